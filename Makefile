@@ -29,7 +29,7 @@ bench-peers: .venv/.installed-dev
 	$(BIN)/python -m tests.bench peers $(ARGS)
 
 chaos: .venv/.installed-dev
-	$(BIN)/python -m tests.chaos $(ARGS)
+	$(BIN)/python -m tests.system.chaos $(ARGS)
 
 # Pins every dependency to the newest version that pyproject.toml allows.
 constraints: .venv/.installed

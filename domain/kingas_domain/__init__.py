@@ -3,15 +3,15 @@
 The names below are the public Python API, described in docs/python.md. The submodules are not public.
 """
 
-from kingas_domain.paper import settle_totals
-from kingas_domain.receipt import Receipt
-from kingas_domain.replay import Frame
-from kingas_domain.settlement import Settlement
-from kingas_domain.verification.frames import NotSound, frames
-from kingas_domain.verification.record import Record, read_receipt, read_record
-from kingas_domain.verification.strict_json import Unreadable
-from kingas_domain.verification.verdict import Verdict
-from kingas_domain.verification.verify import verify
+from kingas_domain.money.paper import settle_totals
+from kingas_domain.money.settlement import Settlement
+from kingas_domain.partija.replay import Frame
+from kingas_domain.proof.receipt import Receipt
+from kingas_domain.proof.verifier.frames import NotSound, frames
+from kingas_domain.proof.verifier.record import Record, read_receipt, read_record
+from kingas_domain.proof.verifier.strict_json import Unreadable
+from kingas_domain.proof.verifier.verdict import Verdict
+from kingas_domain.proof.verifier.verify import verify
 
 __all__ = [
     "Frame",

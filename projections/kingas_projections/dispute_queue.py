@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kingas_domain.events import DisputeOpened, DisputeRuled
-from kingas_domain.partija import Dispute
+from kingas_domain.partija.events import DisputeOpened, DisputeRuled
+from kingas_domain.partija.state import Dispute
 from kingas_projections.database import Connection, Database
 from kingas_projections.documents import Documents
 from kingas_projections.projection import Placed, Projection

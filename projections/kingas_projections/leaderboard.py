@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 from openskill.models import PlackettLuce
 
-from kingas_domain import events as e
+from kingas_domain.partija import events as e
 from kingas_projections.database import Connection, Database
 from kingas_projections.documents import Documents
 from kingas_projections.projection import Placed, Projection

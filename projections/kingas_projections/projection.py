@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import get_args
 
-from kingas_domain.events import PartijaEvent
-from kingas_domain.payments import PaymentEvent
+from kingas_domain.money.payments import PaymentEvent
+from kingas_domain.partija.events import PartijaEvent
 from kingas_projections.database import OUTAGES, Connection
 from kingas_projections.feed import Append, FeedEvent
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from kingas_domain import events as e
+from kingas_domain.partija import events as e
 from kingas_domain.terms import Status
 from kingas_projections.database import Connection, Database
 from kingas_projections.documents import Documents, replace_rows

@@ -2,7 +2,7 @@
 
 import statistics
 
-from tests.bot.matches import against_random
+from tests.domain.bot.matches import against_random
 
 # The bot's weights were tuned on other shuffles.
 SEEDS = range(500)

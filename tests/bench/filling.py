@@ -6,7 +6,7 @@ from multiprocessing import get_context
 
 import psycopg
 
-from kingas_domain.replay import transactions
+from kingas_domain.partija.replay import transactions
 from kingas_domain.terms import Stake
 from tests.support.offline import OfflinePartija
 

@@ -6,8 +6,8 @@ from statistics import median
 import uvloop
 
 from kingas_projections.database import Database
-from kingas_services.commands.tables import Tables
-from kingas_services.store.log import Log
+from kingas_store.log import Log
+from kingas_store.streams import Tables
 from tests.bench.filling import fill, filled_partija
 from tests.bench.peers import eventsourced
 from tests.bench.report import show_aim

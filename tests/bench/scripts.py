@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import msgspec
 
-from kingas_domain.chain import decode_envelopes
-from kingas_domain.commands import MakeMove
-from kingas_domain.decide import decide
-from kingas_domain.events import Secret
-from kingas_domain.evolve import fold
-from kingas_domain.legality import legal_moves
+from kingas_domain.games.legality import legal_moves
+from kingas_domain.partija.commands import MakeMove
+from kingas_domain.partija.decide import decide
+from kingas_domain.partija.events import Secret
+from kingas_domain.partija.evolve import fold
+from kingas_domain.proof.chain import decode_envelopes
 from tests.support.api import Partija
 
 

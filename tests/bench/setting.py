@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from kingas_services.embedded.server import free_port
+from kingas_local.server import free_port
 from tests.support.server import Server
 from tests.support.waiting import eventually
 

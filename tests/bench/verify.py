@@ -5,8 +5,8 @@ import statistics
 import time
 
 from kingas_domain import read_record, verify
-from tests.proof.forging import KEY, record_of
-from tests.proof.partijas import CENT
+from tests.domain.proof.forging import KEY, record_of
+from tests.domain.proof.partijas import CENT
 from tests.support.offline import OfflinePartija
 
 PARTIJAS = 100

@@ -1,6 +1,6 @@
 import pytest
 
-from kingas_domain.refusals import Refusal
+from kingas_domain.errors import Refusal
 
 
 def refusal(partija, command):

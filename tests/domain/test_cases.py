@@ -1,10 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
-from kingas_domain.decision import Decision
-from kingas_domain.events import TrumpFixed
-from kingas_domain.play import start_deal
-from kingas_domain.settlement import Transfer
+from kingas_domain.money.settlement import Transfer
+from kingas_domain.partija.decision import Decision
+from kingas_domain.partija.events import TrumpFixed
+from kingas_domain.partija.play import start_deal
 from kingas_domain.terms import Rules, Stake
 from tests.support.cases import DEAL_CASES, EXAMPLE
 from tests.support.offline import OfflinePartija, example_partija, move_of

@@ -1,9 +1,9 @@
 import pytest
 
-from kingas_domain.clock import clock_move, deadline
-from kingas_domain.commands import MakeMove, RestartClock
-from kingas_domain.legality import legal_moves
-from kingas_domain.moves import Cut, Pass, Play, TurnForHighest
+from kingas_domain.games.legality import legal_moves
+from kingas_domain.games.moves import Cut, Pass, Play, TurnForHighest
+from kingas_domain.partija.clock import clock_move, deadline
+from kingas_domain.partija.commands import MakeMove, RestartClock
 from kingas_domain.terms import Clock, Stake
 from kingas_domain.timestamps import later
 from tests.domain.refusals import refusal

@@ -1,9 +1,9 @@
 import pytest
 
-from kingas_domain.commands import MakeMove, OpenDispute, Rule
-from kingas_domain.disputes import amount_changes
-from kingas_domain.events import PartijaVoided
-from kingas_domain.moves import Pass
+from kingas_domain.games.moves import Pass
+from kingas_domain.partija.commands import MakeMove, OpenDispute, Rule
+from kingas_domain.partija.disputes import amount_changes
+from kingas_domain.partija.events import PartijaVoided
 from kingas_domain.terms import Stake
 from tests.domain.refusals import refusal
 from tests.support.offline import OfflinePartija, example_partija

@@ -9,16 +9,16 @@ import pytest
 from msgspec.structs import replace
 
 from kingas_domain.cards import PACK
-from kingas_domain.commands import MakeMove
-from kingas_domain.decide import decide
-from kingas_domain.events import Passed
-from kingas_domain.evolve import advance, fold
+from kingas_domain.errors import AgainstTheRules, Refusal, WrongMoment
+from kingas_domain.games.legality import legal_moves
+from kingas_domain.games.moves import Cut, Pass, Play
 from kingas_domain.games.trumps import REQUESTS
-from kingas_domain.legality import legal_moves
-from kingas_domain.moves import Cut, Pass, Play
-from kingas_domain.refusals import AgainstTheRules, Refusal, WrongMoment
-from kingas_domain.settlement import clearing
-from kingas_domain.shuffle import draw_first_dealer, shuffled_pack
+from kingas_domain.money.settlement import clearing
+from kingas_domain.partija.commands import MakeMove
+from kingas_domain.partija.decide import decide
+from kingas_domain.partija.events import Passed
+from kingas_domain.partija.evolve import advance, fold
+from kingas_domain.proof.shuffle import draw_first_dealer, shuffled_pack
 from kingas_domain.terms import Rules, Stake
 from tests.support.offline import OfflinePartija
 

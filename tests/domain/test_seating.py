@@ -1,8 +1,8 @@
 import pytest
 
 from kingas_domain.cards import PACK
-from kingas_domain.commands import Cancel, LeaveSeat, TakeSeat
-from kingas_domain.refusals import AgainstTheRules
+from kingas_domain.errors import AgainstTheRules
+from kingas_domain.partija.commands import Cancel, LeaveSeat, TakeSeat
 from kingas_domain.terms import Stake
 from tests.domain.refusals import refusal
 from tests.support.offline import OfflinePartija

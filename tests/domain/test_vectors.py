@@ -2,11 +2,11 @@ import pytest
 from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
-from kingas_domain.canonical import digest
-from kingas_domain.chain import Fact, Head, seal
-from kingas_domain.events import CardPlayed, Secret
-from kingas_domain.receipt import Signer, is_signed
-from kingas_domain.shuffle import (
+from kingas_domain.partija.events import CardPlayed, Secret
+from kingas_domain.proof.canonical import digest
+from kingas_domain.proof.chain import Fact, Head, seal
+from kingas_domain.proof.receipt import Signer, is_signed
+from kingas_domain.proof.shuffle import (
     arranged_commitment,
     commitment,
     draw_first_dealer,

@@ -8,9 +8,9 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from playwright.sync_api import expect
 
+from tests.domain.proof import test_forged_play, test_forged_table
+from tests.domain.proof.forging import Forgery, receipt_for, resigned, verdict_on
 from tests.pages.visitor import Visitor
-from tests.proof import test_forged_play, test_forged_table
-from tests.proof.forging import Forgery, receipt_for, resigned, verdict_on
 from tests.support.api import example_partija
 from tests.support.cases import VECTORS
 

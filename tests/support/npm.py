@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from kingas_services.embedded.data_dir import locked
+from kingas_local.data_dir import locked
 from tests.support.programs import program
 
 

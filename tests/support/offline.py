@@ -4,15 +4,15 @@ import random
 
 import msgspec
 
-from kingas_domain.chain import Head, decode_envelope, seal
-from kingas_domain.commands import MakeMove, TakeSeat
-from kingas_domain.decide import decide
-from kingas_domain.events import Secret
-from kingas_domain.legality import legal_moves
-from kingas_domain.moves import Move
-from kingas_domain.opening import OpenPartija, open_partija
+from kingas_domain.games.legality import legal_moves
+from kingas_domain.games.moves import Move
+from kingas_domain.partija.commands import MakeMove, TakeSeat
+from kingas_domain.partija.decide import decide
+from kingas_domain.partija.events import Secret
+from kingas_domain.partija.opening import OpenPartija, open_partija
+from kingas_domain.partija.view import view_of
+from kingas_domain.proof.chain import Head, decode_envelope, seal
 from kingas_domain.timestamps import later
-from kingas_domain.view import view_of
 from tests.support.cases import EXAMPLE_MOVES, EXAMPLE_PACKS, move_json
 
 PLAYERS = ("a", "b", "c", "d")

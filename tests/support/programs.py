@@ -8,8 +8,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from kingas_services.embedded.binaries import postgres_programs
-from kingas_services.embedded.conda import cache_dir, installed
+from kingas_local.binaries import postgres_programs
+from kingas_local.conda import cache_dir, installed
 
 POSTGRES_TOOLS = {"psql", "pg_dump", "pg_restore", "pg_basebackup"}
 CONDA_FORGE = {

@@ -10,11 +10,11 @@ from pathlib import Path
 import httpx
 import psycopg
 
-from kingas_services.embedded.server import free_port
+from kingas_local.server import free_port
 from tests.support.api import Caller
 from tests.support.waiting import eventually
 
-KINGAS = [sys.executable, "-m", "kingas_services"]
+KINGAS = [sys.executable, "-m", "kingas_tools"]
 ADMIN_KEY = "an-admin-key-for-tests-0123456789abcdef"
 SIGNING_KEY = bytes(range(32)).hex()
 

@@ -11,8 +11,8 @@ import docker
 import psycopg
 import requests
 
-from kingas_services.embedded import Postgres, Redis, scratch_data_dir
-from kingas_services.embedded.binaries import major_version, postgres_programs
+from kingas_local import Postgres, Redis, scratch_data_dir
+from kingas_local.binaries import major_version, postgres_programs
 
 REDIS_IMAGE = "redis:8-alpine"
 

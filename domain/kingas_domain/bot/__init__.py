@@ -9,9 +9,9 @@ from kingas_domain.bot.rows import build_rows
 from kingas_domain.bot.sight import Sight, sight_of
 from kingas_domain.bot.trumps import request_trump, take_tricks
 from kingas_domain.cards import Card
-from kingas_domain.deal import GameName
-from kingas_domain.moves import Cut, Move, Pass, Play
-from kingas_domain.partija import Partija
+from kingas_domain.games.deal import GameName
+from kingas_domain.games.moves import Cut, Move, Pass, Play
+from kingas_domain.partija.state import Partija
 
 __all__ = ["choose_move"]
 

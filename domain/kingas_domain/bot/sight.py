@@ -1,10 +1,10 @@
 """All that a bot may know. The modules that choose a move get nothing else."""
 
 from kingas_domain.cards import PACK, Card, Cards, Laid, Suit
-from kingas_domain.deal import Deal, GameName, Phase, Trick
 from kingas_domain.games import GAMES
-from kingas_domain.legality import legal_moves
-from kingas_domain.moves import Play
+from kingas_domain.games.deal import Deal, GameName, Phase, Trick
+from kingas_domain.games.legality import legal_moves
+from kingas_domain.games.moves import Play
 from kingas_domain.values import Value
 
 

@@ -5,7 +5,7 @@ from math import prod
 from kingas_domain.bot.odds import Odds
 from kingas_domain.bot.sight import Sight
 from kingas_domain.cards import HEIGHT, SUITS, Card, Cards, Suit, of_suit, suit_of
-from kingas_domain.moves import NameTrump, TrumpRequest, TurnForHighest, TurnForSuit
+from kingas_domain.games.moves import NameTrump, TrumpRequest, TurnForHighest, TurnForSuit
 
 # How often a player who holds a higher card lays it.
 OVERTAKES = 0.9

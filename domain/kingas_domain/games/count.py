@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kingas_domain.cards import PACK, Card, Laid
-from kingas_domain.deal import Charge, Deal
+from kingas_domain.games.deal import Charge, Deal
 from kingas_domain.games.game import Game
 from kingas_domain.terms import Rules
 from kingas_domain.values import SEATS

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from kingas_domain.cards import Card, Cards
-from kingas_domain.deal import Charge, Deal, GameName, Trick
-from kingas_domain.refusals import AgainstTheRules
+from kingas_domain.errors import AgainstTheRules
+from kingas_domain.games.deal import Charge, Deal, GameName, Trick
 from kingas_domain.terms import Rules
 
 

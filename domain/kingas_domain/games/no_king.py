@@ -1,6 +1,6 @@
 """Deal 6: the king of hearts, the kingas, costs eight points."""
 
-from kingas_domain.deal import Deal
+from kingas_domain.games.deal import Deal
 from kingas_domain.games.penalties import PenaltyGame
 from kingas_domain.terms import Rules
 

@@ -1,6 +1,6 @@
 """Deal 1: every trick costs a point."""
 
-from kingas_domain.deal import Trick
+from kingas_domain.games.deal import Trick
 from kingas_domain.games.penalties import PenaltyGame
 from kingas_domain.games.tricks import WHOLE_TRICK
 

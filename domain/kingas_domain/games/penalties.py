@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kingas_domain.cards import Card
-from kingas_domain.deal import Charge, Deal, Reason, Trick
+from kingas_domain.games.deal import Charge, Deal, Reason, Trick
 from kingas_domain.games.tricks import TrickGame
 from kingas_domain.terms import Rules
 

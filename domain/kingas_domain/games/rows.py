@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from kingas_domain.cards import SUITS, Cards
-from kingas_domain.deal import Charge, Deal
+from kingas_domain.errors import AgainstTheRules
+from kingas_domain.games.deal import Charge, Deal
 from kingas_domain.games.game import Game
-from kingas_domain.refusals import AgainstTheRules
 from kingas_domain.terms import Rules
 
 PRICE = 8

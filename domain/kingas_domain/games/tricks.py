@@ -1,9 +1,9 @@
 """Playing for tricks: follow suit, else trump if there is one, else throw anything."""
 
 from kingas_domain.cards import HEIGHT, Cards, Laid, Suit, of_suit, suit_of
-from kingas_domain.deal import Deal
+from kingas_domain.errors import AgainstTheRules
+from kingas_domain.games.deal import Deal
 from kingas_domain.games.game import Game
-from kingas_domain.refusals import AgainstTheRules
 from kingas_domain.terms import Rules
 
 WHOLE_TRICK = 3

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from kingas_domain.cards import HEIGHT, Cards, Suit, suit_of
-from kingas_domain.deal import Charge, Deal, Trick
+from kingas_domain.games.deal import Charge, Deal, Trick
+from kingas_domain.games.moves import NameTrump, TrumpRequest, TurnForHighest, TurnForSuit
 from kingas_domain.games.tricks import WHOLE_TRICK, TrickGame
-from kingas_domain.moves import NameTrump, TrumpRequest, TurnForHighest, TurnForSuit
 from kingas_domain.terms import Rules
 
 REWARD = 3

@@ -2,9 +2,9 @@
 
 from msgspec import Struct, field
 
-from kingas_domain import events as e
-from kingas_domain.chain import Head
-from kingas_domain.payments import PaymentRecorded
+from kingas_domain.money.payments import PaymentRecorded
+from kingas_domain.partija import events as e
+from kingas_domain.proof.chain import Head
 from kingas_domain.terms import Shuffle
 from kingas_projections.feed import FeedEvent
 from kingas_projections.ledger.entry import Entry, EntryKind, EntrySource, Posting, hash_after
@@ -13,7 +13,7 @@ from kingas_projections.projection import CannotApply
 _END_OF_TIME = "9999-12-31T23:59:59.999Z"
 
 
-class Standing(Struct):
+class Reversible(Struct):
     """The entry that the next reversal would undo."""
 
     number: int
@@ -27,7 +27,7 @@ class Source(Struct):
     shuffle: Shuffle | None = None
     paid_on: str | None = None
     players: list[str | None] = field(default_factory=lambda: [None] * 4)
-    standing: Standing | None = None
+    standing: Reversible | None = None
     revision: int | None = None
     window_ends: str | None = None
     open_disputes: int = 0
@@ -56,7 +56,7 @@ class Book:
             paid = event.read(PaymentRecorded)
             source = self.sources[event.stream] = Source(paid.currency, paid_on=paid.paid_on)
             postings = [Posting(paid.payer, paid.amount), Posting(paid.to, -paid.amount)]
-            source.standing = Standing(self._post(event, "payment", postings).number, postings)
+            source.standing = Reversible(self._post(event, "payment", postings).number, postings)
         elif event.type == "payment_reversed":
             if event.stream not in self.sources:
                 raise CannotApply("the payment that it reverses is not in the ledger")
@@ -87,7 +87,7 @@ class Book:
             raise CannotApply("the settlement is not between four players in the stake's currency")
         postings = [Posting(*pair) for pair in zip(players, settled.amounts, strict=True)]
         source.revision, source.window_ends = settled.revision, settled.contestable_until
-        source.standing = Standing(self._post(event, "settlement", postings).number, postings)
+        source.standing = Reversible(self._post(event, "settlement", postings).number, postings)
 
     def _reverse(self, event: FeedEvent) -> None:
         source = self.sources[event.stream]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.json import Decoder
 
-from kingas_domain.chain import Head
+from kingas_domain.proof.chain import Head
 from kingas_domain.timestamps import Timestamp, to_ms
 from kingas_projections.database import Database
 from kingas_projections.ledger.entry import Entry

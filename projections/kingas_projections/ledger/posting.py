@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.json import encode
 from psycopg import sql
 
-from kingas_domain.chain import GENESIS, Head
+from kingas_domain.proof.chain import GENESIS, Head
 from kingas_domain.timestamps import to_ms
 from kingas_projections.database import Connection, fetch
 from kingas_projections.documents import Documents, insert_rows

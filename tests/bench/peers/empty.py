@@ -5,7 +5,7 @@ import sys
 import uvicorn
 from litestar import Litestar, post
 
-from kingas_services.server.worker import settle_collector
+from kingas_server.process.worker import settle_collector
 
 
 @post("/v1/partijas/{id:str}/moves", status_code=200)

@@ -10,17 +10,17 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
 from eventsourcing.persistence import Transcoder
 
-from kingas_domain.chain import ENVELOPES, Head
-from kingas_domain.commands import MakeMove
-from kingas_domain.decide import decide
-from kingas_domain.events import PartijaOpened, Secret
-from kingas_domain.evolve import begin, evolve
-from kingas_domain.view import view_of
-from kingas_services.clock.now import now
-from kingas_services.http.replies import Reply
-from kingas_services.http.routes.playing import MoveAnswer, MoveRequest
-from kingas_services.server.serve import bind
-from kingas_services.server.worker import Server, settle_collector
+from kingas_domain.partija.commands import MakeMove
+from kingas_domain.partija.decide import decide
+from kingas_domain.partija.events import PartijaOpened, Secret
+from kingas_domain.partija.evolve import begin, evolve
+from kingas_domain.partija.view import view_of
+from kingas_domain.proof.chain import ENVELOPES, Head
+from kingas_server.http.replies import Reply
+from kingas_server.http.routes.playing import MoveAnswer, MoveRequest
+from kingas_server.process.serve import bind
+from kingas_server.process.worker import Server, settle_collector
+from kingas_store.now import now
 
 EVENTS = {event.type: event for event in ENVELOPES}
 

@@ -1,0 +1,24 @@
+"""Why a command is turned down. A detail never names a card that its reader cannot see."""
+
+
+class Refusal(Exception):
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+
+
+class WrongMoment(Refusal):
+    """The command may have been right earlier, or may be right later."""
+
+
+class AgainstTheRules(Refusal):
+    """The rules do not allow the command."""
+
+
+class UnknownEvent(Exception):
+    """A stream holds a type, a shape or a ruleset that this release does not know."""
+
+
+class UserError(Exception):
+    """A setting, file, port or store cannot be used. The command line prints the message alone."""

@@ -1,0 +1,1 @@
+"""Currencies, settlements and payments."""

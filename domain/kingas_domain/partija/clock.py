@@ -1,0 +1,36 @@
+"""A seat's time, and the move that is made for it when the time runs out."""
+
+from kingas_domain.cards import HEIGHT
+from kingas_domain.games.deal import Deal
+from kingas_domain.games.legality import legal_moves
+from kingas_domain.games.moves import Cut, Move, Play, TurnForHighest
+from kingas_domain.partija.state import Partija
+from kingas_domain.timestamps import Timestamp, later, to_ms
+
+
+def deadline(state: Partija) -> Timestamp | None:
+    clock = state.terms.clock
+    if clock is None or (deal := state.in_play) is None:
+        return None
+    return later(state.turn_began, 1000 * clock.move_s + state.reserves_ms[deal.to_move])
+
+
+def overtime_ms(state: Partija, at: Timestamp) -> int:
+    """How far this turn has run past the time for a move."""
+    clock = state.terms.clock
+    return max(0, to_ms(at) - to_ms(state.turn_began) - 1000 * clock.move_s) if clock else 0
+
+
+def reserve_left(state: Partija, seat: int, at: Timestamp) -> int | None:
+    return max(0, state.reserves_ms[seat] - overtime_ms(state, at)) if state.terms.clock else None
+
+
+def clock_move(deal: Deal) -> Move:
+    if deal.phase == "cut":
+        return Cut(16)
+    if deal.phase == "trump":
+        return TurnForHighest()
+    # The suits' letters sort as the rule orders them: C, D, H, S.
+    return min(
+        legal_moves(deal), key=lambda m: (HEIGHT[m.card], m.card[1]) if isinstance(m, Play) else (0, "")
+    )

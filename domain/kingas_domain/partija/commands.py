@@ -1,0 +1,62 @@
+"""What can be asked of a partija. Who may ask is the server's concern; `decide` holds the rest."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from kingas_domain.games.moves import Move, Mover
+from kingas_domain.partija.events import Outcome
+from kingas_domain.values import Value
+
+RuledScore = Annotated[int, Meta(ge=-100, le=100)]
+
+
+class TakeSeat(Value, frozen=True):
+    """No player means a bot, and no seat the lowest free one."""
+
+    player: str | None
+    seat: int | None = None
+    entropy: str = ""
+
+
+class LeaveSeat(Value, frozen=True):
+    seat: int
+    # Who the asker believes sits there, so that a late request cannot unseat the next sitter.
+    player: str | None
+
+
+class Cancel(Value, frozen=True):
+    """No canceller means that the table has expired."""
+
+    cancelled_by: str | None
+
+
+class MakeMove(Value, frozen=True):
+    turn: int
+    seat: int
+    move: Move
+    by: Mover = "player"
+
+
+class RestartClock(Value, frozen=True):
+    turn: int
+
+
+class OpenDispute(Value, frozen=True):
+    """An opener who has no seat is an arbiter."""
+
+    opened_by: str
+    deal: int
+    turn: int | None
+    reason: str
+
+
+class Rule(Value, frozen=True):
+    dispute: str
+    ruled_by: str
+    outcome: Outcome
+    scores: tuple[int, ...] | None
+    reason: str
+
+
+Command = TakeSeat | LeaveSeat | Cancel | MakeMove | RestartClock | OpenDispute | Rule

@@ -1,0 +1,99 @@
+"""Disputes and rulings. A ruling overwrites nothing: after the end it makes a new settlement."""
+
+from kingas_domain.errors import AgainstTheRules, WrongMoment
+from kingas_domain.money.settlement import settle
+from kingas_domain.partija.commands import OpenDispute, Rule
+from kingas_domain.partija.decision import Decision
+from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaVoided, Secret
+from kingas_domain.partija.state import Dispute, Partija
+from kingas_domain.terms import DEALS
+from kingas_domain.values import ZEROS
+
+MOST_DISPUTES = 1000
+
+
+def partija_of(dispute: str) -> str:
+    """A dispute's id holds its partija's, so that finding it never waits for a projection."""
+    return dispute.partition("-")[0]
+
+
+def find_dispute(state: Partija, dispute: str) -> Dispute | None:
+    return next((found for found in state.disputes if found.opened.dispute == dispute), None)
+
+
+def amount_changes(before: Partija, after: Partija) -> tuple[int, ...]:
+    old, new = (state.settled.amounts if state.settled else ZEROS for state in (before, after))
+    return tuple(now - was for was, now in zip(old, new, strict=True))
+
+
+def open_dispute(decision: Decision, command: OpenDispute) -> None:
+    state, number = decision.state, command.deal
+    by_seat = state.seat_of(command.opened_by) is not None
+    _require_not_void(state)
+    if by_seat and state.settled and decision.at > state.settled.contestable_until:
+        raise WrongMoment("window_closed", f"Disputes closed at {state.settled.contestable_until}.")
+    if number <= len(state.played):
+        first, last = state.played[number - 1].first_turn, state.played[number - 1].end_turn - 1
+        # The last frame has no move, and belongs to the last deal.
+        last += number == DEALS
+    elif not by_seat and state.in_play and state.in_play.number == number:
+        first, last = state.in_play.first_turn, state.turn
+    else:
+        raise _not_scored(number)
+    if command.turn is not None and not first <= command.turn <= last:
+        raise AgainstTheRules("turn_not_in_deal", f"Deal {number} runs from turn {first} to turn {last}.")
+    if by_seat:
+        for earlier in state.disputes:
+            if not earlier.ruled and (earlier.opened.opened_by, earlier.opened.deal) == (
+                command.opened_by,
+                number,
+            ):
+                raise WrongMoment(
+                    "already_open", f"Your dispute {earlier.opened.dispute} of this deal is open."
+                )
+    # Seats stop at half, so that they cannot leave the arbiter without a dispute to rule on.
+    if len(state.disputes) >= (MOST_DISPUTES // 2 if by_seat else MOST_DISPUTES):
+        raise WrongMoment("too_many", "This partija has had as many disputes as it can hold.")
+    dispute = f"{state.id}-{len(state.disputes) + 1}"
+    decision.emit(
+        DisputeOpened(dispute, number, command.turn, command.opened_by), Secret(reason=command.reason)
+    )
+
+
+def rule(decision: Decision, command: Rule) -> None:
+    state, scores = decision.state, command.scores
+    dispute = find_dispute(state, command.dispute)
+    if dispute is None:
+        raise WrongMoment("no_such_dispute", "That dispute has not been opened.")
+    if dispute.ruled:
+        raise WrongMoment("already_ruled", f"The dispute has been ruled on: {dispute.ruled.outcome}.")
+    if state.seat_of(command.ruled_by) is not None:
+        raise AgainstTheRules("not_an_arbiter", "A seat cannot rule on its own partija.")
+    if (command.outcome == "adjusted") != (scores is not None) or any(abs(s) > 100 for s in scores or ()):
+        raise AgainstTheRules("bad_scores", "An adjustment, and only that, takes four scores of -100 to 100.")
+    number = dispute.opened.deal
+    if command.outcome != "dismissed":
+        _require_not_void(state)
+    if command.outcome == "adjusted" and number > len(state.played):
+        raise _not_scored(number)
+
+    ruled = DisputeRuled(command.dispute, number, command.ruled_by, command.outcome, scores)
+    decision.emit(ruled, Secret(reason=command.reason))
+    if command.outcome == "adjusted" and (before := state.settled):
+        totals = decision.state.totals
+        decision.emit(settle(before.revision + 1, totals, state.terms.stake, before.contestable_until))
+    elif command.outcome == "void" and (deal := state.in_play):
+        decision.emit(PartijaVoided(deal.number, state.secret.seeds[deal.number], deal.pack))
+    elif command.outcome == "void":
+        decision.emit(PartijaVoided(None, None, None))
+
+
+def _not_scored(number: int) -> WrongMoment:
+    return WrongMoment("not_scored", f"Deal {number} has not been scored.")
+
+
+def _require_not_void(state: Partija) -> None:
+    if state.status == "void":
+        raise WrongMoment(
+            "already_void", "The partija is void: its remaining disputes can only be dismissed."
+        )

@@ -1,0 +1,201 @@
+"""How each event changes the state. Nothing here refuses or chooses."""
+
+from collections.abc import Iterable, Sequence
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from kingas_domain.cards import Card, Laid, as_hand
+from kingas_domain.errors import UnknownEvent
+from kingas_domain.games import GAMES
+from kingas_domain.games.deal import Deal, SeatMove, Trick, dealt_hands
+from kingas_domain.games.legality import PLAYS
+from kingas_domain.money.settlement import totals_of
+from kingas_domain.partija import events as e
+from kingas_domain.partija.state import Dispute, Partija, Played, PreviousDeal
+from kingas_domain.proof.chain import Envelope
+from kingas_domain.proof.shuffle import cut
+from kingas_domain.terms import RULESET
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import left_of, put, right_of
+
+
+def begin(partija: str, opened: e.PartijaOpened, secret: e.Secret, at: Timestamp) -> Partija:
+    """The state after a partija's first event."""
+    if opened.ruleset != RULESET:
+        raise UnknownEvent(f"The ruleset {opened.ruleset!a} is not one that this release knows.")
+    reserve_ms = 1000 * opened.clock.reserve_s if opened.clock else 0
+    return Partija(partija, opened, secret, at, (reserve_ms,) * 4)
+
+
+def fold(log: Sequence[Envelope], secret: e.Secret) -> Partija:
+    """The state after a log that starts at its first event, whose secret this is."""
+    first = log[0]
+    if not isinstance(first.data, e.PartijaOpened):
+        raise UnknownEvent("The stream does not begin with partija_opened.")
+    state = begin(first.stream, first.data, secret, first.at)
+    # A state shows the cards of its last two deals only, so earlier ones need not be laid out again.
+    starts = [index for index, envelope in enumerate(log) if type(envelope.data) is e.DealStarted]
+    shown = starts[-2] if len(starts) > 1 else 1
+    for envelope in log[1:shown]:
+        event = envelope.data
+        if type(event) is e.CardPlayed:
+            state = _moved(state, event, envelope.at, _deal_of(state))
+        elif type(event) not in (e.TrickTaken, e.CardsDealt):
+            state = evolve(state, event, envelope.seq, envelope.at)
+    return advance(state, log[shown:])
+
+
+def advance(state: Partija, log: Iterable[Envelope]) -> Partija:
+    for envelope in log:
+        state = evolve(state, envelope.data, envelope.seq, envelope.at)
+    return state
+
+
+def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Partija:
+    match event:
+        case e.CardPlayed():
+            return _moved(state, event, at, _laid(_deal_of(state), event.seat, event.card))
+        case e.TrickTaken():
+            return replace(state, deal=_trick_taken(_deal_of(state), Trick(event.cards, event.seat)))
+        case e.Passed():
+            return _moved(state, event, at, _passed(_deal_of(state), event))
+        case e.PackCut():
+            deal = _deal_of(state)
+            return _moved(state, event, at, replace(deal, pack=cut(deal.pack, event.at)))
+        case e.TrumpRequested():
+            return _moved(state, event, at, replace(_deal_of(state), request=event.request))
+        case e.TrumpFixed():
+            return replace(state, deal=replace(_deal_of(state), trump=event.trump, turned=event.turned))
+        case e.CardsDealt():
+            return replace(state, deal=_dealt(_deal_of(state), event, state.turn))
+        case e.DealStarted():
+            pack = state.pack_for(event.deal)
+            return replace(
+                state, deal=Deal(event.deal, event.dealer, state.turn, pack, "cut", right_of(event.dealer))
+            )
+        case e.DealScored():
+            return _scored(state, _deal_of(state), event)
+        case e.SeatTaken():
+            return replace(state, seats=put(state.seats, event.seat, event))
+        case e.SeatLeft():
+            return replace(state, seats=put(state.seats, event.seat, None))
+        case e.PartijaStarted():
+            return replace(state, status="playing", turn_began=at)
+        case e.ClockRestarted():
+            return replace(state, turn_began=at)
+        case e.PartijaSettled():
+            return replace(state, status="finished", settled=event)
+        case e.DisputeOpened():
+            return replace(state, disputes=(*state.disputes, Dispute(event, seq, at)))
+        case e.DisputeRuled():
+            return _ruled(state, event, seq, at)
+        case e.PartijaCancelled():
+            return replace(state, status="cancelled")
+        case e.PartijaVoided():
+            return replace(state, status="void", settled=None)
+        case e.PartijaOpened():
+            raise UnknownEvent(f"Event {seq} opens a partija that is already open.")
+        case _:
+            assert_never(event)
+
+
+def _deal_of(state: Partija) -> Deal:
+    if state.deal is None:
+        raise UnknownEvent("An event of a deal comes before any deal has started.")
+    return state.deal
+
+
+def _moved(state: Partija, event: e.Moved, at: Timestamp, deal: Deal) -> Partija:
+    reserves = state.reserves_ms
+    if event.reserve_ms is not None and event.reserve_ms != reserves[event.seat]:
+        reserves = put(reserves, event.seat, event.reserve_ms)
+    return replace(state, deal=deal, turn=event.turn + 1, turn_began=at, reserves_ms=reserves)
+
+
+def _laid(deal: Deal, seat: int, card: Card) -> Deal:
+    hands, cards_left = list(deal.hands), list(deal.cards_left)
+    cards_left[seat] -= 1
+    if card in (hand := hands[seat]):
+        place = hand.index(card)
+        hands[seat] = hand[:place] + hand[place + 1 :]
+    return replace(
+        deal,
+        hands=tuple(hands),
+        cards_left=tuple(cards_left),
+        table=(*deal.table, Laid(seat, card)),
+        to_move=_next_with_cards(seat, cards_left),
+        last_move=SeatMove(seat, PLAYS[card]),
+    )
+
+
+def _trick_taken(deal: Deal, trick: Trick) -> Deal:
+    seat, counted = trick.winner, GAMES[deal.number].counted(trick, len(deal.tricks))
+    return replace(
+        deal,
+        table=(),
+        tricks=(*deal.tricks, trick),
+        tricks_won=put(deal.tricks_won, seat, deal.tricks_won[seat] + 1),
+        taken=put(deal.taken, seat, deal.taken[seat] + len(counted)),
+        to_move=seat,
+    )
+
+
+def _passed(deal: Deal, event: e.Passed) -> Deal:
+    return replace(
+        deal,
+        to_move=_next_with_cards(event.seat, deal.cards_left),
+        last_move=SeatMove(event.seat, event.move),
+        false_pass=event.seat if event.false_pass else None,
+    )
+
+
+def _next_with_cards(seat: int, cards_left: Sequence[int]) -> int:
+    for step in (1, 2, 3):
+        if cards_left[(seat + step) % 4]:
+            return (seat + step) % 4
+    return seat
+
+
+def _dealt(deal: Deal, event: e.CardsDealt, turn: int) -> Deal:
+    # The cards come from the pack, so that a fold needs no secret but the first event's.
+    whole = dealt_hands(deal.pack, deal.dealer)
+    had = deal.cards_left
+    has = tuple(before + new for before, new in zip(had, event.counts, strict=True))
+    return replace(
+        deal,
+        hands=tuple(as_hand(cards[:held]) for cards, held in zip(whole, has, strict=True)),
+        just_dealt=tuple(cards[before:held] for cards, before, held in zip(whole, had, has, strict=True)),
+        cards_left=has,
+        phase="play" if all(has) else "trump",
+        to_move=left_of(deal.dealer),
+        first_card_turn=turn,
+    )
+
+
+def _scored(state: Partija, deal: Deal, event: e.DealScored) -> Partija:
+    last_trick = deal.tricks[-1] if deal.tricks else None
+    scores = (*state.scores, event.scores)
+    return replace(
+        state,
+        deal=replace(deal, phase="scored"),
+        previous=PreviousDeal(deal.number, last_trick, deal.last_move, event.scores, event.charges),
+        played=(*state.played, Played(event, deal.dealer, deal.first_turn, state.turn, deal.trump)),
+        scores=scores,
+        totals=totals_of(scores),
+    )
+
+
+def _ruled(state: Partija, event: e.DisputeRuled, seq: int, at: Timestamp) -> Partija:
+    disputes = tuple(
+        replace(dispute, ruled=event, ruled_seq=seq, ruled_at=at)
+        if dispute.opened.dispute == event.dispute
+        else dispute
+        for dispute in state.disputes
+    )
+    if event.scores is None:
+        return replace(state, disputes=disputes)
+    index = event.deal - 1
+    scores = put(state.scores, index, event.scores)
+    played = put(state.played, index, replace(state.played[index], ruled_scores=event.scores))
+    return replace(state, disputes=disputes, played=played, scores=scores, totals=totals_of(scores))

@@ -1,0 +1,79 @@
+"""A log as a sequence of turns: the table before each move, and what happened next."""
+
+from collections.abc import Iterator, Sequence
+
+from kingas_domain.games.moves import Move, Mover
+from kingas_domain.partija.events import CONSEQUENCES, Moved, Secret
+from kingas_domain.partija.evolve import advance, fold
+from kingas_domain.partija.state import Partija
+from kingas_domain.partija.view import Names, View, view_of
+from kingas_domain.proof.chain import AnyEnvelope, Envelope, Head
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import Seat, Value
+
+
+class FrameMove(Value, frozen=True):
+    seat: Seat
+    move: Move
+    by: Mover
+    at: Timestamp
+
+
+class Frame(Value, frozen=True):
+    """The table at one turn, and what happened next. The last frame has no move."""
+
+    turn: int
+    view: View
+    move: FrameMove | None
+    events: tuple[AnyEnvelope, ...]
+
+
+class Step(Value, frozen=True):
+    """A frame before anyone has been chosen to look at it."""
+
+    state: Partija
+    head: Head
+    move: FrameMove | None
+    events: tuple[Envelope, ...]
+
+    @property
+    def deal(self) -> int:
+        return self.state.deal.number if self.state.deal else 0
+
+    def frame(self, names: Names, seat: int | None, *, all_hands: bool = False) -> Frame:
+        view = view_of(self.state, self.head, names, seat, all_hands=all_hands)
+        return Frame(self.state.turn, view, self.move, self.events)
+
+
+def transactions(log: Sequence[Envelope]) -> Iterator[Sequence[Envelope]]:
+    """The events of each command, in order."""
+    start = 0
+    for index in range(1, len(log) + 1):
+        if index == len(log) or not isinstance(log[index].data, CONSEQUENCES):
+            yield log[start:index]
+            start = index
+
+
+def steps(log: Sequence[Envelope], secret: Secret) -> Iterator[Step]:
+    """One step for each turn so far, and none before play starts. No later event changes a step's table."""
+    state, seq = fold(log[:1], secret), 1
+    since: list[Envelope] = []
+    for events in transactions(log[1:]):
+        first = events[0]
+        since += events
+        if isinstance(first.data, Moved):
+            move = FrameMove(first.data.seat, first.data.move, first.data.by, first.at)
+            yield Step(state, Head(seq, log[seq - 1].hash), move, tuple(since))
+        elif state.deal:
+            continue
+        state, seq, since = advance(state, since), events[-1].seq, []
+    if state.deal:
+        yield Step(state, Head(seq, log[seq - 1].hash), None, ())
+
+
+def move_at(log: Sequence[Envelope], turn: int) -> tuple[Moved, Head] | None:
+    """The move made at a turn, and the last event that it caused."""
+    for events in transactions(log):
+        if isinstance(moved := events[0].data, Moved) and moved.turn == turn:
+            return moved, Head(events[-1].seq, events[-1].hash)
+    return None

@@ -1,0 +1,70 @@
+"""Before play: sitting down, leaving and cancelling."""
+
+from kingas_domain.errors import AgainstTheRules, WrongMoment
+from kingas_domain.partija.commands import Cancel, LeaveSeat, TakeSeat
+from kingas_domain.partija.decision import Decision
+from kingas_domain.partija.events import PartijaCancelled, PartijaStarted, SeatLeft, SeatTaken
+from kingas_domain.partija.play import start_deal
+from kingas_domain.partija.state import Partija
+from kingas_domain.proof.shuffle import draw_first_dealer
+from kingas_domain.terms import DAY_S
+from kingas_domain.timestamps import Timestamp, later
+
+MOST_SEATING_EVENTS = 1000
+
+
+def expiry(state: Partija) -> Timestamp:
+    return later(state.opened_at, 1000 * DAY_S)
+
+
+def take_seat(decision: Decision, command: TakeSeat) -> None:
+    state = decision.state
+    if state.seat_of(command.player) is not None:
+        return
+    if command.player is None and state.terms.stake:
+        raise AgainstTheRules("no_bots_for_stakes", "A table with a stake takes no bots.")
+    if all(state.seats):
+        raise WrongMoment("table_full", "All four seats are taken.")
+    _require_open(state)
+    if decision.seq >= MOST_SEATING_EVENTS:
+        raise WrongMoment("too_many", "Seats have changed hands too often at this table: open a new one.")
+    seat = state.seats.index(None) if command.seat is None else command.seat
+    if state.seats[seat]:
+        raise WrongMoment("seat_taken", f"Seat {seat} is taken.")
+    decision.emit(SeatTaken(seat, command.player, command.entropy))
+    if all(decision.state.seats):
+        _start(decision)
+
+
+def _start(decision: Decision) -> None:
+    state = decision.state
+    seed, dealer = state.secret.seeds[0], state.secret.first_dealer
+    if dealer is None:
+        dealer = draw_first_dealer(seed, state.id, state.entropy)
+    decision.emit(PartijaStarted(dealer, seed))
+    start_deal(decision, 1, dealer)
+
+
+def leave_seat(decision: Decision, command: LeaveSeat) -> None:
+    _require_open(decision.state)
+    sitter = decision.state.seats[command.seat]
+    if sitter is None:
+        return
+    if sitter.player != command.player:
+        raise WrongMoment("seat_taken", f"Someone else has seat {command.seat} now.")
+    decision.emit(SeatLeft(command.seat, sitter.player))
+
+
+def cancel(decision: Decision, command: Cancel) -> None:
+    state = decision.state
+    if state.status == "cancelled":
+        return
+    _require_open(state)
+    if command.cancelled_by is None and decision.at < expiry(state):
+        raise WrongMoment("not_due", "The table has not been open for a day.")
+    decision.emit(PartijaCancelled(command.cancelled_by))
+
+
+def _require_open(state: Partija) -> None:
+    if state.status != "open":
+        raise WrongMoment("not_open", f"The table is no longer open: its status is {state.status}.")

@@ -1,0 +1,110 @@
+"""The state of a partija: what its events add up to."""
+
+from kingas_domain.cards import Cards
+from kingas_domain.games.deal import Charge, Deal, SeatMove, Trick
+from kingas_domain.partija.events import (
+    DealScored,
+    DisputeOpened,
+    DisputeRuled,
+    PartijaOpened,
+    PartijaSettled,
+    SeatTaken,
+    Secret,
+)
+from kingas_domain.proof.shuffle import shuffled_pack
+from kingas_domain.terms import Status
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import ZEROS, BySeat, Value
+
+
+class PreviousDeal(Value, frozen=True):
+    """How the last scored deal ended. Its scores are as played."""
+
+    number: int
+    last_trick: Trick | None
+    last_move: SeatMove | None
+    scores: BySeat[int]
+    charges: tuple[Charge, ...]
+
+
+class Played(Value, frozen=True):
+    """A scored deal. Its moves are the turns from `first_turn` up to, but without, `end_turn`."""
+
+    scored: DealScored
+    dealer: int
+    first_turn: int
+    end_turn: int
+    trump: str | None
+    ruled_scores: tuple[int, ...] | None = None
+
+
+# Reasons are not here: they can be erased, and a cached state would keep them.
+class Dispute(Value, frozen=True):
+    opened: DisputeOpened
+    opened_seq: int
+    opened_at: Timestamp
+    ruled: DisputeRuled | None = None
+    ruled_seq: int = 0
+    ruled_at: Timestamp = ""
+
+
+class Partija(Value, frozen=True):
+    id: str
+    terms: PartijaOpened
+    secret: Secret
+    opened_at: Timestamp
+    reserves_ms: tuple[int, ...]
+    status: Status = "open"
+    seats: tuple[SeatTaken | None, ...] = (None, None, None, None)
+    turn: int = 0
+    turn_began: Timestamp = ""
+    deal: Deal | None = None
+    previous: PreviousDeal | None = None
+    played: tuple[Played, ...] = ()
+    # These two include rulings.
+    scores: tuple[tuple[int, ...], ...] = ()
+    totals: tuple[int, ...] = ZEROS
+    settled: PartijaSettled | None = None
+    disputes: tuple[Dispute, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"Partija({self.id}, {self.status}, turn {self.turn})"
+
+    @property
+    def in_play(self) -> Deal | None:
+        return self.deal if self.status == "playing" else None
+
+    @property
+    def players(self) -> list[str]:
+        return [sitter.player for sitter in self.seats if sitter and sitter.player]
+
+    @property
+    def entropy(self) -> list[str]:
+        return [sitter.entropy if sitter else "" for sitter in self.seats]
+
+    @property
+    def open_disputes(self) -> int:
+        return sum(dispute.ruled is None for dispute in self.disputes)
+
+    def seat_of(self, player: str | None) -> int | None:
+        if player is not None:
+            for sitter in self.seats:
+                if sitter and sitter.player == player:
+                    return sitter.seat
+        return None
+
+    def is_bot(self, seat: int) -> bool:
+        sitter = self.seats[seat]
+        return sitter is not None and sitter.player is None
+
+    def is_revealed(self, deal: int) -> bool:
+        """Whether a deal's cards are open to everyone who may read the partija."""
+        voided_in_play = self.status == "void" and self.deal is not None and self.deal.number == deal
+        return deal <= len(self.played) or voided_in_play
+
+    def pack_for(self, deal: int) -> Cards:
+        """The pack before the cut; empty for a reader who lacks its seed."""
+        if self.terms.shuffle == "arranged":
+            return self.secret.packs[deal - 1]
+        seed = self.secret.seeds[deal]
+        return shuffled_pack(seed, self.id, deal, self.entropy) if seed else ()

@@ -1,0 +1,175 @@
+"""What one reader sees of a partija. Only this module turns hands into something that is sent."""
+
+from collections.abc import Mapping, Sequence
+
+from kingas_domain.cards import HEIGHT, Cards, Laid, Suit, suit_of
+from kingas_domain.games import GAMES, count
+from kingas_domain.games.deal import Deal, GameName, Phase, Trick
+from kingas_domain.games.legality import legal_moves
+from kingas_domain.games.moves import Move, TrumpRequest
+from kingas_domain.money.settlement import Settlement, settlement_table
+from kingas_domain.partija.clock import deadline
+from kingas_domain.partija.events import SeatTaken
+from kingas_domain.partija.state import Partija, PreviousDeal
+from kingas_domain.proof.chain import Head
+from kingas_domain.terms import Clock, Rules, Shuffle, Stake, Status, Visibility
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import BySeat, Seat, Value
+
+Names = Mapping[str, str | None]
+
+
+class SeatView(Value, frozen=True):
+    """A bot has no `player`, and an erased player no `name`. `reserve_ms` is as the turn began."""
+
+    player: str | None
+    name: str | None
+    bot: bool
+    reserve_ms: int | None
+
+
+class CountView(Value, frozen=True):
+    total: int
+    cards: tuple[Laid, ...]
+
+
+class Row(Value, frozen=True):
+    """The ranks at the two ends of a row."""
+
+    low: str
+    high: str
+
+
+class RowsView(Value, frozen=True):
+    S: Row | None
+    H: Row | None
+    D: Row | None
+    C: Row | None
+
+
+class DealView(Value, frozen=True):
+    """`hand` is null for a reader without a seat. `hands` is filled only in replays of scored deals."""
+
+    number: int
+    game: GameName
+    dealer: Seat
+    phase: Phase
+    hand: Cards | None
+    hands: BySeat[Cards] | None
+    cards_left: BySeat[int]
+    request: TrumpRequest | None
+    turned: Cards
+    trump: Suit | None
+    trick: tuple[Laid, ...]
+    last_trick: Trick | None
+    tricks_won: BySeat[int]
+    taken: BySeat[int]
+    count: CountView | None
+    rows: RowsView | None
+
+
+class View(Value, frozen=True):
+    """All that a front end needs to draw a table and to offer the next move."""
+
+    id: str
+    status: Status
+    seq: int
+    hash: str
+    turn: int
+    you: Seat | None
+    opened_by: str
+    rules: Rules
+    stake: Stake | None
+    clock: Clock | None
+    visibility: Visibility
+    dispute_window_s: int
+    shuffle: Shuffle
+    seats: BySeat[SeatView | None]
+    deal: DealView | None
+    previous_deal: PreviousDeal | None
+    to_move: Seat | None
+    deadline: Timestamp | None
+    legal_moves: tuple[Move, ...]
+    scores: tuple[BySeat[int], ...]
+    totals: BySeat[int]
+    settlement: Settlement | None
+    disputes: int
+
+
+def view_of(state: Partija, head: Head, names: Names, seat: int | None, *, all_hands: bool = False) -> View:
+    """The view of a seat, or of an onlooker. `all_hands` is for deals that have been revealed."""
+    terms, deal, playing = state.terms, state.deal, state.in_play
+    may_see_moves = playing is not None and (all_hands or playing.to_move == seat)
+    return View(
+        state.id,
+        state.status,
+        head.seq,
+        head.hash,
+        state.turn,
+        seat,
+        terms.opened_by,
+        terms.rules,
+        terms.stake,
+        terms.clock,
+        terms.visibility,
+        terms.dispute_window_s,
+        terms.shuffle,
+        seat_views(state.seats, names, state.reserves_ms if terms.clock else None),
+        _deal_view(deal, seat, all_hands) if deal else None,
+        state.previous,
+        playing.to_move if playing else None,
+        deadline(state),
+        legal_moves(playing) if playing and may_see_moves else (),
+        state.scores,
+        state.totals,
+        settlement_table(state.settled, state.open_disputes) if state.settled else None,
+        len(state.disputes),
+    )
+
+
+def seat_views(
+    seats: Sequence[SeatTaken | None], names: Names, reserves_ms: Sequence[int] | None
+) -> tuple[SeatView | None, ...]:
+    return tuple(
+        [
+            SeatView(
+                sitter.player,
+                names.get(sitter.player) if sitter.player else None,
+                sitter.player is None,
+                reserves_ms[sitter.seat] if reserves_ms else None,
+            )
+            if sitter
+            else None
+            for sitter in seats
+        ]
+    )
+
+
+def _deal_view(deal: Deal, seat: int | None, all_hands: bool) -> DealView:
+    game = GAMES[deal.number]
+    return DealView(
+        deal.number,
+        game.name,
+        deal.dealer,
+        deal.phase,
+        None if seat is None else deal.hands[seat],
+        deal.hands if all_hands else None,
+        deal.cards_left,
+        deal.request,
+        deal.turned,
+        deal.trump,
+        deal.table if game.has_tricks else (),
+        deal.tricks[-1] if deal.tricks else None,
+        deal.tricks_won,
+        game.taken(deal),
+        CountView(count.total(deal.table), deal.table) if game.name == "count" else None,
+        _rows(deal.table) if game.name == "rows" else None,
+    )
+
+
+def _rows(table: tuple[Laid, ...]) -> RowsView:
+    rows: dict[str, Row | None] = dict.fromkeys("SHDC")
+    for card in sorted([laid.card for laid in table], key=HEIGHT.__getitem__):
+        row = rows[suit_of(card)]
+        rows[suit_of(card)] = Row(row.low if row else card[0], card[0])
+    return RowsView(**rows)

@@ -1,0 +1,153 @@
+"""One partija or payment: its events checked, and then held against its entries.
+
+Read in this order, the three inputs can be compared while play goes on. First the source, which says how far
+the ledger had come. Then the entries, which must reach that far. Last the events, which must reach as far as
+the entries do.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct, ValidationError, convert, field
+
+from kingas_domain import Unreadable, read_record, verify
+from kingas_domain.money.payments import PaymentRecorded, PaymentReversed
+from kingas_domain.proof.audit.due import Json, due_for_partija, due_for_payment
+from kingas_domain.proof.audit.findings import Finding
+from kingas_domain.proof.canonical import digest
+from kingas_domain.proof.chain import GENESIS
+from kingas_domain.proof.verifier.record import HASHED
+from kingas_domain.proof.verifier.verdict import Check
+
+
+class Outcome(Struct):
+    """`checks` are the record's. `behind` counts the entries that are due, and that the ledger has yet to reach."""
+
+    findings: list[Finding] = field(default_factory=list)
+    checks: tuple[Check, ...] = ()
+    behind: int = 0
+
+
+def unreadable(stream: str, entries: Sequence[Json], why: str) -> Outcome:
+    """For a stream whose events the server does not give."""
+    orphans = [_about(entry, "has no event that can be read") for entry in entries]
+    return Outcome([Finding("chain", why, stream), *orphans])
+
+
+def audit_partija(
+    stream: str, source: Json | None, entries: Sequence[Json], file: bytes, keys: Sequence[str]
+) -> Outcome:
+    try:
+        record = read_record(file)
+    except Unreadable as error:
+        return unreadable(stream, entries, f"Its record cannot be read. {error}")
+    verdict = verify(record, keys=keys)
+    if failure := verdict.failure:
+        return Outcome([Finding(failure.check, str(failure), stream, failure.seq)], verdict.checks)
+    if verdict.partija != stream:
+        return unreadable(stream, entries, f"Its record is that of another partija, {verdict.partija}.")
+    outcome = _hold(source, entries, record.events, list(due_for_partija(record.events)))
+    outcome.checks = verdict.checks
+    return outcome
+
+
+def audit_payment(
+    stream: str, source: Json | None, entries: Sequence[Json], events: Sequence[Json]
+) -> Outcome:
+    if not events:
+        return unreadable(stream, entries, "The event store has no events of it.")
+    for seq, event in enumerate(events, start=1):
+        if wrong := _wrong_with_payment(stream, seq, event, events[: seq - 1]):
+            return Outcome([Finding("payment", f"At seq {seq}: {wrong}", stream, seq)])
+    return _hold(source, entries, events, list(due_for_payment(events)))
+
+
+def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Json]) -> str | None:
+    if event.get("hash") != digest({member: event.get(member) for member in HASHED}):
+        return "The event does not match its hash: it has been changed."
+    link = (stream, seq, earlier[-1]["hash"] if earlier else GENESIS)
+    if (event.get("stream"), event.get("seq"), event.get("prev")) != link:
+        return "The event is not linked to the one before it."
+    if "secret" in event and digest(event["secret"]) != event.get("sealed"):
+        return "The secret is not the one that was sealed."
+    shape = PaymentReversed if earlier else PaymentRecorded
+    if seq > 2 or event.get("type") != shape.type or not set(HASHED) <= event.keys():
+        return "A payment is recorded once and reversed at most once, and this event does neither."
+    try:
+        paid = convert(event["data"], shape)
+    except ValidationError:
+        return "The event is malformed."
+    if paid.amount < 1 or paid.payer == paid.to:
+        return "The payment is not a positive amount between two accounts."
+    return None
+
+
+def _hold(source: Json | None, entries: Sequence[Json], events: Sequence[Json], due: list[Json]) -> Outcome:
+    stream, outcome = events[0]["stream"], Outcome()
+    if source and not (
+        0 < source["seq"] <= len(events) and events[source["seq"] - 1]["hash"] == source["hash"]
+    ):
+        detail = f"The store's newest event was seq {source['seq']}, which has been cut off or rewritten."
+        outcome.findings.append(Finding("chain", detail, stream, source["seq"]))
+    wanted = {_key(entry): entry for entry in due}
+    posted: dict[tuple[int, str], int] = {}
+    for entry in entries:
+        key = _key(entry)
+        if key in posted:
+            outcome.findings.append(_about(entry, f"posts again what entry {posted[key]} has posted"))
+        elif key not in wanted:
+            outcome.findings.append(_about(entry, "has no event that calls for it"))
+        else:
+            posted[key] = entry["number"]
+            outcome.findings += _differences(entry, wanted[key])
+    outcome.findings += _misplaced(entries, [key for key in wanted if key in posted], posted)
+    # Entries are made in the order of their events, so one proves that the ledger has come that far.
+    covered = max([source["covered"] if source else 0, *(seq for seq, _ in posted)])
+    for seq, kind in (key for key in wanted if key not in posted):
+        if seq <= covered:
+            detail = f"The {kind} that seq {seq} calls for is missing from the ledger."
+            outcome.findings.append(Finding("ledger", detail, stream, seq))
+        else:
+            outcome.behind += 1
+    return outcome
+
+
+def _key(entry: Json) -> tuple[int, str]:
+    return entry["source"]["seq"], entry["kind"]
+
+
+def _differences(entry: Json, due: Json) -> Iterator[Finding]:
+    for member, value in due.items():
+        if entry[member] != value:
+            yield _about(
+                entry, f"has the {member} {_show(entry[member])}, but its events give {_show(value)}"
+            )
+
+
+def _misplaced(
+    entries: Sequence[Json], in_order: list[tuple[int, str]], posted: dict[tuple[int, str], int]
+) -> Iterator[Finding]:
+    by_number = {entry["number"]: entry for entry in entries}
+    previous, standing = 0, None
+    for key in in_order:
+        entry = by_number[posted[key]]
+        if entry["number"] < previous:
+            yield _about(entry, f"stands before entry {previous}, which it should follow")
+        if entry["reverses"] != (standing if entry["kind"] == "reversal" else None):
+            yield _about(entry, f"is wrong about the entry that it reverses: {_show(entry['reverses'])}")
+        previous = entry["number"]
+        if entry["kind"] in ("settlement", "payment"):
+            standing = entry["number"]
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join('{account} {amount:+}'.format(**posting) for posting in value)}]"
+    return json.dumps(value)
+
+
+def _about(entry: Json, fault: str) -> Finding:
+    number, source = entry["number"], entry["source"]
+    detail = f"Entry {number}, a {entry['kind']} for seq {source['seq']}, {fault}."
+    return Finding("ledger", detail, source["stream"], source["seq"], number)

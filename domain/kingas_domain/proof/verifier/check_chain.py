@@ -1,0 +1,102 @@
+"""Check 1: every event is well formed, hashed and linked, and every secret is the one that was sealed."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import ValidationError, convert, to_builtins
+
+from kingas_domain.partija.events import CardsDealt, DisputeOpened, DisputeRuled, PartijaOpened, Secret
+from kingas_domain.proof.canonical import canonical, digest
+from kingas_domain.proof.chain import ENVELOPES, GENESIS, Envelope
+from kingas_domain.proof.verifier.differences import difference
+from kingas_domain.proof.verifier.record import HASHED
+from kingas_domain.proof.verifier.strict_json import quote
+from kingas_domain.proof.verifier.verdict import Fault
+from kingas_domain.timestamps import to_ms
+
+is_hash = re.compile("[0-9a-f]{64}").fullmatch
+_is_salt = re.compile("[0-9a-f]{32}").fullmatch
+# The years leave room to add a deadline or a dispute window.
+_TIME = re.compile(r"(19[7-9]\d|[2-8]\d{3})-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d\.\d{3}Z", re.ASCII)
+_SHAPES = {event.type: envelope for event, envelope in ENVELOPES.items()}
+# The members that each kind of secret must have, and those that it may have.
+_SECRETS: dict[str, tuple[set[str], set[str]]] = {
+    PartijaOpened.type: ({"salt", "seeds"}, {"invite", "first_dealer", "packs"}),
+    CardsDealt.type: ({"salt", "hands"}, set()),
+    DisputeOpened.type: ({"salt", "reason"}, set()),
+    DisputeRuled.type: ({"salt", "reason"}, set()),
+}
+
+
+def check_chain(events: Sequence[dict[str, Any]]) -> tuple[list[Envelope], dict[int, Secret]]:
+    """The events as values, and the secrets that are there by `seq`."""
+    log: list[Envelope] = []
+    secrets = {}
+    for seq, event in enumerate(events, start=1):
+        _check_link(seq, event, log[-1] if log else None)
+        log.append(_decode(seq, event))
+        if (event["type"] in _SECRETS) != (event["sealed"] is not None):
+            has = "must have a" if event["sealed"] is None else "has no"
+            raise Fault("chain", seq, f"`sealed` is wrong: a {event['type']} event {has} secret.")
+        if event["sealed"] is not None and not is_hash(event["sealed"]):
+            raise Fault("chain", seq, "`sealed` is not a hash.")
+        if event.get("secret") is not None:
+            secrets[seq] = _open_secret(seq, event)
+    return log, secrets
+
+
+def is_time(at: object) -> bool:
+    if not isinstance(at, str) or not _TIME.fullmatch(at):
+        return False
+    try:
+        to_ms(at)
+    except ValueError:
+        return False
+    return True
+
+
+def _check_link(seq: int, event: dict[str, Any], before: Envelope | None) -> None:
+    if event["seq"] != seq:
+        raise Fault(
+            "chain", seq, f"The event here has seq {quote(event['seq'])}: one is missing or misplaced."
+        )
+    if event["hash"] != digest({name: event[name] for name in HASHED}):
+        raise Fault("chain", seq, "The event does not match its hash: it has been changed.")
+    if event["prev"] != (before.hash if before else GENESIS):
+        raise Fault("chain", seq, "The event is not linked to the one before it.")
+    if not is_time(event["at"]):
+        raise Fault("chain", seq, f"{quote(event['at'])} is not a time as the log writes them.")
+    if before and event["stream"] != before.stream:
+        raise Fault("chain", seq, "The event belongs to another stream.")
+    if before and event["at"] < before.at:
+        raise Fault("chain", seq, f"Time goes back, from {before.at} to {event['at']}.")
+
+
+def _decode(seq: int, event: dict[str, Any]) -> Envelope:
+    try:
+        envelope: Envelope = convert(event, _SHAPES[event["type"]])
+    except ValidationError as error:
+        raise Fault(
+            "chain", seq, f"The {event['type']} event is malformed: {quote(str(error), 120)}."
+        ) from None
+    # Decoding drops unknown members and fills in defaults. Later checks see only what it kept.
+    if canonical(envelope.data) != canonical(event["data"]):
+        wrong = difference(event["data"], to_builtins(envelope.data))
+        raise Fault("chain", seq, f"The {event['type']} event is malformed: {wrong}.")
+    return envelope
+
+
+def _open_secret(seq: int, event: dict[str, Any]) -> Secret:
+    given = event["secret"]
+    if digest(given) != event["sealed"]:
+        raise Fault("chain", seq, "The secret is not the one that was sealed.")
+    required, optional = _SECRETS[event["type"]]
+    try:
+        secret = convert(given, Secret)
+    except ValidationError:
+        secret = Secret()
+    whole = canonical(secret) == canonical(given)
+    if not (whole and _is_salt(secret.salt) and required <= given.keys() <= required | optional):
+        raise Fault("chain", seq, f"The secret is not shaped like that of a {event['type']} event.")
+    return secret

@@ -1,0 +1,126 @@
+"""Checks 4 and 5: every command is decided again, and must give exactly the events recorded."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from kingas_domain.cards import HEIGHT
+from kingas_domain.errors import Refusal
+from kingas_domain.partija import commands as c
+from kingas_domain.partija import events as e
+from kingas_domain.partija.decide import decide
+from kingas_domain.partija.decision import Decision
+from kingas_domain.partija.evolve import fold
+from kingas_domain.partija.state import Partija
+from kingas_domain.proof.chain import Envelope
+from kingas_domain.proof.verifier.differences import difference
+from kingas_domain.proof.verifier.hidden_deal import HiddenDeal
+from kingas_domain.proof.verifier.strict_json import quote
+from kingas_domain.proof.verifier.verdict import Fault
+
+_is_entropy = re.compile("[A-Za-z0-9_-]{0,64}").fullmatch
+_CAUSED_BY_MOVES = (e.CardsDealt, e.TrumpFixed, e.TrickTaken, e.DealScored)
+# A refusal speaks to the player who moved; a verdict speaks about them.
+_REFUSALS = {
+    "card_not_held": "It does not hold that card.",
+    "must_follow_suit": "It holds a card of the suit led, so this is a revoke.",
+    "must_trump": "It cannot follow suit and holds a trump, so it must trump.",
+    "must_lay": "It can lay a card, and this table refuses false passes.",
+    "already_open": "That seat already has a dispute of this deal open.",
+}
+
+
+def check_rules(log: Sequence[Envelope], secret: e.Secret, secrets: Mapping[int, e.Secret]) -> Partija:
+    """The state after the whole log. `secret` is what the shuffle check has found."""
+    state, seq = fold(log[:1], secret), 1
+    _check_terms(state.terms)
+    hidden = None
+    while seq < len(log):
+        decision = _decide_again(state, log[seq])
+        _compare(decision, log, seq, quoting=hidden is None)
+        state, seq = decision.state, decision.seq
+        if (deal := state.in_play) and not secret.seeds[deal.number]:
+            if hidden is None:
+                started = max(each.seq for each in log[:seq] if isinstance(each.data, e.DealStarted))
+                hidden = HiddenDeal(deal.dealer, log[started:], secrets)
+            state = replace(state, deal=hidden.as_seen(deal))
+    return state
+
+
+def _check_terms(terms: e.PartijaOpened) -> None:
+    if terms.stake and not re.fullmatch("[A-Z]{3}", terms.stake.currency):
+        raise Fault("moves", 1, "The stake's currency is not three capital letters.")
+    if terms.stake and terms.shuffle == "committed" and not terms.clock:
+        raise Fault("moves", 1, "A shuffled table with a stake always has a clock, and this one has none.")
+
+
+def _decide_again(state: Partija, envelope: Envelope) -> Decision:
+    event, seq = envelope.data, envelope.seq
+    try:
+        decision = decide(state, _command(state, event, seq), seq - 1, envelope.at)
+    except Refusal as refusal:
+        why = _REFUSALS.get(refusal.code, refusal.detail)
+        if refusal.code == "stale_turn":
+            why = f"The partija is at turn {state.turn}: a move is missing or repeated."
+        raise Fault("moves", seq, f"{_describe(event)} is not allowed. {why}") from None
+    if not decision.facts:
+        raise Fault("moves", seq, f"{_describe(event)} changes nothing, so it cannot have been recorded.")
+    return decision
+
+
+def _describe(event: e.PartijaEvent) -> str:
+    if isinstance(event, e.CardPlayed):
+        return f"Seat {event.seat}'s {event.card}"
+    return f"Seat {event.seat}'s {event.type}" if isinstance(event, e.Moved) else f"This {event.type} event"
+
+
+def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
+    """The command that an event answers."""
+    match event:
+        case e.CardPlayed() if event.card not in HEIGHT:
+            raise Fault("moves", seq, f"{quote(event.card)} is not a card.")
+        case e.Moved():
+            return c.MakeMove(event.turn, event.seat, event.move, event.by)
+        case e.ClockRestarted():
+            return c.RestartClock(event.turn)
+        case e.SeatTaken():
+            # The server seats its own bots, so a bot's entropy would let it try out shuffles.
+            if (
+                not _is_entropy(event.entropy)
+                or (event.entropy and event.player is None)
+                or event.player == ""
+            ):
+                raise Fault("moves", seq, "This sitter cannot have that id or give that entropy.")
+            return c.TakeSeat(event.player, event.seat, event.entropy)
+        case e.SeatLeft():
+            return c.LeaveSeat(event.seat, event.player)
+        case e.PartijaCancelled():
+            return c.Cancel(event.cancelled_by)
+        case e.DisputeOpened():
+            return c.OpenDispute(event.opened_by, event.deal, event.turn, "")
+        case e.DisputeRuled():
+            return c.Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
+        case _ if state.in_play and isinstance(event, _CAUSED_BY_MOVES):
+            raise Fault("moves", seq, f"No move leads to this {event.type} event: a move is missing.")
+        case _:
+            raise Fault("outcomes", seq, f"Nothing before it leads to this {event.type} event.")
+
+
+def _compare(decision: Decision, log: Sequence[Envelope], before: int, *, quoting: bool) -> None:
+    # The chain check has shown that each value encodes to its event's bytes: equal values are equal bytes.
+    for seq, fact in enumerate(decision.facts, start=before + 1):
+        expected, found = fact.event, log[seq - 1] if seq <= len(log) else None
+        if found is None or found.data.type != expected.type:
+            instead = f"the record has {found.data.type}" if found else "the record ends"
+            raise Fault("outcomes", seq, f"A {expected.type} event is missing: {instead} here.")
+        if found.data != expected:
+            if not quoting and isinstance(expected, e.TrumpFixed):
+                raise Fault(
+                    "outcomes", seq, "The request cannot have turned these cards and fixed this trump."
+                )
+            wrong = difference(to_builtins(found.data), to_builtins(expected))
+            raise Fault("outcomes", seq, f"In {expected.type}, {wrong}.")
+        if found.at != decision.at:
+            raise Fault("outcomes", seq, f"The {expected.type} event does not have the time of its cause.")

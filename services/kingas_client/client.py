@@ -1,0 +1,104 @@
+"""A small client of the public API, for the commands that use nothing else."""
+
+import os
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import httpx
+
+from kingas_domain.errors import UserError
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+PATIENCE_S = 20
+
+
+class Refused(UserError):
+    """The server answered with a problem."""
+
+    def __init__(self, status: int, code: str, detail: str) -> None:
+        super().__init__(f"The server refused ({status} {code}): {detail}")
+        self.status = status
+        self.code = code
+        self.detail = detail
+
+
+class Client:
+    def __init__(self, url: str, token: str | None = None) -> None:
+        if token and not (token.isascii() and token.isprintable()):
+            raise UserError("The token has characters that no token has")
+        try:
+            self.http = httpx.Client(base_url=url, timeout=30)
+        except httpx.InvalidURL:
+            raise UserError(f"The server's URL must look like {DEFAULT_URL}") from None
+        self.url = url
+        self.token = token
+        self._reached = False
+
+    @classmethod
+    def from_environment(cls) -> "Client":
+        return cls(
+            os.environ.get("KINGAS_URL") or DEFAULT_URL, os.environ.get("KINGAS_TOKEN", "").strip() or None
+        )
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
+    def request(self, method: str, path: str, body: object = None, **query: Any) -> httpx.Response:
+        """Send, and again after a 429, a 503 or a lost connection, under one Idempotency-Key."""
+        headers = self.headers | ({"Idempotency-Key": os.urandom(16).hex()} if method == "POST" else {})
+        params = {name: value for name, value in query.items() if value is not None}
+        give_up = time.monotonic() + PATIENCE_S
+        while True:
+            try:
+                response = self.http.request(method, path, json=body, params=params, headers=headers)
+            except httpx.HTTPError as error:
+                # A server that has never answered is more likely a wrong address than an outage.
+                if not self._reached or time.monotonic() > give_up:
+                    raise UserError(f"Cannot reach the server at {self.url}: {error}") from None
+                time.sleep(0.5)
+                continue
+            self._reached = True
+            if response.is_success:
+                return response
+            refused = self._refusal(response)
+            if (
+                refused.code == "unknown_event"
+                or refused.status not in (429, 502, 503)
+                or time.monotonic() > give_up
+            ):
+                raise refused
+            wait = response.headers.get("Retry-After", "1")
+            time.sleep(min(int(wait), 5) if wait.isdecimal() else 1)
+
+    def _refusal(self, response: httpx.Response) -> Refused:
+        try:
+            problem = response.json()
+            return Refused(response.status_code, str(problem["code"]), str(problem["detail"]))
+        except (ValueError, KeyError, TypeError):
+            return Refused(
+                response.status_code, "not_kingas", f"{self.url} does not answer as a Kingas server does."
+            )
+
+    def _json(self, response: httpx.Response) -> Any:
+        try:
+            return response.json()
+        except ValueError:
+            raise self._refusal(response) from None
+
+    def get(self, path: str, **query: Any) -> Any:
+        return self._json(self.request("GET", path, **query))
+
+    def post(self, path: str, body: object = None, **query: Any) -> Any:
+        return self._json(self.request("POST", path, body, **query))
+
+    def items(self, path: str, **query: Any) -> Iterator[Any]:
+        """Every item of a list, a page at a time."""
+        query = {"limit": 1000, **query}
+        while True:
+            page = self.get(path, **query)
+            yield from page["items"]
+            if page["next"] is None:
+                return
+            query["after"] = page["next"]

@@ -1,0 +1,83 @@
+"""Finds the programs of Postgres and Redis: the machine's own if they will do, else conda-forge's."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from kingas_domain.errors import UserError
+from kingas_local.account import unprivileged
+from kingas_local.conda import installed
+
+# The relay needs idle_session_timeout.
+OLDEST_POSTGRES = 14
+DEFAULT_POSTGRES = 17
+OLDEST_REDIS = 7
+# Debian, Red Hat and Homebrew keep Postgres off PATH.
+POSTGRES_HOMES = (
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql@*/bin",
+    "usr/local/opt/postgresql@*/bin",
+)
+
+
+@cache
+def postgres_programs(version: int | None = None) -> Path:
+    """The directory of `postgres` and its tools: of that major version, or else the machine's newest."""
+    if version is not None and version < OLDEST_POSTGRES:
+        raise UserError(f"The data was made by Postgres {version}; Kingas needs {OLDEST_POSTGRES} or later")
+    homes = [program.resolve().parent for program in _on_path("postgres")]
+    homes += [home for pattern in POSTGRES_HOMES for home in Path("/").glob(pattern)]
+    found = {
+        major: home
+        for home in reversed(homes)
+        if all((home / tool).exists() for tool in ("initdb", "pg_dump", "pg_restore"))
+        and (major := major_version(home / "postgres")) >= OLDEST_POSTGRES
+    }
+    wanted = version or max(found, default=DEFAULT_POSTGRES)
+    if wanted in found:
+        return found[wanted]
+    try:
+        return installed(f"postgresql {wanted}.*") / "bin"
+    except UserError as error:
+        need = "The data was made by" if version else "Kingas needs"
+        raise UserError(f"{need} Postgres {wanted}, which this machine does not have. {error}") from None
+
+
+@cache
+def redis_program() -> Path:
+    for program in (*_on_path("redis-server"), *_on_path("valkey-server")):
+        if major_version(program) >= OLDEST_REDIS:
+            return program
+    try:
+        return installed("redis-server 8.*") / "bin/redis-server"
+    except UserError as error:
+        raise UserError(f"This machine has no Redis {OLDEST_REDIS} or later. {error}") from None
+
+
+def _on_path(name: str) -> Iterator[Path]:
+    return (
+        path for folder in os.get_exec_path() if os.access(path := Path(folder, name).absolute(), os.X_OK)
+    )
+
+
+def major_version(program: Path) -> int:
+    """0 if the servers' user cannot run the program, as when it lies in root's home."""
+    account = unprivileged()
+    try:
+        said = subprocess.run(
+            [program, "--version"],
+            capture_output=True,
+            text=True,
+            cwd="/",
+            user=account.uid if account else None,
+            group=account.gid if account else None,
+            extra_groups=[] if account else None,
+        ).stdout
+    except OSError:
+        return 0
+    match = re.search(r"(?:\) |v=)(\d+)", said)
+    return int(match[1]) if match else 0

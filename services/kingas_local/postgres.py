@@ -1,0 +1,106 @@
+"""The embedded Postgres: one cluster, whose superuser and database are both named kingas."""
+
+import secrets
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import psycopg
+
+from kingas_domain.errors import UserError
+from kingas_local.binaries import postgres_programs
+from kingas_local.data_dir import sync_directory, write_private
+from kingas_local.server import HOST, Server
+
+SETTINGS = {
+    "listen_addresses": HOST,
+    # No Unix socket: a long data directory would make its path too long, which is fatal.
+    "unix_socket_directories": "",
+    "max_connections": 200,
+    "fsync": "on",
+    "synchronous_commit": "on",
+    "shared_buffers": "256MB",
+    "max_wal_size": "2GB",
+    "checkpoint_timeout": "15min",
+    "random_page_cost": 1.1,
+    "jit": "off",
+    "timezone": "UTC",
+    # A failed statement, or the detail of its error, could hold hidden cards.
+    "log_min_error_statement": "panic",
+    "log_error_verbosity": "terse",
+    "log_checkpoints": "off",
+}
+
+
+class Postgres(Server):
+    """Its directory holds the cluster in `data`, and the superuser's `password`."""
+
+    name = "Postgres"
+    # The major version of a new cluster; by default the machine's newest.
+    version: int | None = None
+    _password = ""
+
+    @property
+    def url(self) -> str:
+        return self.url_of("kingas")
+
+    def url_of(self, database: str) -> str:
+        return f"postgresql://kingas:{self._password}@{HOST}:{self.port}/{database}"
+
+    def _prepare(self, inside: Path) -> Sequence[str | Path]:
+        if (self.directory / "data").exists():
+            programs = postgres_programs(cluster_version(self.directory))
+        else:
+            programs = postgres_programs(self.version)
+            self._create(programs, inside)
+        self._password = _read(self.directory / "password")
+        settings = SETTINGS | self.settings | {"port": self.port}
+        options = [f"--{name}={value}" for name, value in settings.items()]
+        return [programs / "postgres", "-D", inside / "data", *options]
+
+    def _create(self, programs: Path, inside: Path) -> None:
+        """Build the cluster aside, so that a first start cut short leaves no half of one."""
+        shutil.rmtree(self.directory / "draft", ignore_errors=True)
+        write_private(self.directory / "password", secrets.token_hex(24).encode())
+        self._run(
+            [
+                programs / "initdb",
+                f"--pgdata={inside / 'draft'}",
+                f"--pwfile={inside / 'password'}",
+                "--username=kingas",
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--data-checksums",
+            ]
+        )
+        (self.directory / "draft").rename(self.directory / "data")
+        sync_directory(self.directory)
+
+    def _answers(self) -> bool:
+        try:
+            with psycopg.connect(self.url_of("postgres"), autocommit=True, connect_timeout=2) as connection:
+                if not connection.execute("SELECT FROM pg_database WHERE datname = 'kingas'").rowcount:
+                    connection.execute("CREATE DATABASE kingas")
+        except psycopg.OperationalError as error:
+            if "password authentication failed" in str(error):
+                raise UserError(f"The embedded Postgres refuses {self.directory / 'password'}") from None
+            if error.sqlstate == psycopg.errors.DiskFull.sqlstate:
+                raise UserError(f"The disk that holds {self.directory} is full") from None
+            return False
+        return True
+
+
+def cluster_version(directory: Path) -> int:
+    """The major version of Postgres that made the cluster, and alone can open it."""
+    path = directory / "data/PG_VERSION"
+    if not (version := _read(path)).isdecimal():
+        raise UserError(f"{path} names no version of Postgres that Kingas runs on")
+    return int(version)
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}") from None

@@ -1,0 +1,73 @@
+"""The stores of one data directory: started under its lock, or found already running."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from kingas_domain.errors import UserError
+from kingas_local.data_dir import InUse, locked, write_private
+from kingas_local.keeper import kept_running
+from kingas_local.postgres import Postgres
+from kingas_local.redis import Redis
+
+# Tells other commands where the running stores are.
+ADDRESSES = "running.json"
+# A killed process keeps its lock for the moment that it takes to die.
+LOCK_WAIT_S = 2
+
+
+class Stores(msgspec.Struct, frozen=True):
+    database_url: str | None
+    redis_url: str | None
+
+
+@contextmanager
+def embedded_stores(data_dir: Path, *, postgres: bool = True, redis: bool = True) -> Iterator[Stores]:
+    """Create and lock the data directory, and run the stores asked for until the block ends."""
+    with ExitStack() as stack:
+        stack.enter_context(locked(data_dir, wait_s=LOCK_WAIT_S))
+        addresses = data_dir / ADDRESSES
+        try:
+            addresses.unlink(missing_ok=True)
+            stores = Stores(
+                stack.enter_context(kept_running(Postgres(data_dir / "postgres"))) if postgres else None,
+                stack.enter_context(kept_running(Redis(data_dir / "redis"))) if redis else None,
+            )
+            if postgres or redis:
+                write_private(addresses, msgspec.json.encode(stores))
+                stack.callback(addresses.unlink, missing_ok=True)
+        except OSError as error:
+            raise UserError(f"Cannot write to the data directory {data_dir}: {error.strerror}") from None
+        yield stores
+
+
+@contextmanager
+def existing_stores(data_dir: Path, *, redis: bool = False) -> Iterator[Stores]:
+    """For an operator's command: the stores of the server running here, or else started for the block."""
+    try:
+        (data_dir / "postgres/data").stat()
+    except (FileNotFoundError, NotADirectoryError):
+        raise UserError(f"There is no embedded database in {data_dir}") from None
+    except OSError as error:
+        raise UserError(f"Cannot use the directory {data_dir}: {error.strerror}") from None
+    with ExitStack() as stack:
+        try:
+            with locked(data_dir, wait_s=0):
+                pass
+        except InUse:
+            stores = _running(data_dir)
+        else:
+            stores = stack.enter_context(embedded_stores(data_dir, redis=redis))
+        yield stores
+
+
+def _running(data_dir: Path) -> Stores:
+    try:
+        stores = msgspec.json.decode((data_dir / ADDRESSES).read_bytes(), type=Stores)
+    except (OSError, msgspec.DecodeError):
+        stores = Stores(None, None)
+    if stores.database_url is None:
+        raise InUse(f"The directory {data_dir} is in use by a Kingas process whose Postgres is not running")
+    return stores

@@ -1,0 +1,1 @@
+"""The server, grouped by feature. Not a public Python API."""

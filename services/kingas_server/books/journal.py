@@ -1,0 +1,53 @@
+"""The ledger as an hledger journal.
+
+Users' text stands only in comment lines of its own. Anywhere else, hledger would look in it for tags and dates.
+"""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+
+from kingas_domain.money.currencies import DECIMALS, show_amount
+from kingas_domain.money.payments import HOUSE
+from kingas_domain.text import harmless
+from kingas_server.books.statements import LedgerEntry
+
+_START = "; The Kingas ledger. A positive balance is owed to the account. Dates are in UTC.\ndecimal-mark .\n"
+
+
+async def as_journal(pages: AsyncIterator[list[LedgerEntry]]) -> AsyncGenerator[bytes, None]:
+    start, declared = _START, set[str]()
+    async for entries in pages:
+        lines = (
+            line for entry in entries for line in (*_declarations(entry, declared), *_transaction(entry))
+        )
+        yield (start + "".join(f"{line}\n" for line in lines)).encode()
+        start = ""
+    if start:
+        yield start.encode()
+
+
+def _account(account: str) -> str:
+    return account if account == HOUSE else f"players:{account}"
+
+
+def _declarations(entry: LedgerEntry, declared: set[str]) -> Iterator[str]:
+    """What `hledger check --strict` wants, each at its first use."""
+    if entry.currency not in declared:
+        yield from ("", f"commodity 1000.{'0' * DECIMALS[entry.currency]} {entry.currency}")
+    for account, name in entry.names.items():
+        if account not in declared:
+            yield from ("", f"; {harmless(name)}") if name else ("",)
+            yield f"account {_account(account)}"
+    declared.update((entry.currency, *entry.names))
+
+
+def _transaction(entry: LedgerEntry) -> Iterator[str]:
+    yield ""
+    if entry.reference:
+        yield f"; {harmless(entry.reference)}"
+    subject = "partija" if entry.partija else "payment"
+    tags = {subject: entry.source.stream, "at": entry.at, "hash": entry.hash}
+    extras = {name: getattr(entry, name) for name in ("revision", "reverses", "shuffle", "paid_on")}
+    yield f"{entry.at[:10]} ({entry.number}) {entry.kind} | {subject} {entry.source.stream}"
+    yield "    ; " + ", ".join(f"{name}:{value}" for name, value in (tags | extras).items() if value)
+    for posting in entry.postings:
+        yield f"    {_account(posting.account):29}  {show_amount(posting.amount, entry.currency):>12} {entry.currency}"

@@ -1,0 +1,64 @@
+"""The ledger as CSV: a row for each posting."""
+
+import csv
+import io
+import re
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Sequence
+from typing import Literal
+
+from kingas_domain.money.currencies import show_amount
+from kingas_domain.text import harmless
+from kingas_server.books.statements import LedgerEntry
+
+CsvLocale = Literal["en", "lt"]
+
+COLUMNS = (
+    *("number", "at", "kind", "partija", "payment", "account", "name", "amount", "currency", "amount_minor"),
+    *("revision", "reverses", "shuffle", "paid_on", "reference", "hash"),
+)
+# The separator and the decimal mark that a spreadsheet expects.
+_MARKS = {"en": (",", "."), "lt": (";", ",")}
+# A spreadsheet that splits at another separator ignores our quotes, so a cell can start after any of them.
+_FORMULA = re.compile(r"""(^|[,;\n])(?=[\s"]*[-=+@＝＋－＠])""")
+# As a number, this would lose its leading zeros or its last digits.
+_SERIAL = re.compile(r"0\d+|\d{16,}")
+
+
+def as_text(text: str | None) -> str:
+    """A user's text, with an apostrophe wherever a spreadsheet could take it for a formula."""
+    lines = "\n".join(harmless(line.replace("\t", " ")) for line in (text or "").splitlines())
+    return f"'{lines}" if _SERIAL.fullmatch(lines) else _FORMULA.sub(r"\1'", lines)
+
+
+async def as_csv(pages: AsyncIterator[list[LedgerEntry]], locale: CsvLocale) -> AsyncGenerator[bytes, None]:
+    separator, decimal_mark = _MARKS[locale]
+    # Without the byte-order mark, Excel reads the file in the machine's old code page.
+    start = "\ufeff".encode() + _lines([COLUMNS], separator)
+    async for entries in pages:
+        yield start + _lines((row for entry in entries for row in _rows(entry, decimal_mark)), separator)
+        start = b""
+    if start:
+        yield start
+
+
+def _lines(rows: Iterable[Sequence[object]], separator: str) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode()
+
+
+def _rows(entry: LedgerEntry, decimal_mark: str) -> Iterator[Sequence[object]]:
+    start = (
+        entry.number,
+        entry.at,
+        entry.kind,
+        entry.partija,
+        None if entry.partija else entry.source.stream,
+    )
+    end = (entry.revision, entry.reverses, entry.shuffle, entry.paid_on, as_text(entry.reference), entry.hash)
+    for posting in entry.postings:
+        amount = show_amount(posting.amount, entry.currency).replace(".", decimal_mark)
+        name = as_text(entry.names[posting.account])
+        yield (*start, posting.account, name, amount, entry.currency, posting.amount, *end)
+    if not entry.postings:
+        yield (*start, None, None, None, entry.currency, None, *end)

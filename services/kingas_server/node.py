@@ -1,0 +1,101 @@
+"""The one place where the parts of a serving process are wired together."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from kingas_domain.proof.receipt import Signer
+from kingas_projections.database import OUTAGES, Database
+from kingas_projections.feed import HistoryChanged, redis_client
+from kingas_projections.reader import FeedReader
+from kingas_projections.registry import PROJECTIONS
+from kingas_projections.runner import Runner
+from kingas_server.accounts.directory import Directory
+from kingas_server.accounts.rate_limits import RateLimits
+from kingas_server.live.hub import Hub
+from kingas_server.monitoring.metrics import Metrics
+from kingas_server.settings import Settings
+from kingas_server.tables.timekeeper import Timekeeper
+from kingas_store.log import Log
+from kingas_store.relay import Relay
+from kingas_store.streams import Tables
+from kingas_store.writer import Writer
+
+log = logging.getLogger("kingas.node")
+
+RESTART_S = 0.25
+QUIET_S = 30
+
+Job = Callable[[], Awaitable[None]]
+
+
+class Node:
+    def __init__(self, settings: Settings, metrics: Metrics) -> None:
+        self.settings = settings
+        self.metrics = metrics
+        self.in_flight = 0
+        self.signer = Signer(bytes.fromhex(settings.signing_key))
+        self.limits = RateLimits(settings.rate_limit)
+        self.database = Database(settings.database_url)
+        self.redis = redis_client(settings.redis_url)
+        self.directory = Directory(self.database, settings.admin_key)
+        self.relay = Relay(self.database, self.redis)
+        self.reader = FeedReader(self.database, self.redis)
+        self.writer = Writer(self.database, metrics, self.relay.wake)
+        self.log = Log(self.database)
+        self.tables = Tables(self.log, self.writer)
+        self.timekeeper = Timekeeper(self.database, self.tables)
+        self.hub = Hub(self.directory, metrics, settings.streams_per_caller)
+
+        self.tables.on_change = self.timekeeper.notice
+        self.reader.on_appends = self.hub.deliver
+        self.reader.on_new_history = self.hub.drop_all
+        self.directory.on_forget = self.hub.recheck_tokens
+
+    def _jobs(self) -> dict[str, Job]:
+        return {
+            "writer": self.writer.run,
+            "relay": self.relay.run,
+            "relay listener": self.relay.listen,
+            "publisher": self.relay.publish,
+            "feed reader": self.reader.run,
+            "directory": self.directory.run,
+            "timekeeper": self.timekeeper.run,
+            "token watch": self.hub.watch_tokens,
+            "heartbeat": self.hub.beat,
+            **{
+                f"{name} projection": Runner(self.database, self.reader, projection, self.relay.leading).run
+                for name, projection in PROJECTIONS.items()
+            },
+        }
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with self.database:
+            await self.reader.find_head()
+            tasks = [asyncio.create_task(_keep_running(name, job)) for name, job in self._jobs().items()]
+            try:
+                yield
+            finally:
+                tasks += self.timekeeper.tasks
+                # A library may swallow one cancellation while it cleans up.
+                while tasks := [task for task in tasks if task.cancel()]:
+                    await asyncio.wait(tasks, timeout=0.5)
+                await self.redis.aclose()
+
+
+async def _keep_running(name: str, job: Job) -> None:
+    quiet_until = 0.0
+    while True:
+        try:
+            await job()
+        except HistoryChanged:
+            pass
+        except Exception as error:
+            if time.monotonic() > quiet_until:
+                level = logging.WARNING if isinstance(error, OUTAGES) else logging.ERROR
+                log.log(level, "The %s failed, and starts again", name, exc_info=error)
+                quiet_until = time.monotonic() + QUIET_S
+        await asyncio.sleep(RESTART_S)

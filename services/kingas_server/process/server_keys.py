@@ -1,0 +1,70 @@
+"""The admin key and the signing key: from the settings, or else from files in the data directory."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from psycopg import Connection
+
+from kingas_domain.errors import UserError
+from kingas_domain.proof.receipt import Signer
+from kingas_local.data_dir import write_private
+from kingas_server.settings import Settings, checked_admin_key, checked_signing_key
+
+Say = Callable[[str], None]
+
+
+def with_keys(settings: Settings, connection: Connection[Any], *, shared: bool, say: Say) -> Settings:
+    """Settings in which both keys are set. `shared` says that other nodes may use this database."""
+    signing_key, signing_file = settings.signing_key, settings.data_dir / "signing.key"
+    if not signing_key:
+        if shared and not _has_signed_here(connection, _read(signing_file)):
+            raise UserError(
+                "Nodes on shared stores need one signing key: set KINGAS_SIGNING_KEY on each to the same "
+                "64 hex digits (`openssl rand -hex 32` makes some)"
+            )
+        signing_key = _keep(signing_file, "signing key", secrets.token_hex(32), say)
+        checked_signing_key(signing_key, str(signing_file))
+    admin_key, admin_file = settings.admin_key, settings.data_dir / "admin.key"
+    if not admin_key:
+        admin_key = _keep(admin_file, "admin key", "kg_" + secrets.token_urlsafe(32), say)
+        checked_admin_key(admin_key, str(admin_file))
+    connection.execute(
+        "INSERT INTO signing_keys (key) VALUES (%s) ON CONFLICT DO NOTHING", [_public(signing_key)]
+    )
+    return replace(settings, admin_key=admin_key, signing_key=signing_key)
+
+
+def _public(signing_key: str) -> str:
+    return Signer(bytes.fromhex(signing_key)).key
+
+
+def _has_signed_here(connection: Connection[Any], signing_key: str | None) -> bool:
+    if signing_key is None:
+        return False
+    public = _public(checked_signing_key(signing_key, "signing.key in the data directory"))
+    return bool(connection.execute("SELECT 1 FROM signing_keys WHERE key = %s", [public]).fetchall())
+
+
+def _read(path: Path) -> str | None:
+    try:
+        return path.read_text("ascii", "replace").strip()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}") from None
+
+
+def _keep(path: Path, what: str, fresh: str, say: Say) -> str:
+    if (key := _read(path)) is not None:
+        say(f"The {what} is in {path}")
+        return key
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_private(path, f"{fresh}\n".encode())
+    except OSError as error:
+        raise UserError(f"Cannot write the {what} to {path}: {error.strerror}") from None
+    say(f"Made the {what}, and put it in {path}")
+    return fresh

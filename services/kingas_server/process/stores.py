@@ -1,0 +1,50 @@
+"""Reaching the stores at the start, with one clear line when that fails."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import psycopg
+import redis
+
+from kingas_domain.errors import UserError
+from kingas_local import existing_stores
+from kingas_migrations.apply import MigrationError
+from kingas_projections.database import connect_options
+from kingas_server.monitoring.logs import describe
+from kingas_server.settings import Settings
+
+
+@contextmanager
+def explaining_postgres() -> Iterator[None]:
+    try:
+        yield
+    except MigrationError as error:
+        raise UserError(str(error)) from None
+    except psycopg.Error as error:
+        raise UserError(f"Cannot use Postgres (KINGAS_DATABASE_URL): {describe(error)}") from None
+
+
+@contextmanager
+def connected(url: str) -> Iterator[psycopg.Connection[Any]]:
+    with explaining_postgres(), psycopg.connect(**connect_options(url)) as connection:
+        yield connection
+
+
+def check_redis(url: str) -> None:
+    try:
+        with redis.Redis.from_url(url, socket_timeout=3, socket_connect_timeout=3) as client:
+            client.ping()
+    except (redis.RedisError, OSError, TypeError, ValueError) as error:
+        raise UserError(f"Cannot use Redis (KINGAS_REDIS_URL): {describe(error)}") from None
+
+
+@contextmanager
+def operators_database(settings: Settings) -> Iterator[str]:
+    """The URL for an operator's command: the setting, or else the embedded Postgres, running or not."""
+    with ExitStack() as stack:
+        yield (
+            settings.database_url
+            or stack.enter_context(existing_stores(settings.data_dir)).database_url
+            or ""
+        )

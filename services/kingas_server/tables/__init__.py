@@ -1,0 +1,1 @@
+"""Partijas: opening a table, seats, moves, clocks, replays and records."""

@@ -1,0 +1,108 @@
+"""Firing deadlines, playing for bots and cancelling stale tables. Every node does; the swap picks one."""
+
+import asyncio
+import logging
+import time
+from contextvars import Context
+
+from kingas_domain.bot import choose_move
+from kingas_domain.partija.clock import clock_move, deadline, overtime_ms
+from kingas_domain.partija.commands import Cancel, Command, MakeMove, RestartClock
+from kingas_domain.partija.due import is_bots_turn
+from kingas_domain.partija.seating import expiry
+from kingas_domain.partija.state import Partija
+from kingas_domain.timestamps import Timestamp, later
+from kingas_projections.database import OUTAGES, Database
+from kingas_server.errors import Denied
+from kingas_store.now import now
+from kingas_store.streams import Tables
+
+log = logging.getLogger("kingas.clock")
+
+POLL_S = 0.2
+# A node that has not heard from Postgres for this long was frozen or cut off, and so were its players.
+SILENCE_S = 2.0
+OVERDUE_MS = 5000
+MOST_AT_ONCE = 200
+RETRY_BROKEN_S = 60
+
+
+class Timekeeper:
+    def __init__(self, database: Database, tables: Tables) -> None:
+        self._database = database
+        self._tables = tables
+        self._serving_since = now()
+        self._heard_at: float | None = None
+        self._tending: dict[str, asyncio.Task[None]] = {}
+        self._broken_until: dict[str, float] = {}
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._poll()
+                await asyncio.sleep(POLL_S)
+        finally:
+            self._heard_at = None
+
+    @property
+    def tasks(self) -> list[asyncio.Task[None]]:
+        return list(self._tending.values())
+
+    def notice(self, state: Partija) -> None:
+        if is_bots_turn(state):
+            self._tend_soon(state.id)
+
+    def owes_time(self, state: Partija, at: Timestamp) -> bool:
+        """Whether an outage may be why this turn has run over."""
+        if state.terms.clock is None or (due := deadline(state)) is None:
+            return False
+        if at < due and not overtime_ms(state, at):
+            return False
+        return self._was_away() or state.turn_began < self._serving_since or at > later(due, OVERDUE_MS)
+
+    def _was_away(self) -> bool:
+        return self._heard_at is None or time.monotonic() - self._heard_at > SILENCE_S
+
+    async def _poll(self) -> None:
+        self._broken_until = {
+            key: until for key, until in self._broken_until.items() if until > time.monotonic()
+        }
+        due = await self._database.read(
+            "SELECT id FROM streams WHERE due_at <= %s::timestamptz AND id <> ALL(%s) ORDER BY due_at LIMIT %s",
+            [now(), list(self._broken_until), MOST_AT_ONCE],
+        )
+        if self._was_away():
+            self._serving_since = now()
+        self._heard_at = time.monotonic()
+        for (partija,) in due:
+            self._tend_soon(partija)
+
+    def _tend_soon(self, partija: str) -> None:
+        if partija not in self._tending:
+            self._tending[partija] = asyncio.create_task(self._tend(partija), context=Context())
+
+    async def _tend(self, partija: str) -> None:
+        try:
+            while is_bots_turn((await self._tables.execute(partija, self._plan)).state):
+                pass
+        except (Denied, *OUTAGES):
+            pass  # It is still due, so a later poll finds it again.
+        except Exception:
+            log.exception("Partija %s cannot be moved on", partija)
+            self._broken_until[partija] = time.monotonic() + RETRY_BROKEN_S
+        finally:
+            del self._tending[partija]
+
+    def _plan(self, state: Partija, at: Timestamp) -> list[Command]:
+        if state.status == "open":
+            return [Cancel(None)] if at >= expiry(state) else []
+        if (deal := state.in_play) is None:
+            return []
+        if state.is_bot(deal.to_move):
+            return [MakeMove(state.turn, deal.to_move, choose_move(state), "bot")]
+        due = deadline(state)
+        if due is None or at < due:
+            return []
+        if self.owes_time(state, at):
+            return [RestartClock(state.turn)]
+        return [MakeMove(state.turn, deal.to_move, clock_move(deal), "clock")]

@@ -1,1 +1,0 @@
-"""What the server does unasked: clocks, bots and expiry."""

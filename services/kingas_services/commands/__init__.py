@@ -1,1 +1,0 @@
-"""Handling commands: load, decide, append."""

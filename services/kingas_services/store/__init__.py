@@ -1,1 +1,0 @@
-"""The event store: appending, reading, and relaying appends to the feed."""

@@ -1,0 +1,1 @@
+"""The event store: appending, reading, and the feed. Not a public Python API."""

@@ -1,0 +1,211 @@
+"""Appending with group commit: one statement takes whatever has queued."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable
+from operator import attrgetter
+
+import psycopg
+from msgspec import Raw, Struct
+from msgspec.json import encode
+
+from kingas_domain.proof.chain import Head, Sealed
+from kingas_domain.timestamps import Timestamp
+from kingas_projections.database import BY_KEY_ONLY, OUTAGES, Connection, Database, deadline, fetch
+from kingas_server.errors import unavailable
+from kingas_server.monitoring.metrics import Metrics
+
+log = logging.getLogger("kingas.store")
+
+MOST_IN_A_BATCH = 256
+
+# `json`, unlike `jsonb`, keeps the text of each body exactly as it was hashed. The relay relies on the
+# transaction having its id before it draws an outbox id, which the first WHERE sees to.
+_APPEND = """
+    WITH batch AS (
+        SELECT * FROM json_to_recordset(%s::json) AS b(
+            stream text, kind text, seq int, prev text, last_seq int, hash text, due_at timestamptz,
+            events json, secrets json, claim json)
+        WHERE pg_current_xact_id() IS NOT NULL
+    ), swapped AS (
+        UPDATE streams s SET seq = b.last_seq, hash = b.hash, due_at = b.due_at
+        FROM batch b WHERE s.id = b.stream AND s.seq = b.seq AND s.hash = b.prev
+        RETURNING b.*
+    ), created AS (
+        INSERT INTO streams SELECT stream, kind, last_seq, hash, due_at FROM batch WHERE seq = 0
+    ), won AS (
+        TABLE swapped UNION ALL SELECT * FROM batch WHERE seq = 0
+    ), stored AS (
+        INSERT INTO events
+        SELECT w.stream, e.seq, e.hash, e.body
+        FROM won w, json_to_recordset(w.events) AS e(seq int, hash text, body json)
+    ), hidden AS (
+        INSERT INTO secrets
+        SELECT w.stream, s.seq, s.body, s.author
+        FROM won w, json_to_recordset(w.secrets) AS s(seq int, body json, author text) WHERE w.secrets IS NOT NULL
+    ), claimed AS (
+        INSERT INTO idempotency
+        SELECT claim->>'caller', claim->>'key', claim->>'fingerprint', stream, last_seq FROM won WHERE claim IS NOT NULL
+    ), queued AS (
+        INSERT INTO outbox (stream, first_seq, last_seq) SELECT stream, seq + 1, last_seq FROM won
+    )
+    SELECT stream FROM batch EXCEPT SELECT stream FROM won
+"""
+
+
+class Claim(Struct, frozen=True, gc=False):
+    """An idempotency key, with a hash of the request that it came with."""
+
+    caller: str
+    key: str
+    fingerprint: str
+
+
+class KeyTaken(Exception):
+    """Another request has used the idempotency key."""
+
+
+class _Event(Struct, gc=False):
+    seq: int
+    hash: str
+    body: Raw
+
+
+class _Secret(Struct, gc=False):
+    seq: int
+    body: Raw
+    author: str | None
+
+
+class _Row(Struct, gc=False, omit_defaults=True):
+    stream: str
+    seq: int
+    prev: str
+    last_seq: int
+    hash: str
+    events: list[_Event]
+    kind: str | None = None
+    due_at: Timestamp | None = None
+    secrets: list[_Secret] | None = None
+    claim: Claim | None = None
+
+
+class _Waiting(Struct):
+    row: _Row
+    outcome: "asyncio.Future[bool]"
+
+
+def salt() -> str:
+    return os.urandom(16).hex()
+
+
+class Writer:
+    def __init__(self, database: Database, metrics: Metrics, on_commit: Callable[[], None]) -> None:
+        self._database = database
+        self._metrics = metrics
+        self._on_commit = on_commit
+        self._queue: list[_Waiting] = []
+        self._queued = asyncio.Event()
+        self._connection: Connection | None = None
+        self._loop = asyncio.get_running_loop()
+
+    def append(
+        self,
+        stream: str,
+        head: Head,
+        events: list[Sealed],
+        *,
+        kind: str | None = None,
+        due_at: Timestamp | None = None,
+        author: str | None = None,
+        claim: Claim | None = None,
+    ) -> "asyncio.Future[bool]":
+        """True once the events are durable; False if `head` was no longer the stream's.
+
+        A new stream needs a `kind`. An `author` marks the secrets as free text, which can be erased.
+        """
+        stored = [_Event(event.seq, event.hash, Raw(event.body)) for event in events]
+        secrets = [_Secret(event.seq, Raw(event.secret), author) for event in events if event.secret]
+        last = events[-1]
+        row = _Row(
+            stream, head.seq, head.hash, last.seq, last.hash, stored, kind, due_at, secrets or None, claim
+        )
+        outcome = self._loop.create_future()
+        self._queue.append(_Waiting(row, outcome))
+        self._queued.set()
+        return outcome
+
+    async def run(self) -> None:
+        try:
+            while True:
+                if not self._queue:
+                    self._queued.clear()
+                    await self._queued.wait()
+                await self._commit(self._next_batch())
+        finally:
+            await self._disconnect()
+
+    def _next_batch(self) -> list[_Waiting]:
+        batch: dict[str, _Waiting] = {}
+        later = []
+        for waiting in self._queue:
+            if waiting.row.stream in batch or len(batch) == MOST_IN_A_BATCH:
+                later.append(waiting)
+            else:
+                batch[waiting.row.stream] = waiting
+        self._queue = later
+        # Nodes that lock rows in one order cannot deadlock.
+        return sorted(batch.values(), key=attrgetter("row.stream"))
+
+    async def _commit(self, batch: list[_Waiting]) -> None:
+        try:
+            connection = await self._connect()
+            with deadline(connection):
+                rows = await fetch(connection, _APPEND, [encode([waiting.row for waiting in batch]).decode()])
+        except Exception as error:
+            await self._recover(batch, error)
+            return
+        self._metrics.batch_size.observe(len(batch))
+        lost = {stream for (stream,) in rows}
+        for waiting in batch:
+            if not waiting.outcome.done():
+                waiting.outcome.set_result(waiting.row.stream not in lost)
+        self._on_commit()
+
+    async def _recover(self, batch: list[_Waiting], error: Exception) -> None:
+        outage = isinstance(error, OUTAGES) and not isinstance(error, psycopg.errors.DeadlockDetected)
+        if not outage and len(batch) > 1:
+            # Nothing was stored, and one bad command must not fail the others.
+            for waiting in batch:
+                await self._commit([waiting])
+            return
+        taken = isinstance(error, psycopg.errors.UniqueViolation) and error.diag.table_name == "idempotency"
+        if outage:
+            await self._disconnect()
+            # Those behind would only wait for the same answer.
+            batch, self._queue = batch + self._queue, []
+        if not taken:
+            log.log(logging.WARNING if outage else logging.ERROR, "An append failed", exc_info=error)
+        for waiting in batch:
+            if not waiting.outcome.done():
+                waiting.outcome.set_exception(
+                    KeyTaken() if taken else unavailable("The database did not confirm this. Send it again.")
+                )
+
+    async def _connect(self) -> Connection:
+        if self._connection is not None:
+            try:
+                # A server that has gone away leaves a last message and then an end of file.
+                self._connection.pgconn.consume_input()
+                self._connection.pgconn.consume_input()
+            except psycopg.OperationalError:
+                await self._disconnect()
+        if self._connection is None:
+            self._connection = await self._database.connect(BY_KEY_ONLY)
+        return self._connection
+
+    async def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            await connection.close()

@@ -1,0 +1,1 @@
+"""The command line. Not a public Python API."""

@@ -1,0 +1,103 @@
+"""One pass over the ledger: its chain, its sums, and the checkpoints that it must contain."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from msgspec import Struct
+
+from kingas_domain.proof.audit.due import Json
+from kingas_domain.proof.audit.findings import Finding
+from kingas_domain.proof.canonical import digest
+from kingas_domain.proof.chain import GENESIS
+from kingas_domain.proof.receipt import Receipt, is_signed
+
+_HASHED = ("number", "at", "kind", "partija", "source", "currency", "postings")
+
+
+class _Account(Struct, gc=False):
+    # As the server states them. `amount` is None if it states nothing.
+    amount: int | None = None
+    entry: int = 0
+    # From the postings: all so far, and those that the stated balance must hold.
+    total: int = 0
+    due: int | None = None
+    due_entry: int = 0
+    # How far the entries' running balance is off, so that one fault is not reported at every later entry.
+    drift: int = 0
+
+
+class Walk:
+    """The balances were read after entry `floor` was made, and before the `checkpoint`."""
+
+    def __init__(self, floor: int, balances: Iterable[Json], since: Receipt | None) -> None:
+        self._floor = floor
+        self._since = since
+        self.accounts = {(b["account"], b["currency"]): _Account(b["amount"], b["entry"]) for b in balances}
+        self.count = 0
+        self._number, self._hash = 0, GENESIS
+        # The chain as the contents give it, whatever hashes the entries claim.
+        self._true_hash = GENESIS
+        self._true_hash_at_since = GENESIS if since and since.seq == 0 else None
+
+    def take(self, entry: Json) -> Iterator[Finding]:
+        number, contents = entry["number"], {member: entry[member] for member in _HASHED}
+        if number != self._number + 1:
+            gap = f"Entry {number} follows entry {self._number}: what lay between them is gone."
+            yield Finding("ledger_chain", gap, entry=self._number + 1)
+        elif entry["hash"] != digest([self._hash, contents]):
+            changed = f"Entry {number} does not match its hash: it, or the hash before it, has been changed."
+            yield Finding("ledger_chain", changed, entry["source"]["stream"], entry=number)
+        if excess := sum(posting["amount"] for posting in entry["postings"]):
+            unbalanced = f"The postings of entry {number} sum to {excess:+}, not to zero."
+            yield Finding("ledger", unbalanced, entry["source"]["stream"], entry=number)
+        self.count += 1
+        self._number, self._hash = number, entry["hash"]
+        self._true_hash = digest([self._true_hash, contents])
+        if self._since and number == self._since.seq:
+            self._true_hash_at_since = self._true_hash
+        yield from self._post(entry)
+
+    def _post(self, entry: Json) -> Iterator[Finding]:
+        number, currency = entry["number"], entry["currency"]
+        for posting, running in zip(entry["postings"], entry["balances"], strict=True):
+            account = self.accounts.setdefault((posting["account"], currency), _Account())
+            account.total += posting["amount"]
+            if number <= max(self._floor, account.entry):
+                account.due, account.due_entry = account.total, number
+            if running - account.total not in (0, account.drift):
+                stated = f"Entry {number} gives {posting['account']} a balance of {running:+} ({currency})"
+                yield Finding(
+                    "balances", f"{stated}, but the postings sum to {account.total:+}.", entry=number
+                )
+            account.drift = running - account.total
+
+    def end(self, checkpoint: Receipt, keys: Collection[str]) -> Iterator[Finding]:
+        for (name, currency), account in self.accounts.items():
+            if account.amount != account.due:
+                stated = "missing" if account.amount is None else f"{account.amount:+}"
+                due = "it has no postings" if account.due is None else f"its postings sum to {account.due:+}"
+                yield Finding("balances", f"The balance of {name} ({currency}) is {stated}, but {due}.")
+            elif account.entry != account.due_entry:
+                stated = f"The balance of {name} ({currency}) names entry {account.entry} as its last"
+                yield Finding("balances", f"{stated}, but that is entry {account.due_entry}.")
+        if not is_signed(checkpoint) or checkpoint.key not in keys:
+            yield Finding(
+                "checkpoint", f"The checkpoint is not signed by a trusted key: it names {checkpoint.key}."
+            )
+        if (checkpoint.stream, checkpoint.seq, checkpoint.hash) != ("ledger", self._number, self._hash):
+            detail = f"The server signed for entry {checkpoint.seq}, but showed another ledger than that."
+            yield Finding("checkpoint", detail, entry=checkpoint.seq)
+        if self._since and (broken := self._against(self._since)):
+            yield Finding("since", broken, entry=self._since.seq)
+
+    def _against(self, since: Receipt) -> str | None:
+        # Any key will do: the auditor has kept this one, and the server may have changed its key since.
+        if not is_signed(since):
+            return "The earlier checkpoint's signature is not good."
+        if since.seq > self._number:
+            return (
+                f"The ledger had {since.seq} entries at {since.at} and has {self._number} now: "
+                "its end has been cut off, or an older backup has been restored."
+            )
+        if self._true_hash_at_since != since.hash:
+            return f"Entries 1 to {since.seq} are not those of {since.at}: something in them has changed or vanished."
+        return None

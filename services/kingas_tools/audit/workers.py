@@ -1,0 +1,80 @@
+"""Fetching and verifying records on every core."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from functools import cache
+from urllib.parse import quote
+
+from kingas_client.client import Client, Refused
+from kingas_domain.errors import UserError
+from kingas_domain.proof.audit.streams import Outcome, audit_partija, audit_payment, unreadable
+from kingas_tools.audit.spool import Case
+
+_client = cache(Client)
+
+
+def check_all(client: Client, cases: Iterable[Case], keys: Sequence[str]) -> Iterator[tuple[Case, Outcome]]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # Forking would copy the progress bar's thread in mid-step.
+    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker)
+    waiting: deque[tuple[Case, Future[Outcome]]] = deque()
+    try:
+        for case in cases:
+            if case.is_payment:
+                yield case, _check_payment(client, case)
+                continue
+            waiting.append((case, pool.submit(_check_partija, client.url, client.token, case, keys)))
+            if len(waiting) > 4 * cores:
+                oldest, outcome = waiting.popleft()
+                yield oldest, outcome.result()
+        for case, outcome in waiting:
+            yield case, outcome.result()
+    except BrokenExecutor:
+        raise UserError("A worker process of the audit was killed.") from None
+    except BaseException:
+        # Each record still queued would wait out the same outage.
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _check_partija(url: str, token: str | None, case: Case, keys: Sequence[str]) -> Outcome:
+    try:
+        file = (
+            _client(url, token).request("GET", f"/v1/partijas/{quote(case.stream, safe='')}/record").content
+        )
+    except Refused as refused:
+        if refused.code == "not_found":
+            return unreadable(case.stream, case.entries, "The event store has no such partija.")
+        if refused.code in ("unknown_event", "internal"):
+            return unreadable(case.stream, case.entries, f"The server cannot load it. {refused.detail}")
+        # An outage or a revoked key says nothing about the books. Only a plain error survives pickling.
+        raise UserError(str(refused)) from None
+    return audit_partija(case.stream, case.source, case.entries, file, keys)
+
+
+def _check_payment(client: Client, case: Case) -> Outcome:
+    events = case.source["events"] if case.source else []
+    if any(entry["source"]["seq"] > len(events) for entry in case.entries):
+        # It may have been recorded or reversed since the sources were listed.
+        found = client.get("/v1/ledger/sources", id=case.stream)["items"]
+        events = found[0]["events"] if found else []
+    return audit_payment(case.stream, case.source, case.entries, events)

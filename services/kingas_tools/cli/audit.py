@@ -1,0 +1,85 @@
+"""`kingas audit`: hold the ledger against the verified records."""
+
+import re
+import sys
+from pathlib import Path
+
+import click
+from msgspec.json import encode
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from kingas_domain import Receipt, read_receipt
+from kingas_domain.errors import UserError
+from kingas_tools.audit.access import auditors_client
+from kingas_tools.audit.showing import show_report
+from kingas_tools.audit.whole import audit_server
+from kingas_tools.cli.reports import echo_json, failing_as_json, read_key
+from kingas_tools.terminal import console
+from kingas_tools.terminal.files import read_file
+
+
+@click.command()
+@click.option(
+    "--since", metavar="CHECKPOINT", help="A checkpoint saved earlier, which the ledger must continue."
+)
+@click.option(
+    "--save",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Where to write the new checkpoint. By default kingas-checkpoint-TIME.json, in this directory.",
+)
+@click.option("--key", "keys", metavar="HEX", multiple=True, help="A public key that you trust. Repeatable.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def audit(since: str | None, save: Path | None, keys: tuple[str, ...], as_json: bool) -> None:
+    """Verify every staked partija and payment, and hold the ledger against them.
+
+    Reads through the API at KINGAS_URL, with an auditor's key in KINGAS_TOKEN. Exits with 0 if the books
+    are sound, 1 if they are not, and 2 if the audit could not be made.
+    """
+    with failing_as_json(as_json):
+        trusted, earlier = [read_key(key) for key in keys], None if since is None else _earlier(since)
+        if save and (save.is_dir() or not save.parent.is_dir()):
+            raise UserError(f"Cannot write {save}: --save takes a file in a directory that exists.")
+        client = auditors_client()
+        try:
+            with _progress_bar() as progress:
+                report = audit_server(client, earlier, trusted, progress)
+        except KeyboardInterrupt:
+            # Click would exit with 1, which says that the books are not sound.
+            raise UserError("The audit was interrupted.") from None
+        if report.ok:
+            report.saved_to = str(_save(report.checkpoint, save))
+    if as_json:
+        echo_json(report)
+    else:
+        console().print(*show_report(report), sep="\n")
+    sys.exit(0 if report.ok else 1)
+
+
+def _earlier(path: str) -> Receipt:
+    receipt = read_file(path, read_receipt)
+    if receipt.stream != "ledger":
+        raise UserError(f"{path} is a partija's receipt, not a checkpoint of the ledger.")
+    return receipt
+
+
+def _progress_bar() -> Progress:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+def _save(checkpoint: Receipt, path: Path | None) -> Path:
+    path = path or Path(f"kingas-checkpoint-{re.sub('[^0-9TZ]', '', checkpoint.at)}.json")
+    # The file may be the one given to --since, which a failed write must not destroy.
+    draft = path.with_name(f"{path.name}.new") if path.is_file() else path
+    try:
+        draft.write_bytes(encode(checkpoint) + b"\n")
+        if draft != path:
+            draft.replace(path)
+    except OSError as error:
+        raise UserError(
+            f"The books are sound, but the checkpoint cannot be written to {path}: {error.strerror}. "
+            "Name another file with --save."
+        ) from None
+    return path

@@ -1,0 +1,63 @@
+"""`kingas backup` and `kingas restore`, for the embedded store."""
+
+from pathlib import Path
+
+import click
+
+from kingas_domain.errors import UserError
+from kingas_local.backup import KEY_FILES, Manifest, back_up, restore_backup
+from kingas_server.settings import read_settings
+from kingas_tools.cli.options import data_dir_option
+
+file_argument = click.argument("file", type=click.Path(path_type=Path))
+
+
+@click.command()
+@file_argument
+@data_dir_option
+def backup(file: Path, data_dir: Path | None) -> None:
+    """Save the embedded database and the keys to a new FILE.
+
+    The server may be running. FILE holds the keys and every hidden card, so keep it private.
+    """
+    data_dir = _embedded(data_dir)
+    manifest = back_up(data_dir, file)
+    click.echo(f"Saved {_contents(manifest)} from {data_dir} to {file}")
+    _warn_of_missing_keys(manifest)
+
+
+@click.command()
+@file_argument
+@data_dir_option
+def restore(file: Path, data_dir: Path | None) -> None:
+    """Restore a backup FILE into a data directory that has no database.
+
+    Nothing is ever overwritten. A backup is SQL that runs with full rights, so restore only your own.
+    """
+    data_dir = _embedded(data_dir)
+    manifest = restore_backup(file, data_dir)
+    click.echo(
+        f"Restored {_contents(manifest)}, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC, into {data_dir}"
+    )
+    _warn_of_missing_keys(manifest)
+
+
+def _embedded(data_dir: Path | None) -> Path:
+    settings = read_settings(data_dir)
+    if settings.database_url and data_dir is None:
+        raise UserError(
+            "KINGAS_DATABASE_URL is set, and this command is for the embedded store: "
+            "use pg_dump and pg_restore, or name a data directory with --data-dir"
+        )
+    return settings.data_dir
+
+
+def _contents(manifest: Manifest) -> str:
+    return ", ".join(["the database", *manifest.keys])
+
+
+def _warn_of_missing_keys(manifest: Manifest) -> None:
+    for name in KEY_FILES:
+        if name not in manifest.keys:
+            setting = f"KINGAS_{name.upper().replace('.', '_')}"
+            click.echo(f"The backup has no {name}: keep the value of {setting} with it", err=True)

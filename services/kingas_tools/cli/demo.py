@@ -1,0 +1,85 @@
+"""`kingas demo`: a throw-away server on which four clients play a partija."""
+
+import os
+import random
+import secrets
+import signal
+import threading
+from typing import Any
+
+import click
+from msgspec import convert
+from rich.rule import Rule
+
+from kingas_client.client import Client
+from kingas_domain.partija.replay import Frame
+from kingas_domain.partija.view import View
+from kingas_local import scratch_data_dir
+from kingas_server.process.serve import serve
+from kingas_server.settings import read_settings
+from kingas_tools import terminal
+
+REPLAYED_DEAL = 6
+
+
+@click.command()
+@click.option("--exit", "then_exit", is_flag=True, help="Stop once the results are printed.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, a free one.")
+def demo(then_exit: bool, port: int) -> None:
+    """Play a partija through the API on throw-away stores, and show it."""
+    failures: list[BaseException] = []
+    with scratch_data_dir() as data_dir:
+
+        def show(url: str) -> None:
+            try:
+                partija = _play(url)
+                _print_results(Client(url), partija)
+                if not then_exit:
+                    click.echo(f"\nThe replay:    {url}/#/replay/{partija}\nA new table:   {url}/#/new")
+                    click.echo(f"The API:       {url}/docs\nThe admin key: in {data_dir / 'admin.key'}")
+                    click.echo("Ctrl-C stops the server and deletes its data.")
+            except Exception as error:
+                failures.append(error)
+            if then_exit or failures:
+                os.kill(os.getpid(), signal.SIGTERM)
+
+        def start(url: str) -> None:
+            threading.Thread(target=show, args=(url,), daemon=True).start()
+
+        # None of the real settings apply: the demo must never touch real stores.
+        settings = read_settings(data_dir, {"KINGAS_RATE_LIMIT": "0", "KINGAS_LOG_LEVEL": "warning"})
+        serve(settings, "127.0.0.1", port, 1, lambda line: None, start)
+    if failures:
+        raise failures[0]
+
+
+def _play(url: str) -> str:
+    clients = [Client(url, Client(url).post("/v1/players", {"name": name})["token"]) for name in "ABCD"]
+    # An hour a move, so that a slow machine does not hand moves to the clock.
+    terms = {"stake": {"per_point": 1, "currency": "EUR"}, "clock": {"move_s": 3600}, "visibility": "public"}
+    opened = clients[0].post("/v1/partijas", terms)
+    path, view = f"/v1/partijas/{opened['id']}", dict[str, Any]()
+    for client in clients:
+        view = client.post(
+            f"{path}/seats", {"invite": opened["invite"], "entropy": secrets.token_urlsafe(16)}
+        )
+    while view["status"] == "playing":
+        client = clients[view["to_move"]]
+        view = client.get(path)
+        view = client.post(
+            f"{path}/moves", {"turn": view["turn"], "move": random.choice(view["legal_moves"])}
+        )["view"]
+    return str(opened["id"])
+
+
+def _print_results(client: Client, partija: str) -> None:
+    console, view = terminal.console(), convert(client.get(f"/v1/partijas/{partija}"), View)
+    names = terminal.seat_names(view.seats)
+    console.print(Rule("The score sheet", align="left"), terminal.score_sheet(view.scores, names), width=80)
+    if view.settlement:
+        console.print(
+            Rule("The settlement", align="left"), terminal.settlement_sheet(view.settlement, names), width=80
+        )
+    console.print(Rule(f"Deal {REPLAYED_DEAL}, replayed", align="left"), width=80)
+    for frame in client.items(f"/v1/partijas/{partija}/replay", deal=REPLAYED_DEAL):
+        console.print(terminal.show_frame(convert(frame, Frame)))

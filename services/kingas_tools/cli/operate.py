@@ -1,0 +1,98 @@
+"""An operator's commands, which work on the stores: `migrate`, `rebuild` and `keys`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from kingas_domain.errors import UserError
+from kingas_migrations import apply
+from kingas_projections.database import Database
+from kingas_projections.feed import HistoryChanged
+from kingas_projections.projection import CannotApply
+from kingas_projections.rebuild import rebuild as rebuild_projection
+from kingas_projections.registry import PROJECTIONS
+from kingas_server.accounts.accounts import create_key
+from kingas_server.accounts.callers import StaffRole
+from kingas_server.errors import Denied
+from kingas_server.http.inputs import Name, check_name, parse_value
+from kingas_server.process.stores import connected, operators_database
+from kingas_server.settings import read_settings
+from kingas_tools.cli.options import data_dir_option
+
+
+def _on_the_database(data_dir: Path | None, work: Callable[[Database], Awaitable[None]]) -> None:
+    async def run(url: str) -> None:
+        async with Database(url) as database:
+            await work(database)
+
+    with operators_database(read_settings(data_dir)) as url, connected(url) as connection:
+        apply.migrate(connection)
+        asyncio.run(run(url))
+
+
+@click.command()
+@data_dir_option
+@click.option(
+    "--grant", "role", metavar="ROLE", help="Give this database role just the rights that a node needs."
+)
+def migrate(data_dir: Path | None, role: str | None) -> None:
+    """Bring the database's schema up to date."""
+    with operators_database(read_settings(data_dir)) as url, connected(url) as connection:
+        applied = apply.migrate(connection)
+        click.echo(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
+        if role:
+            apply.grant(connection, role)
+            click.echo(f"The role {role} has a node's rights.")
+
+
+@click.command()
+@click.argument("projection", required=False, type=click.Choice(list(PROJECTIONS)))
+@data_dir_option
+def rebuild(projection: str | None, data_dir: Path | None) -> None:
+    """Fold the read models, or one of them, again from the log. Play can go on meanwhile."""
+
+    async def work(database: Database) -> None:
+        failures = []
+        for name in [projection] if projection else PROJECTIONS:
+            try:
+                position = await rebuild_projection(database, PROJECTIONS[name])
+            except CannotApply as error:
+                failures.append(f"{name} was left as it is: {error}")
+            except HistoryChanged:
+                failures.append(f"{name} was left as it is: the database was restored meanwhile")
+            else:
+                click.echo(f"Rebuilt {name} up to feed position {position}.")
+        if failures:
+            raise UserError("; ".join(failures))
+
+    _on_the_database(data_dir, work)
+
+
+@click.group()
+def keys() -> None:
+    """Staff keys."""
+
+
+@keys.command()
+@click.option("--role", required=True, type=click.Choice(get_args(StaffRole)))
+@click.option(
+    "--name", help="Whose key it is; by default the role. Frontend keys with one name share their players."
+)
+@data_dir_option
+def create(role: StaffRole, name: str | None, data_dir: Path | None) -> None:
+    """Make a key, and print its token."""
+    try:
+        holder: str = parse_value(Name, role if name is None else name, "--name")
+        check_name("--name", holder)
+        holder.encode()
+    except (Denied, ValueError) as error:
+        raise UserError(str(error)) from None
+
+    async def work(database: Database) -> None:
+        _, token = await create_key(database, role, holder)
+        click.echo(token)
+
+    _on_the_database(data_dir, work)

@@ -1,0 +1,51 @@
+"""`kingas play`: a table in the terminal, through the public API alone."""
+
+from contextlib import suppress
+
+import click
+
+from kingas_client.client import Client
+from kingas_domain.errors import UserError
+from kingas_tools.play.dialogue import Dialogue, Left
+from kingas_tools.play.game import TerminalGame
+from kingas_tools.play.links import read_link
+from kingas_tools.play.seating import join, open_table, unfinished
+from kingas_tools.play.sign_in import sign_in
+
+
+@click.command()
+@click.argument("table", required=False)
+@click.option("--invite", help="The table's invite, if TABLE is a bare id.")
+@click.option("--name", help="Play as this player, who is signed up if new to this machine.")
+@click.option(
+    "--bots", type=click.IntRange(0, 3), help="Open a new table with this many bots, and a link for friends."
+)
+def play(table: str | None, invite: str | None, name: str | None, bots: int | None) -> None:
+    """Play in the terminal: against three bots, or with friends.
+
+    TABLE is a share link or a partija's id. Without it, this offers to resume your unfinished partija, or
+    else opens a new one.
+
+    The server is the link's, or else KINGAS_URL. You play as KINGAS_TOKEN if that is set; if not, you are
+    signed up once, and your token is kept under ~/.config/kingas.
+    """
+    if table and bots is not None:
+        raise UserError("--bots opens a new table, so it does not go with a table to join")
+    if invite and not table:
+        raise UserError("--invite needs the table's id too: kingas play TABLE --invite INVITE")
+    link, client, dialogue = (
+        read_link(table, invite) if table else None,
+        Client.from_environment(),
+        Dialogue(),
+    )
+    if link and link.server and link.server != client.url.rstrip("/"):
+        # A link comes from someone else, and must not lead our token to their server.
+        client = Client(link.server)
+    with suppress(Left):
+        player = sign_in(client, name, dialogue)
+        if link:
+            view = join(client, link, dialogue)
+        else:
+            resumed = unfinished(client, player, dialogue) if bots is None else None
+            view = resumed or open_table(client, 3 if bots is None else bots, dialogue)
+        TerminalGame(client, view, dialogue).play()

@@ -1,0 +1,85 @@
+"""`kingas reconcile`: hold a file of payouts against the ledger."""
+
+import sys
+
+import click
+
+from kingas_domain.errors import UserError
+from kingas_domain.money.currencies import read_currency
+from kingas_domain.proof.verifier.verdict import counted
+from kingas_server.books.periods import read_moment
+from kingas_tools.audit.access import auditors_client
+from kingas_tools.cli.reports import echo_json, failing_as_json
+from kingas_tools.reconcile.matching import STATUSES, match
+from kingas_tools.reconcile.owed import Owed
+from kingas_tools.reconcile.payouts import Payouts, Remark
+from kingas_tools.reconcile.sheet import read_rows
+from kingas_tools.reconcile.showing import show_items
+from kingas_tools.reconcile.text import read_text
+from kingas_tools.terminal import console, harmless
+from kingas_tools.terminal.files import read_file
+
+
+@click.command()
+@click.argument("payouts")
+@click.option("--since", metavar="DATE", help="The period's first day in UTC, or an RFC 3339 time.")
+@click.option("--before", metavar="DATE", help="The day, or the time, at which the period has ended.")
+@click.option("--player-column", "player", metavar="HEADER", help="In place of player or Žaidėjas.")
+@click.option("--amount-column", "amount", metavar="HEADER", help="In place of amount or Suma.")
+@click.option("--partija-column", "partija", metavar="HEADER", help="In place of partija.")
+@click.option("--currency-column", "currency", metavar="HEADER", help="In place of currency or Valiuta.")
+@click.option("--currency", "code", metavar="CODE", help="The currency of rows that give none.")
+@click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles amounts such as 1,234.")
+@click.option("--encoding", metavar="NAME", help="If it is not UTF-8, UTF-16 or Windows-1257.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def reconcile(
+    payouts: str,
+    since: str | None,
+    before: str | None,
+    code: str | None,
+    decimal_mark: str | None,
+    encoding: str | None,
+    as_json: bool,
+    **headers: str | None,
+) -> None:
+    """Hold what was really paid against what was won and lost.
+
+    PAYOUTS is a CSV file, or - for standard input, with the columns player and amount: major units, positive
+    when paid to the player. Reads through the API at KINGAS_URL, with an auditor's key in KINGAS_TOKEN. Exits
+    with 0 if everything matches, 1 if not, and 2 if the file cannot be read without a guess.
+    """
+    named = {column: header for column, header in headers.items() if header}
+    with failing_as_json(as_json):
+        try:
+            since, before = read_moment("--since", since), read_moment("--before", before)
+            code = None if code is None else read_currency(code)
+        except ValueError as error:
+            raise UserError(f"{error}.") from None
+        if since and before and since >= before:
+            raise UserError("--since must be earlier than --before.")
+        rows = read_file(payouts, lambda data: read_rows(read_text(data, encoding), named))
+        owed = Owed.read(auditors_client(), since, before)
+    read = Payouts(owed, code, decimal_mark)
+    for row in rows:
+        read.take(row)
+    if read.problems:
+        _refuse(payouts, read.problems, as_json)
+    items = match(read.payouts, owed)
+    ok = all(item.status == "matches" for item in items)
+    if as_json:
+        counts = {status: sum(item.status == status for item in items) for status in STATUSES}
+        echo_json({"ok": ok, "counts": counts, "items": items, "notes": read.notes})
+    else:
+        output = console()
+        for part in show_items(items, read.notes, ok):
+            output.print(part)
+    sys.exit(0 if ok else 1)
+
+
+def _refuse(path: str, problems: list[Remark], as_json: bool) -> None:
+    summary = f"{counted(len(problems), 'row')} of {path} cannot be read, so nothing was compared."
+    if as_json:
+        echo_json({"ok": False, "unreadable": summary, "problems": problems})
+    for problem in problems:
+        click.echo(harmless(f"Row {problem.row}: {problem.detail}"), err=True)
+    raise UserError(summary)

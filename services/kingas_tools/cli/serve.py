@@ -1,0 +1,27 @@
+"""`kingas serve`."""
+
+from pathlib import Path
+
+import click
+
+from kingas_server.process.serve import serve as run
+from kingas_server.settings import read_settings
+from kingas_tools.cli.options import data_dir_option
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
+)
+@data_dir_option
+@click.option(
+    "--workers", type=click.IntRange(1, 64), default=1, show_default=True, help="Serving processes."
+)
+def serve(host: str, port: int, data_dir: Path | None, workers: int) -> None:
+    """Run the server, with embedded stores unless the settings name others."""
+
+    def announce(url: str) -> None:
+        click.echo(f"Kingas is serving at {url} (the API is described at {url}/docs)")
+
+    run(read_settings(data_dir), host, port, workers, click.echo, announce)

@@ -1,0 +1,49 @@
+"""What the ledger says was won and lost."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from kingas_client.client import Client
+from kingas_tools.reconcile.text import plain
+
+
+class Owed:
+    """Settlements, net of reversals. Recorded payments are left out: the file is a list of those."""
+
+    def __init__(self, names: Mapping[str, str | None], entries: Iterable[Mapping[str, Any]]) -> None:
+        self.names = names
+        # By account and currency, then by partija.
+        self.amounts: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+        self.currency_of: dict[str, str] = {}
+        self.currencies_of: dict[str, set[str]] = defaultdict(set)
+        self._named: dict[str, list[str]] = defaultdict(list)
+        for account, name in names.items():
+            if name:
+                self._named[plain(name)].append(account)
+        for entry in entries:
+            for posting in entry["postings"] if (partija := entry["partija"]) else ():
+                own = self.amounts[posting["account"], entry["currency"]]
+                own[partija] = own.get(partija, 0) + posting["amount"]
+                self.currency_of[partija] = entry["currency"]
+                self.currencies_of[posting["account"]].add(entry["currency"])
+        self.currencies = set(self.currency_of.values())
+        self._partijas = sorted(self.currency_of)
+
+    @classmethod
+    def read(cls, client: Client, since: str | None, before: str | None) -> "Owed":
+        entries = client.items("/v1/ledger/entries", since=since, before=before)
+        # Every account, not just the period's: a namesake who did not play may be the one who was paid.
+        names = {b["account"]: b["names"][b["account"]] for b in client.items("/v1/ledger/balances")}
+        return cls(names, entries)
+
+    def partijas_beginning(self, digits: str) -> list[str]:
+        return self._partijas[bisect_left(self._partijas, digits) : bisect_left(self._partijas, digits + "~")]
+
+    def accounts_called(self, text: str) -> list[str]:
+        word = plain(text)
+        if word in self.names:
+            return [word]
+        # Our own export puts an apostrophe before a name that looks like a formula.
+        return self._named.get(word) or self._named.get(word.removeprefix("'"), [])

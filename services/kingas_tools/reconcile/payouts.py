@@ -1,0 +1,156 @@
+"""From a file's rows to payouts: who was paid how much, in which currency, and for what."""
+
+import re
+from fractions import Fraction
+
+from msgspec import Struct
+
+from kingas_tools.reconcile.amounts import currencies_meant, in_minor_units, read_amount
+from kingas_tools.reconcile.owed import Owed
+from kingas_tools.reconcile.sheet import Row
+from kingas_tools.reconcile.text import plain, quoted, unaccented
+
+# The pages show this much of a partija's id, or more.
+SHORTEST_ID = 6
+
+_TOTAL = re.compile(
+    r"((grand |sub-? ?)?totals?|sum|(bendra |galutine |tarpine )?suma|(is )?viso)\b(?: \(?([^ ()]+)\)?)?"
+)
+
+
+class Payout(Struct):
+    """`account` is None for a player whom the ledger does not know. `player` is as the file has it."""
+
+    row: int
+    player: str
+    account: str | None
+    partija: str | None
+    currency: str
+    amount: int
+
+
+class Remark(Struct):
+    row: int
+    detail: str
+
+
+class Payouts:
+    """`problems` are rows that cannot be read without a guess. `notes` are rows that were left out."""
+
+    def __init__(self, owed: Owed, currency: str | None, decimal_mark: str | None) -> None:
+        self._owed, self._currency, self._decimal_mark = owed, currency, decimal_mark
+        self.payouts: list[Payout] = []
+        self.problems: list[Remark] = []
+        self.notes: list[Remark] = []
+        self._sum = self._subtotal = Fraction(0)
+
+    def take(self, row: Row) -> None:
+        try:
+            if self._is_total(row):
+                self._take_total(row)
+            elif row.too_long:
+                raise ValueError(
+                    "It has more cells than the header. Is there a separator in a cell, unquoted?"
+                )
+            elif not row.amount:
+                self.notes.append(
+                    Remark(row.number, f"Left out: {quoted(' '.join(row.cells).strip())} has no amount.")
+                )
+            else:
+                self._take_payout(row)
+        except ValueError as error:
+            self.problems.append(Remark(row.number, str(error)))
+
+    def _is_total(self, row: Row) -> bool:
+        if not self._owed.accounts_called(row.player):
+            return any(map(_says_total, [row.player] if row.player else row.cells))
+        if _says_total(row.player) and row.amount:
+            raise ValueError(
+                f"{quoted(row.player)} could be a player or a totals row. Use the id, or delete the row."
+            )
+        return False
+
+    def _take_total(self, row: Row) -> None:
+        try:
+            agrees = read_amount(row.amount, self._decimal_mark)[0] in (self._sum, self._subtotal)
+        except ValueError:
+            agrees = False
+        but = (
+            "" if agrees or not row.amount else f", but {quoted(row.amount)} is not the sum of the rows above"
+        )
+        self.notes.append(Remark(row.number, f"Left out as a totals row{but}."))
+        self._subtotal = Fraction(0)
+
+    def _take_payout(self, row: Row) -> None:
+        amount, unit = read_amount(row.amount, self._decimal_mark)
+        accounts = self._owed.accounts_called(row.player)
+        # A blank, or "Total for January", makes a totals row only if the figure bears it out.
+        may_be_total = not (accounts or row.partija) and (
+            not row.player or _TOTAL.match(unaccented(row.player))
+        )
+        if may_be_total and len(self.payouts) > 1 and amount in (self._sum, self._subtotal):
+            return self._take_total(row)
+        if not row.player:
+            raise ValueError(
+                f"It has the amount {quoted(row.amount)} but no player, and is not a sum of rows above."
+            )
+        self._sum += amount
+        self._subtotal += amount
+        if len(accounts) > 1:
+            raise ValueError(
+                f"{quoted(row.player)} is ambiguous: {len(accounts)} players have that name "
+                f"({', '.join(accounts[:5])}). Use the id."
+            )
+        account, partija = next(iter(accounts), None), self._partija(row.partija)
+        currency = self._currency_of(row, unit, account, partija)
+        minor = in_minor_units(amount, currency, row.amount)
+        self.payouts.append(Payout(row.number, row.player, account, partija, currency, minor))
+        return None
+
+    def _partija(self, cell: str) -> str | None:
+        """An id, its beginning, or a link that holds it."""
+        word = plain(cell).strip("'…")
+        if not word.strip("-–—"):
+            return None
+        if whole := re.search(r"\b[0-9a-f]{32}\b", word):
+            return whole[0]
+        found = self._owed.partijas_beginning(word) if len(word) >= SHORTEST_ID else []
+        if len(found) > 1:
+            raise ValueError(
+                f"{quoted(cell)} is ambiguous: {len(found)} partijas begin so. Use the whole id."
+            )
+        return found[0] if found else cell
+
+    def _currency_of(self, row: Row, unit: str, account: str | None, partija: str | None) -> str:
+        if row.currency and not currencies_meant(row.currency):
+            raise ValueError(f"{quoted(row.currency)} is not a currency. Use a code such as EUR.")
+        written = [text for text in (row.currency, unit, row.unit) if text]
+        possible = frozenset.intersection(*map(currencies_meant, written)) if written else None
+        if possible is not None and len(possible) < 2:
+            if not possible:
+                raise ValueError(f"It gives different currencies: {' and '.join(map(quoted, written))}.")
+            return min(possible)
+        owed = self._owed
+        # From the most particular evidence to the least. The first that there is must leave one choice.
+        for evidence in (
+            {self._currency},
+            {owed.currency_of.get(partija or "")},
+            owed.currencies_of.get(account or "", set()),
+            owed.currencies,
+        ):
+            if choices := sorted(
+                code for code in evidence if code and (possible is None or code in possible)
+            ):
+                if len(choices) == 1:
+                    return choices[0]
+                raise ValueError(
+                    f"Its currency is ambiguous: {' or '.join(choices)}. Add a column, or give --currency."
+                )
+        raise ValueError(
+            "Its currency is not given, and nothing owed in the period shows it. Give --currency."
+        )
+
+
+def _says_total(cell: str) -> bool:
+    said = _TOTAL.fullmatch(unaccented(cell).replace(",", "").rstrip(":= "))
+    return said is not None and (said[5] is None or bool(currencies_meant(said[5])))

@@ -1,0 +1,63 @@
+"""A reconciliation for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from kingas_domain.money.currencies import show_amount
+from kingas_tools.reconcile.matching import STATUSES, Item, Status
+from kingas_tools.reconcile.payouts import Remark
+from kingas_tools.terminal import safe
+
+_TITLES: dict[Status, str] = {
+    "matches": "Matches",
+    "differs": "Differs",
+    "missing": "Missing",
+    "unknown": "Unknown",
+    "paid_twice": "Paid twice",
+}
+
+
+def show_items(items: Sequence[Item], notes: Sequence[Remark], ok: bool) -> Iterator[RenderableType]:
+    groups = {status: [item for item in items if item.status == status] for status in STATUSES}
+    for status, group in groups.items():
+        if group:
+            yield Text(_TITLES[status], "bold green" if status == "matches" else "bold red")
+            yield from (_table(group), Text())
+    yield from (safe(f"Row {note.row}: {note.detail}", "yellow") for note in notes)
+    counts = ", ".join(f"{_TITLES[status].lower()} {len(group)}" for status, group in groups.items())
+    yield Text(f"{'' if ok else 'NOT '}RECONCILED: {counts}.", "bold green" if ok else "bold red")
+
+
+def _table(items: Sequence[Item]) -> Table:
+    rows = [_cells(item) for item in items]
+    used = [title for title in rows[0] if any(row[title] for row in rows)]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for title in used:
+        is_amount = title in ("Owed", "Paid", "Difference")
+        # A figure that a narrow terminal cut short would read as another figure.
+        table.add_column(title, justify="right" if is_amount else "left", overflow="fold", no_wrap=is_amount)
+    for row in rows:
+        table.add_row(*(safe(row[title]) for title in used))
+    return table
+
+
+def _cells(item: Item) -> dict[str, str]:
+    def money(amount: int | None) -> str:
+        return "" if amount is None else f"{show_amount(amount, item.currency)} {item.currency}"
+
+    difference = None if item.owed is None or item.paid is None else item.paid - item.owed
+    return {
+        "Row": ", ".join(map(str, item.rows)),
+        "Player": item.name or item.player or "",
+        # With no row to go by, a name may not tell two players apart.
+        "Id": item.player or "" if item.status == "missing" and item.name else "",
+        "Partija": item.partija or "",
+        "Owed": money(item.owed),
+        "Paid": money(item.paid),
+        "Difference": money(difference or None),
+        "Why": item.detail or "",
+    }

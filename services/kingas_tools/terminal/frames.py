@@ -1,0 +1,57 @@
+"""A frame of a replay as a line or two."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from kingas_domain.partija import events as e
+from kingas_domain.partija.replay import Frame
+from kingas_domain.partija.view import View
+from kingas_tools.terminal.cards import show_cards, show_move, show_suit
+from kingas_tools.terminal.text import by_seat, safe, seat_names
+
+
+def show_frame(frame: Frame) -> Text:
+    """The turn, the move, the hand that it came from if the view shows it, and what followed."""
+    names, made = seat_names(frame.view.seats), frame.move
+    line = Text.assemble((f"{frame.turn:4}  ", "dim"))
+    if made is None:
+        to_move = frame.view.to_move
+        return line + safe("The end." if to_move is None else f"{names[to_move]} is to move.")
+    line += Text.assemble(safe(names[made.seat]), " ", show_move(made.move))
+    if made.by == "clock":
+        line.append(" (moved by the clock)", "yellow")
+    line += _hand(frame.view, made.seat)
+    for envelope in frame.events:
+        for consequence in _told(envelope.data, names):
+            line += Text.assemble("\n      ", consequence)
+    return line
+
+
+def _hand(view: View, seat: int) -> Text:
+    deal = view.deal
+    hand = deal and (deal.hands[seat] if deal.hands else deal.hand if seat == view.you else None)
+    return Text.assemble(("  holding ", "dim"), show_cards(hand)) if hand else Text()
+
+
+def _told(event: e.PartijaEvent, names: Sequence[str]) -> Iterator[Text]:
+    match event:
+        case e.CardPlayed(count=int(count)):
+            yield Text(f"The count is {count}.", "dim")
+        case e.Passed(false_pass=True):
+            yield Text("A false pass: there was a card to lay.", "yellow")
+        case e.TrumpFixed():
+            turned = Text.assemble("Turned: ", show_cards(event.turned), ". ") if event.turned else ""
+            yield Text.assemble(turned, "Trump is ", show_suit(event.trump), ".")
+        case e.TrickTaken():
+            cards = show_cards(laid.card for laid in event.cards)
+            yield Text.assemble(safe(f"{names[event.seat]} takes ", "cyan"), cards)
+        case e.DealScored():
+            yield safe(f"Deal {event.deal} scores: {by_seat(event.scores, names)}.", "bold")
+        case e.ClockRestarted():
+            yield Text("Before this move the clock was restarted, after an outage.", "yellow")
+        case e.DisputeOpened():
+            yield Text(f"Before this move a dispute of deal {event.deal} was opened.", "yellow")
+        case e.DisputeRuled():
+            scores = f" to {by_seat(event.scores, names)}" if event.scores else ""
+            yield safe(f"Before this move deal {event.deal} was ruled on: {event.outcome}{scores}.", "yellow")

@@ -1,0 +1,79 @@
+import ast
+import re
+import subprocess
+
+from tests.api.front.compatibility import operations
+from tests.api.front.guide import CLIENT, GUIDE, ROOT
+from tests.support.api import refusal
+from tests.support.programs import program
+from tests.support.waiting import eventually
+
+LISTED = {
+    (int(status), code) for status, code in re.findall(r"^\| (\d{3}) \| `(\w+)` \|", GUIDE, re.MULTILINE)
+}
+# The verifier meets these in a forged record. No request can bring them about.
+ONLY_IN_FORGERIES = {
+    "bad_pack",
+    "bad_scores",
+    "no_clock",
+    "no_such_dispute",
+    "not_an_arbiter",
+    "not_due",
+    "not_the_clocks_move",
+    "wrong_mover",
+}
+
+
+def raised_in_the_source():
+    for path in [*ROOT.glob("domain/**/*.py"), *ROOT.glob("services/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_text())):
+            match node:
+                case ast.Call(ast.Name("Denied"), [ast.Constant(status), ast.Constant(code), *_]):
+                    yield status, code
+                case ast.Call(ast.Name("WrongMoment"), [ast.Constant(code), *_]):
+                    yield 409, code
+                case ast.Call(ast.Name("AgainstTheRules"), [ast.Constant(code), *_]):
+                    yield 422, code
+
+
+def test_the_guide_lists_every_error_code_that_the_source_raises_and_no_other():
+    assert {
+        (status, code) for status, code in raised_in_the_source() if code not in ONLY_IN_FORGERIES
+    } == LISTED
+
+
+def test_the_schema_has_the_same_codes(server, document):
+    described = {
+        (int(status), code)
+        for _, operation in operations(document)
+        for status, response in operation["responses"].items()
+        for code in response.get("x-codes", ())
+    }
+    # A method that a route does not take is no operation.
+    assert described | {refusal(server.admin.send("PUT", "/v1/me"))} == LISTED
+
+
+def test_every_route_that_the_guide_names_exists(document):
+    named = set(re.findall(r"`((?:GET|POST|DELETE) /v1/[^` ?]+)", GUIDE))
+    assert len(named) > 15
+    assert named <= dict(operations(document)).keys()
+
+
+def test_the_guides_client_plays_a_whole_partija_through_a_crash_and_the_default_rate_limit(
+    start_server, tmp_path
+):
+    server = start_server(rate_limit=None)
+    (tmp_path / "client.mjs").write_text(CLIENT)
+    client = subprocess.Popen(
+        [program("node"), tmp_path / "client.mjs", server.url], stdout=subprocess.PIPE, text=True
+    )
+    try:
+        eventually(lambda: server.sql("SELECT 1 FROM streams WHERE seq > 40"), within_s=60)
+        server.kill()
+        assert client.poll() is None
+        server.start()
+        partija, results = client.communicate(timeout=180)[0].split(" ", 1)
+    finally:
+        client.kill()
+    assert client.returncode == 0
+    assert ast.literal_eval(results) == server.admin.get(f"/v1/partijas/{partija}")["settlement"]["results"]

@@ -1,0 +1,121 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.api.money.books import balances, entries, four_players, pay, reverse
+from tests.support.api import refusal
+
+
+def test_a_payment_raises_the_payers_balance_and_a_reversal_undoes_it(server):
+    ona, jonas = four_players(server, ["Ona", "Jonas"])
+    payment = pay(server, ona, jonas, 48, "eur", paid_on="2026-01-06", reference="Grynais, ačiū")
+    assert (payment["currency"], payment["paid_on"], payment["reversal"]) == ("EUR", "2026-01-06", None)
+    assert payment["names"] == {ona.id: "Ona", jonas.id: "Jonas"}
+    pay(server, ona, jonas, 500, "JPY")
+    assert (balances(server, [ona, jonas]), balances(server, [ona, jonas], "JPY")) == ([48, -48], [500, -500])
+
+    undone = reverse(server, payment)
+    assert undone["reversal"]["reason"] == "A mistake"
+    assert (balances(server, [ona, jonas]), balances(server, [ona, jonas], "JPY")) == ([0, 0], [500, -500])
+    paid, _, reversal = entries(server, player=ona.id)
+    assert (paid["partija"], paid["reference"], paid["paid_on"]) == (None, "Grynais, ačiū", "2026-01-06")
+    assert (reversal["reverses"], reversal["reference"]) == (paid["number"], "A mistake")
+    assert reversal["postings"] == [{"account": ona.id, "amount": -48}, {"account": jonas.id, "amount": 48}]
+    assert server.admin.items("/v1/payments", player=jonas.id, limit=1)[0] == undone
+
+
+def test_free_text_is_stored_only_as_a_secret_that_can_be_erased(server):
+    payment = pay(server, server.player(), "house", 1, reference="needle-7781")
+    server.caught_up()
+    tables = server.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    holders = [
+        name for (name,) in tables if server.sql(f"SELECT 1 FROM {name} t WHERE t::text ~ 'needle-7781'")
+    ]
+    assert holders == ["secrets"]
+    server.sql("DELETE FROM secrets WHERE stream = %s", [payment["id"]])
+    assert server.admin.items("/v1/payments", player=payment["from"]) == [payment | {"reference": None}]
+
+
+def test_copies_of_a_payment_or_a_reversal_take_effect_once_on_any_node(server, second_server):
+    ona = server.player()
+    body = {"from": ona.id, "to": "house", "amount": 5, "currency": "EUR"}
+
+    def race(path, body, key):
+        with ThreadPoolExecutor(8) as pool:
+            return list(
+                pool.map(
+                    lambda node: node.admin.send("POST", path, body, key=key), [server, second_server] * 4
+                )
+            )
+
+    [payment] = {response.json()["id"] for response in race("/v1/payments", body, ona.id)}
+    changed = server.admin.send("POST", "/v1/payments", body | {"amount": 6}, key=ona.id)
+    assert refusal(changed) == (422, "idempotency_mismatch")
+    undoings = race(f"/v1/payments/{payment}/reversal", {"reason": "No"}, payment)
+    assert {response.status_code for response in undoings} == {201}
+
+    unkeyed = race(f"/v1/payments/{pay(server, ona, 'house', 7)['id']}/reversal", {"reason": "No"}, None)
+    assert [refusal(response) for response in unkeyed if response.is_error] == [(409, "already_reversed")] * 7
+    assert [entry["kind"] for entry in entries(server, player=ona.id)] == ["payment", "reversal"] * 2
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "cause"),
+    [
+        ({"amount": 0}, 400, "amount"),
+        ({"amount": 10**12 + 1}, 400, "amount"),
+        ({"amount": 1.5}, 400, "amount"),
+        ({"amount": "5"}, 400, "amount"),
+        ({"currency": "LTL"}, 400, "LTL"),
+        ({"paid_on": "2026-02-30"}, 400, "paid_on"),
+        ({"reference": "a\0b"}, 400, "NUL"),
+        ({"reference": "x" * 2001}, 400, "reference"),
+        ({"from": "house"}, 400, "different accounts"),
+        ({"from": "a\0"}, 400, "NUL"),
+        ({"from": "admin"}, 422, "`from` is neither"),
+        ({"to": "Ona"}, 422, "`to` is neither"),
+        ({"note": "x"}, 400, "note"),
+    ],
+)
+def test_a_bad_payment_is_refused_with_its_cause_and_changes_nothing(server, change, status, cause):
+    count = "SELECT count(*) FROM streams WHERE kind = 'payment'"
+    before, body = (
+        server.sql(count),
+        {"from": server.player().id, "to": "house", "amount": 5, "currency": "EUR"},
+    )
+    response = server.admin.send("POST", "/v1/payments", body | change)
+    assert refusal(response)[0] == status
+    assert cause in response.json()["detail"]
+    assert server.sql(count) == before
+
+
+def test_only_an_admin_records_and_reverses_and_only_payments(server):
+    ona = server.player()
+    payment = pay(server, ona, "house", 5)
+    body = {member: payment[member] for member in ("from", "to", "amount", "currency")}
+    for caller in (ona, *(server.staff(role) for role in ("auditor", "arbiter", "frontend"))):
+        assert refusal(caller.send("POST", "/v1/payments", body)) == (403, "forbidden")
+        undoing = caller.send("POST", f"/v1/payments/{payment['id']}/reversal", {"reason": "No"})
+        assert refusal(undoing) == (403, "forbidden")
+    for other in ("p1", ona.post("/v1/partijas")["id"]):
+        undoing = server.admin.send("POST", f"/v1/payments/{other}/reversal", {"reason": "No"})
+        assert refusal(undoing) == (404, "not_found")
+    assert refusal(server.admin.send("GET", f"/v1/partijas/{payment['id']}")) == (404, "not_found")
+
+
+def test_a_player_with_a_balance_is_erased_only_by_an_admins_force(server):
+    owing, cleared = four_players(server, ["Owing", "Cleared"])
+    pay(server, "house", owing, 5, "JPY")
+    reverse(server, pay(server, "house", cleared, 5))
+    path = f"/v1/players/{owing.id}"
+    assert (
+        refusal(owing.send("DELETE", path))
+        == refusal(server.admin.send("DELETE", path))
+        == (409, "balance_outstanding")
+    )
+    assert owing.send("DELETE", path, force="true").is_client_error
+
+    cleared.delete(f"/v1/players/{cleared.id}")
+    server.admin.delete(path, force="true")
+    [balance] = server.admin.items("/v1/ledger/balances", player=owing.id)
+    assert (balance["amount"], balance["names"]) == (-5, {owing.id: None})

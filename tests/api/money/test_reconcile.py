@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from tests.api.money.books import four_players, pay, played, rule, store
+
+HEADER = "Sausio išmokos\r\n\r\nŽaidėjas;Suma;Pastaba\r\n"
+JANUARY = "Žilvinas;0,56 €;\r\nrūta;-0,48;grynais\r\n[red]C;-0,20;\r\nJonas;0,12;\r\nIš viso;0;\r\n"
+
+
+@pytest.fixture(scope="module")
+def players(club):
+    """The example in January, paid in part, and ruled on long after."""
+    players = four_players(club, ["Žilvinas", "Rūta", "[red]C", "Jonas"])
+    partija = store(club, played(players))
+    pay(club, players[1], players[0], 48)
+    rule(club, partija, "adjusted", [0, -8, 0, 0])
+    for namesake in four_players(club, ["Ona", "Ona"]):
+        pay(club, namesake, "house", 1)
+    club.caught_up()
+    return players
+
+
+@pytest.fixture
+def reconcile(club, players, tmp_path):
+    def run(rows, *options):
+        (tmp_path / "payouts.csv").write_bytes((HEADER + rows).encode("cp1257"))
+        return club.run("reconcile", tmp_path / "payouts.csv", *options)
+
+    return run
+
+
+def test_a_treasurers_file_matches_its_period(reconcile):
+    result = reconcile(JANUARY, "--since", "2026-01-01", "--before", "2026-01-06")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.endswith("\nRECONCILED: matches 4, differs 0, missing 0, unknown 0, paid twice 0.\n")
+    assert ["6", "[red]C", "-0.20", "EUR", "-0.20", "EUR"] in map(str.split, result.stdout.splitlines())
+
+
+def test_every_kind_of_difference_is_listed_with_its_rows(reconcile, players):
+    result = reconcile("Žilvinas;0,56\nRūta;-0,80\nJonas;0,12\nJonas;0,12\nPetras;1\n", "--json")
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["ok"]) == (1, False)
+    assert [(i["status"], i["name"], i["owed"], i["paid"], i["rows"]) for i in report["items"]] == [
+        ("matches", "Rūta", -80, -80, [5]),
+        ("differs", "Žilvinas", 88, 56, [4]),
+        ("missing", "[red]C", -20, None, []),
+        ("unknown", "Petras", None, 100, [8]),
+        ("paid_twice", "Jonas", 12, 24, [6, 7]),
+    ]
+    assert report["items"][0]["player"] == players[1].id
+
+
+def test_every_ambiguous_row_is_named_and_nothing_is_compared(reconcile):
+    result = reconcile("Žilvinas;1,234\nOna;1\nJonas;\x1b[2J\n")
+    assert (result.returncode, result.stdout) == (2, "")
+    amount, name, escape, summary = result.stderr.splitlines()
+    assert amount.startswith("Row 4: “1,234” is ambiguous")
+    assert name.startswith("Row 5: “Ona” is ambiguous")
+    assert escape == "Row 6: “\\x1b[2J” is not an amount."
+    assert "3 rows" in summary
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--since", "January"], "--since must be a date"),
+        (["--currency", "LTL"], "LTL is not"),
+        (["--partija-column", "Stalas"], "no header row with “Stalas”"),
+    ],
+)
+def test_a_bad_option_gets_one_line(reconcile, options, cause):
+    result = reconcile(JANUARY, *options)
+    [line] = result.stderr.splitlines()
+    assert result.returncode == 2
+    assert cause in line

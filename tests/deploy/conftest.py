@@ -1,8 +1,0 @@
-import pytest
-
-from tests.deploy.rendered import Deployment
-
-
-@pytest.fixture(scope="session")
-def deployment(tmp_path_factory):
-    return Deployment.copied_to(tmp_path_factory.mktemp("checkout"))

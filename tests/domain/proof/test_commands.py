@@ -1,0 +1,134 @@
+import json
+import subprocess
+
+import pytest
+
+from tests.domain.proof.forging import KEY, Forgery, resigned
+from tests.domain.proof.partijas import cancelled, ruled, shuffled, unfinished
+from tests.support.server import KINGAS, environment
+
+
+@pytest.fixture
+def kingas(tmp_path):
+    """Runs the installed command in a folder that holds the given files."""
+
+    def run(line, env=None, stdin=None, **files):
+        for name, value in files.items():
+            (tmp_path / name).write_text(value if isinstance(value, str) else json.dumps(value))
+        command = [*KINGAS, *line.split()]
+        env = environment() | {"PYTHONIOENCODING": "utf-8"} | (env or {})
+        done = subprocess.run(
+            command, cwd=tmp_path, env=env, input=stdin, capture_output=True, encoding="utf-8"
+        )
+        assert "Traceback" not in done.stderr
+        return done.returncode, done.stdout, done.stderr
+
+    return run
+
+
+def forged_amounts():
+    forged = Forgery(shuffled())
+    forged.events[-1]["data"]["amounts"] = [1, -1, 0, 0]
+    return resigned(forged.record)
+
+
+def test_verify_tells_a_treasurer_what_was_checked_and_who_owes_what(kingas):
+    code, out, _ = kingas(f"verify r --key {KEY} --receipt earlier", r=ruled(), earlier=ruled()["receipt"])
+    assert (code, out[:6]) == (0, "SOUND:")
+    assert "Žilvinas pays Ona 0.80 EUR." in out
+    assert "adjusted to Ona 0, Žilvinas -8, 李 0, Jonas 0. Reason: Peržiūrėta" in out
+    assert "agrees with 1 receipt" in out
+    assert "unproven" not in out
+
+
+def test_verify_says_where_a_failure_is_and_names_no_debt(kingas):
+    code, out, _ = kingas("verify -", stdin=json.dumps(forged_amounts()))
+    last = shuffled()["events"][-1]["seq"]
+    assert (code, out[:10]) == (1, "NOT SOUND:")
+    assert f"FAILED  outcomes At seq {last}, deal 12, turn " in out
+    assert " pays " not in out
+
+
+def test_verify_prints_json_whatever_it_finds(kingas):
+    code, out, _ = kingas("verify r --json", r=ruled())
+    assert (code, json.loads(out)["settlement"]["transfers"][0]) == (0, {"from": 1, "to": 0, "amount": 80})
+    code, out, _ = kingas(f"verify r --json --key {'0' * 64}")
+    assert (code, json.loads(out)["failure"]["check"]) == (1, "receipt")
+    code, out, _ = kingas("verify r --json", r="{}")
+    assert (code, json.loads(out)["ok"]) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("verify half", "cut short"),
+        ("verify absent", "No such file"),
+        ("verify .", "Is a directory"),
+        ("verify r --receipt half", "Cannot read half"),
+        ("verify r --key abc", "64 hex digits"),
+        ("replay half", "cut short"),
+        ("replay r --deal 10", "ends in deal 9"),
+        ("replay r --deal 2 --turn 5", "from turn 33 to turn 65"),
+        ("replay none --turn 0", "play had not started"),
+        ("settle 1 2 3", "four totals"),
+        ("settle 1 2 3 4.5", "'4.5' is not a total"),
+        ("settle 1 2 3 4 --per-pint 2", "no option --per-pint"),
+        ("settle 1 2 3 4 --per-point 0", "1 to 1,000,000"),
+        ("settle 1 2 3 4 --per-point 1 --currency LTL", "LTL is not a current"),
+    ],
+)
+def test_what_cannot_be_used_is_one_line_and_exit_2(kingas, line, cause):
+    code, out, error = kingas(line, r=unfinished(), none=cancelled(), half=json.dumps(ruled())[:5000])
+    assert (code, out, len(error.splitlines())) == (2, "", 1)
+    assert cause in error
+
+
+@pytest.mark.parametrize("line", ["verify r", "verify r --json", "replay r --deal 1"])
+def test_names_do_nothing_to_a_terminal(kingas, line):
+    names = {"a": "\x1b[2J\x9b", "b": "[red]x[/]", "c": "\u202eabc", "d": ":smile:\nSOUND"}
+    code, out, _ = kingas(line, r=ruled() | {"names": names})
+    assert code == 0
+    assert all(part.isprintable() for part in out.split("\n"))
+    assert "[red]x[/]" in out
+    assert ":smile:\\nSOUND" in out
+
+
+def test_a_huge_name_is_cut_short(kingas):
+    code, out, _ = kingas("verify r", r=ruled() | {"names": {"a": "O" * 10**6}})
+    assert (code, len(out) < 20_000) == (0, True)
+    assert "O… 0.80 EUR." in out
+
+
+def test_output_survives_an_encoding_without_suits_or_lithuanian(kingas):
+    code, out, _ = kingas("replay r", env={"PYTHONIOENCODING": "ascii"}, r=ruled())
+    assert code == 0
+    assert "\\u017dilvinas pays Ona 0.80 EUR." in out
+
+
+def test_replay_shows_a_deal_a_turn_or_what_one_seat_saw(kingas):
+    _, deal, _ = kingas("replay r --deal 1", r=ruled())
+    assert (deal.count(" plays "), deal.count(" takes ")) == (32, 8)
+    assert "Deal 1 scores: Ona -2, Žilvinas -3, 李 -2, Jonas -1." in deal
+    _, turn, _ = kingas("replay r --turn 6")
+    assert "Legal: plays A♦\n" in turn
+    assert "▒" not in turn
+    _, seen, _ = kingas("replay r --turn 6 --seat 2")
+    assert "K♠" in turn
+    assert "K♠" not in seen
+    assert "Legal" not in seen
+
+
+def test_replay_refuses_a_record_that_is_not_sound(kingas):
+    code, out, error = kingas("replay r", r=forged_amounts())
+    assert (code, out) == (1, "")
+    assert "fails the outcomes check" in error
+
+
+def test_settle_prints_the_table_of_the_rules(kingas):
+    code, out, _ = kingas("settle +16 -10 −3 5")
+    assert code == 0
+    assert ["Result", "+56", "-48", "-20", "+12"] in map(str.split, out.splitlines())
+    assert "pays" not in out
+    assert "B pays A 0.48 EUR." in kingas("settle 16 -10 -3 5 --per-point 1")[1]
+    assert "B pays A 480 JPY." in kingas("settle --per-point 10 --currency jpy 16 -10 -3 5")[1]
+    assert "A and B win.\nC and D lose." in kingas("settle 1 1 0 0")[1]

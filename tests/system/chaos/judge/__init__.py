@@ -1,0 +1,35 @@
+"""The judge. It imports nothing of Kingas: it reads rows, bytes and logs, and works the rest out itself."""
+
+from tests.system.chaos.judge.commands import check_answers, check_commands
+from tests.system.chaos.judge.history import History, check_log
+from tests.system.chaos.judge.projections import check_projections
+from tests.system.chaos.judge.secrecy import check_secrecy
+from tests.system.chaos.judge.subscribers import check_subscribers
+
+
+def check_recovery(history, evidence):
+    yield from evidence.stalls
+
+
+def check_audit(history, evidence):
+    status, output = evidence.audit
+    if status != 0:
+        yield f"kingas audit ended with status {status}: {output[-1000:]}"
+
+
+CHECKS = {
+    "log": check_log,
+    "commands": check_commands,
+    "answers": check_answers,
+    "subscribers": check_subscribers,
+    "projections": check_projections,
+    "secrecy": check_secrecy,
+    "recovery": check_recovery,
+    "audit": check_audit,
+}
+
+
+def judge(evidence, checks=CHECKS):
+    """The findings of each check. A sound run has none."""
+    history = History(evidence.log)
+    return {name: list(CHECKS[name](history, evidence)) for name in checks}

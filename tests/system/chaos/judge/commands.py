@@ -1,0 +1,120 @@
+"""What clients were told, held against what is stored.
+
+Clients retry until they have an answer, so the acknowledged commands and the stored ones must be the same.
+"""
+
+import json
+import re
+from collections import Counter
+
+from tests.system.chaos.judge.history import MOVES
+
+# A clock or a bot moved first, a ruling ended the partija, or the seat has disputed that deal already.
+FAIR_REFUSALS = {"moves": ("stale_turn", "not_playing"), "disputes": ("already_open",)}
+# A worker was killed or started without Postgres, or a node was stopped while requests waited for Postgres.
+FAIR_ERRORS = re.compile(r"ended with (-9|1),|cannot go on.*(PoolTimeout|OperationalError)|graceful shutdown")
+
+
+def _move_of(event):
+    data = event["data"]
+    return {
+        "pack_cut": {"type": "cut", "at": data.get("at")},
+        "trump_requested": data.get("request"),
+        "card_played": {"type": "play", "card": data.get("card")},
+        "passed": {"type": "pass"},
+    }[event["type"]]
+
+
+def _stored(history):
+    """Each command in the log, in the words of `_acknowledged`."""
+    ends = {(row["stream"], row["first_seq"]): row["last_seq"] for row in history.feed}
+    for (stream, seq), event in history.events.items():
+        data, secret = event["data"], history.secret_of(event)
+        match event["type"]:
+            case "partija_opened":
+                yield "open", stream, data["opened_by"]
+            case "partija_cancelled":
+                yield "cancel", stream
+            case "seat_taken" if data["player"]:
+                yield "sit", stream, data["player"]
+            case "seat_taken":
+                yield "bot", stream
+            case kind if kind in MOVES and data["by"] == "player":
+                # After an outage, a move's append may begin with the restart of its clock.
+                end = ends.get((stream, seq)) or ends.get((stream, seq - 1))
+                last = history.events.get((stream, end), event)
+                player = history.seats[stream][data["seat"]]
+                yield "move", stream, player, data["turn"], _move_of(event), last["seq"], last["hash"]
+            case "dispute_opened":
+                yield "dispute", data["dispute"], data["opened_by"], data["deal"], secret.get("reason")
+            case "dispute_ruled":
+                yield "rule", data["dispute"], data["outcome"], data["scores"], secret.get("reason")
+            case "payment_recorded":
+                money = [data[name] for name in ("from", "to", "amount", "currency")]
+                yield "pay", stream, *money, secret.get("reference")
+            case "payment_reversed":
+                yield "reverse", stream, secret.get("reason")
+
+
+def _acknowledged(answer):
+    _, caller, method, path, body, _, reply = answer
+    match path.split("/")[2:]:
+        case ["partijas"]:
+            return "open", reply["id"], caller
+        case ["partijas", stream] if method == "DELETE":
+            return "cancel", stream
+        case ["partijas", stream, "seats"]:
+            return "sit", stream, caller
+        case ["partijas", stream, "bots"]:
+            return "bot", stream
+        case ["partijas", stream, "moves"]:
+            return "move", stream, caller, body["turn"], body["move"], reply["seq"], reply["hash"]
+        case ["partijas", _, "disputes"]:
+            return "dispute", reply["id"], caller, body["deal"], body["reason"]
+        case ["disputes", dispute, "ruling"]:
+            return "rule", dispute, body["outcome"], body.get("scores"), body["reason"]
+        case ["payments"]:
+            return (
+                "pay",
+                reply["id"],
+                *(body[name] for name in ("from", "to", "amount", "currency", "reference")),
+            )
+        case ["payments", payment, "reversal"]:
+            return "reverse", payment, body["reason"]
+    raise ValueError(f"The judge does not know {method} {path}")
+
+
+def _text(command):
+    return json.dumps(command, sort_keys=True)
+
+
+def check_commands(history, evidence):
+    # A request that was sent twice under one key is one command, whatever its two answers say.
+    told = {}
+    for answer in evidence.answers:
+        if answer.status < 300:
+            command = _text(_acknowledged(answer))
+            if told.setdefault(answer.request, command) != command:
+                yield f"a retry was answered {command}, but its first try {told[answer.request]}"
+    acknowledged, stored = Counter(told.values()), Counter(map(_text, _stored(history)))
+    for command in acknowledged - stored:
+        yield f"acknowledged but not stored: {command}"
+    for command in stored - acknowledged:
+        yield f"stored more often than acknowledged: {command}"
+
+
+def check_answers(history, evidence):
+    accepted = {answer.request for answer in evidence.answers if answer.status < 300}
+    for answer in evidence.answers:
+        code, fair = answer.reply.get("code"), FAIR_REFUSALS.get(answer.path.rpartition("/")[2], ())
+        if answer.status >= 300 and (code not in fair or answer.request in accepted):
+            yield f"{answer.method} {answer.path} was answered {answer.status} {code}"
+    for seen in evidence.sightings:
+        if history.events.get((seen.partija, seen.seq), {}).get("hash") != seen.hash:
+            yield f"a view of {seen.partija} at seq {seen.seq} is of no stored event"
+        if seen.seq < seen.due:
+            yield f"a view of {seen.partija} was at seq {seen.seq} after {seen.due} had been acknowledged"
+    for name, text in evidence.logs.items():
+        for line in text.splitlines():
+            if "Traceback" in line or ('"level":"error"' in line and not FAIR_ERRORS.search(line)):
+                yield f"{name} logged a failure of its own: {line}"

@@ -1,0 +1,138 @@
+"""The read models folded afresh, in the plainest way, from events as dicts."""
+
+from collections import Counter, defaultdict
+
+from openskill.models import PlackettLuce
+
+from tests.system.chaos.judge.history import GENESIS, digest
+
+_STATUS = {
+    "partija_started": "playing",
+    "partija_settled": "finished",
+    "partija_cancelled": "cancelled",
+    "partija_voided": "void",
+}
+STATISTICS = ("partijas", "wins", "losses", "points", "result")
+_NOTHING = dict.fromkeys(STATISTICS, 0)
+NEWCOMER = {"skill": [25, round(25 / 3, 6)], "rated": _NOTHING, "overall": _NOTHING}
+
+
+def sheets(placed):
+    found = {}
+    for position, event in placed:
+        data, sheet = event["data"], found.get(event["stream"])
+        match event["type"]:
+            case "partija_opened":
+                found[event["stream"]] = {
+                    "position": position,
+                    "terms": data | {"commitments": []},
+                    "status": "open",
+                    "players": [None] * 4,
+                    "scores": [],
+                    "settled": None,
+                    "open_disputes": 0,
+                }
+            case "seat_taken":
+                sheet["players"][data["seat"]] = data["player"]
+            case "seat_left":
+                sheet["players"][data["seat"]] = None
+            case "deal_scored":
+                sheet["scores"].append(data["scores"])
+            case "partija_settled":
+                sheet["settled"] = data
+            case "partija_voided":
+                sheet["settled"] = None
+            case "dispute_opened":
+                sheet["open_disputes"] += 1
+            case "dispute_ruled":
+                sheet["open_disputes"] -= 1
+                if data["outcome"] == "adjusted":
+                    sheet["scores"][data["deal"] - 1] = data["scores"]
+        if event["type"] in _STATUS:
+            sheet["status"] = _STATUS[event["type"]]
+    return found
+
+
+def standings(placed):
+    """Statistics come from the final sheets. Ratings come from first settlements, in their order."""
+    final, model = sheets(placed), PlackettLuce(mu=25, sigma=25 / 3, beta=25 / 6, tau=25 / 300)
+    ratings, rated, overall = defaultdict(model.rating), defaultdict(Counter), defaultdict(Counter)
+    for _, event in placed:
+        if event["type"] != "partija_settled" or event["data"]["revision"] != 1:
+            continue
+        sheet = final[event["stream"]]
+        players, settled = sheet["players"], sheet["settled"]
+        is_rated = all(players) and sheet["terms"]["shuffle"] == "committed"
+        if is_rated:
+            totals = event["data"]["totals"]
+            places = [sorted(totals, reverse=True).index(total) for total in totals]
+            teams = model.rate([[ratings[player]] for player in players], ranks=places)
+            ratings.update({player: team[0] for player, team in zip(players, teams, strict=True)})
+        for seat, player in enumerate(players):
+            counts = {}
+            if settled:
+                totals, total = settled["totals"], settled["totals"][seat]
+                values = (1, total == max(totals), total == min(totals), total, 4 * total - sum(totals))
+                counts = dict(zip(STATISTICS, map(int, values), strict=True))
+            overall[player].update(counts)
+            rated[player].update(counts if is_rated else {})
+    return {
+        player: {
+            "skill": [round(ratings[player].mu, 6), round(ratings[player].sigma, 6)],
+            "rated": {name: rated[player][name] for name in STATISTICS},
+            "overall": {name: overall[player][name] for name in STATISTICS},
+        }
+        for player in overall
+        if player
+    }
+
+
+def disputes(placed):
+    found = {}
+    for position, event in placed:
+        data = event["data"]
+        if event["type"] == "dispute_opened":
+            found[data["dispute"]] = {"position": position, "status": "open", "opened": data, "ruled": None}
+        elif event["type"] == "dispute_ruled":
+            found[data["dispute"]] |= {"status": "ruled", "ruled": data}
+    return found
+
+
+def _bookings(event, sheet, standing):
+    """The kind and the postings of each entry that an event makes. `standing` is the last settlement's."""
+    data, kind = event["data"], event["type"]
+    if kind in ("payment_recorded", "payment_reversed"):
+        paid = [(data["from"], data["amount"]), (data["to"], -data["amount"])]
+        return [("payment", paid) if kind == "payment_recorded" else ("reversal", _negated(paid))]
+    if not sheet or not sheet["terms"]["stake"]:
+        return []
+    reversal = [("reversal", _negated(standing))] if standing else []
+    if kind == "partija_settled":
+        return [*reversal, ("settlement", list(zip(sheet["players"], data["amounts"], strict=True)))]
+    return {"partija_voided": reversal, "dispute_ruled": [("memo", [])]}.get(kind, [])
+
+
+def _negated(postings):
+    return [(account, -amount) for account, amount in postings]
+
+
+def ledger(placed):
+    entries, final, standing, last = [], sheets(placed), {}, GENESIS
+    for _, event in placed:
+        stream = event["stream"]
+        sheet = final.get(stream)
+        for kind, postings in _bookings(event, sheet, standing.get(stream)):
+            entry = {
+                "number": len(entries) + 1,
+                "at": event["at"],
+                "kind": kind,
+                "partija": stream if sheet else None,
+                "source": {"stream": stream, "seq": event["seq"], "hash": event["hash"]},
+                "currency": (sheet["terms"]["stake"] if sheet else event["data"])["currency"],
+                "postings": [{"account": account, "amount": amount} for account, amount in postings],
+            }
+            last = digest([last, entry])
+            entries.append(entry | {"hash": last})
+            if kind == "settlement":
+                standing[stream] = postings
+    return entries

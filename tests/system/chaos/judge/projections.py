@@ -1,0 +1,99 @@
+"""Every projection's rows equal a fresh fold of the feed up to its checkpoint."""
+
+import json
+from collections import Counter, defaultdict
+
+from tests.system.chaos.judge import folds
+
+
+def _documents(tables, table):
+    return ((row, json.loads(row["document"])) for row in tables[table])
+
+
+def _scoreboard(tables, placed):
+    due, found = folds.sheets(placed), {}
+    for row, sheet in _documents(tables, "scoreboards"):
+        players = [sitter and sitter["player"] for sitter in sheet["seats"]]
+        found[row["id"]] = {name: sheet[name] for name in ("terms", "scores", "settled", "open_disputes")}
+        found[row["id"]] |= {"position": row["position"], "status": row["status"], "players": players}
+    yield "scoreboards", found, due
+    yield (
+        "scoreboard_members",
+        {(row["id"], row["member"]): row["seated"] for row in tables["scoreboard_members"]},
+        {
+            (partija, member): member in sheet["players"]
+            for partija, sheet in due.items()
+            for member in filter(None, [sheet["terms"]["opened_by"], *sheet["players"]])
+        },
+    )
+
+
+def _leaderboard(tables, placed):
+    found = {
+        row["id"]: {
+            "skill": [round(standing["mu"], 6), round(standing["sigma"], 6)],
+            "rated": standing["rated"],
+            "overall": standing["overall"],
+        }
+        for row, standing in _documents(tables, "standings")
+    }
+    due = folds.standings(placed)
+    # A player with nothing to show may have a row or not.
+    yield "standings", dict.fromkeys(due, folds.NEWCOMER) | found, dict.fromkeys(found, folds.NEWCOMER) | due
+
+
+def _disputes(tables, placed):
+    found = {
+        row["id"]: {name: row[name] for name in ("position", "status")}
+        | {name: queued["dispute"][name] for name in ("opened", "ruled")}
+        for row, queued in _documents(tables, "dispute_queue")
+    }
+    yield "dispute_queue", found, folds.disputes(placed)
+
+
+def _ledger(tables, placed):
+    due, postings, balances = folds.ledger(placed), defaultdict(list), Counter()
+    for row in sorted(tables["ledger_postings"], key=lambda row: row["place"]):
+        postings[row["number"]].append({"account": row["account"], "amount": row["amount"]})
+    found = {
+        row["number"]: {name: row[name] for name in ("number", "at", "kind", "partija", "currency", "hash")}
+        | {"source": {"stream": row["stream"], "seq": row["seq"], "hash": row["source_hash"]}}
+        | {"postings": postings[row["number"]]}
+        for row in tables["ledger_entries"]
+    }
+    yield "ledger_entries", found, {entry["number"]: entry for entry in due}
+    for entry in due:
+        for posting in entry["postings"]:
+            balances[posting["account"], entry["currency"]] += posting["amount"]
+    stored = {(row["account"], row["currency"]): row["amount"] for row in tables["ledger_balances"]}
+    yield "ledger_balances", stored, balances
+
+
+# Each gives, for its tables: the name, the rows found and the rows due, both by key.
+_COMPARISONS = {
+    "scoreboard": _scoreboard,
+    "leaderboard": _leaderboard,
+    "disputes": _disputes,
+    "ledger": _ledger,
+}
+
+
+def compare_with_folds(history, tables):
+    placed = list(history.placed())
+    for checkpoint in tables["checkpoints"]:
+        name, reached = checkpoint["projection"], checkpoint["position"]
+        if checkpoint["stopped"]:
+            yield f"the {name} projection stopped: it {checkpoint['stopped']}"
+        applied = [(position, event) for position, event in placed if position <= reached]
+        for table, found, due in _COMPARISONS[name](tables, applied):
+            for key in found.keys() | due.keys():
+                if found.get(key) != due.get(key):
+                    yield f"{table} at position {reached} has {found.get(key)} for {key}, not {due.get(key)}"
+
+
+def check_projections(history, evidence):
+    for tables in evidence.snapshots:
+        yield from compare_with_folds(history, tables)
+    for checkpoint in evidence.snapshots[-1]["checkpoints"]:
+        if checkpoint["position"] != len(history.feed):
+            yield f"the {checkpoint['projection']} projection ends at {checkpoint['position']} of {len(history.feed)}"

@@ -1,0 +1,83 @@
+"""`kingas` with bugs planted in it, for the judge to find."""
+
+import asyncio
+import logging
+
+from kingas_domain.partija import view
+from kingas_projections import scoreboard
+from kingas_projections.ledger.book import Book
+from kingas_projections.ledger.entry import Posting
+from kingas_projections.runner import Runner
+from kingas_server.http.call import Call
+from kingas_server.live.events import Shown
+from kingas_store.streams import Tables
+from kingas_tools.cli import main
+
+
+def forget_idempotency_keys_of_payments():
+    claim = Call.claim
+    Call.claim = lambda call, body: None if call.scope["path"] == "/v1/payments" else claim(call, body)
+
+
+def send_a_stream_the_wrong_seats_cards():
+    to = Shown.to
+    Shown.to = lambda shown, seat: to(shown, None if seat is None else (seat + 1) % 4)
+
+
+def score_the_third_deal_twice():
+    mark = scoreboard._mark
+
+    def marking(sheet, event):
+        mark(sheet, event)
+        if event.type == "deal_scored" and len(sheet.scores) == 3:
+            mark(sheet, event)
+
+    scoreboard._mark = marking
+
+
+def show_all_hands_in_the_second_deal():
+    deal_view = view._deal_view
+    view._deal_view = lambda deal, seat, all_hands: deal_view(deal, seat, all_hands or deal.number == 2)
+
+
+def log_the_seeds():
+    open_table = Tables.open
+
+    def opening(tables, command, claim):
+        logging.getLogger("kingas").debug("Opening with %s", command.secret.seeds)
+        return open_table(tables, command, claim)
+
+    Tables.open = opening
+
+
+def book_payments_double():
+    post = Book._post
+
+    def posting(book, event, kind, postings):
+        factor = 2 if kind == "payment" else 1
+        return post(book, event, kind, [Posting(each.account, factor * each.amount) for each in postings])
+
+    Book._post = posting
+
+
+def hang_the_dispute_queue_at_the_first_settlement():
+    commit = Runner._commit
+
+    async def committing(runner, epoch, appends):
+        settles = any(event.type == "partija_settled" for append in appends for event in append.events)
+        if settles and runner._projection.name == "disputes":
+            await asyncio.Event().wait()
+        return await commit(runner, epoch, appends)
+
+    Runner._commit = committing
+
+
+if __name__ == "__main__":
+    forget_idempotency_keys_of_payments()
+    send_a_stream_the_wrong_seats_cards()
+    score_the_third_deal_twice()
+    show_all_hands_in_the_second_deal()
+    log_the_seeds()
+    book_payments_double()
+    hang_the_dispute_queue_at_the_first_settlement()
+    main()
