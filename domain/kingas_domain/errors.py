@@ -1,5 +1,8 @@
 """Why a command is turned down. A detail never names a card that its reader cannot see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Refusal(Exception):
     def __init__(self, code: str, detail: str) -> None:
@@ -22,3 +25,12 @@ class UnknownEvent(Exception):
 
 class UserError(Exception):
     """A setting, file, port or store cannot be used. The command line prints the message alone."""
+
+
+@contextmanager
+def os_error_as(message: str) -> Iterator[None]:
+    """Turn an OSError into a UserError that gives the message and then the system's reason."""
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"{message}: {error.strerror}") from None

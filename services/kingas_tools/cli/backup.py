@@ -1,12 +1,13 @@
 """`kingas backup` and `kingas restore`, for the embedded store."""
 
+import os
 from pathlib import Path
 
 import click
 
 from kingas_domain.errors import UserError
+from kingas_local import default_data_dir
 from kingas_local.backup import KEY_FILES, Manifest, back_up, restore_backup
-from kingas_server.settings import read_settings
 from kingas_tools.cli.options import data_dir_option
 
 file_argument = click.argument("file", type=click.Path(path_type=Path))
@@ -43,13 +44,13 @@ def restore(file: Path, data_dir: Path | None) -> None:
 
 
 def _embedded(data_dir: Path | None) -> Path:
-    settings = read_settings(data_dir)
-    if settings.database_url and data_dir is None:
+    if data_dir is None and os.environ.get("KINGAS_DATABASE_URL", "").strip():
         raise UserError(
             "KINGAS_DATABASE_URL is set, and this command is for the embedded store: "
             "use pg_dump and pg_restore, or name a data directory with --data-dir"
         )
-    return settings.data_dir
+    chosen = data_dir or os.environ.get("KINGAS_DATA_DIR", "").strip() or default_data_dir()
+    return Path(chosen).expanduser().absolute()
 
 
 def _contents(manifest: Manifest) -> str:

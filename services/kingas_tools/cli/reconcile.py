@@ -4,10 +4,10 @@ import sys
 
 import click
 
+from kingas_client.periods import read_moment
 from kingas_domain.errors import UserError
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.proof.verifier.verdict import counted
-from kingas_server.books.periods import read_moment
 from kingas_tools.audit.access import auditors_client
 from kingas_tools.cli.reports import echo_json, failing_as_json
 from kingas_tools.reconcile.matching import STATUSES, match

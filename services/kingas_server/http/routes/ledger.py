@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 from msgspec.json import encode
 
+from kingas_client.periods import read_moment
 from kingas_domain.money.currencies import DECIMALS
 from kingas_domain.money.settlement import clearing
 from kingas_domain.proof.receipt import Receipt
@@ -13,7 +14,6 @@ from kingas_server.accounts.callers import ANYONE, AUDITORS, SIGNED_IN
 from kingas_server.books.access import BOOK_READERS, Account, account_for, let_ledger_catch_up
 from kingas_server.books.journal import as_journal
 from kingas_server.books.payments import Names
-from kingas_server.books.periods import read_moment
 from kingas_server.books.spreadsheet import CsvLocale, as_csv
 from kingas_server.books.statements import LedgerEntry, all_pages, described
 from kingas_server.http.call import Call
