@@ -183,7 +183,7 @@ interface Balance {
   currency: string;
   amount: number;
   contestable: number;
-  names?: Names;
+  names: Names;
 }
 
 interface Entry {
@@ -197,5 +197,5 @@ interface Entry {
   reverses?: number | null;
   reference?: string | null;
   shuffle?: string | null;
-  names?: Names;
+  names: Names;
 }

@@ -1,8 +1,8 @@
 // Moves in words.
 
 import { cardName } from "../cards/card.js";
-import { seatName } from "../core/format.js";
 import { term } from "../core/language.js";
+import { seatName } from "../core/names.js";
 
 /** @param {Move} move */
 const particulars = ({ card, suit, at }) => ({

@@ -4,8 +4,9 @@ import { cardFace } from "../cards/card.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { openDialog } from "../core/feedback.js";
-import { seatName, signed, tone } from "../core/format.js";
+import { signed, tone } from "../core/format.js";
 import { t, term } from "../core/language.js";
+import { seatName, seatTag } from "../core/names.js";
 import { button, grid, hint, link, panel } from "../core/widgets.js";
 
 const DEALS = Array.from({ length: 12 }, (_, n) => n + 1);
@@ -15,9 +16,7 @@ export const score = (points) => h("span", { class: tone(points) }, signed(point
 
 /** @param {Seats} seats */
 export const seatHeadings = (seats) =>
-  seats.map((_, seat) =>
-    h("bdi", { class: `who seat-${seat}`, title: seatName(seats, seat) }, seatName(seats, seat)),
-  );
+  seats.map((_, seat) => h("span", { class: "heading", title: seatName(seats, seat) }, seatTag(seats, seat)));
 
 /** @param {Caller | null} caller @param {View} view @param {number} number @param {number} seat */
 async function showCharges(caller, { id, seats }, number, seat) {

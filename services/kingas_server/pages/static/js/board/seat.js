@@ -3,8 +3,9 @@
 import { cardBack, cardFace, cardName, sorted } from "../cards/card.js";
 import { serverNow } from "../core/api.js";
 import { classes, h } from "../core/dom.js";
-import { clockFace, seatName, signed } from "../core/format.js";
+import { clockFace, signed } from "../core/format.js";
 import { t, term } from "../core/language.js";
+import { seatName } from "../core/names.js";
 import { spoken } from "./moves.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */

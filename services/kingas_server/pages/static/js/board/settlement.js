@@ -1,9 +1,10 @@
 // The settlement table, and who pays whom.
 
 import { h } from "../core/dom.js";
-import { moment, seatName, tone } from "../core/format.js";
+import { moment, tone } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
+import { seatName, seatTag } from "../core/names.js";
 import { grid, hint, panel } from "../core/widgets.js";
 import { score, seatHeadings } from "./score-sheet.js";
 
@@ -11,9 +12,9 @@ import { score, seatHeadings } from "./score-sheet.js";
 export const signedMoney = (amount, currency) =>
   h("span", { class: tone(amount) }, money(amount, currency, { sign: true }));
 
-/** @param {string} from @param {string} to @param {number} amount @param {string} currency */
+/** @param {Child} from @param {Child} to @param {number} amount @param {string} currency */
 export function payment(from, to, amount, currency) {
-  const parties = h("span", {}, h("bdi", {}, from), ` ${t("pays")} `, h("bdi", {}, to));
+  const parties = h("span", {}, from, ` ${t("pays")} `, to);
   return h("li", { class: "sum" }, parties, h("b", {}, money(amount, currency)));
 }
 
@@ -36,7 +37,9 @@ export function settlementPanel({ settlement, seats, status }) {
       h(
         "ul",
         { class: "plain" },
-        settlement.transfers.map(({ from, to, amount }) => payment(name(from), name(to), amount, currency)),
+        settlement.transfers.map(({ from, to, amount }) =>
+          payment(seatTag(seats, from), seatTag(seats, to), amount, currency),
+        ),
       ),
     hint(
       revision > 1 && `${t("settlement.revision", { n: revision })} `,

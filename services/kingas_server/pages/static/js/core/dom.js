@@ -4,11 +4,26 @@
 
 const HANDLERS = /** @type {const} */ (["onclick", "oninput", "onchange"]);
 
+/** Drops the invisible characters that would turn the text after them around. @param {unknown} value */
+const plain = (value) => String(value).replace(/[\u202a-\u202e\u2066\u2067]/g, "");
+
+/**
+ * Users' text for the middle of a sentence, where there can be no <bdi>: its direction stays its own.
+ * @param {string} text
+ */
+export function isolated(text) {
+  const inner = plain(text)
+    .replace(/[\u2068\u2069]/g, "")
+    .replace(/[\p{Cc}\u2028\u2029]/gu, " ");
+  // Nothing before the Hebrew block runs from right to left.
+  return /[\u0590-\u{10ffff}]/u.test(inner) ? `\u2068${inner}\u2069` : inner;
+}
+
 /** @param {Child} child @returns {Node[]} */
 function nodes(child) {
   if (Array.isArray(child)) return child.flatMap(nodes);
   if (child === false || child === null || child === undefined) return [];
-  return [child instanceof Node ? child : document.createTextNode(String(child))];
+  return [child instanceof Node ? child : document.createTextNode(plain(child))];
 }
 
 /** @template {Element} E @param {E} element @param {Attributes} attributes @param {Child} children */
@@ -16,7 +31,7 @@ function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") Reflect.set(element, name, value);
     else if (value === true) element.setAttribute(name, "");
-    else if (value || value === 0 || value === "") element.setAttribute(name, String(value));
+    else if (value || value === 0 || value === "") element.setAttribute(name, plain(value));
   }
   element.append(...nodes(children));
   return element;

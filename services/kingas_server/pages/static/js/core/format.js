@@ -1,6 +1,6 @@
-// Numbers, times and names as people write them.
+// Numbers and times as people write them.
 
-import { language, t } from "./language.js";
+import { language } from "./language.js";
 
 export const locale = () => (language() === "lt" ? "lt-LT" : "en-GB");
 
@@ -31,20 +31,6 @@ export function duration(ms) {
 
 /** @param {string} id */
 export const shortId = (id) => id.slice(0, 8);
-
-/** @param {Seats} seats @param {number} place */
-export function seatName(seats, place) {
-  const seat = seats[place];
-  if (!seat) return t("seat.free");
-  if (seat.bot) return t("bot", { letter: "ABCD"[place] });
-  return seat.name ?? t("name.erased");
-}
-
-/** @param {string} account @param {Names | undefined} names */
-export function accountName(account, names) {
-  if (account === "house") return t("account.house");
-  return names?.[account] ?? `${t("name.erased")} ${shortId(account)}`;
-}
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,7 +1,7 @@
 // The few parts that most pages are made of.
 
 import { withQuery } from "./api.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { attempt, explain } from "./feedback.js";
 import { t, term } from "./language.js";
 
@@ -57,7 +57,7 @@ export function form(fields, label, submit) {
     try {
       await submit(new FormData(element));
     } catch (error) {
-      fault.textContent = explain(error);
+      fill(fault, explain(error));
     }
   });
   const onsubmit = (/** @type {Event} */ event) => {

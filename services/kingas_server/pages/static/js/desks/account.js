@@ -3,8 +3,8 @@
 import { signedMoney } from "../board/settlement.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { accountName } from "../core/format.js";
 import { t } from "../core/language.js";
+import { accountName } from "../core/names.js";
 import { player } from "../core/session.js";
 import { actions, hint, paged, sheet } from "../core/widgets.js";
 import { AUDITORS, behindDoor } from "./door.js";

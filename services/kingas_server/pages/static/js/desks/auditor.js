@@ -4,9 +4,10 @@ import { save } from "../board/proofs.js";
 import { payment, signedMoney } from "../board/settlement.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { accountName, locale } from "../core/format.js";
+import { locale } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
+import { accountTag, namesIn } from "../core/names.js";
 import { go } from "../core/navigation.js";
 import { actions, button, field, form, grid, hint, link, paged, sheet } from "../core/widgets.js";
 import { partijaList } from "../pages/partijas.js";
@@ -16,20 +17,22 @@ import { exportButtons } from "./entries.js";
 
 /** @param {Balance[]} balances */
 function balanceTable(balances) {
-  const name = (/** @type {Balance} */ { account, names }) => accountName(account, names);
+  const names = namesIn(balances);
+  const name = (/** @type {Balance} */ { account }) => names[account] ?? "";
   const byName = [...balances].sort((a, b) => name(a).localeCompare(name(b), locale()));
-  const rows = byName.map(({ account, names, amount, contestable, currency }) => [
-    link(h("bdi", {}, accountName(account, names)), `/account/${account}`),
+  const rows = byName.map(({ account, amount, contestable, currency }) => [
+    link(accountTag(account, names), `/account/${account}`),
     signedMoney(amount, currency),
     money(contestable, currency),
   ]);
   return grid([t("account"), t("balance"), t("contestable")], rows, "figures balances");
 }
 
-/** @param {{from: string, to: string, amount: number, currency: string, names?: Names}[]} transfers */
+/** @param {{from: string, to: string, amount: number, currency: string, names: Names}[]} transfers */
 function transferList(transfers) {
-  const items = transfers.map(({ from, to, amount, currency, names }) =>
-    payment(accountName(from, names), accountName(to, names), amount, currency),
+  const names = namesIn(transfers);
+  const items = transfers.map(({ from, to, amount, currency }) =>
+    payment(accountTag(from, names), accountTag(to, names), amount, currency),
   );
   return h("ul", { class: "plain" }, items);
 }

@@ -4,8 +4,9 @@ import { save } from "../board/proofs.js";
 import { signedMoney } from "../board/settlement.js";
 import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { accountName, moment, shortId } from "../core/format.js";
+import { moment, shortId } from "../core/format.js";
 import { language, t, term } from "../core/language.js";
+import { accountTag, namesIn } from "../core/names.js";
 import { button, link } from "../core/widgets.js";
 
 /** @param {Entry} entry */
@@ -18,8 +19,9 @@ function title({ number, kind, partija, revision }) {
 
 /** @param {Entry[]} entries @param {string} [own] the account whose postings stand out */
 export function entryList(entries, own) {
+  const names = namesIn(entries);
   const items = entries.map((entry) => {
-    const { at, postings, currency, names, reference, reverses, shuffle } = entry;
+    const { at, postings, currency, reference, reverses, shuffle } = entry;
     const notes = [
       moment(at),
       reverses && t("entry.reverses", { n: reverses }),
@@ -43,9 +45,7 @@ export function entryList(entries, own) {
         h(
           "ul",
           { class: "sitters" },
-          others.map((posting) =>
-            h("li", {}, h("bdi", {}, accountName(posting.account, names)), amount(posting)),
-          ),
+          others.map((posting) => h("li", {}, accountTag(posting.account, names), amount(posting))),
         ),
       ),
       h("b", { class: "amount" }, postings.filter(({ account }) => account === own).map(amount)),

@@ -5,8 +5,8 @@ import { signedMoney } from "../board/settlement.js";
 import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { confirmed, explain, notify } from "../core/feedback.js";
-import { seatName } from "../core/format.js";
 import { t, term } from "../core/language.js";
+import { seatName } from "../core/names.js";
 import { reload } from "../core/navigation.js";
 import { choice, field, form, grid, hint } from "../core/widgets.js";
 

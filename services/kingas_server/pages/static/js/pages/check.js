@@ -5,7 +5,7 @@ import { Unreadable } from "../check/faults.js";
 import { MOST_BYTES, readRecord } from "../check/read.js";
 import { checkRecord } from "../check/record.js";
 import { api } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, isolated } from "../core/dom.js";
 import { explain } from "../core/feedback.js";
 import { moment } from "../core/format.js";
 import { t, term } from "../core/language.js";
@@ -88,7 +88,7 @@ async function report(file) {
       : "check.sound";
   return [
     h("h2", { class: verdict.failure && "loss" }, t(headline)),
-    hint(file.name, " · ", t("partija.n", { id })),
+    hint(h("bdi", {}, file.name), " · ", t("partija.n", { id: isolated(id) })),
     h(
       "ul",
       { class: "checks" },
@@ -108,7 +108,9 @@ async function report(file) {
 /** @param {File} file @param {unknown} error */
 function refusal(file, error) {
   const cause =
-    error instanceof Unreadable ? term("unreadable", error.reason, { what: error.what }) : explain(error);
+    error instanceof Unreadable
+      ? term("unreadable", error.reason, { what: isolated(error.what) })
+      : explain(error);
   return [h("h2", { class: "loss" }, t("check.unreadable")), hint(file.name), h("p", {}, cause)];
 }
 

@@ -3,8 +3,9 @@
 import { score } from "../board/score-sheet.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { accountName, ratingText } from "../core/format.js";
+import { ratingText } from "../core/format.js";
 import { t } from "../core/language.js";
+import { accountTag } from "../core/names.js";
 import { reader } from "../core/session.js";
 import { grid, hint, link, paged, sheet, tabs } from "../core/widgets.js";
 
@@ -14,12 +15,9 @@ const ORDERS = ["rating", "wins", "result"];
 
 /** @param {Standing[]} standings */
 function table(standings) {
-  const rows = standings.map(({ player, name, rating, partijas, wins, result }, n) => [
-    [
-      h("small", {}, n + 1),
-      " ",
-      link(h("bdi", {}, accountName(player, { [player]: name })), `/history/${player}`),
-    ],
+  const names = Object.fromEntries(standings.map(({ player, name }) => [player, name]));
+  const rows = standings.map(({ player, rating, partijas, wins, result }, n) => [
+    [h("small", {}, n + 1), " ", link(accountTag(player, names), `/history/${player}`)],
     ratingText(rating),
     partijas,
     wins,

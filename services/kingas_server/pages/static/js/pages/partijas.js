@@ -3,8 +3,9 @@
 import { score } from "../board/score-sheet.js";
 import { termsList } from "../board/terms.js";
 import { h } from "../core/dom.js";
-import { moment, seatName } from "../core/format.js";
+import { moment } from "../core/format.js";
 import { t, term } from "../core/language.js";
+import { namesAt, seatTag } from "../core/names.js";
 import { actions, link } from "../core/widgets.js";
 
 /** @param {Summary} partija */
@@ -16,11 +17,12 @@ export function partijaLinks({ id, status }) {
 
 /** @param {Summary[]} partijas @param {(partija: Summary) => Child} offer what can be done with each */
 export function partijaList(partijas, offer = partijaLinks) {
+  const names = namesAt(partijas.flatMap(({ seats }) => seats));
   const items = partijas.map((partija) => {
     const { seats, status, totals } = partija;
     const begun = status !== "open" && status !== "cancelled";
     const sitters = seats.map((seat, n) =>
-      h("li", { class: !seat && "free" }, h("bdi", {}, seatName(seats, n)), begun && score(totals[n])),
+      h("li", { class: !seat && "free" }, seatTag(seats, n, names), begun && score(totals[n])),
     );
     return h(
       "li",

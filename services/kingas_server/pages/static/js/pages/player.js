@@ -2,8 +2,9 @@
 
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { accountName, ratingText, signed } from "../core/format.js";
+import { ratingText, signed } from "../core/format.js";
 import { t, term } from "../core/language.js";
+import { accountName } from "../core/names.js";
 import { player, reader } from "../core/session.js";
 import { actions, link, paged, sheet } from "../core/widgets.js";
 import { partijaList } from "./partijas.js";

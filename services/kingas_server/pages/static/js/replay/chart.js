@@ -1,8 +1,9 @@
 // The running totals, deal by deal. The lines differ by dash as well as colour.
 
 import { h, svg } from "../core/dom.js";
-import { seatName, signed } from "../core/format.js";
+import { signed } from "../core/format.js";
 import { t } from "../core/language.js";
+import { seatName, seatTag } from "../core/names.js";
 import { panel } from "../core/widgets.js";
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [320, 160, 34, 8, 140];
@@ -49,7 +50,7 @@ export function totalsChart({ scores, seats, totals }, current) {
         { viewBox: "0 0 24 6", "aria-hidden": "true" },
         svg("path", { class: `line seat-${seat}`, d: "M1 3h22" }),
       ),
-      h("bdi", {}, seatName(seats, seat)),
+      seatTag(seats, seat),
     ),
   );
   const summary = seats.map((_, seat) => `${seatName(seats, seat)} ${signed(totals[seat])}`).join(", ");

@@ -4,9 +4,9 @@ import { termsList } from "../board/terms.js";
 import { api, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { notify } from "../core/feedback.js";
-import { seatName } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
+import { seatTag } from "../core/names.js";
 import { fullAddress, go, reload } from "../core/navigation.js";
 import { actions, button, field, form, hint, link, sheet } from "../core/widgets.js";
 import { asPlayer, nameField } from "../pages/sign-in.js";
@@ -52,8 +52,7 @@ export function waitingRoom(caller, view, hangUp) {
     h(
       "li",
       { class: seat ? "taken" : "free" },
-      h("bdi", {}, seatName(seats, place)),
-      place === you && h("small", {}, t("you")),
+      seatTag(seats, place),
       !seat && host && !view.stake && button(t("seat.bot"), () => seatBot(host, id, place)),
     ),
   );
