@@ -4,8 +4,11 @@ PYTHON ?= $(shell for python in python3 python3.11 python3.12 python3.13 python3
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Each process has its own Postgres and Redis. JOBS=0 runs the tests in pytest's own process.
+JOBS ?= 3
+PYTEST := $(BIN)/python -m pytest --numprocesses $(JOBS)
 
-.PHONY: run demo test lint bench bench-peers chaos constraints
+.PHONY: run demo test test-slow test-all lint bench bench-peers chaos constraints
 
 run: .venv/.installed
 	@$(BIN)/kingas serve $(ARGS)
@@ -14,7 +17,13 @@ demo: .venv/.installed
 	@$(BIN)/kingas demo $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: .venv/.installed-dev
+	$(PYTEST) -m slow $(ARGS)
+
+test-all: .venv/.installed-dev
+	$(PYTEST) $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

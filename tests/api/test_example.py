@@ -6,7 +6,7 @@ from tests.support.waiting import eventually
 
 def test_the_example_settles_and_replays_the_same_after_a_crash(tmp_path):
     with Server(None, None, data_dir=tmp_path / "data") as server:
-        partija = example_partija(server)
+        partija = example_partija(server, over_http=True)
         reader, view = partija.players[0], partija.view()
         assert view["status"] == "finished"
         assert view["scores"] == [deal["scores"] for deal in EXAMPLE["deals"]]

@@ -41,7 +41,7 @@ def main(small=200, large=2000):
     figures = []
     with shared_stores() as stores:
         for count in (small, large):
-            with Server(stores.new_database(), stores.redis_url) as server:
+            with Server(stores.new_database(), stores.redis_url, command=KINGAS) as server:
                 fill(server, count)
                 server.settings["rate_limit"] = None
                 seconds, peak = map(median, zip(*(_audit(server, count) for _ in range(ROUNDS)), strict=True))

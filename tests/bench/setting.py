@@ -6,7 +6,7 @@ import sys
 from contextlib import contextmanager
 
 from kingas_local.server import free_port
-from tests.support.server import Server
+from tests.support.server import KINGAS, Server
 from tests.support.waiting import eventually
 
 TABLES = 64
@@ -17,7 +17,7 @@ STAKED = {"stake": {"per_point": 1, "currency": "EUR"}, "clock": {"move_s": 3600
 
 def kingas(stores):
     """One process with everything on. The rate limit is counted, but set too high to refuse."""
-    return Server(stores.new_database(), stores.redis_url, rate_limit=10**6)
+    return Server(stores.new_database(), stores.redis_url, command=KINGAS, rate_limit=10**6)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import random
 
 from tests.support.cases import EXAMPLE_ARRANGED, EXAMPLE_MOVES
+from tests.support.seeding import seed_moves, seed_random_play
 
 EURO_CENT = {"per_point": 1, "currency": "EUR"}
 
@@ -59,6 +60,7 @@ class Partija:
     """Opened with `terms` as the body, and the players seated in order: by default four new ones."""
 
     def __init__(self, server, players=None, *, opener=None, bots=0, **terms):
+        self.server = server
         self.players = [server.player(name) for name in "ABCD"[: 4 - bots]] if players is None else players
         self.opener = opener or (server.admin if "arranged" in terms or not self.players else self.players[0])
         opened = self.opener.post("/v1/partijas", terms)
@@ -77,6 +79,16 @@ class Partija:
         """The player to move, and their view."""
         seat = self.view()["to_move"]
         return self.players[seat], self.view(seat)
+
+    def seed_moves(self, moves):
+        """As `play_moves`, but written straight to the store: for moves that only set the scene."""
+        seed_moves(self.server, self.id, moves)
+        return self
+
+    def seed_play(self, until=lambda state: False, seed=0):
+        """As `play`, but written straight to the store. `until` is given the domain's state."""
+        seed_random_play(self.server, self.id, until, seed)
+        return self
 
     def play_moves(self, moves):
         """Make the given moves, each by the seat whose turn it is. Gives the last view."""
@@ -100,8 +112,9 @@ class Partija:
         return view
 
 
-def example_partija(server, players=None, *, moves=None, **terms):
+def example_partija(server, players=None, *, moves=None, over_http=False, **terms):
     """The example, arranged, at a cent a point; played to its end, or for so many moves."""
     partija = Partija(server, players, **{"arranged": EXAMPLE_ARRANGED, "stake": EURO_CENT} | terms)
-    partija.play_moves(EXAMPLE_MOVES[:moves])
+    if moves != 0:
+        (partija.play_moves if over_http else partija.seed_moves)(EXAMPLE_MOVES[:moves])
     return partija

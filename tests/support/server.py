@@ -5,13 +5,17 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 import psycopg
 
+from kingas_domain.timestamps import from_ms
 from kingas_local.server import free_port
 from tests.support.api import Caller
+from tests.support.forked import Forked
 from tests.support.waiting import eventually
 
 KINGAS = [sys.executable, "-m", "kingas_tools"]
@@ -27,30 +31,46 @@ def environment(**settings):
     }
 
 
-def run_kingas(*arguments, timeout=120, **settings):
-    return subprocess.run(
-        [*KINGAS, *map(str, arguments)],
-        env=environment(**settings),
-        capture_output=True,
-        text=True,
-        timeout=timeout,
-    )
+def run_kingas(*arguments, timeout=120, cwd=".", stdin="", **settings):
+    """Like `subprocess.run` with its output captured as text. Other keywords are settings."""
+    with ExitStack() as stack:
+        source, out, error = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
+        os.pwrite(source.fileno(), stdin.encode(), 0)
+        env = environment(**settings)
+        process = Forked(arguments, env=env, cwd=cwd, stdin=source, stdout=out, stderr=error)
+        stack.callback(process.kill)
+        return subprocess.CompletedProcess(process.args, process.wait(timeout), _text(out), _text(error))
+
+
+def _text(file):
+    file.seek(0)
+    return file.read().decode()
 
 
 class Server:
-    """Started and stopped as a context manager. Keywords are settings, and None leaves one unset."""
+    """Started and stopped as a context manager. Other keywords are settings, and None leaves one unset.
 
-    def __init__(self, database_url, redis_url, *, workers=1, command=KINGAS, **settings):
+    It is forked from the launcher, unless a `command` such as KINGAS is given. Only a forked node takes a
+    `clock` or `timeouts`, which tests/support/timing.py describes.
+    """
+
+    def __init__(
+        self, database_url, redis_url, *, workers=1, command=None, clock=None, timeouts=None, **settings
+    ):
+        assert not ((clock or timeouts) and (command or workers > 1))
         defaults = {"admin_key": ADMIN_KEY, "signing_key": SIGNING_KEY, "rate_limit": 0}
         self.settings = defaults | {"database_url": database_url, "redis_url": redis_url} | settings
         self.database_url, self.redis_url = database_url, redis_url
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.process = None
-        self.http = httpx.Client(base_url=self.url, timeout=60, limits=httpx.Limits(max_connections=None))
+        self.process, self.clock = None, clock
+        # Nothing here speaks TLS, and loading the certificates would take longer than many a test.
+        limits = httpx.Limits(max_connections=None)
+        self.http = httpx.Client(base_url=self.url, timeout=60, limits=limits, verify=False, trust_env=False)
         self.anonymous = Caller(self)
         self.admin = Caller(self, self.settings["admin_key"], "admin")
-        self._command = [*command, "serve", "--port", str(self.port), "--workers", str(workers)]
+        self._command, self._timeouts = command, timeouts
+        self._arguments = ["serve", "--port", str(self.port), "--workers", str(workers)]
         self._folder = tempfile.TemporaryDirectory(prefix="kingas-test-")
         self._output = Path(self._folder.name) / "output"
 
@@ -70,10 +90,12 @@ class Server:
 
     def start(self, wait=True):
         """Also after `stop` or `kill`, on the same port."""
-        with self._output.open("ab") as output:
-            self.process = subprocess.Popen(
-                self._command, env=environment(**self.settings), stdout=output, stderr=subprocess.STDOUT
-            )
+        with self._output.open("ab") as output, Path(os.devnull).open() as nothing:
+            how = {"env": environment(**self.settings), "stdin": nothing, "stdout": output, "stderr": output}
+            if self._command:
+                self.process = subprocess.Popen([*self._command, *self._arguments], **how)
+            else:
+                self.process = Forked(self._arguments, clock=self.clock, timeouts=self._timeouts, **how)
         if wait:
             self.wait_until_ready()
         return self
@@ -101,6 +123,10 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def now(self):
+        """The node's time of day."""
+        return from_ms((self.clock or time).time_ns() // 1_000_000)
 
     def output(self):
         """All that the server has printed and logged."""

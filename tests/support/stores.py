@@ -1,8 +1,11 @@
 """Real Postgres and Redis for tests: containers where a Docker engine answers, else the embedded servers."""
 
+import hashlib
+import hmac
 import os
 import secrets
 import signal
+from base64 import b64encode
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -15,6 +18,7 @@ from kingas_local import Postgres, Redis, scratch_data_dir
 from kingas_local.binaries import major_version, postgres_programs
 
 REDIS_IMAGE = "redis:8-alpine"
+NOT_DURABLE = {"fsync": "off", "full_page_writes": "off", "shared_buffers": "64MB"}
 
 
 @dataclass(frozen=True)
@@ -31,14 +35,27 @@ class SharedStores:
 
 
 @contextmanager
-def shared_stores():
-    """Stores for tests that do them no harm."""
+def shared_stores(*, durable=True):
+    """Stores for tests that do them no harm. Benchmarks need them durable."""
+    settings = {"max_connections": 400} | ({} if durable else NOT_DURABLE)
     with ExitStack() as stack:
         if _docker_answers():
-            yield _containers(stack)
+            yield _containers(stack, settings)
         else:
-            postgres = stack.enter_context(private_postgres(max_connections=400))
+            postgres = stack.enter_context(private_postgres(**settings))
+            if not durable:
+                _make_signing_in_cheap(postgres.url)
             yield SharedStores(postgres.url, stack.enter_context(private_redis()).url)
+
+
+def _make_signing_in_cheap(url):
+    """Store the same random password with one round of SCRAM. The usual 4,096 slow every connection."""
+    user, salt = urlsplit(url), secrets.token_bytes(16)
+    salted = hashlib.pbkdf2_hmac("sha256", user.password.encode(), salt, 1)
+    client, server = (hmac.digest(salted, name, "sha256") for name in (b"Client Key", b"Server Key"))
+    parts = (b64encode(part).decode() for part in (salt, hashlib.sha256(client).digest(), server))
+    with psycopg.connect(url) as connection:
+        connection.execute("ALTER ROLE {} PASSWORD 'SCRAM-SHA-256$1:{}${}:{}'".format(user.username, *parts))
 
 
 @contextmanager
@@ -66,13 +83,14 @@ def _docker_answers():
         return False
 
 
-def _containers(stack):
+def _containers(stack, settings):
     from testcontainers.community.postgres import PostgresContainer
     from testcontainers.community.redis import RedisContainer
 
     # The version of this machine's pg_dump, which refuses a newer server.
     image = f"postgres:{major_version(postgres_programs() / 'postgres')}-alpine"
-    postgres = PostgresContainer(image, driver=None).with_command("postgres -c max_connections=400")
+    options = " ".join(f"-c {name}={value}" for name, value in settings.items())
+    postgres = PostgresContainer(image, driver=None).with_command(f"postgres {options}")
     stack.enter_context(postgres)
     redis = stack.enter_context(RedisContainer(REDIS_IMAGE))
     redis_url = f"redis://{redis.get_container_host_ip()}:{redis.get_exposed_port(redis.port)}/0"

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.npm import npm_project
 from tests.support.programs import program
 
@@ -33,6 +35,7 @@ def assert_played_a_partija(server, output):
     }
 
 
+@pytest.mark.slow
 def test_a_generated_typescript_client_type_checks_and_plays_a_partija(server, tmp_path):
     tools, node = npm_project(HERE / "typescript") / "node_modules", program("node")
     (tmp_path / "node_modules").symlink_to(tools)
@@ -53,6 +56,7 @@ def test_a_generated_typescript_client_type_checks_and_plays_a_partija(server, t
     assert_played_a_partija(server, run(tmp_path, node, "play.js", server.url))
 
 
+@pytest.mark.slow
 def test_a_generated_python_client_type_checks_and_plays_a_partija(server, tmp_path):
     shutil.copy(HERE / "python/play.py", tmp_path)
     # The hooks only run ruff over the output.

@@ -1,5 +1,4 @@
 import signal
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,13 +10,6 @@ from tests.support.stores import private_postgres
 from tests.support.waiting import eventually
 
 QUICK = {"move_s": 1, "reserve_s": 0}
-DAY_S = 86_400
-
-
-def days_later(days):
-    """The command for a server whose time of day is ahead."""
-    shift = f"real = time.time_ns; time.time_ns = lambda: real() + {int(days * DAY_S * 10**9)}"
-    return [sys.executable, "-c", f"import time; {shift}; from kingas_tools.cli import main; main()"]
 
 
 def events(partija):
@@ -158,14 +150,14 @@ def test_a_deadline_that_passes_while_postgres_is_down_does_not_count(start_serv
         partija.opener.server.stop()
 
 
-def test_a_table_still_open_after_a_day_is_cancelled_and_no_other(start_server):
-    server = start_server()
+def test_a_table_still_open_after_a_day_is_cancelled_and_no_other(start_server, clock):
+    server = start_server(clock=clock)
     stale, playing = Partija(server, [server.player()]), Partija(server)
-    noon = start_server(beside=server, command=days_later(0.5))
-    young = Partija(noon, [noon.player()])
+    clock.advance(hours=12)
+    young = Partija(server, [server.player()])
     with stream(stale.opener, stale) as messages:
         assert until_view(messages)[-1].data["status"] == "open"
-        start_server(beside=server, command=days_later(1))
+        clock.advance(hours=12)
         [cancelled] = events_of(until_view(messages))
     assert (cancelled["type"], cancelled["data"]) == ("partija_cancelled", {"cancelled_by": None})
     assert [table.view()["status"] for table in (stale, playing, young)] == ["cancelled", "playing", "open"]

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 
+import pytest
 import requests
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
@@ -97,6 +98,7 @@ def send(case, caller):
     return case.call(base_url=caller.server.url, headers=caller.headers, timeout=60)
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(start_server):
     server = start_server()
     club, statuses = Club(server), defaultdict(set)

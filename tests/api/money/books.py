@@ -8,6 +8,7 @@ import psycopg
 
 from kingas_domain.terms import Stake
 from tests.support import offline
+from tests.support.seeding import store as store
 
 
 def id_of(account):
@@ -22,21 +23,6 @@ def played(players, per_point=1, currency="EUR", *, seed=None, days_later=0):
     partija = offline.OfflinePartija(seed, packs=offline.EXAMPLE_PACKS if days_later else None, **terms)
     partija.wait(days_later * 86_400_000)
     return partija.play()
-
-
-def store(server, partija, upto=None):
-    """Append a partija that was played offline, which is much quicker than playing it. Gives its id."""
-    stream, events = partija.state.id, partija.sealed[:upto]
-    with psycopg.connect(server.database_url) as connection, connection.cursor() as cursor:
-        head = events[-1]
-        cursor.execute("INSERT INTO streams VALUES (%s, 'partija', %s, %s)", [stream, head.seq, head.hash])
-        with cursor.copy("COPY events FROM STDIN") as copy:
-            for event in events:
-                copy.write_row((stream, event.seq, event.hash, event.body.decode()))
-        secrets = [(stream, event.seq, event.secret.decode()) for event in events if event.secret]
-        cursor.executemany("INSERT INTO secrets VALUES (%s, %s, %s)", secrets)
-        cursor.execute("INSERT INTO outbox VALUES (DEFAULT, %s, 1, %s)", [stream, head.seq])
-    return stream
 
 
 def four_players(server, names="ABCD"):

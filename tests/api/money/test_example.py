@@ -4,7 +4,7 @@ from tests.support.api import example_partija
 
 def test_the_example_is_paid_ruled_twice_and_voided_in_ten_entries(start_server):
     server = start_server()
-    partija = example_partija(server)
+    partija = example_partija(server, over_http=True)
     a, b, _, _ = players = partija.players
     assert balances(server, players) == [56, -48, -20, 12]
 
@@ -48,18 +48,3 @@ def test_the_example_is_paid_ruled_twice_and_voided_in_ten_entries(start_server)
         "outcomes",
         "ledger",
     ]
-    # TMP
-    for path, q in [
-        ("/v1/ledger/entries", {"format": "csv"}),
-        (
-            "/v1/ledger/entries",
-            {"format": "hledger", "player": a.id, "since": "2020-01-01", "before": "2030-01-01"},
-        ),
-        ("/v1/ledger/balances", {"before": "2030-01-01"}),
-        ("/v1/payments", {}),
-        ("/v1/ledger/sources", {}),
-        ("/v1/ledger/checkpoint", {}),
-        ("/v1/currencies", {"limit": 2}),
-        (partija.path + "/audit", {}),
-    ]:
-        print(server.admin.send("GET", path, **q).text[:1300])

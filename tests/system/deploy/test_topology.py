@@ -149,7 +149,7 @@ def test_the_nodes_role_cannot_lift_the_guard_or_change_what_the_log_rests_on(ru
 def test_the_nodes_role_can_do_all_of_a_nodes_work(running, entrance, tmp_path):
     node = running.nodes[0]
     admin, players = node.admin.on(entrance), [node.player(name).on(entrance) for name in "ABCD"]
-    partija = example_partija(entrance, players, opener=admin)
+    partija = example_partija(entrance, players, opener=admin, over_http=True)
     a, b, *_ = players
     admin.post("/v1/payments", {"from": b.id, "to": a.id, "amount": 48, "currency": "EUR"}, key="paid")
     dispute = b.post(f"{partija.path}/disputes", {"deal": 6, "reason": "Ne mano karalius"})

@@ -140,7 +140,7 @@ def test_a_server_backed_up_in_mid_partija_plays_on_from_the_restore_with_the_sa
 
     with server_in("old") as old:
         admin = old.admin = Caller(old, (tmp_path / "old/admin.key").read_text().strip())
-        partija = example_partija(old, moves=100)
+        partija = example_partija(old, moves=100, over_http=True)
         record, view = admin.get(f"{partija.path}/record"), partija.view(0)
         saved = run_kingas("backup", tmp_path / "backup.zip", "--data-dir", tmp_path / "old")
         assert (saved.returncode, saved.stderr) == (0, "")
