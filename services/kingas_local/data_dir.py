@@ -21,6 +21,12 @@ def default_data_dir() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "kingas"
 
 
+def data_directory(option: Path | None) -> Path:
+    """The directory named by --data-dir, or else by KINGAS_DATA_DIR, or else the default."""
+    named = option or os.environ.get("KINGAS_DATA_DIR", "").strip()
+    return Path(named or default_data_dir()).expanduser().absolute()
+
+
 @contextmanager
 def scratch_data_dir() -> Iterator[Path]:
     """A data directory that is deleted afterwards."""

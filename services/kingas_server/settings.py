@@ -6,19 +6,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_network
-from pathlib import Path
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from redis.asyncio.connection import parse_url
 
 from kingas_domain.errors import UserError
-from kingas_local import default_data_dir
 
 
 @dataclass(frozen=True)
 class Settings:
-    data_dir: Path
     database_url: str = field(repr=False)
     redis_url: str = field(repr=False)
     admin_key: str = field(repr=False)
@@ -32,7 +29,7 @@ class Settings:
     log_level: str
 
 
-def read_settings(data_dir: Path | None = None, environment: Mapping[str, str] = os.environ) -> Settings:
+def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     def get(name: str) -> str:
         return environment.get(f"KINGAS_{name}", "").strip()
 
@@ -52,7 +49,6 @@ def read_settings(data_dir: Path | None = None, environment: Mapping[str, str] =
         return value
 
     return Settings(
-        data_dir=(data_dir or Path(get("DATA_DIR") or default_data_dir())).expanduser().absolute(),
         database_url=_database_url(get("DATABASE_URL")),
         redis_url=_redis_url(get("REDIS_URL")),
         admin_key=get("ADMIN_KEY") and checked_admin_key(get("ADMIN_KEY"), "KINGAS_ADMIN_KEY"),

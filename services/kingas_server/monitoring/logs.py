@@ -1,4 +1,4 @@
-"""One JSON object a line, on standard error."""
+"""Logs are written to standard error, as one JSON object a line."""
 
 import logging
 import sys
@@ -54,8 +54,8 @@ class _JsonLines(logging.Formatter):
         return encode(line).decode()
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """uvicorn takes it for a bug when we cut a stream on purpose, or it cancels one. Both are logged already."""
+def _worth_logging(record: logging.LogRecord) -> bool:
+    """Drop uvicorn's reports of a stream that was cut on purpose or cancelled, which are logged already."""
     cancelled = record.exc_info and record.exc_info[0] is CancelledError
     return not cancelled and record.msg != "ASGI callable returned without completing response."
 
@@ -65,7 +65,7 @@ def configure_logs(level: str) -> None:
     handler.setFormatter(_JsonLines())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
-    logging.getLogger("uvicorn.error").addFilter(_is_news)
+    logging.getLogger("uvicorn.error").addFilter(_worth_logging)
     logging.getLogger("kingas").setLevel(level)
     # The pool would report every attempt to reconnect; the tasks that need it report the outage once.
     logging.getLogger("psycopg").setLevel(logging.ERROR)

@@ -1,1 +1,1 @@
-"""The processes that serve."""
+"""Running the application under uvicorn."""

@@ -1,70 +1,90 @@
-"""The whole system: a port, the stores, the schema, the keys, and then the workers."""
+"""Runs uvicorn on a bound socket: in this process, or as several workers under uvicorn's supervisor."""
 
 import errno
+import os
+import pickle
 import resource
 import signal
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import replace
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import uvicorn
 
 from kingas_domain.errors import UserError
-from kingas_local import embedded_stores
-from kingas_migrations.apply import migrate
-from kingas_server.process.server_keys import Say, with_keys
-from kingas_server.process.stores import check_redis, connected, explaining_postgres
-from kingas_server.process.workers import run_workers
+from kingas_server.monitoring.logs import configure_logs
+from kingas_server.monitoring.metrics import DIRECTORY_VARIABLE
+from kingas_server.process.connection import LimitedConnection
+from kingas_server.process.worker import STOP_SIGNALS, Worker
 from kingas_server.settings import Settings
 
 MOST_FILES = 65_536
-UNSENT_BYTES = 32 * 1024
+KERNEL_UNSENT_BYTES = 32 * 1024
+# The supervisor passes no arguments to a worker, and a command line would show the keys to every user.
+SETTINGS_VARIABLE = "KINGAS_WORKER_SETTINGS"
 
-
-def serve(
-    settings: Settings, host: str, port: int, workers: int, say: Say, on_ready: Callable[[str], None]
-) -> None:
-    """Returns after a stop signal. `on_ready` gets the server's URL."""
-    # Until the workers take over the signal, it must still stop the embedded servers in good order.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    _allow_many_files()
-    shared = bool(settings.database_url)
-    with ExitStack() as stack:
-        listener = stack.enter_context(bind(host, port))
-        if not (settings.database_url and settings.redis_url):
-            stores = stack.enter_context(
-                embedded_stores(settings.data_dir, postgres=not shared, redis=not settings.redis_url)
-            )
-            settings = replace(
-                settings,
-                database_url=stores.database_url or settings.database_url,
-                redis_url=stores.redis_url or settings.redis_url,
-            )
-        with connected(settings.database_url) as connection:
-            if settings.needs_redis_at_start:
-                check_redis(settings.redis_url)
-            migrate(connection)
-            settings = with_keys(settings, connection, shared=shared, say=say)
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        with explaining_postgres():
-            run_workers(settings, listener, workers, lambda: on_ready(url))
+UVICORN_OPTIONS: dict[str, Any] = {
+    "loop": "uvloop",
+    "http": LimitedConnection,
+    "ws": "none",
+    "interface": "asgi3",
+    "log_config": None,
+    "access_log": False,
+    "proxy_headers": False,
+    "server_header": False,
+    "backlog": 4096,
+    "timeout_keep_alive": 75,
+    "timeout_graceful_shutdown": 3,
+    "timeout_worker_healthcheck": 20,
+}
 
 
 def bind(host: str, port: int) -> socket.socket:
-    try:
-        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        listener = socket.create_server(address, family=family, backlog=4096)
-    except (OSError, UnicodeError) as error:
-        cause = "the port is taken" if getattr(error, "errno", 0) == errno.EADDRINUSE else str(error)
-        raise UserError(f"Cannot listen on {host} port {port}: {cause}") from None
-    # The kernel would otherwise buffer megabytes for a client that never reads, before we noticed.
-    with suppress(AttributeError, OSError):
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
-    return listener
-
-
-def _allow_many_files() -> None:
+    """Listen on a port, and let this process and its children open enough files for the connections."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = MOST_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_FILES)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family, backlog=UVICORN_OPTIONS["backlog"])
+    except (OSError, UnicodeError) as error:
+        cause = "the port is taken" if getattr(error, "errno", 0) == errno.EADDRINUSE else str(error)
+        raise UserError(f"Cannot listen on {host} port {port}: {cause}") from None
+    # uvicorn takes a descriptor for a Unix socket, so its workers would not set this themselves.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # The kernel would otherwise buffer megabytes for a client that never reads.
+    with suppress(AttributeError, OSError):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES)
+    return listener
+
+
+def serve(settings: Settings, listener: socket.socket, workers: int, on_ready: Callable[[], None]) -> None:
+    """Return after a stop signal. The settings must name both stores and hold both keys."""
+    configure_logs(settings.log_level)
+    if workers > 1:
+        with TemporaryDirectory(prefix="kingas-metrics-") as directory:
+            os.environ.update(
+                {SETTINGS_VARIABLE: pickle.dumps(settings).hex(), DIRECTORY_VARIABLE: directory}
+            )
+            on_ready()
+            factory = f"{__name__}:{supervised_worker.__name__}"
+            uvicorn.run(factory, factory=True, fd=listener.fileno(), workers=workers, **UVICORN_OPTIONS)
+        return
+    worker = Worker(settings, on_ready)
+    # uvicorn raises a stop signal again once it has shut down, and also exits if the worker cannot start.
+    with suppress(SystemExit):
+        for number in STOP_SIGNALS:
+            signal.signal(number, lambda *_: sys.exit(0))
+        uvicorn.Server(uvicorn.Config(worker, workers=1, **UVICORN_OPTIONS)).run([listener])
+    if worker.failure:
+        raise worker.failure
+
+
+def supervised_worker() -> Worker:
+    settings: Settings = pickle.loads(bytes.fromhex(os.environ[SETTINGS_VARIABLE]))
+    configure_logs(settings.log_level)
+    return Worker(settings, lambda: None)

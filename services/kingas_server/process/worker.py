@@ -1,105 +1,96 @@
-"""One serving process."""
+"""The ASGI application of one serving process. Its lifespan runs a node, and the node's app takes the requests."""
 
 import asyncio
 import gc
+import logging
+import multiprocessing
+import os
 import signal
-import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
-import uvicorn
-import uvloop
-
 from kingas_server.http.app import create_app
-from kingas_server.monitoring.logs import configure_logs
-from kingas_server.monitoring.metrics import Metrics
+from kingas_server.monitoring.metrics import Metrics, shared_metrics
 from kingas_server.node import Node
-from kingas_server.process.protocol import Protocol
+from kingas_server.process.connection import CONNECTIONS
 from kingas_server.settings import Settings
 
+log = logging.getLogger("kingas.server")
+
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+STOP_WITHIN_S = 10
 
 
-class Server(uvicorn.Server):
-    def __init__(self, app: Any) -> None:
-        super().__init__(
-            uvicorn.Config(
-                app,
-                http=Protocol,
-                ws="none",
-                lifespan="off",
-                interface="asgi3",
-                log_config=None,
-                access_log=False,
-                proxy_headers=False,
-                server_header=False,
-                backlog=4096,
-                timeout_keep_alive=75,
-                timeout_graceful_shutdown=3,
-            )
-        )
+class Worker:
+    _app: Any
 
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """uvicorn would raise the signal again afterwards, and so cut our own clean-up short."""
-        yield
+    def __init__(self, settings: Settings, on_ready: Callable[[], None]) -> None:
+        self.failure: Exception | None = None
+        self._settings = settings
+        self._on_ready = on_ready
+        self._supervisor = multiprocessing.parent_process()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "lifespan":
+            await self._app(scope, receive, send)
+            return
+        await receive()
+        outcome = "lifespan.startup.failed"
+        try:
+            with shared_metrics() if self._supervisor else nullcontext(Metrics()) as metrics:
+                node = Node(self._settings, metrics)
+                self._app = create_app(node)
+                self._watch_for_stop(node)
+                async with node.running():
+                    settle_collector()
+                    housekeeping = asyncio.create_task(_keep_house(node))
+                    self._on_ready()
+                    await send({"type": "lifespan.startup.complete"})
+                    outcome = "lifespan.shutdown.complete"
+                    await receive()
+                    housekeeping.cancel()
+        except Exception as error:
+            self.failure = error
+            if self._supervisor:
+                log.exception("A worker cannot go on")
+                # The supervisor replaces a worker that dies, but stops them all if one reports a failed start.
+                os._exit(1)
+        await send({"type": outcome})
+
+    def _watch_for_stop(self, node: Node) -> None:
+        loop = asyncio.get_running_loop()
+        uvicorn_handlers: dict[int, Any] = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+
+        def stop(number: int, frame: object) -> None:
+            # uvicorn waits for open responses before it ends the lifespan, and a live stream never ends by itself.
+            loop.call_soon_threadsafe(node.hub.close)
+            uvicorn_handlers[number](number, frame)
+            if self._supervisor:
+                # The supervisor would wait for ever, so the alarm kills a worker that does not stop.
+                signal.alarm(STOP_WITHIN_S)
+
+        def stop_as_orphan(sentinel: int) -> None:
+            loop.remove_reader(sentinel)
+            stop(signal.SIGTERM, None)
+
+        for number in STOP_SIGNALS:
+            signal.signal(number, stop)
+        if self._supervisor:
+            loop.add_reader(self._supervisor.sentinel, stop_as_orphan, self._supervisor.sentinel)
 
 
 def settle_collector() -> None:
-    """What exists by now lives for ever, and most of what a request makes is freed by reference counting."""
+    """Make the garbage collector skip what start-up made, and run seldom, since requests make few cycles."""
     gc.freeze()
     gc.set_threshold(20_000)
 
 
-def work(
-    settings: Settings,
-    listener: socket.socket,
-    metrics: Metrics,
-    on_ready: Callable[[], None],
-    parent_sentinel: int | None = None,
-) -> None:
-    """Serve until a stop signal, or until the parent's sentinel says that it has died."""
-    configure_logs(settings.log_level)
-    uvloop.run(_work(settings, listener, metrics, on_ready, parent_sentinel))
-
-
-async def _work(
-    settings: Settings,
-    listener: socket.socket,
-    metrics: Metrics,
-    on_ready: Callable[[], None],
-    sentinel: int | None,
-) -> None:
-    loop, node = asyncio.get_running_loop(), Node(settings, metrics)
-    server = Server(create_app(node))
-
-    def stop() -> None:
-        if sentinel is not None:
-            loop.remove_reader(sentinel)
-        # uvicorn waits for open responses, and a live stream never ends by itself.
-        node.hub.close()
-        server.should_exit = True
-
-    for number in STOP_SIGNALS:
-        loop.add_signal_handler(number, stop)
-    if sentinel is not None:
-        loop.add_reader(sentinel, stop)
-    async with node.running():
-        settle_collector()
-        housekeeping = asyncio.create_task(_keep_house(server, node))
-        on_ready()
-        await server.serve([listener])
-        housekeeping.cancel()
-
-
-async def _keep_house(server: Server, node: Node) -> None:
+async def _keep_house(node: Node) -> None:
     while True:
-        connections = list(server.server_state.connections)
-        node.metrics.set("open_connections", len(connections))
+        node.metrics.set("open_connections", len(CONNECTIONS))
         node.metrics.set("tasks", len(asyncio.all_tasks()))
         node.metrics.set("cached_tables", len(node.tables))
-        for connection in connections:
-            if isinstance(connection, Protocol):
-                connection.drop_if_stalled()
+        for connection in list(CONNECTIONS):
+            connection.drop_if_stalled()
         await asyncio.sleep(1)

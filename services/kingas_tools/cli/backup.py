@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from kingas_domain.errors import UserError
-from kingas_local import default_data_dir
 from kingas_local.backup import KEY_FILES, Manifest, back_up, restore_backup
+from kingas_local.data_dir import data_directory
 from kingas_tools.cli.options import data_dir_option
 
 file_argument = click.argument("file", type=click.Path(path_type=Path))
@@ -49,8 +49,7 @@ def _embedded(data_dir: Path | None) -> Path:
             "KINGAS_DATABASE_URL is set, and this command is for the embedded store: "
             "use pg_dump and pg_restore, or name a data directory with --data-dir"
         )
-    chosen = data_dir or os.environ.get("KINGAS_DATA_DIR", "").strip() or default_data_dir()
-    return Path(chosen).expanduser().absolute()
+    return data_directory(data_dir)
 
 
 def _contents(manifest: Manifest) -> str:

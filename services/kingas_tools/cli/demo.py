@@ -15,9 +15,9 @@ from kingas_client.client import Client
 from kingas_domain.partija.replay import Frame
 from kingas_domain.partija.view import View
 from kingas_local import scratch_data_dir
-from kingas_server.process.serve import serve
 from kingas_server.settings import read_settings
 from kingas_tools import terminal
+from kingas_tools.hosting.start import run_system
 
 REPLAYED_DEAL = 6
 
@@ -47,8 +47,8 @@ def demo(then_exit: bool, port: int) -> None:
             threading.Thread(target=show, args=(url,), daemon=True).start()
 
         # None of the real settings apply: the demo must never touch real stores.
-        settings = read_settings(data_dir, {"KINGAS_RATE_LIMIT": "0", "KINGAS_LOG_LEVEL": "warning"})
-        serve(settings, "127.0.0.1", port, 1, lambda line: None, start)
+        settings = read_settings({"KINGAS_RATE_LIMIT": "0", "KINGAS_LOG_LEVEL": "warning"})
+        run_system(settings, data_dir, "127.0.0.1", port, 1, lambda line: None, start)
     if failures:
         raise failures[0]
 

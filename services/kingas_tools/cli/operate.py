@@ -18,9 +18,8 @@ from kingas_server.accounts.accounts import create_key
 from kingas_server.accounts.callers import StaffRole
 from kingas_server.errors import Denied
 from kingas_server.http.inputs import Name, check_name, parse_value
-from kingas_server.process.stores import connected, operators_database
-from kingas_server.settings import read_settings
 from kingas_tools.cli.options import data_dir_option
+from kingas_tools.hosting.stores import connected, operators_database
 
 
 def _on_the_database(data_dir: Path | None, work: Callable[[Database], Awaitable[None]]) -> None:
@@ -28,7 +27,7 @@ def _on_the_database(data_dir: Path | None, work: Callable[[Database], Awaitable
         async with Database(url) as database:
             await work(database)
 
-    with operators_database(read_settings(data_dir)) as url, connected(url) as connection:
+    with operators_database(data_dir) as url, connected(url) as connection:
         apply.migrate(connection)
         asyncio.run(run(url))
 
@@ -40,7 +39,7 @@ def _on_the_database(data_dir: Path | None, work: Callable[[Database], Awaitable
 )
 def migrate(data_dir: Path | None, role: str | None) -> None:
     """Bring the database's schema up to date."""
-    with operators_database(read_settings(data_dir)) as url, connected(url) as connection:
+    with operators_database(data_dir) as url, connected(url) as connection:
         applied = apply.migrate(connection)
         click.echo(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
         if role:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from kingas_server.process.serve import serve as run
+from kingas_local.data_dir import data_directory
 from kingas_server.settings import read_settings
 from kingas_tools.cli.options import data_dir_option
+from kingas_tools.hosting.start import run_system
 
 
 @click.command()
@@ -24,4 +25,4 @@ def serve(host: str, port: int, data_dir: Path | None, workers: int) -> None:
     def announce(url: str) -> None:
         click.echo(f"Kingas is serving at {url} (the API is described at {url}/docs)")
 
-    run(read_settings(data_dir), host, port, workers, click.echo, announce)
+    run_system(read_settings(), data_directory(data_dir), host, port, workers, click.echo, announce)

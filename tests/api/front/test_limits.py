@@ -1,6 +1,8 @@
 """Each stated limit: accepted at the limit, and refused with its cause just past it."""
 
 import json
+import re
+import socket
 from http.client import HTTPResponse
 
 import pytest
@@ -207,7 +209,10 @@ def test_the_url_and_headers_may_have_32_kib_and_not_a_byte_more(capped):
     assert exchange(capped, head(32 * KIB + 1))[0] == 431
 
 
-@pytest.mark.parametrize("request_", [b"\x16\x03\x01\x02\x00", b"CONNECT kingas:80 HTTP/1.1\r\n\r\n"])
+@pytest.mark.parametrize(
+    "request_",
+    [b"\x16\x03\x01\x02\x00", b"CONNECT kingas:80 HTTP/1.1\r\n\r\n", b"GET /\xff HTTP/1.1\r\n\r\n"],
+)
 def test_what_is_not_a_request_of_ours_gets_a_problem_too(capped, request_):
     status, problem = exchange(capped, request_)
     assert (status, problem["code"]) == (400, "malformed")
@@ -217,3 +222,26 @@ def test_a_request_that_offers_http2_keeps_its_body(capped):
     offer = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n"
     status, made = exchange(capped, POST + offer + b'Content-Length: 15\r\n\r\n{"name": "Ona"}')
     assert (status, made["name"]) == (201, "Ona")
+
+
+@pytest.mark.parametrize("size", [1, 50, 1000])
+def test_pipelined_requests_that_offer_http2_are_all_answered_however_they_are_split(capped, size):
+    offer = POST + b"Connection: Upgrade\r\nUpgrade: h2c\r\n"
+    requests = (
+        offer + b'Content-Length: 15\r\n\r\n{"name": "Ona"}'
+        + offer + b'Transfer-Encoding: chunked\r\n\r\nf\r\n{"name": "Ona"}\r\n0\r\n\r\n'
+        + b"HEAD /v1/nothing HTTP/1.1\r\nHost: kingas\r\nConnection: close\r\n\r\n"
+    )  # fmt: skip
+    with connect(capped) as connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for start in range(0, len(requests), size):
+            connection.sendall(requests[start : start + size])
+        assert re.findall(rb"HTTP/1.1 (\d+)", connection.makefile("rb").read()) == [b"201", b"201", b"404"]
+
+
+def test_a_client_that_waits_for_100_continue_gets_it(capped):
+    with connect(capped) as connection:
+        connection.sendall(POST + b"Expect: 100-continue\r\nContent-Length: 15\r\n\r\n")
+        assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        connection.sendall(b'{"name": "Ona"}')
+        assert connection.recv(12) == b"HTTP/1.1 201"

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from uuid import UUID
 
 import msgspec
-import uvloop
+import uvicorn
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
 from eventsourcing.persistence import Transcoder
@@ -18,8 +18,8 @@ from kingas_domain.partija.view import view_of
 from kingas_domain.proof.chain import ENVELOPES, Head
 from kingas_server.http.replies import Reply
 from kingas_server.http.routes.playing import MoveAnswer, MoveRequest
-from kingas_server.process.serve import bind
-from kingas_server.process.worker import Server, settle_collector
+from kingas_server.process.serve import UVICORN_OPTIONS, bind
+from kingas_server.process.worker import settle_collector
 from kingas_store.now import now
 
 EVENTS = {event.type: event for event in ENVELOPES}
@@ -104,7 +104,9 @@ def main():
         await Reply(msgspec.json.encode(answer))(scope, receive, send)
 
     settle_collector()
-    uvloop.run(Server(app).serve([bind("127.0.0.1", int(sys.argv[2]))]))
+    uvicorn.Server(uvicorn.Config(app, lifespan="off", **UVICORN_OPTIONS)).run(
+        [bind("127.0.0.1", int(sys.argv[2]))]
+    )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import redis
 
 from tests.support.waiting import eventually
-from tests.system.chaos.processes import children, crash, frozen, send
+from tests.system.chaos.processes import children, crash, frozen, send, workers_of
 
 # In the order in which overlapping faults begin: each finds in working order what it needs to begin.
 TARGETS = ("projections", "node", "network", "redis", "postgres")
@@ -52,7 +52,7 @@ def stop_a_node(cluster, random):
 
 @fault("node")
 def kill_a_worker(cluster, random):
-    workers = eventually(lambda: children(cluster.nodes[-1].server.process.pid))
+    workers = eventually(lambda: workers_of(cluster.nodes[-1].server.process.pid))
     send(signal.SIGKILL, random.choice(workers))
     yield
 

@@ -21,6 +21,16 @@ def children(pid):
     return [other for other in everyone if status(other).get("PPid") == str(pid)]
 
 
+def workers_of(pid):
+    """A supervisor's children, without the resource tracker that multiprocessing starts beside them."""
+    found = []
+    for child in children(pid):
+        with suppress(OSError):
+            if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes():
+                found.append(child)
+    return found
+
+
 def send(number, *pids):
     for pid in pids:
         with suppress(ProcessLookupError):

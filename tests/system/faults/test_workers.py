@@ -2,12 +2,14 @@
 
 import signal
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 
+from kingas_projections.registry import PROJECTIONS
 from tests.support.api import Partija, refusal
 from tests.support.waiting import eventually
-from tests.system.chaos.processes import children, crash, frozen, send, status
+from tests.system.chaos.processes import crash, frozen, send, status, workers_of
 from tests.system.faults.checks import (
     assert_equal_to_a_fresh_fold,
     following,
@@ -18,7 +20,7 @@ from tests.system.faults.checks import (
 
 
 def two_workers(server):
-    return eventually(lambda: len(found := children(server.process.pid)) == 2 and found)
+    return eventually(lambda: len(found := workers_of(server.process.pid)) == 2 and found)
 
 
 def at_each_worker(server, work):
@@ -62,6 +64,35 @@ def test_each_worker_reports_the_metrics_of_both(pair):
     eventually(lambda: pair.metrics()["kingas_open_streams"] == 0)
 
 
+def test_one_worker_and_two_offer_exactly_the_released_series(server, pair):
+    buckets = {
+        "move_seconds": "0.001 0.0025 0.005 0.01 0.025 0.05 0.1 0.25 0.5 1 2.5 5 +Inf",
+        "batch_size": "1 2 4 8 16 32 64 128 256 +Inf",
+    }
+    released = {"open_streams", "open_connections", "tasks", "cached_tables", "postgres_up", "redis_up"}
+    released |= {f'responses_total{{status="{digit}xx"}}' for digit in "245"}
+    for name, bounds in buckets.items():
+        released |= {
+            f"{name}_sum",
+            f"{name}_count",
+            *(f'{name}_bucket{{le="{le}"}}' for le in bounds.split()),
+        }
+    for name in PROJECTIONS:
+        released |= {f'projection_{what}{{projection="{name}"}}' for what in ("lag", "stopped")}
+    assert set(server.metrics()) == set(pair.metrics()) == {f"kingas_{name}" for name in released}
+
+
+def test_workers_know_a_clients_address_and_have_no_secret_on_their_command_lines(start_server):
+    server = start_server(workers=2, trusted_proxies="127.0.0.1")
+    answer = server.anonymous.send("GET", "/v1/me", headers={"X-Request-Id": "from-the-proxy"})
+    assert answer.headers["x-request-id"] == "from-the-proxy"
+    for worker in two_workers(server):
+        command = Path(f"/proc/{worker}/cmdline").read_text()
+        assert not any(
+            server.settings[name] in command for name in ("admin_key", "signing_key", "database_url")
+        )
+
+
 @pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded", "X-Real-IP"])
 def test_through_a_proxy_only_an_admin_gets_metrics(server, header):
     proxied = {header: "192.0.2.1"}
@@ -95,7 +126,7 @@ def test_a_killed_worker_is_replaced_and_its_counts_are_kept_but_not_its_streams
     at_each_worker(pair, lambda: until_accepted(next_move(partija)))
     assert pair.metrics()["kingas_move_seconds_count"] == 4
     [line] = log_lines(pair, level="error")
-    assert "ended with -9, and is started again" in line["message"]
+    assert line["message"] == f"Worker {workers[0]} died, and is replaced"
     assert_equal_to_a_fresh_fold(pair)
 
 
@@ -106,7 +137,7 @@ def test_a_worker_that_cannot_start_without_postgres_says_so_in_json_and_is_trie
     workers = two_workers(server)
     crash(postgres)
     send(signal.SIGKILL, *workers)
-    eventually(lambda: log_lines(server, message="Worker 0 cannot go on"))
+    eventually(lambda: log_lines(server, message="A worker cannot go on"))
     postgres.start()
     server.wait_until_ready()
     assert "Traceback" not in server.output()

@@ -1,7 +1,8 @@
-"""Reaching the stores at the start, with one clear line when that fails."""
+"""Finds and connects to the stores, and explains a failure in one line."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import psycopg
@@ -9,10 +10,11 @@ import redis
 
 from kingas_domain.errors import UserError
 from kingas_local import existing_stores
+from kingas_local.data_dir import data_directory
 from kingas_migrations.apply import MigrationError
 from kingas_projections.database import connect_options
 from kingas_server.monitoring.logs import describe
-from kingas_server.settings import Settings
+from kingas_server.settings import read_settings
 
 
 @contextmanager
@@ -40,11 +42,10 @@ def check_redis(url: str) -> None:
 
 
 @contextmanager
-def operators_database(settings: Settings) -> Iterator[str]:
+def operators_database(data_dir: Path | None) -> Iterator[str]:
     """The URL for an operator's command: the setting, or else the embedded Postgres, running or not."""
-    with ExitStack() as stack:
-        yield (
-            settings.database_url
-            or stack.enter_context(existing_stores(settings.data_dir)).database_url
-            or ""
-        )
+    if url := read_settings().database_url:
+        yield url
+    else:
+        with existing_stores(data_directory(data_dir)) as stores:
+            yield stores.database_url or ""

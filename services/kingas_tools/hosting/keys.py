@@ -16,20 +16,22 @@ from kingas_server.settings import Settings, checked_admin_key, checked_signing_
 Say = Callable[[str], None]
 
 
-def with_keys(settings: Settings, connection: Connection[Any], *, shared: bool, say: Say) -> Settings:
+def with_keys(
+    settings: Settings, data_dir: Path, connection: Connection[Any], *, shared: bool, say: Say
+) -> Settings:
     """Settings in which both keys are set. `shared` says that other nodes may use this database."""
-    signing_key, signing_file = settings.signing_key, settings.data_dir / "signing.key"
+    signing_key, signing_file = settings.signing_key, data_dir / "signing.key"
     if not signing_key:
         if shared and not _has_signed_here(connection, _read(signing_file)):
             raise UserError(
                 "Nodes on shared stores need one signing key: set KINGAS_SIGNING_KEY on each to the same "
                 "64 hex digits (`openssl rand -hex 32` makes some)"
             )
-        signing_key = _keep(signing_file, "signing key", secrets.token_hex(32), say)
+        signing_key = _read_or_create(signing_file, "signing key", secrets.token_hex(32), say)
         checked_signing_key(signing_key, str(signing_file))
-    admin_key, admin_file = settings.admin_key, settings.data_dir / "admin.key"
+    admin_key, admin_file = settings.admin_key, data_dir / "admin.key"
     if not admin_key:
-        admin_key = _keep(admin_file, "admin key", "kg_" + secrets.token_urlsafe(32), say)
+        admin_key = _read_or_create(admin_file, "admin key", "kg_" + secrets.token_urlsafe(32), say)
         checked_admin_key(admin_key, str(admin_file))
     connection.execute(
         "INSERT INTO signing_keys (key) VALUES (%s) ON CONFLICT DO NOTHING", [_public(signing_key)]
@@ -57,7 +59,7 @@ def _read(path: Path) -> str | None:
         raise UserError(f"Cannot read {path}: {error.strerror}") from None
 
 
-def _keep(path: Path, what: str, fresh: str, say: Say) -> str:
+def _read_or_create(path: Path, what: str, fresh: str, say: Say) -> str:
     if (key := _read(path)) is not None:
         say(f"The {what} is in {path}")
         return key
