@@ -10,17 +10,15 @@ import httpx
 from kingas_domain.errors import UserError
 
 DEFAULT_URL = "http://127.0.0.1:8000"
-PATIENCE_S = 20
+RETRY_FOR_S = 20
 
 
-class Refused(UserError):
+class ApiError(UserError):
     """The server answered with a problem."""
 
     def __init__(self, status: int, code: str, detail: str) -> None:
         super().__init__(f"The server refused ({status} {code}): {detail}")
-        self.status = status
-        self.code = code
-        self.detail = detail
+        self.status, self.code, self.detail = status, code, detail
 
 
 class Client:
@@ -37,19 +35,35 @@ class Client:
 
     @classmethod
     def from_environment(cls) -> "Client":
-        return cls(
-            os.environ.get("KINGAS_URL") or DEFAULT_URL, os.environ.get("KINGAS_TOKEN", "").strip() or None
-        )
+        token = os.environ.get("KINGAS_TOKEN", "").strip() or None
+        return cls(os.environ.get("KINGAS_URL") or DEFAULT_URL, token)
+
+    @classmethod
+    def for_auditor(cls) -> "Client":
+        """A client that sees the whole ledger. Any other role sees a part, and would draw wrong conclusions."""
+        client = cls.from_environment()
+        if client.token is None:
+            raise UserError(
+                "Set KINGAS_TOKEN to an auditor's key. `kingas keys create --role auditor` makes one."
+            )
+        me = client.get("/v1/me")
+        if not isinstance(me, dict) or "role" not in me:
+            raise UserError(f"{client.url} does not answer as a Kingas server does.")
+        if me["role"] not in ("auditor", "admin"):
+            raise UserError(
+                f"KINGAS_TOKEN has the role {me['role']}. This needs an auditor's or an admin's key."
+            )
+        return client
 
     @property
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.token}"} if self.token else {}
 
     def request(self, method: str, path: str, body: object = None, **query: Any) -> httpx.Response:
-        """Send, and again after a 429, a 503 or a lost connection, under one Idempotency-Key."""
+        """Send a request. Retry after a 429, 502, 503 or lost connection, with the same Idempotency-Key."""
         headers = self.headers | ({"Idempotency-Key": os.urandom(16).hex()} if method == "POST" else {})
         params = {name: value for name, value in query.items() if value is not None}
-        give_up = time.monotonic() + PATIENCE_S
+        give_up = time.monotonic() + RETRY_FOR_S
         while True:
             try:
                 response = self.http.request(method, path, json=body, params=params, headers=headers)
@@ -62,30 +76,26 @@ class Client:
             self._reached = True
             if response.is_success:
                 return response
-            refused = self._refusal(response)
-            if (
-                refused.code == "unknown_event"
-                or refused.status not in (429, 502, 503)
-                or time.monotonic() > give_up
-            ):
-                raise refused
+            problem = self._problem(response)
+            transient = problem.status in (429, 502, 503) and problem.code != "unknown_event"
+            if not transient or time.monotonic() > give_up:
+                raise problem
             wait = response.headers.get("Retry-After", "1")
             time.sleep(min(int(wait), 5) if wait.isdecimal() else 1)
 
-    def _refusal(self, response: httpx.Response) -> Refused:
+    def _problem(self, response: httpx.Response) -> ApiError:
         try:
             problem = response.json()
-            return Refused(response.status_code, str(problem["code"]), str(problem["detail"]))
+            return ApiError(response.status_code, str(problem["code"]), str(problem["detail"]))
         except (ValueError, KeyError, TypeError):
-            return Refused(
-                response.status_code, "not_kingas", f"{self.url} does not answer as a Kingas server does."
-            )
+            detail = f"{self.url} does not answer as a Kingas server does."
+            return ApiError(response.status_code, "not_kingas", detail)
 
     def _json(self, response: httpx.Response) -> Any:
         try:
             return response.json()
         except ValueError:
-            raise self._refusal(response) from None
+            raise self._problem(response) from None
 
     def get(self, path: str, **query: Any) -> Any:
         return self._json(self.request("GET", path, **query))

@@ -15,7 +15,7 @@ class Account:
 
     def take(self, directory: Path) -> None:
         """Become the owner of whatever root made in a directory, or copied into it."""
-        # By descriptor, so that no link that the account has put there can lead root elsewhere.
+        # The walk uses descriptors, so that a symlink planted by the account cannot lead root elsewhere.
         for _, _, files, parent in os.fwalk(directory.resolve()):
             for name in [".", *files]:
                 if os.lstat(name, dir_fd=parent).st_uid == 0:
@@ -23,7 +23,7 @@ class Account:
 
 
 def unprivileged(directory: Path | None = None) -> Account | None:
-    """Who root's servers run as, by preference the owner of their directory. None for any other user."""
+    """The account that root runs a server as, preferably its directory's owner. None unless we are root."""
     if os.geteuid() != 0:
         return None
     if directory is not None and (found := directory.stat()).st_uid != 0:

@@ -9,8 +9,7 @@ import subprocess
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Literal
@@ -19,9 +18,9 @@ import msgspec
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from kingas_domain.errors import UserError
+from kingas_domain.errors import UserError, os_error_as
 from kingas_local.binaries import major_version, postgres_programs
-from kingas_local.data_dir import locked, sync_directory, write_private
+from kingas_local.data_dir import atomic_write, locked, sync_directory, write_private
 from kingas_local.postgres import Postgres, cluster_version
 from kingas_local.server import child_environment
 from kingas_local.stores import existing_stores
@@ -46,47 +45,39 @@ def back_up(data_dir: Path, file: Path) -> Manifest:
     """Write a new file that only its owner can read. It is one snapshot, even if a server is running."""
     if os.path.lexists(file):
         raise UserError(f"{file} exists, and a backup never overwrites a file")
-    try:
-        with _appearing_whole(file) as draft, existing_stores(data_dir) as stores:
-            assert stores.database_url is not None
-            keys = [name for name in KEY_FILES if (data_dir / name).exists()]
-            now = datetime.now(UTC).replace(microsecond=0)
-            manifest = Manifest(FORMAT, now, cluster_version(data_dir / "postgres"), keys)
-            with zipfile.ZipFile(draft, "w") as archive:
-                archive.writestr(MANIFEST, msgspec.json.encode(manifest))
-                for name in keys:
-                    archive.writestr(name, (data_dir / name).read_bytes())
-                with (
-                    archive.open(DUMP, "w", force_zip64=True) as dump,
-                    _tool("pg_dump", manifest.postgres, stores.database_url, "--format=custom") as (
-                        _,
-                        output,
-                    ),
-                ):
-                    shutil.copyfileobj(output, dump)
-    except OSError as error:
-        raise UserError(f"Cannot write the backup {file}: {error.strerror}") from None
+    with (
+        os_error_as(f"Cannot write the backup {file}"),
+        existing_stores(data_dir) as stores,
+        atomic_write(file) as draft,
+        zipfile.ZipFile(draft, "w") as archive,
+    ):
+        keys = [name for name in KEY_FILES if (data_dir / name).exists()]
+        now = datetime.now(UTC).replace(microsecond=0)
+        manifest = Manifest(FORMAT, now, cluster_version(data_dir / "postgres"), keys)
+        archive.writestr(MANIFEST, msgspec.json.encode(manifest))
+        for name in keys:
+            archive.writestr(name, (data_dir / name).read_bytes())
+        with archive.open(DUMP, "w", force_zip64=True) as dump:
+            _run_tool(["pg_dump", "--format=custom"], manifest.postgres, stores.database_url or "", dump)
     return manifest
 
 
 def restore_backup(file: Path, data_dir: Path) -> Manifest:
     """Fill a data directory that has no database. It gets one only if the whole backup went in."""
     archive, manifest = _open(file)
-    with archive, locked(data_dir, wait_s=0):
+    with archive, locked(data_dir, wait_s=0), os_error_as(f"Cannot restore into {data_dir}"):
         keys = {data_dir / name: archive.read(name) for name in manifest.keys}
+        _refuse_to_overwrite(data_dir, keys)
         draft = data_dir / "restoring"
         try:
-            _refuse_to_overwrite(data_dir, keys)
             shutil.rmtree(draft, ignore_errors=True)
             _load(archive, manifest, Postgres(draft))
             for path, content in keys.items():
                 write_private(path, content)
-            # What is left of a first start that failed.
+            # A first start that failed may have left this directory without a cluster in it.
             shutil.rmtree(data_dir / "postgres", ignore_errors=True)
             draft.rename(data_dir / "postgres")
             sync_directory(data_dir)
-        except OSError as error:
-            raise UserError(f"Cannot restore into {data_dir}: {error.strerror}") from None
         finally:
             shutil.rmtree(draft, ignore_errors=True)
     return manifest
@@ -94,10 +85,8 @@ def restore_backup(file: Path, data_dir: Path) -> Manifest:
 
 def _open(file: Path) -> tuple[zipfile.ZipFile, Manifest]:
     """Check every byte that a restore will use before anything is written."""
-    try:
+    with os_error_as(f"Cannot read {file}"):
         file.open("rb").close()
-    except OSError as error:
-        raise UserError(f"Cannot read {file}: {error.strerror}") from None
     try:
         archive = zipfile.ZipFile(file)
         fields = msgspec.json.decode(archive.read(MANIFEST), type=dict[str, object])
@@ -126,42 +115,26 @@ def _refuse_to_overwrite(data_dir: Path, keys: dict[Path, bytes]) -> None:
 def _load(archive: zipfile.ZipFile, manifest: Manifest, postgres: Postgres) -> None:
     # A dump goes into its own version of Postgres or a later one.
     postgres.version = version = max(manifest.postgres, major_version(postgres_programs() / "postgres"))
-    options = ("--single-transaction", "--no-owner", "--no-privileges")
+    command = ["pg_restore", "--single-transaction", "--no-owner", "--no-privileges"]
     with postgres, archive.open(DUMP) as dump:
-        with _tool("pg_restore", version, postgres.url, *options) as (input_, _), suppress(BrokenPipeError):
-            shutil.copyfileobj(dump, input_)
+        _run_tool(command, version, postgres.url, dump)
         with psycopg.connect(postgres.url, autocommit=True) as connection:
             connection.execute("ANALYZE")
 
 
-@contextmanager
-def _tool(name: str, version: int, url: str, *options: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    """Run one of Postgres's tools on a database, yielding its standard input and output."""
+def _run_tool(command: list[str], version: int, url: str, dump: IO[bytes]) -> None:
+    """Run pg_dump, whose output is written to `dump`, or pg_restore, whose input is read from it."""
     # Every user of the machine can read a command line, so the password is not on it.
     address = {key: str(value) for key, value in conninfo_to_dict(url).items()}
     environment = child_environment() | {"PGPASSWORD": address.pop("password")}
-    command = [str(postgres_programs(version) / name), *options, f"--dbname={make_conninfo(**address)}"]
-    pipe = subprocess.PIPE
+    name, pipe = command[0], subprocess.PIPE
+    command = [str(postgres_programs(version) / name), *command[1:], f"--dbname={make_conninfo(**address)}"]
     with tempfile.TemporaryFile() as errors:
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, env=environment) as process:
             assert process.stdin is not None and process.stdout is not None
-            yield process.stdin, process.stdout
+            with suppress(BrokenPipeError):
+                shutil.copyfileobj(*((process.stdout, dump) if name == "pg_dump" else (dump, process.stdin)))
             process.communicate()
         if process.returncode != 0:
             errors.seek(0)
             raise UserError(errors.readline().decode(errors="replace").strip() or f"{name} was stopped")
-
-
-@contextmanager
-def _appearing_whole(file: Path) -> Iterator[IO[bytes]]:
-    """A draft that takes the file's name only when it is complete and on disk."""
-    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=".kingas-backup-")
-    try:
-        with os.fdopen(descriptor, "wb") as draft:
-            yield draft
-            draft.flush()
-            os.fsync(descriptor)
-        Path(name).rename(file)
-        sync_directory(file.parent)
-    finally:
-        Path(name).unlink(missing_ok=True)

@@ -65,7 +65,7 @@ def _on_path(name: str) -> Iterator[Path]:
 
 
 def major_version(program: Path) -> int:
-    """0 if the servers' user cannot run the program, as when it lies in root's home."""
+    """The program's major version, or 0 if the servers' user cannot run it, as in root's home."""
     account = unprivileged()
     try:
         said = subprocess.run(

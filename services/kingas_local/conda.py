@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from kingas_domain.errors import UserError
+from kingas_domain.errors import UserError, os_error_as
 
 INSTALLER = Path(__file__).with_name("conda_installer.py")
 
@@ -26,7 +26,7 @@ def installed(spec: str) -> Path:
     complete = prefix / ".complete"
     if complete.exists():
         return prefix
-    try:
+    with os_error_as(f"Cannot install {spec} into {prefix}"):
         if not prefix.parent.exists():
             prefix.parent.mkdir(parents=True, exist_ok=True)
             prefix.parent.chmod(0o755)
@@ -35,8 +35,6 @@ def installed(spec: str) -> Path:
             if not complete.exists():
                 _install(spec, prefix, lock.fileno())
                 complete.touch()
-    except OSError as error:
-        raise UserError(f"Cannot install {spec} into {prefix}: {error.strerror}") from None
     return prefix
 
 

@@ -1,17 +1,18 @@
-"""Where a data directory lies, and the lock that gives it one user at a time."""
+"""The data directory: its default place, its lock, and durable writes to its files."""
 
 import fcntl
 import os
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
-from kingas_domain.errors import UserError
+from kingas_domain.errors import UserError, os_error_as
 
 
-class InUse(UserError):
+class InUseError(UserError):
     """Another process holds a directory's lock."""
 
 
@@ -37,18 +38,16 @@ def scratch_data_dir() -> Iterator[Path]:
 @contextmanager
 def locked(directory: Path, *, wait_s: float) -> Iterator[int]:
     """Create and lock a directory. The lock lasts while any process has the yielded descriptor open."""
-    try:
-        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with os_error_as(f"Cannot use the directory {directory}"):
+        # If it is a file, opening it gives the better message.
+        with suppress(FileExistsError):
+            directory.mkdir(mode=0o700, parents=True)
         descriptor = os.open(directory, os.O_RDONLY | os.O_DIRECTORY)
-    except FileExistsError:
-        raise UserError(f"Cannot use {directory}: it is not a directory") from None
-    except OSError as error:
-        raise UserError(f"Cannot use the directory {directory}: {error.strerror}") from None
     try:
         deadline = time.monotonic() + wait_s
         while not _try_lock(descriptor):
             if time.monotonic() >= deadline:
-                raise InUse(f"The directory {directory} is in use by another Kingas process")
+                raise InUseError(f"The directory {directory} is in use by another Kingas process")
             time.sleep(0.02)
         yield descriptor
     finally:
@@ -63,15 +62,24 @@ def _try_lock(descriptor: int) -> bool:
     return True
 
 
-def write_private(path: Path, content: bytes) -> None:
-    """Replace a file, durably and all at once, with one that only its owner can read."""
+@contextmanager
+def atomic_write(path: Path) -> Iterator[IO[bytes]]:
+    """A file that only its owner can read, which replaces `path` once it is complete and on disk."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    with os.fdopen(descriptor, "wb") as file:
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+        sync_directory(path.parent)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    with atomic_write(path) as file:
         file.write(content)
-        file.flush()
-        os.fsync(descriptor)
-    Path(draft).replace(path)
-    sync_directory(path.parent)
 
 
 def sync_directory(directory: Path) -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import psycopg
 
-from kingas_domain.errors import UserError
+from kingas_domain.errors import UserError, os_error_as
 from kingas_local.binaries import postgres_programs
 from kingas_local.data_dir import sync_directory, write_private
-from kingas_local.server import HOST, Server
+from kingas_local.server import HOST, StoreProcess
 
 SETTINGS = {
     "listen_addresses": HOST,
@@ -32,7 +32,7 @@ SETTINGS = {
 }
 
 
-class Postgres(Server):
+class Postgres(StoreProcess):
     """Its directory holds the cluster in `data`, and the superuser's `password`."""
 
     name = "Postgres"
@@ -92,7 +92,7 @@ class Postgres(Server):
 
 
 def cluster_version(directory: Path) -> int:
-    """The major version of Postgres that made the cluster, and alone can open it."""
+    """The major version of Postgres that made the cluster. No other version can open it."""
     path = directory / "data/PG_VERSION"
     if not (version := _read(path)).isdecimal():
         raise UserError(f"{path} names no version of Postgres that Kingas runs on")
@@ -100,7 +100,5 @@ def cluster_version(directory: Path) -> int:
 
 
 def _read(path: Path) -> str:
-    try:
+    with os_error_as(f"Cannot read {path}"):
         return path.read_text(errors="replace").strip()
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}") from None

@@ -9,12 +9,12 @@ import redis
 
 from kingas_local.binaries import redis_program
 from kingas_local.data_dir import write_private
-from kingas_local.server import HOST, Server
+from kingas_local.server import HOST, StoreProcess
 
 SETTINGS = {"bind": HOST, "save": '""', "appendonly": "no", "loglevel": "warning"}
 
 
-class Redis(Server):
+class Redis(StoreProcess):
     name = "Redis"
 
     @cached_property
@@ -26,7 +26,7 @@ class Redis(Server):
         return f"redis://:{self._password}@{HOST}:{self.port}/0"
 
     def _prepare(self, inside: Path) -> Sequence[str | Path]:
-        # In a file, since every user of the machine can read a command line.
+        # The password goes in a file, since every user of the machine can read a command line.
         settings = SETTINGS | self.settings | {"port": self.port, "requirepass": self._password}
         lines = "".join(f"{name} {value}\n" for name, value in settings.items())
         write_private(self.directory / "redis.conf", lines.encode())

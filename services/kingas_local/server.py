@@ -1,6 +1,7 @@
 """What the two embedded servers share: a directory, a loopback port and a watched process."""
 
 import json
+import logging
 import os
 import re
 import secrets
@@ -8,10 +9,11 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -20,13 +22,15 @@ from kingas_local import watchdog
 from kingas_local.account import path_for, unprivileged
 from kingas_local.data_dir import locked
 
+log = logging.getLogger("kingas.embedded")
+
 HOST = "127.0.0.1"
-# Below the range that outgoing connections draw from, so that none takes the port during a restart.
+# These ports are below the ephemeral range, so that no outgoing connection takes one during a restart.
 PORTS = range(15_000, 30_000)
 START_TIMEOUT_S = 300
 LOG_LIMIT_BYTES = 10 * 2**20
 CAUSE = re.compile(r"fatal|panic|error|could not|failed", re.IGNORECASE)
-# Redis's banner above a cause, and Postgres's answer to being asked too early.
+# These lines name no cause: Redis's banner, and Postgres's answer to a connection that came too early.
 NOISE = re.compile(r"\*\*\*|the database system is")
 
 
@@ -38,7 +42,7 @@ def free_port() -> int:
             return port
 
 
-class Server(ABC):
+class StoreProcess(ABC):
     """A server that keeps its files in `directory`. `settings` override its own, at each start."""
 
     name: ClassVar[str]
@@ -79,7 +83,7 @@ class Server(ABC):
         """Start, or start again on the same port, and return once the server answers."""
         self.stop()
         try:
-            # Every process of a server inherits this lock, so taking it waits out the last of an earlier run.
+            # Every process of a server inherits this lock, so taking it waits until an earlier run has ended.
             with locked(self.directory, wait_s=3 * watchdog.PATIENCE_S) as self._descriptor:
                 inside = path_for(unprivileged(self.directory), self.directory, self._descriptor)
                 process = self._spawn(self._prepare(inside))
@@ -89,6 +93,28 @@ class Server(ABC):
             if isinstance(error, OSError):
                 raise UserError(f"Cannot start {self.name} in {self.directory}: {error.strerror}") from None
             raise
+
+    @contextmanager
+    def supervised(self) -> Iterator[str]:
+        """Run the server for the block, and restart it if it dies. Yields its URL, which never changes."""
+        ending = threading.Event()
+
+        def supervise() -> None:
+            while not ending.wait(1):
+                if not self.running:
+                    log.error("The embedded %s has ended, and is started again", self.name)
+                    try:
+                        self.start()
+                    except UserError as error:
+                        log.error("%s", error)
+
+        with self:
+            (supervisor := threading.Thread(target=supervise, daemon=True)).start()
+            try:
+                yield self.url
+            finally:
+                ending.set()
+                supervisor.join()
 
     def stop(self) -> None:
         """Shut down cleanly. Does nothing to a server that is not running."""
@@ -117,17 +143,17 @@ class Server(ABC):
             "uid": account and account.uid,
             "gid": account and account.gid,
         }
-        with os.fdopen(os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "ab") as log:
-            if log.tell() > LOG_LIMIT_BYTES:
-                log.truncate(0)
-            self._log_start = log.seek(0, os.SEEK_END)
+        with os.fdopen(os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "ab") as file:
+            if file.tell() > LOG_LIMIT_BYTES:
+                file.truncate(0)
+            self._log_start = file.seek(0, os.SEEK_END)
             if account is not None:
                 account.take(self.directory)
             self._watchdog = process = subprocess.Popen(
                 [sys.executable, "-I", "-S", watchdog.__file__, json.dumps(order)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=log,
+                stderr=file,
                 pass_fds=[self._descriptor],
                 cwd="/",
                 env=child_environment(),
@@ -155,6 +181,6 @@ class Server(ABC):
 
 
 def child_environment() -> dict[str, str]:
-    """No keys of ours, and no PG* variables of the user's, reach a store's programs."""
+    """The environment of a store's programs, without our keys or the user's PG* variables."""
     kept = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
     return kept | {"LC_ALL": "C"}

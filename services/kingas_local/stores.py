@@ -6,9 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from kingas_domain.errors import UserError
-from kingas_local.data_dir import InUse, locked, write_private
-from kingas_local.keeper import kept_running
+from kingas_domain.errors import UserError, os_error_as
+from kingas_local.data_dir import InUseError, locked, write_private
 from kingas_local.postgres import Postgres
 from kingas_local.redis import Redis
 
@@ -29,34 +28,29 @@ def embedded_stores(data_dir: Path, *, postgres: bool = True, redis: bool = True
     with ExitStack() as stack:
         stack.enter_context(locked(data_dir, wait_s=LOCK_WAIT_S))
         addresses = data_dir / ADDRESSES
-        try:
+        with os_error_as(f"Cannot write to the data directory {data_dir}"):
             addresses.unlink(missing_ok=True)
             stores = Stores(
-                stack.enter_context(kept_running(Postgres(data_dir / "postgres"))) if postgres else None,
-                stack.enter_context(kept_running(Redis(data_dir / "redis"))) if redis else None,
+                stack.enter_context(Postgres(data_dir / "postgres").supervised()) if postgres else None,
+                stack.enter_context(Redis(data_dir / "redis").supervised()) if redis else None,
             )
             if postgres or redis:
                 write_private(addresses, msgspec.json.encode(stores))
                 stack.callback(addresses.unlink, missing_ok=True)
-        except OSError as error:
-            raise UserError(f"Cannot write to the data directory {data_dir}: {error.strerror}") from None
         yield stores
 
 
 @contextmanager
 def existing_stores(data_dir: Path, *, redis: bool = False) -> Iterator[Stores]:
-    """For an operator's command: the stores of the server running here, or else started for the block."""
-    try:
-        (data_dir / "postgres/data").stat()
-    except (FileNotFoundError, NotADirectoryError):
-        raise UserError(f"There is no embedded database in {data_dir}") from None
-    except OSError as error:
-        raise UserError(f"Cannot use the directory {data_dir}: {error.strerror}") from None
+    """The stores of the server that runs in this directory. If none does, they are started for the block."""
+    with os_error_as(f"Cannot use the directory {data_dir}"):
+        if not (data_dir / "postgres/data").exists():
+            raise UserError(f"There is no embedded database in {data_dir}")
     with ExitStack() as stack:
         try:
             with locked(data_dir, wait_s=0):
                 pass
-        except InUse:
+        except InUseError:
             stores = _running(data_dir)
         else:
             stores = stack.enter_context(embedded_stores(data_dir, redis=redis))
@@ -69,5 +63,7 @@ def _running(data_dir: Path) -> Stores:
     except (OSError, msgspec.DecodeError):
         stores = Stores(None, None)
     if stores.database_url is None:
-        raise InUse(f"The directory {data_dir} is in use by a Kingas process whose Postgres is not running")
+        raise InUseError(
+            f"The directory {data_dir} is in use by a Kingas process whose Postgres is not running"
+        )
     return stores

@@ -11,7 +11,7 @@ from msgspec.json import decode, encode
 from kingas_domain.proof.audit.due import Json
 
 
-class Case(Struct):
+class AuditCase(Struct):
     """A stream to check. It has no `source` if it is newer than the list of sources, or is gone."""
 
     stream: str
@@ -36,22 +36,17 @@ class Spool:
     def close(self) -> None:
         self._database.close()
 
-    def add_source(self, source: Json) -> None:
-        self._add(source["id"], None, source)
-
-    def add_entry(self, entry: Json) -> None:
-        self._add(entry["source"]["stream"], entry["number"], entry)
-
-    def _add(self, stream: str, number: int | None, document: Json) -> None:
+    def add(self, stream: str, number: int | None, document: Json) -> None:
+        """Keep the entry of that number, or with no number the stream's source."""
         self._database.execute("INSERT INTO spooled VALUES (?, ?, ?)", [stream, number, encode(document)])
 
     def count(self) -> int:
         return int(self._database.execute("SELECT count(DISTINCT stream) FROM spooled").fetchone()[0])
 
-    def cases(self) -> Iterator[Case]:
+    def cases(self) -> Iterator[AuditCase]:
         rows = self._database.execute("SELECT stream, number, document FROM spooled ORDER BY stream, number")
         for stream, own in groupby(rows, itemgetter(0)):
-            case = Case(stream, None, [])
+            case = AuditCase(stream, None, [])
             for _, number, document in own:
                 if number is None:
                     case.source = decode(document)

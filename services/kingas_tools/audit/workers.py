@@ -10,19 +10,21 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import cache
 from urllib.parse import quote
 
-from kingas_client.client import Client, Refused
+from kingas_client.client import ApiError, Client
 from kingas_domain.errors import UserError
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, audit_payment, unreadable
-from kingas_tools.audit.spool import Case
+from kingas_tools.audit.spool import AuditCase
 
 _client = cache(Client)
 
 
-def check_all(client: Client, cases: Iterable[Case], keys: Sequence[str]) -> Iterator[tuple[Case, Outcome]]:
+def check_all(
+    client: Client, cases: Iterable[AuditCase], keys: Sequence[str]
+) -> Iterator[tuple[AuditCase, Outcome]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # Forking would copy the progress bar's thread in mid-step.
     pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker)
-    waiting: deque[tuple[Case, Future[Outcome]]] = deque()
+    waiting: deque[tuple[AuditCase, Future[Outcome]]] = deque()
     try:
         for case in cases:
             if case.is_payment:
@@ -56,22 +58,20 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _check_partija(url: str, token: str | None, case: Case, keys: Sequence[str]) -> Outcome:
+def _check_partija(url: str, token: str | None, case: AuditCase, keys: Sequence[str]) -> Outcome:
     try:
-        file = (
-            _client(url, token).request("GET", f"/v1/partijas/{quote(case.stream, safe='')}/record").content
-        )
-    except Refused as refused:
-        if refused.code == "not_found":
+        response = _client(url, token).request("GET", f"/v1/partijas/{quote(case.stream, safe='')}/record")
+    except ApiError as error:
+        if error.code == "not_found":
             return unreadable(case.stream, case.entries, "The event store has no such partija.")
-        if refused.code in ("unknown_event", "internal"):
-            return unreadable(case.stream, case.entries, f"The server cannot load it. {refused.detail}")
+        if error.code in ("unknown_event", "internal"):
+            return unreadable(case.stream, case.entries, f"The server cannot load it. {error.detail}")
         # An outage or a revoked key says nothing about the books. Only a plain error survives pickling.
-        raise UserError(str(refused)) from None
-    return audit_partija(case.stream, case.source, case.entries, file, keys)
+        raise UserError(str(error)) from None
+    return audit_partija(case.stream, case.source, case.entries, response.content, keys)
 
 
-def _check_payment(client: Client, case: Case) -> Outcome:
+def _check_payment(client: Client, case: AuditCase) -> Outcome:
     events = case.source["events"] if case.source else []
     if any(entry["source"]["seq"] > len(events) for entry in case.entries):
         # It may have been recorded or reversed since the sources were listed.

@@ -6,17 +6,13 @@ from importlib import import_module
 import click
 
 from kingas_domain.errors import UserError
+from kingas_domain.text import harmless
 
-# Each is loaded only when it is run, so that checking a record does not wait for the server's imports.
+# A command's module is imported only when it runs, so that checking a record does not load the server.
 _MODULES = {
-    "serve": "serve",
-    "demo": "demo",
-    "play": "play",
-    "verify": "verify",
-    "replay": "replay",
-    "settle": "settle",
-    "audit": "audit",
-    "reconcile": "reconcile",
+    name: name for name in ("serve", "demo", "play", "verify", "replay", "settle", "audit", "reconcile")
+}
+_MODULES |= {
     "migrate": "operate",
     "rebuild": "operate",
     "keys": "operate",
@@ -25,18 +21,16 @@ _MODULES = {
 }
 
 
-class _Commands(click.Group):
+class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        command: click.Command = getattr(import_module(f"{__name__}.{_MODULES[cmd_name]}"), cmd_name)
-        return command
+        module = _MODULES.get(cmd_name)
+        return getattr(import_module(f"{__name__}.{module}"), cmd_name) if module else None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="kingas")
 def kingas() -> None:
     """A server for the Lithuanian card game Kingas, and the tools to check it."""
@@ -46,7 +40,5 @@ def main() -> None:
     try:
         kingas(prog_name="kingas")
     except UserError as error:
-        from kingas_tools.terminal import harmless
-
         click.echo(f"kingas: {harmless(str(error))}", err=True)
         sys.exit(2)

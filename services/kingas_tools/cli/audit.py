@@ -9,14 +9,13 @@ from msgspec.json import encode
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from kingas_client.client import Client
 from kingas_domain import Receipt, read_receipt
 from kingas_domain.errors import UserError
-from kingas_tools.audit.access import auditors_client
-from kingas_tools.audit.showing import show_report
-from kingas_tools.audit.whole import audit_server
-from kingas_tools.cli.reports import echo_json, failing_as_json, read_key
-from kingas_tools.terminal import console
-from kingas_tools.terminal.files import read_file
+from kingas_tools.audit.report import show_report
+from kingas_tools.audit.run import audit_server
+from kingas_tools.cli.options import echo_json, failing_as_json, json_option, keys_option, read_file, read_key
+from kingas_tools.terminal.text import console
 
 
 @click.command()
@@ -29,8 +28,8 @@ from kingas_tools.terminal.files import read_file
     type=click.Path(path_type=Path),
     help="Where to write the new checkpoint. By default kingas-checkpoint-TIME.json, in this directory.",
 )
-@click.option("--key", "keys", metavar="HEX", multiple=True, help="A public key that you trust. Repeatable.")
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@keys_option
+@json_option
 def audit(since: str | None, save: Path | None, keys: tuple[str, ...], as_json: bool) -> None:
     """Verify every staked partija and payment, and hold the ledger against them.
 
@@ -41,7 +40,7 @@ def audit(since: str | None, save: Path | None, keys: tuple[str, ...], as_json: 
         trusted, earlier = [read_key(key) for key in keys], None if since is None else _earlier(since)
         if save and (save.is_dir() or not save.parent.is_dir()):
             raise UserError(f"Cannot write {save}: --save takes a file in a directory that exists.")
-        client = auditors_client()
+        client = Client.for_auditor()
         try:
             with _progress_bar() as progress:
                 report = audit_server(client, earlier, trusted, progress)

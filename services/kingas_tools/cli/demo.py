@@ -16,8 +16,10 @@ from kingas_domain.partija.replay import Frame
 from kingas_domain.partija.view import View
 from kingas_local import scratch_data_dir
 from kingas_server.settings import read_settings
-from kingas_tools import terminal
 from kingas_tools.hosting.start import run_system
+from kingas_tools.terminal.frames import show_frame
+from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
+from kingas_tools.terminal.text import console, seat_names
 
 REPLAYED_DEAL = 6
 
@@ -60,26 +62,21 @@ def _play(url: str) -> str:
     opened = clients[0].post("/v1/partijas", terms)
     path, view = f"/v1/partijas/{opened['id']}", dict[str, Any]()
     for client in clients:
-        view = client.post(
-            f"{path}/seats", {"invite": opened["invite"], "entropy": secrets.token_urlsafe(16)}
-        )
+        seat = {"invite": opened["invite"], "entropy": secrets.token_urlsafe(16)}
+        view = client.post(f"{path}/seats", seat)
     while view["status"] == "playing":
         client = clients[view["to_move"]]
-        view = client.get(path)
-        view = client.post(
-            f"{path}/moves", {"turn": view["turn"], "move": random.choice(view["legal_moves"])}
-        )["view"]
+        move = random.choice(client.get(path)["legal_moves"])
+        view = client.post(f"{path}/moves", {"turn": view["turn"], "move": move})["view"]
     return str(opened["id"])
 
 
 def _print_results(client: Client, partija: str) -> None:
-    console, view = terminal.console(), convert(client.get(f"/v1/partijas/{partija}"), View)
-    names = terminal.seat_names(view.seats)
-    console.print(Rule("The score sheet", align="left"), terminal.score_sheet(view.scores, names), width=80)
+    output, view = console(), convert(client.get(f"/v1/partijas/{partija}"), View)
+    names = seat_names(view.seats)
+    output.print(Rule("The score sheet", align="left"), score_sheet(view.scores, names), width=80)
     if view.settlement:
-        console.print(
-            Rule("The settlement", align="left"), terminal.settlement_sheet(view.settlement, names), width=80
-        )
-    console.print(Rule(f"Deal {REPLAYED_DEAL}, replayed", align="left"), width=80)
+        output.print(Rule("The settlement", align="left"), settlement_sheet(view.settlement, names), width=80)
+    output.print(Rule(f"Deal {REPLAYED_DEAL}, replayed", align="left"), width=80)
     for frame in client.items(f"/v1/partijas/{partija}/replay", deal=REPLAYED_DEAL):
-        console.print(terminal.show_frame(convert(frame, Frame)))
+        output.print(show_frame(convert(frame, Frame)))

@@ -6,9 +6,9 @@ import click
 
 from kingas_client.client import Client
 from kingas_domain.errors import UserError
-from kingas_tools.play.dialogue import Dialogue, Left
 from kingas_tools.play.game import TerminalGame
 from kingas_tools.play.links import read_link
+from kingas_tools.play.prompt import Prompt, Quit
 from kingas_tools.play.seating import join, open_table, unfinished
 from kingas_tools.play.sign_in import sign_in
 
@@ -33,19 +33,16 @@ def play(table: str | None, invite: str | None, name: str | None, bots: int | No
         raise UserError("--bots opens a new table, so it does not go with a table to join")
     if invite and not table:
         raise UserError("--invite needs the table's id too: kingas play TABLE --invite INVITE")
-    link, client, dialogue = (
-        read_link(table, invite) if table else None,
-        Client.from_environment(),
-        Dialogue(),
-    )
+    link = read_link(table, invite) if table else None
+    client, prompt = Client.from_environment(), Prompt()
     if link and link.server and link.server != client.url.rstrip("/"):
         # A link comes from someone else, and must not lead our token to their server.
         client = Client(link.server)
-    with suppress(Left):
-        player = sign_in(client, name, dialogue)
+    with suppress(Quit):
+        player = sign_in(client, name, prompt)
         if link:
-            view = join(client, link, dialogue)
+            view = join(client, link, prompt)
         else:
-            resumed = unfinished(client, player, dialogue) if bots is None else None
-            view = resumed or open_table(client, 3 if bots is None else bots, dialogue)
-        TerminalGame(client, view, dialogue).play()
+            resumed = unfinished(client, player, prompt) if bots is None else None
+            view = resumed or open_table(client, 3 if bots is None else bots, prompt)
+        TerminalGame(client, view, prompt).play()

@@ -1,23 +1,24 @@
-"""`kingas reconcile`: hold a file of payouts against the ledger."""
+"""`kingas reconcile`: compare a file of payouts with the ledger."""
 
 import sys
 
 import click
+from rich.console import Group
 
+from kingas_client.client import Client
 from kingas_client.periods import read_moment
 from kingas_domain.errors import UserError
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.proof.verifier.verdict import counted
-from kingas_tools.audit.access import auditors_client
-from kingas_tools.cli.reports import echo_json, failing_as_json
+from kingas_domain.text import harmless
+from kingas_tools.cli.options import echo_json, failing_as_json, json_option, read_file
 from kingas_tools.reconcile.matching import STATUSES, match
 from kingas_tools.reconcile.owed import Owed
-from kingas_tools.reconcile.payouts import Payouts, Remark
+from kingas_tools.reconcile.payouts import PayoutReader, RowNote
+from kingas_tools.reconcile.report import show_items
 from kingas_tools.reconcile.sheet import read_rows
-from kingas_tools.reconcile.showing import show_items
 from kingas_tools.reconcile.text import read_text
-from kingas_tools.terminal import console, harmless
-from kingas_tools.terminal.files import read_file
+from kingas_tools.terminal.text import console
 
 
 @click.command()
@@ -31,7 +32,7 @@ from kingas_tools.terminal.files import read_file
 @click.option("--currency", "code", metavar="CODE", help="The currency of rows that give none.")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles amounts such as 1,234.")
 @click.option("--encoding", metavar="NAME", help="If it is not UTF-8, UTF-16 or Windows-1257.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def reconcile(
     payouts: str,
     since: str | None,
@@ -58,8 +59,8 @@ def reconcile(
         if since and before and since >= before:
             raise UserError("--since must be earlier than --before.")
         rows = read_file(payouts, lambda data: read_rows(read_text(data, encoding), named))
-        owed = Owed.read(auditors_client(), since, before)
-    read = Payouts(owed, code, decimal_mark)
+        owed = Owed.read(Client.for_auditor(), since, before)
+    read = PayoutReader(owed, code, decimal_mark)
     for row in rows:
         read.take(row)
     if read.problems:
@@ -70,13 +71,11 @@ def reconcile(
         counts = {status: sum(item.status == status for item in items) for status in STATUSES}
         echo_json({"ok": ok, "counts": counts, "items": items, "notes": read.notes})
     else:
-        output = console()
-        for part in show_items(items, read.notes, ok):
-            output.print(part)
+        console().print(Group(*show_items(items, read.notes, ok)))
     sys.exit(0 if ok else 1)
 
 
-def _refuse(path: str, problems: list[Remark], as_json: bool) -> None:
+def _refuse(path: str, problems: list[RowNote], as_json: bool) -> None:
     summary = f"{counted(len(problems), 'row')} of {path} cannot be read, so nothing was compared."
     if as_json:
         echo_json({"ok": False, "unreadable": summary, "problems": problems})

@@ -11,8 +11,12 @@ from rich.text import Text
 from kingas_domain import Frame, NotSound, Verdict, frames, read_record, verify
 from kingas_domain.errors import UserError
 from kingas_domain.terms import DEALS
-from kingas_tools.terminal import console, harmless, show_frame, show_move, show_table
-from kingas_tools.terminal.files import read_file
+from kingas_domain.text import harmless
+from kingas_tools.cli.options import read_file
+from kingas_tools.terminal.cards import show_move
+from kingas_tools.terminal.frames import show_frame
+from kingas_tools.terminal.table import show_table
+from kingas_tools.terminal.text import console
 from kingas_tools.terminal.verdicts import show_result
 
 
@@ -32,10 +36,8 @@ def replay(record: str, deal: int | None, turn: int | None, seat: int | None) ->
     try:
         played = frames(read, seat=seat)
     except NotSound as error:
-        failure = error.failure
-        click.echo(
-            harmless(f"The record is not sound: it fails the {failure.check} check. {failure}"), err=True
-        )
+        message = f"The record is not sound: it fails the {error.failure.check} check. {error.failure}"
+        click.echo(harmless(message), err=True)
         sys.exit(1)
     chosen = _choose(played, deal, turn)
     result = verify(read) if (deal, turn) == (None, None) else None

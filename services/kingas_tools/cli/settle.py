@@ -6,7 +6,8 @@ import click
 
 from kingas_domain import settle_totals
 from kingas_domain.errors import UserError
-from kingas_tools.terminal import console, harmless, settlement_sheet
+from kingas_tools.terminal.sheets import settlement_sheet
+from kingas_tools.terminal.text import console
 
 # A total copied from a document may begin with a real minus sign or a dash.
 _MINUS = str.maketrans("−–—", "---")
@@ -29,10 +30,8 @@ def settle(totals: tuple[str, ...], per_point: int | None, currency: str) -> Non
 
 def _total(text: str) -> int:
     if text.startswith("--"):
-        raise UserError(harmless(f"There is no option {text[:40]}. Try --help."))
+        raise UserError(f"There is no option {text[:40]}. Try --help.")
     total = text.translate(_MINUS).strip().removesuffix(",")
     if not re.fullmatch("[+-]?[0-9]{1,6}", total):
-        raise UserError(
-            harmless(f"'{text[:40]}' is not a total: expected a whole number of up to six digits.")
-        )
+        raise UserError(f"'{text[:40]}' is not a total: expected a whole number of up to six digits.")
     return int(total)

@@ -5,15 +5,14 @@ import sys
 import click
 
 import kingas_domain
-from kingas_tools.cli.reports import echo_json, failing_as_json, read_key
-from kingas_tools.terminal import console
-from kingas_tools.terminal.files import read_file
+from kingas_tools.cli.options import echo_json, failing_as_json, json_option, keys_option, read_file, read_key
+from kingas_tools.terminal.text import console
 from kingas_tools.terminal.verdicts import show_verdict
 
 
 @click.command()
 @click.argument("record")
-@click.option("--key", "keys", metavar="HEX", multiple=True, help="A public key that you trust. Repeatable.")
+@keys_option
 @click.option(
     "--receipt",
     "receipts",
@@ -21,7 +20,7 @@ from kingas_tools.terminal.verdicts import show_verdict
     multiple=True,
     help="A receipt or record that you saved earlier, which this record must continue. Repeatable.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
+@json_option
 def verify(record: str, keys: tuple[str, ...], receipts: tuple[str, ...], as_json: bool) -> None:
     """Check a record file from the shuffle to the last cent, with no server.
 

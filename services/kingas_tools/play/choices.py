@@ -8,7 +8,7 @@ from rich.text import Text
 
 from kingas_domain.games.deal import GameName
 from kingas_domain.games.moves import Cut, Move, NameTrump, Pass, Play, TurnForHighest, TurnForSuit
-from kingas_tools.terminal import show_card, show_suit
+from kingas_tools.terminal.cards import show_card, show_suit
 
 HELP = "Type a move's number, or a card such as KH or 10s. `scores` shows the sheet, and `quit` or Ctrl-C leaves."
 
@@ -50,7 +50,7 @@ def _label(move: Move) -> Text:
 
 
 def read_choice(answer: str, legal: Sequence[Move]) -> Move | None:
-    """Any card is passed on, so that the server can say what is wrong with it. A false pass never is."""
+    """Parse the answer. Any card is accepted, for the server to judge, but a pass only when it is legal."""
     choices = {str(number): move for number, move in enumerate(legal, 1)}
     if len(legal) == 1:
         choices[""] = legal[0]

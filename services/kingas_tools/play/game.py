@@ -7,70 +7,73 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 from rich.text import Text
 
-from kingas_client.client import Client, Refused
+from kingas_client.client import ApiError, Client
 from kingas_domain.partija.events import Moved
 from kingas_domain.partija.replay import Frame, FrameMove, transactions
 from kingas_domain.partija.view import View
 from kingas_domain.proof.chain import Envelope
 from kingas_domain.timestamps import to_ms
-from kingas_tools import terminal
 from kingas_tools.play.choices import GOALS, HELP, offer, read_choice
-from kingas_tools.play.dialogue import Dialogue, Left
-from kingas_tools.play.follower import Follower, Update
-from kingas_tools.play.links import Link
+from kingas_tools.play.links import ShareLink
+from kingas_tools.play.prompt import Prompt, Quit
+from kingas_tools.play.stream import StreamReader, TableUpdate
+from kingas_tools.terminal.frames import show_frame
+from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
+from kingas_tools.terminal.table import show_table
+from kingas_tools.terminal.text import seat_names
 
 
 class TerminalGame:
-    def __init__(self, client: Client, view: View, dialogue: Dialogue) -> None:
+    def __init__(self, client: Client, view: View, prompt: Prompt) -> None:
         self._client = client
         self._view = view
-        self._dialogue = dialogue
-        self._news = Follower(client, view).news
-        self._untold: list[Envelope] = []
+        self._prompt = prompt
+        self._news = StreamReader(client, view).news
+        self._pending: list[Envelope] = []
         self._drawn: tuple[object, ...] = ()
         self._online = True
         self._answered_turn = -1
 
     def play(self) -> None:
-        self._dialogue.say(HELP, "dim")
+        self._prompt.say(HELP, "dim")
         try:
             while self._view.status in ("open", "playing"):
-                self._hear()
+                self._receive()
                 if self._news.empty() and self._online and self._view.status in ("open", "playing"):
                     self._draw()
                     if self._view.legal_moves and self._view.turn > self._answered_turn:
                         self._move()
-        except (Left, KeyboardInterrupt):
+        except (Quit, KeyboardInterrupt):
             self._leave()
         else:
             self._show_end()
 
-    def _hear(self) -> None:
+    def _receive(self) -> None:
         match news := self._news.get():
             case None:
                 self._online = False
-                self._dialogue.say("The connection is lost. Trying again…", "yellow")
-            case Update():
+                self._prompt.say("The connection is lost. Trying again…", "yellow")
+            case TableUpdate():
                 if not self._online:
                     self._online, self._drawn = True, ()
-                    self._dialogue.say("Connected again.", "green")
+                    self._prompt.say("Connected again.", "green")
                 self._view = news.view
-                self._tell(news.events)
+                self._narrate(news.events)
             case _:
                 raise news
 
-    def _tell(self, events: list[Envelope]) -> None:
+    def _narrate(self, events: list[Envelope]) -> None:
         # Without its deal, a view names the seats and shows no hand, which would be that of a later turn.
         seats = replace(self._view, deal=None)
         for caused in transactions(events):
-            self._untold += caused
+            self._pending += caused
             if isinstance(moved := caused[0].data, Moved):
                 move = FrameMove(moved.seat, moved.move, moved.by, caused[0].at)
-                self._dialogue.show(terminal.show_frame(Frame(moved.turn, seats, move, tuple(self._untold))))
-                self._untold = []
+                self._prompt.show(show_frame(Frame(moved.turn, seats, move, tuple(self._pending))))
+                self._pending = []
 
     def _draw(self) -> None:
-        """The table, when the player has to move, a new hand has come, or the seats have changed."""
+        """Draw the table if the player has to move, a new hand has come, or the seats have changed."""
         view, deal = self._view, self._view.deal
         if deal is None:
             scene: tuple[object, ...] = view.seats
@@ -81,32 +84,32 @@ class TerminalGame:
         if deal and view.scores and scene[:1] != self._drawn[:1]:
             self._show_scores()
         self._drawn = scene
-        self._dialogue.show(Text(), terminal.show_table(view))
-        self._dialogue.say(GOALS[deal.game] if deal else "Waiting for the other seats…", "dim")
+        self._prompt.show(Text(), show_table(view))
+        self._prompt.say(GOALS[deal.game] if deal else "Waiting for the other seats…", "dim")
         if view.legal_moves:
-            self._dialogue.show(offer(view.legal_moves))
+            self._prompt.show(offer(view.legal_moves))
 
     def _move(self) -> None:
         """Ask until a move is made, or until there is news, such as the clock having moved first."""
-        view, dialogue = self._view, self._dialogue
-        while (answer := dialogue.ask(self._question(), unless=lambda: not self._news.empty())) is not None:
+        view, prompt = self._view, self._prompt
+        while (answer := prompt.ask(self._question(), unless=lambda: not self._news.empty())) is not None:
             if answer.lower() in ("q", "quit"):
-                raise Left
+                raise Quit
             if answer.lower() in ("s", "scores"):
                 self._show_scores()
             elif (move := read_choice(answer.lower(), view.legal_moves)) is None:
-                dialogue.say(HELP, "yellow")
+                prompt.say(HELP, "yellow")
             else:
                 try:
                     body = {"turn": view.turn, "move": to_builtins(move)}
                     self._client.post(f"/v1/partijas/{view.id}/moves", body)
                     self._answered_turn = view.turn
                     return
-                except Refused as refused:
-                    if refused.status not in (409, 422):
+                except ApiError as error:
+                    if error.status not in (409, 422):
                         raise
-                    dialogue.say(refused.detail, "yellow")
-                    if refused.status == 409:
+                    prompt.say(error.detail, "yellow")
+                    if error.status == 409:
                         return
 
     def _question(self) -> str:
@@ -117,31 +120,29 @@ class TerminalGame:
         return f"Your move ({', '.join(hints)}):" if hints else "Your move:"
 
     def _show_scores(self) -> None:
-        names = terminal.seat_names(self._view.seats)
-        self._dialogue.show(Text(), terminal.score_sheet(self._view.scores, names))
+        self._prompt.show(Text(), score_sheet(self._view.scores, seat_names(self._view.seats)))
 
     def _show_end(self) -> None:
         view = self._view
         if view.scores:
             self._show_scores()
         if view.settlement:
-            self._dialogue.show(
-                Text(), terminal.settlement_sheet(view.settlement, terminal.seat_names(view.seats))
-            )
-        self._dialogue.say(f"The partija is {view.status}.")
+            self._prompt.show(Text(), settlement_sheet(view.settlement, seat_names(view.seats)))
+        self._prompt.say(f"The partija is {view.status}.")
         if view.turn:
-            self._dialogue.say(f"Its replay: {self._client.url.rstrip('/')}/#/replay/{view.id}", "dim")
+            self._prompt.say(f"Its replay: {self._client.url.rstrip('/')}/#/replay/{view.id}", "dim")
 
     def _leave(self) -> None:
         view = self._view
         if view.status == "open":
-            # Or play could start without the player, and the clock lose their money. It may just have started.
-            with suppress(Refused):
+            # Otherwise play could start without the player, and the clock could lose their money.
+            # The server refuses if play has just started.
+            with suppress(ApiError):
                 self._client.request("DELETE", f"/v1/partijas/{view.id}/seats/{view.you}")
-                self._dialogue.say("You have left the table.")
+                self._prompt.say("You have left the table.")
                 return
-        self._dialogue.say(
-            f"You keep your seat. To go on: kingas play '{Link(self._client.url, view.id, None)}'"
+        self._prompt.say(
+            f"You keep your seat. To go on: kingas play '{ShareLink(self._client.url, view.id, None)}'"
         )
         if view.clock:
-            self._dialogue.say("Until then, the clock moves for you whenever your time runs out.", "yellow")
+            self._prompt.say("Until then, the clock moves for you whenever your time runs out.", "yellow")

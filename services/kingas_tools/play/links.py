@@ -11,7 +11,7 @@ _LINK = re.compile(
 )
 
 
-class Link(NamedTuple):
+class ShareLink(NamedTuple):
     server: str | None
     partija: str
     invite: str | None
@@ -21,11 +21,11 @@ class Link(NamedTuple):
         return f"{(self.server or '').rstrip('/')}/#/table/{self.partija}{invite}"
 
 
-def read_link(text: str, invite: str | None) -> Link:
+def read_link(text: str, invite: str | None) -> ShareLink:
     if not (found := _LINK.fullmatch(text.strip())):
         raise UserError(
             "TABLE must be a partija's id, or a link such as http://HOST/#/table/ID?invite=INVITE"
         )
     if invite and not re.fullmatch(r"[\w-]+", invite, re.ASCII):
         raise UserError("An invite has only letters, digits, _ and -")
-    return Link(found["server"], found["partija"], invite or found["invite"])
+    return ShareLink(found["server"], found["partija"], invite or found["invite"])

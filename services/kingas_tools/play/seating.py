@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from msgspec import ValidationError, convert
 
-from kingas_client.client import Client, Refused
+from kingas_client.client import ApiError, Client
 from kingas_domain.errors import UserError
 from kingas_domain.money.currencies import show_amount
 from kingas_domain.partija.view import View
-from kingas_tools.play.dialogue import Dialogue, Left
-from kingas_tools.play.links import Link
-from kingas_tools.terminal import show_table
+from kingas_tools.play.links import ShareLink
+from kingas_tools.play.prompt import Prompt, Quit
+from kingas_tools.terminal.table import show_table
 
 
 def read_view(answer: object) -> View:
@@ -21,7 +21,7 @@ def read_view(answer: object) -> View:
         raise UserError(f"This release of Kingas cannot show that server's table: {error}") from None
 
 
-def unfinished(client: Client, player: str, dialogue: Dialogue) -> View | None:
+def unfinished(client: Client, player: str, prompt: Prompt) -> View | None:
     """The player's newest partija that is not over, if they want to go on with it."""
     for status in ("playing", "open"):
         for listed in client.get("/v1/partijas", player=player, status=status, limit=1)["items"]:
@@ -29,28 +29,28 @@ def unfinished(client: Client, player: str, dialogue: Dialogue) -> View | None:
             view = read_view(client.get(f"/v1/partijas/{listed['id']}"))
             if view.you is not None and view.status in ("open", "playing"):
                 where = f"in deal {view.deal.number}" if view.deal else "waiting for players"
-                if dialogue.confirm(f"You have a partija {where}. Go on with it?", default=True):
+                if prompt.confirm(f"You have a partija {where}. Go on with it?", default=True):
                     return view
     return None
 
 
-def open_table(client: Client, bots: int, dialogue: Dialogue) -> View:
+def open_table(client: Client, bots: int, prompt: Prompt) -> View:
     opened = client.post("/v1/partijas")
-    link = Link(client.url, opened["id"], opened["invite"])
+    link = ShareLink(client.url, opened["id"], opened["invite"])
     view = _sit(client, link)
     for _ in range(bots):
         view = read_view(client.post(f"/v1/partijas/{view.id}/bots"))
     if view.status == "open":
-        dialogue.say("Friends can open this link in a browser, or give it to `kingas play` in quotes:")
-        dialogue.say(str(link), "bold")
+        prompt.say("Friends can open this link in a browser, or give it to `kingas play` in quotes:")
+        prompt.say(str(link), "bold")
     return view
 
 
-def join(client: Client, link: Link, dialogue: Dialogue) -> View:
+def join(client: Client, link: ShareLink, prompt: Prompt) -> View:
     try:
         view = read_view(client.get(f"/v1/partijas/{link.partija}", invite=link.invite))
-    except Refused as refused:
-        if refused.status != 404:
+    except ApiError as error:
+        if error.status != 404:
             raise
         raise UserError(
             "There is no such table, or it is no longer open, or it takes another invite"
@@ -59,15 +59,15 @@ def join(client: Client, link: Link, dialogue: Dialogue) -> View:
         return view
     if view.status != "open":
         raise UserError(f"That table is no longer open: its status is {view.status}")
-    dialogue.show(show_table(view))
+    prompt.show(show_table(view))
     for term in _terms(view):
-        dialogue.say(term)
-    if view.stake and not dialogue.confirm("Sit down and play for this stake?", default=False):
-        raise Left
+        prompt.say(term)
+    if view.stake and not prompt.confirm("Sit down and play for this stake?", default=False):
+        raise Quit
     return _sit(client, link)
 
 
-def _sit(client: Client, link: Link) -> View:
+def _sit(client: Client, link: ShareLink) -> View:
     body = {"invite": link.invite, "entropy": secrets.token_urlsafe(24)}
     return read_view(client.post(f"/v1/partijas/{link.partija}/seats", body))
 

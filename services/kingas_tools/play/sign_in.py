@@ -5,16 +5,16 @@ from pathlib import Path
 
 from msgspec import MsgspecError, json
 
-from kingas_client.client import Client, Refused
-from kingas_domain.errors import UserError
+from kingas_client.client import ApiError, Client
+from kingas_domain.errors import UserError, os_error_as
 from kingas_local.data_dir import write_private
-from kingas_tools.play.dialogue import Dialogue
+from kingas_tools.play.prompt import Prompt
 
 # By server, then by name. The last of a server's players is the one who played last.
 Tokens = dict[str, dict[str, str]]
 
 
-def sign_in(client: Client, name: str | None, dialogue: Dialogue) -> str:
+def sign_in(client: Client, name: str | None, prompt: Prompt) -> str:
     """Give the client a player's token, and return that player's id."""
     if client.token:
         me = client.get("/v1/me")
@@ -23,49 +23,43 @@ def sign_in(client: Client, name: str | None, dialogue: Dialogue) -> str:
         if name not in (None, me["name"]):
             raise UserError(f"KINGAS_TOKEN is {me['name']}'s token: unset it to play as {name}")
     else:
-        me = _kept_player(client, name, dialogue) or _new_player(client, name, dialogue)
+        me = _kept_player(client, name, prompt) or _new_player(client, name, prompt)
         _keep(client, me["name"])
-    dialogue.say(f"You are {me['name']}, at {client.url}.")
+    prompt.say(f"You are {me['name']}, at {client.url}.")
     return str(me["id"])
 
 
-def _kept_player(client: Client, name: str | None, dialogue: Dialogue) -> dict[str, str] | None:
+def _kept_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, str] | None:
     kept = _read().get(client.url.rstrip("/"), {})
     client.token = kept.get(name or next(reversed(kept), ""))
     try:
         return dict(client.get("/v1/me")) if client.token else None
-    except Refused as refused:
-        if refused.status != 401:
+    except ApiError as error:
+        if error.status != 401:
             raise
     client.token = None
-    dialogue.say(
-        "The server no longer knows the token that was kept, so you start as a new player.", "yellow"
-    )
+    prompt.say("The server no longer knows the token that was kept, so you start as a new player.", "yellow")
     return None
 
 
-def _new_player(client: Client, name: str | None, dialogue: Dialogue) -> dict[str, str]:
-    # Before any question, so that a wrong address is the first thing to be said.
+def _new_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, str]:
+    # This reports a wrong address before the player is asked anything.
     client.get("/v1/signing-keys")
     while True:
         try:
-            body = {"name": _encodable(name or dialogue.ask("Your name:") or "")}
-            made: dict[str, str] = client.post("/v1/players", body)
-        except Refused as refused:
-            if refused.status == 401:
+            # An argument in another encoding than the locale's holds lone surrogates.
+            typed = (name or prompt.ask("Your name:") or "").encode(errors="replace").decode()
+            made: dict[str, str] = client.post("/v1/players", {"name": typed})
+        except ApiError as error:
+            if error.status == 401:
                 raise UserError("Sign-up is closed here: get a token, and set KINGAS_TOKEN to it") from None
-            if name or refused.status != 400:
+            if name or error.status != 400:
                 raise
-            dialogue.say("A name has 1 to 60 characters, and no control characters.", "yellow")
+            prompt.say("A name has 1 to 60 characters, and no control characters.", "yellow")
         else:
             client.token = made["token"]
-            dialogue.say(f"Your token is kept in {_file()}.", "dim")
+            prompt.say(f"Your token is kept in {_file()}.", "dim")
             return made
-
-
-def _encodable(name: str) -> str:
-    """An argument in another encoding than the locale's holds lone surrogates."""
-    return name.encode(errors="replace").decode()
 
 
 def _file() -> Path:
@@ -74,11 +68,8 @@ def _file() -> Path:
 
 def _read() -> Tokens:
     try:
-        return json.decode(_file().read_bytes(), type=Tokens)
-    except FileNotFoundError:
-        return {}
-    except OSError as error:
-        raise UserError(f"Cannot read {_file()}: {error.strerror}") from None
+        with os_error_as(f"Cannot read {_file()}"):
+            return json.decode(_file().read_bytes(), type=Tokens) if _file().exists() else {}
     except (MsgspecError, UnicodeError) as error:
         raise UserError(f"{_file()} is damaged ({error}): mend it, or move it away to start anew") from None
 
@@ -90,8 +81,6 @@ def _keep(client: Client, name: str) -> None:
         return
     kept.pop(name, None)
     kept[name] = client.token or ""
-    try:
+    with os_error_as(f"Cannot keep your token in {_file()}"):
         _file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_private(_file(), json.format(json.encode(tokens)) + b"\n")
-    except OSError as error:
-        raise UserError(f"Cannot keep your token in {_file()}: {error.strerror}") from None

@@ -35,10 +35,9 @@ def read_amount(cell: str, decimal_mark: str | None) -> tuple[Fraction, str]:
     # Excel's two ways to keep a cell as text.
     text = plain(cell).translate(_MINUSES).removeprefix("'").removeprefix('="').removesuffix('"')
     text, bracketed = re.subn(r"^([^()]*)\(([^()]*)\)([^()]*)$", r"\1\2\3", text)
-    if (dash := re.fullmatch(rf"({_UNIT}?) ?- ?({_UNIT}?)", text)) and currencies_meant(
-        dash[1] + dash[2] or "€"
-    ):
-        # An accountant's zero.
+    dash = re.fullmatch(rf"({_UNIT}?) ?- ?({_UNIT}?)", text)
+    if dash and currencies_meant(dash[1] + dash[2] or "€"):
+        # Accountants write zero as a dash.
         return Fraction(0), dash[1] + dash[2]
     if len(text) <= LONGEST and _SCIENTIFIC.fullmatch(text) and not (bracketed or _has_raised_digit(cell)):
         return _scientific(text, cell), ""
@@ -77,9 +76,7 @@ def _number(digits: str, decimal_mark: str | None, cell: str) -> Fraction:
                 "Write it without the thousands mark, or give --decimal-mark."
             )
     whole, _, fraction = digits.partition(decimal_mark) if decimal_mark else (digits, "", "")
-    if not (re.fullmatch("[0-9]*", whole) or _GROUPED.fullmatch(whole)) or not re.fullmatch(
-        "[0-9]*", fraction
-    ):
+    if not re.fullmatch("[0-9]*", fraction if _GROUPED.fullmatch(whole) else whole + fraction):
         given = f" with the decimal mark {quoted(decimal_mark)}" if decimal_mark else ""
         raise ValueError(f"{quoted(cell)} is not an amount{given}.")
     number = Decimal(f"0{re.sub('[^0-9]', '', whole)}.{fraction}")

@@ -1,4 +1,4 @@
-"""Payouts beside what was owed."""
+"""Compares payouts with what was owed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ Status = Literal["matches", "differs", "missing", "unknown", "paid_twice"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 
-class Item(Struct):
+class Comparison(Struct):
     """In minor units. Without a `partija`, `owed` is from all those that no other item of the player names."""
 
     status: Status
@@ -27,7 +27,7 @@ class Item(Struct):
     detail: str | None = None
 
 
-def match(payouts: Sequence[Payout], owed: Owed) -> list[Item]:
+def match(payouts: Sequence[Payout], owed: Owed) -> list[Comparison]:
     items = []
     paid: dict[tuple[str, str], dict[str | None, list[Payout]]] = defaultdict(lambda: defaultdict(list))
     for payout in payouts:
@@ -41,13 +41,10 @@ def match(payouts: Sequence[Payout], owed: Owed) -> list[Item]:
     for (account, currency), amounts in owed.amounts.items():
         for partija, due, own in _pairs(amounts, paid[account, currency], by_partija):
             if own or due:
-                total, rows = (
-                    sum(payout.amount for payout in own) if own else None,
-                    [payout.row for payout in own],
-                )
-                status = _status(due, [payout.amount for payout in own])
+                sums, rows = [payout.amount for payout in own], [payout.row for payout in own]
+                name, total = owed.names.get(account), sum(sums) if own else None
                 items.append(
-                    Item(status, account, owed.names.get(account), partija, currency, due, total, rows)
+                    Comparison(_status(due, sums), account, name, partija, currency, due, total, rows)
                 )
     return sorted(items, key=lambda item: (STATUSES.index(item.status), item.rows, item.name or ""))
 
@@ -60,11 +57,8 @@ def _pairs(
         if partija in paid or not lump_sum:
             yield partija, amount, paid.get(partija, [])
     if lump_sum:
-        yield (
-            None,
-            sum(amount for partija, amount in amounts.items() if partija not in paid),
-            paid.get(None, []),
-        )
+        rest = sum(amount for partija, amount in amounts.items() if partija not in paid)
+        yield None, rest, paid.get(None, [])
 
 
 def _status(owed: int, paid: list[int]) -> Status:
@@ -89,10 +83,10 @@ def _why_unknown(payout: Payout, account: str, owed: Owed) -> str | None:
     return None if payout.partija in own else "The player did not play in that partija."
 
 
-def _unknown(payout: Payout, owed: Owed, why: str) -> Item:
+def _unknown(payout: Payout, owed: Owed, why: str) -> Comparison:
     name = owed.names.get(payout.account) if payout.account else payout.player
-    # A row of zero for a member who did not play is true enough.
+    # A row of zero is right for a member who did not play.
     status: Status = "matches" if payout.account and not payout.amount and not payout.partija else "unknown"
-    return Item(
+    return Comparison(
         status, payout.account, name, payout.partija, payout.currency, None, payout.amount, [payout.row], why
     )

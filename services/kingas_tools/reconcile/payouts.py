@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kingas_tools.reconcile.amounts import currencies_meant, in_minor_units, read_amount
 from kingas_tools.reconcile.owed import Owed
-from kingas_tools.reconcile.sheet import Row
+from kingas_tools.reconcile.sheet import SheetRow
 from kingas_tools.reconcile.text import plain, quoted, unaccented
 
 # The pages show this much of a partija's id, or more.
@@ -29,22 +29,22 @@ class Payout(Struct):
     amount: int
 
 
-class Remark(Struct):
+class RowNote(Struct):
     row: int
     detail: str
 
 
-class Payouts:
+class PayoutReader:
     """`problems` are rows that cannot be read without a guess. `notes` are rows that were left out."""
 
     def __init__(self, owed: Owed, currency: str | None, decimal_mark: str | None) -> None:
         self._owed, self._currency, self._decimal_mark = owed, currency, decimal_mark
         self.payouts: list[Payout] = []
-        self.problems: list[Remark] = []
-        self.notes: list[Remark] = []
+        self.problems: list[RowNote] = []
+        self.notes: list[RowNote] = []
         self._sum = self._subtotal = Fraction(0)
 
-    def take(self, row: Row) -> None:
+    def take(self, row: SheetRow) -> None:
         try:
             if self._is_total(row):
                 self._take_total(row)
@@ -53,15 +53,14 @@ class Payouts:
                     "It has more cells than the header. Is there a separator in a cell, unquoted?"
                 )
             elif not row.amount:
-                self.notes.append(
-                    Remark(row.number, f"Left out: {quoted(' '.join(row.cells).strip())} has no amount.")
-                )
+                cells = quoted(" ".join(row.cells).strip())
+                self.notes.append(RowNote(row.number, f"Left out: {cells} has no amount."))
             else:
                 self._take_payout(row)
         except ValueError as error:
-            self.problems.append(Remark(row.number, str(error)))
+            self.problems.append(RowNote(row.number, str(error)))
 
-    def _is_total(self, row: Row) -> bool:
+    def _is_total(self, row: SheetRow) -> bool:
         if not self._owed.accounts_called(row.player):
             return any(map(_says_total, [row.player] if row.player else row.cells))
         if _says_total(row.player) and row.amount:
@@ -70,24 +69,21 @@ class Payouts:
             )
         return False
 
-    def _take_total(self, row: Row) -> None:
+    def _take_total(self, row: SheetRow) -> None:
         try:
             agrees = read_amount(row.amount, self._decimal_mark)[0] in (self._sum, self._subtotal)
         except ValueError:
-            agrees = False
-        but = (
-            "" if agrees or not row.amount else f", but {quoted(row.amount)} is not the sum of the rows above"
-        )
-        self.notes.append(Remark(row.number, f"Left out as a totals row{but}."))
+            agrees = not row.amount
+        but = "" if agrees else f", but {quoted(row.amount)} is not the sum of the rows above"
+        self.notes.append(RowNote(row.number, f"Left out as a totals row{but}."))
         self._subtotal = Fraction(0)
 
-    def _take_payout(self, row: Row) -> None:
+    def _take_payout(self, row: SheetRow) -> None:
         amount, unit = read_amount(row.amount, self._decimal_mark)
         accounts = self._owed.accounts_called(row.player)
         # A blank, or "Total for January", makes a totals row only if the figure bears it out.
-        may_be_total = not (accounts or row.partija) and (
-            not row.player or _TOTAL.match(unaccented(row.player))
-        )
+        looks_like_total = not row.player or _TOTAL.match(unaccented(row.player))
+        may_be_total = looks_like_total and not (accounts or row.partija)
         if may_be_total and len(self.payouts) > 1 and amount in (self._sum, self._subtotal):
             return self._take_total(row)
         if not row.player:
@@ -121,7 +117,7 @@ class Payouts:
             )
         return found[0] if found else cell
 
-    def _currency_of(self, row: Row, unit: str, account: str | None, partija: str | None) -> str:
+    def _currency_of(self, row: SheetRow, unit: str, account: str | None, partija: str | None) -> str:
         if row.currency and not currencies_meant(row.currency):
             raise ValueError(f"{quoted(row.currency)} is not a currency. Use a code such as EUR.")
         written = [text for text in (row.currency, unit, row.unit) if text]
@@ -131,16 +127,14 @@ class Payouts:
                 raise ValueError(f"It gives different currencies: {' and '.join(map(quoted, written))}.")
             return min(possible)
         owed = self._owed
-        # From the most particular evidence to the least. The first that there is must leave one choice.
+        # The most specific source that offers any currency decides, and it must offer only one.
         for evidence in (
             {self._currency},
             {owed.currency_of.get(partija or "")},
             owed.currencies_of.get(account or "", set()),
             owed.currencies,
         ):
-            if choices := sorted(
-                code for code in evidence if code and (possible is None or code in possible)
-            ):
+            if choices := sorted(code for code in evidence if code and (not possible or code in possible)):
                 if len(choices) == 1:
                     return choices[0]
                 raise ValueError(

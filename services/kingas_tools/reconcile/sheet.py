@@ -25,7 +25,7 @@ _SEPARATORS = ";\t,|"
 _WITH_UNIT = re.compile(r"(.+?)[ ,_(\[]+([^ ,_()\[\]]+)[)\]]?")
 
 
-class Row(Struct):
+class SheetRow(Struct):
     """`number` is the one that a spreadsheet shows. `unit` is the currency in the amounts' header."""
 
     number: int
@@ -39,16 +39,12 @@ class Row(Struct):
     too_long: bool = False
 
 
-def read_rows(text: str, named: Mapping[str, str]) -> list[Row]:
+def read_rows(text: str, named: Mapping[str, str]) -> list[SheetRow]:
     """`named` gives other headers for some columns. Raises `Unreadable`."""
     headers = HEADERS | {column: (header,) for column, header in named.items()}
-    wanted = {
-        unaccented(header): column
-        for column, names in HEADERS.items()
-        if column not in named
-        for header in names
-    }
-    wanted |= {unaccented(header): column for column, header in named.items()}
+    # A header that the user named comes last, so that it wins over a default header of another column.
+    order = sorted(headers, key=lambda column: column in named)
+    wanted = {unaccented(header): column for column in order for header in headers[column]}
     required, best = {"player", "amount", *named}, set[str]()
     for separator in _SEPARATORS:
         for number, cells in islice(_split(text, separator, strict=False), MOST_TITLE_ROWS):
@@ -64,11 +60,10 @@ def read_rows(text: str, named: Mapping[str, str]) -> list[Row]:
 
 
 def _split(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    lines, number = io.StringIO(text, newline=None), 0
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    number = 0
     try:
-        for number, cells in enumerate(
-            csv.reader(lines, delimiter=separator, skipinitialspace=True), start=1
-        ):
+        for number, cells in enumerate(reader, start=1):
             yield number, [cell.strip() for cell in cells]
     except csv.Error as error:
         if strict:
@@ -80,21 +75,15 @@ def _column(cell: str, wanted: Mapping[str, str]) -> tuple[str | None, str]:
     if len(cell) > 200:
         return None, ""
     header = unaccented(cell)
-    if column := wanted.get(header) or wanted.get(header.strip("#*: ")):
-        parts = _WITH_UNIT.fullmatch(header)
-        return column, parts[2] if parts and currencies_meant(parts[2]) else ""
-    if (
-        (parts := _WITH_UNIT.fullmatch(header))
-        and wanted.get(parts[1]) == "amount"
-        and currencies_meant(parts[2])
-    ):
-        return "amount", parts[2]
-    return None, ""
+    parts = _WITH_UNIT.fullmatch(header)
+    stem, unit = parts.groups() if parts and currencies_meant(parts[2]) else ("", "")
+    column = wanted.get(header) or wanted.get(header.strip("#*: "))
+    return column or ("amount" if wanted.get(stem) == "amount" else None), unit
 
 
 def _below(
     text: str, separator: str, header_row: int, header: list[str], columns: list[tuple[str | None, str]]
-) -> Iterator[Row]:
+) -> Iterator[SheetRow]:
     places: dict[str, int] = {}
     for place, (column, _) in enumerate(columns):
         if column in places:
@@ -113,4 +102,4 @@ def _below(
             separator == "," and len(cells) > len(header) and cells[places["amount"] + 1][:1].isdigit()
         )
         too_long = split_amount or any(cells[len(header) :])
-        yield Row(number, cells, **own, unit=columns[places["amount"]][1], too_long=too_long)
+        yield SheetRow(number, cells, **own, unit=columns[places["amount"]][1], too_long=too_long)

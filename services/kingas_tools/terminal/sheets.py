@@ -36,18 +36,11 @@ def settlement_sheet(settlement: Settlement, names: Sequence[str]) -> Group:
     currency = settlement.currency
     table = _sheet("", names)
     table.add_row("Total", *map(signed, settlement.totals))
-    table.add_row(
-        "Differences",
-        *(
-            " ".join(signed(points) for other, points in enumerate(row) if other != seat)
-            for seat, row in enumerate(settlement.differences)
-        ),
-    )
+    against_others = ([*row[:seat], *row[seat + 1 :]] for seat, row in enumerate(settlement.differences))
+    table.add_row("Differences", *(" ".join(map(signed, row)) for row in against_others))
     table.add_row("Result", *map(signed, settlement.results), style="bold")
     if currency:
-        amounts = [
-            ("+" if amount > 0 else "") + show_amount(amount, currency) for amount in settlement.amounts
-        ]
+        amounts = ("+" * (amount > 0) + show_amount(amount, currency) for amount in settlement.amounts)
         table.add_row(currency, *amounts, style="bold")
     return Group(table, Text(), *_outcome(settlement, names))
 

@@ -52,10 +52,8 @@ def _middle(deal: DealView, names: Sequence[str]) -> Iterator[Text]:
     if deal.trick:
         yield Text.assemble("On the table: ", _laid(deal.trick, names))
     if deal.count:
-        last_cards = (
-            Text.assemble(", after ", _laid(deal.count.cards[-3:], names)) if deal.count.cards else ""
-        )
-        yield Text.assemble(f"Count: {deal.count.total}", last_cards)
+        last_cards = _laid(deal.count.cards[-3:], names)
+        yield Text.assemble(f"Count: {deal.count.total}", ", after " if last_cards else "", last_cards)
     if deal.rows:
         for suit in "SHDC":
             row = getattr(deal.rows, suit)

@@ -1,14 +1,25 @@
-"""Names, users' text and points, as a terminal shows them."""
+"""The console, and names, users' text and points as it shows them."""
 
+import io
+import sys
 from collections.abc import Sequence
 
+from rich.console import Console
 from rich.text import Text
 
 from kingas_domain.partija.view import SeatView
 from kingas_domain.text import harmless
 
-# Past what a server accepts. A record file may hold anything, and laying out megabytes takes minutes.
+# These limits are above the server's. A record file may hold anything, and laying out megabytes takes minutes.
 _LONGEST_NAME, _LONGEST_TEXT = 100, 5000
+
+
+def console() -> Console:
+    # Where the encoding lacks a suit or a letter of a name, an escape is better than a traceback.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Only a terminal has a width. In a file or a pipe, a sentence stays on one line.
+    return Console(highlight=False, width=None if sys.stdout.isatty() else 1000)
 
 
 def safe(text: str, style: str = "") -> Text:

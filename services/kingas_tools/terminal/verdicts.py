@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType, group
 from rich.text import Text
 
 from kingas_domain import Verdict
@@ -13,16 +13,25 @@ from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
 from kingas_tools.terminal.text import by_seat, safe, seat_names
 
 
-def show_verdict(verdict: Verdict) -> Group:
-    parts: list[RenderableType] = [_headline(verdict), Text(), *_checks(verdict)]
+@group()
+def show_verdict(verdict: Verdict) -> Iterator[RenderableType]:
+    yield from (_headline(verdict), Text(), *_checks(verdict))
     if verdict.ok:
-        parts += [Text(), *_terms(verdict), show_result(verdict)]
-    return Group(*parts)
+        yield from (Text(), *_terms(verdict), show_result(verdict))
 
 
-def show_result(verdict: Verdict) -> Group:
+@group()
+def show_result(verdict: Verdict) -> Iterator[RenderableType]:
     """The score sheet, the rulings, the settlement and the notes of a sound record."""
-    return Group(*_result(verdict, seat_names(verdict.seats)))
+    names = seat_names(verdict.seats)
+    if verdict.scores:
+        yield from (Text(), score_sheet(verdict.scores, names))
+    if verdict.rulings:
+        yield from (Text(), *(_ruling(ruling, names) for ruling in verdict.rulings))
+    if verdict.settlement:
+        yield from (Text(), settlement_sheet(verdict.settlement, names))
+    if verdict.notes:
+        yield from (Text(), *(safe(f"Note: {note}", "yellow") for note in verdict.notes))
 
 
 def _headline(verdict: Verdict) -> Text:
@@ -56,19 +65,6 @@ def _terms(verdict: Verdict) -> Iterator[RenderableType]:
         if stake
         else "No stake, so no money is owed."
     )
-
-
-def _result(verdict: Verdict, names: Sequence[str]) -> Iterator[RenderableType]:
-    if verdict.scores:
-        yield from (Text(), score_sheet(verdict.scores, names))
-    if verdict.rulings:
-        yield Text()
-        yield from (_ruling(ruling, names) for ruling in verdict.rulings)
-    if verdict.settlement:
-        yield from (Text(), settlement_sheet(verdict.settlement, names))
-    if verdict.notes:
-        yield Text()
-        yield from (safe(f"Note: {note}", "yellow") for note in verdict.notes)
 
 
 def _ruling(ruling: VerifiedRuling, names: Sequence[str]) -> Text:

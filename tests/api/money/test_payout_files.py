@@ -8,7 +8,7 @@ from kingas_domain import Unreadable
 from kingas_tools.reconcile.amounts import read_amount
 from kingas_tools.reconcile.matching import match
 from kingas_tools.reconcile.owed import Owed
-from kingas_tools.reconcile.payouts import Payouts
+from kingas_tools.reconcile.payouts import PayoutReader
 from kingas_tools.reconcile.sheet import read_rows
 from kingas_tools.reconcile.text import read_text
 
@@ -26,7 +26,7 @@ OWED = [entry(FIRST, u1=56, u2=-56), entry(SECOND, u1=20, u2=-8, u3=-12), entry(
 
 
 def read(file, entries=OWED, *, named=None, currency=None, decimal_mark=None, encoding=None):
-    payouts = Payouts(Owed(NAMES, entries), currency, decimal_mark)
+    payouts = PayoutReader(Owed(NAMES, entries), currency, decimal_mark)
     for row in read_rows(read_text(file.encode() if isinstance(file, str) else file, encoding), named or {}):
         payouts.take(row)
     return payouts

@@ -52,7 +52,8 @@ def test_every_kind_of_difference_is_listed_with_its_rows(reconcile, players):
 
 
 def test_every_ambiguous_row_is_named_and_nothing_is_compared(reconcile):
-    result = reconcile("Žilvinas;1,234\nOna;1\nJonas;\x1b[2J\n")
+    # A file in which more than one byte in a hundred is a control is refused as a whole, as not being text.
+    result = reconcile("Žilvinas;1,234\nOna;1\nJonas;\x1b[2J\n" + ";;\n" * 40)
     assert (result.returncode, result.stdout) == (2, "")
     amount, name, escape, summary = result.stderr.splitlines()
     assert amount.startswith("Row 4: “1,234” is ambiguous")

@@ -14,10 +14,10 @@ _HASHED = ("number", "at", "kind", "partija", "source", "currency", "postings")
 
 
 class _Account(Struct, gc=False):
-    # As the server states them. `amount` is None if it states nothing.
+    # The balance that the server states, or None, and the last entry that it includes.
     amount: int | None = None
     entry: int = 0
-    # From the postings: all so far, and those that the stated balance must hold.
+    # The sum of all postings so far, and the sum of those that the stated balance must include.
     total: int = 0
     due: int | None = None
     due_entry: int = 0
@@ -25,8 +25,8 @@ class _Account(Struct, gc=False):
     drift: int = 0
 
 
-class Walk:
-    """The balances were read after entry `floor` was made, and before the `checkpoint`."""
+class LedgerScan:
+    """Checks entries one by one. `balances` were read after entry `floor` was made, and before the checkpoint."""
 
     def __init__(self, floor: int, balances: Iterable[Json], since: Receipt | None) -> None:
         self._floor = floor
@@ -65,9 +65,8 @@ class Walk:
                 account.due, account.due_entry = account.total, number
             if running - account.total not in (0, account.drift):
                 stated = f"Entry {number} gives {posting['account']} a balance of {running:+} ({currency})"
-                yield Finding(
-                    "balances", f"{stated}, but the postings sum to {account.total:+}.", entry=number
-                )
+                due = f"the postings sum to {account.total:+}"
+                yield Finding("balances", f"{stated}, but {due}.", entry=number)
             account.drift = running - account.total
 
     def end(self, checkpoint: Receipt, keys: Collection[str]) -> Iterator[Finding]:
@@ -80,9 +79,8 @@ class Walk:
                 stated = f"The balance of {name} ({currency}) names entry {account.entry} as its last"
                 yield Finding("balances", f"{stated}, but that is entry {account.due_entry}.")
         if not is_signed(checkpoint) or checkpoint.key not in keys:
-            yield Finding(
-                "checkpoint", f"The checkpoint is not signed by a trusted key: it names {checkpoint.key}."
-            )
+            detail = f"The checkpoint is not signed by a trusted key: it names {checkpoint.key}."
+            yield Finding("checkpoint", detail)
         if (checkpoint.stream, checkpoint.seq, checkpoint.hash) != ("ledger", self._number, self._hash):
             detail = f"The server signed for entry {checkpoint.seq}, but showed another ledger than that."
             yield Finding("checkpoint", detail, entry=checkpoint.seq)

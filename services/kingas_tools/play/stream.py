@@ -7,7 +7,8 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 import httpx
-from msgspec import ValidationError, json
+from httpx_sse import EventSource, ServerSentEvent
+from msgspec import ValidationError
 
 from kingas_client.client import Client
 from kingas_domain.errors import UserError
@@ -18,18 +19,18 @@ from kingas_tools.play.seating import read_view
 RETRY_S = 1
 
 
-class Update(NamedTuple):
+class TableUpdate(NamedTuple):
     """What has happened since the last update, and the table after it."""
 
     events: list[Envelope]
     view: View
 
 
-class Follower:
+class StreamReader:
     """`news` gets each update, None when the connection is lost, and an exception when it cannot go on."""
 
     def __init__(self, client: Client, view: View) -> None:
-        self.news: SimpleQueue[Update | Exception | None] = SimpleQueue()
+        self.news: SimpleQueue[TableUpdate | Exception | None] = SimpleQueue()
         self._client = client
         self._path = f"/v1/partijas/{view.id}/stream"
         self._after = view.seq
@@ -55,20 +56,17 @@ class Follower:
         with client.http.stream("GET", self._path, params=query, headers=client.headers) as response:
             if response.status_code in (401, 404):
                 raise UserError("You can no longer follow this table: your token or your seat is gone")
-            # Not `iter_lines`, which also splits at separators that a name may hold.
-            rest = b""
-            for chunk in response.iter_bytes() if response.is_success else ():
-                *messages, rest = (rest + chunk).split(b"\n\n")
-                for message in messages:
-                    self._take(dict(line.partition(b": ")[::2] for line in message.split(b"\n")))
+            if response.is_success:
+                for message in EventSource(response).iter_sse():
+                    self._take(message)
 
-    def _take(self, fields: dict[bytes, bytes]) -> None:
-        if fields.get(b"event") == b"event":
-            self._after = int(fields[b"id"])
+    def _take(self, message: ServerSentEvent) -> None:
+        if message.event == "event":
+            self._after = int(message.id)
             # A newer server may have types of event that this release cannot tell about.
             with suppress(ValidationError):
-                self._events.append(decode_envelope(fields[b"data"]))
-        elif fields.get(b"event") == b"view":
-            view = read_view(json.decode(fields[b"data"]))
-            self.news.put(Update(self._events, view))
+                self._events.append(decode_envelope(message.data.encode()))
+        elif message.event == "view":
+            view = read_view(message.json())
+            self.news.put(TableUpdate(self._events, view))
             self._after, self._events, self._connected = view.seq, [], True

@@ -6,16 +6,14 @@ from rich.text import Text
 
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.verifier.verdict import counted
-from kingas_tools.audit.whole import Report
-from kingas_tools.terminal import safe
+from kingas_tools.audit.run import AuditReport
+from kingas_tools.terminal.text import safe
 
 
-def show_report(report: Report) -> Iterator[Text]:
+def show_report(report: AuditReport) -> Iterator[Text]:
     checkpoint = report.checkpoint
-    scope = f"{counted(report.partijas, 'staked partija')}, {counted(report.payments, 'payment')}"
-    scope += (
-        f" and {counted(report.balances, 'balance')}, up to entry {checkpoint.seq}, as of {checkpoint.at}"
-    )
+    scope = f"{counted(report.partijas, 'staked partija')}, {counted(report.payments, 'payment')} and "
+    scope += f"{counted(report.balances, 'balance')}, up to entry {checkpoint.seq}, as of {checkpoint.at}"
     if not report.ok:
         yield safe(f"NOT SOUND: {counted(len(report.faults), 'fault')} in {scope}.", "bold red")
         yield Text()
@@ -49,7 +47,7 @@ def _fault(fault: Finding) -> Text:
     return Text.assemble("  ", Text(f"{fault.check:13}", "bold red"), safe(place + fault.detail))
 
 
-def _notes(report: Report) -> Iterator[str]:
+def _notes(report: AuditReport) -> Iterator[str]:
     if report.behind:
         yield f"The ledger has yet to post {counted(report.behind, 'recent item')}. That is no fault."
     if not report.since:

@@ -8,9 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from kingas_domain.money.currencies import show_amount
-from kingas_tools.reconcile.matching import STATUSES, Item, Status
-from kingas_tools.reconcile.payouts import Remark
-from kingas_tools.terminal import safe
+from kingas_tools.reconcile.matching import STATUSES, Comparison, Status
+from kingas_tools.reconcile.payouts import RowNote
+from kingas_tools.terminal.text import safe
 
 _TITLES: dict[Status, str] = {
     "matches": "Matches",
@@ -21,7 +21,7 @@ _TITLES: dict[Status, str] = {
 }
 
 
-def show_items(items: Sequence[Item], notes: Sequence[Remark], ok: bool) -> Iterator[RenderableType]:
+def show_items(items: Sequence[Comparison], notes: Sequence[RowNote], ok: bool) -> Iterator[RenderableType]:
     groups = {status: [item for item in items if item.status == status] for status in STATUSES}
     for status, group in groups.items():
         if group:
@@ -32,7 +32,7 @@ def show_items(items: Sequence[Item], notes: Sequence[Remark], ok: bool) -> Iter
     yield Text(f"{'' if ok else 'NOT '}RECONCILED: {counts}.", "bold green" if ok else "bold red")
 
 
-def _table(items: Sequence[Item]) -> Table:
+def _table(items: Sequence[Comparison]) -> Table:
     rows = [_cells(item) for item in items]
     used = [title for title in rows[0] if any(row[title] for row in rows)]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
@@ -45,7 +45,7 @@ def _table(items: Sequence[Item]) -> Table:
     return table
 
 
-def _cells(item: Item) -> dict[str, str]:
+def _cells(item: Comparison) -> dict[str, str]:
     def money(amount: int | None) -> str:
         return "" if amount is None else f"{show_amount(amount, item.currency)} {item.currency}"
 

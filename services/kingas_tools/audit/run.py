@@ -9,14 +9,14 @@ from rich.progress import Progress
 from kingas_client.client import Client
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.receipt import Receipt
+from kingas_tools.audit.ledger_scan import LedgerScan
 from kingas_tools.audit.spool import Spool
-from kingas_tools.audit.walk import Walk
 from kingas_tools.audit.workers import check_all
 
 PAGE = 200
 
 
-class Report(Struct):
+class AuditReport(Struct):
     """`behind` counts the entries that are due and that the ledger has yet to reach, which is no fault."""
 
     ok: bool
@@ -32,25 +32,27 @@ class Report(Struct):
     saved_to: str | None = None
 
 
-def audit_server(client: Client, since: Receipt | None, trusted: Sequence[str], progress: Progress) -> Report:
-    """Each thing is read after those that it must be at least as new as."""
+def audit_server(
+    client: Client, since: Receipt | None, trusted: Sequence[str], progress: Progress
+) -> AuditReport:
+    """Read the sources, the balances, a checkpoint and the entries in that order, so each covers those before."""
     with closing(Spool()) as spool:
         task = progress.add_task("Listing partijas and payments", total=None)
         faults = _list_sources(client, spool)
-        walk = Walk(_checkpoint(client).seq, client.items("/v1/ledger/balances", limit=PAGE), since)
+        scan = LedgerScan(_checkpoint(client).seq, client.items("/v1/ledger/balances", limit=PAGE), since)
         checkpoint = _checkpoint(client)
 
         progress.reset(task, description="Reading the ledger", total=checkpoint.seq)
         for entry in client.items("/v1/ledger/entries", limit=PAGE):
             if entry["number"] > checkpoint.seq:
                 break
-            faults += walk.take(entry)
-            spool.add_entry(entry)
+            faults += scan.take(entry)
+            spool.add(entry["source"]["stream"], entry["number"], entry)
             progress.advance(task)
         keys = list(trusted) or [item["key"] for item in client.items("/v1/signing-keys")]
-        faults += walk.end(checkpoint, keys)
+        faults += scan.end(checkpoint, keys)
 
-        report = Report(False, faults, checkpoint, since, bool(trusted), walk.count, len(walk.accounts))
+        report = AuditReport(False, faults, checkpoint, since, bool(trusted), scan.count, len(scan.accounts))
         progress.reset(task, description="Verifying records and payments", total=spool.count())
         for case, outcome in check_all(client, spool.cases(), keys):
             report.payments += case.is_payment
@@ -71,11 +73,8 @@ def _list_sources(client: Client, spool: Spool) -> list[Finding]:
     while True:
         page = client.get("/v1/ledger/sources", after=after, limit=PAGE)
         for source in page["items"]:
-            spool.add_source(source)
+            spool.add(source["id"], None, source)
         if (after := page["next"]) is None:
-            # Unlike one that is behind, a ledger that has stopped will not get there by itself.
-            return (
-                [Finding("ledger", f"The ledger has stopped: it {page['stopped']}.")]
-                if page["stopped"]
-                else []
-            )
+            # A ledger that is behind catches up by itself, but one that has stopped does not.
+            stopped = page["stopped"]
+            return [Finding("ledger", f"The ledger has stopped: it {stopped}.")] if stopped else []

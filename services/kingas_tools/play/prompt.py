@@ -8,16 +8,16 @@ from collections.abc import Callable
 
 from rich.console import RenderableType
 
-from kingas_tools.terminal import console, safe
+from kingas_tools.terminal.text import console, safe
 
-_GLANCE_S = 0.05
+_POLL_S = 0.05
 
 
-class Left(Exception):
+class Quit(Exception):
     """The player has quit, or their input has ended."""
 
 
-class Dialogue:
+class Prompt:
     def __init__(self) -> None:
         self._console = console()
         self._typed = b""
@@ -32,7 +32,7 @@ class Dialogue:
         self._console.print(safe(text, style), soft_wrap="://" in text)
 
     def ask(self, question: str, unless: Callable[[], bool] = lambda: False) -> str | None:
-        """The answer, or None as soon as `unless` says that the question no longer stands."""
+        """The answer, or None if `unless` becomes true before there is one."""
         if self._on_terminal:
             # What was typed ahead was meant for another question, and could lay the wrong card.
             termios.tcflush(0, termios.TCIFLUSH)
@@ -42,7 +42,7 @@ class Dialogue:
         try:
             answer = self._line(unless)
         except KeyboardInterrupt:
-            raise Left from None
+            raise Quit from None
         finally:
             if answer is None or not self._on_terminal:
                 self._console.print()
@@ -58,10 +58,10 @@ class Dialogue:
         while b"\n" not in self._typed:
             if unless():
                 return None
-            if select.select([0], [], [], _GLANCE_S)[0]:
+            if select.select([0], [], [], _POLL_S)[0]:
                 more = os.read(0, 4096)
                 if not more and not self._typed:
-                    raise Left
+                    raise Quit
                 self._typed += more or b"\n"
         line, _, self._typed = self._typed.partition(b"\n")
         return line.decode(sys.getfilesystemencoding(), "replace").strip()
