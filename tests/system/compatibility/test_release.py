@@ -1,0 +1,108 @@
+"""The promises to the first release, held against the release itself."""
+
+import json
+import re
+import subprocess
+from itertools import islice
+
+import pytest
+
+from tests.api.money.books import audit, balances, entries, four_players, pay, reverse, rule
+from tests.support.api import example_partija
+from tests.support.cases import EXAMPLE_MOVES
+from tests.support.server import run_kingas
+from tests.support.waiting import eventually
+from tests.system.compatibility.club import assert_opens_whole, fill, serving
+from tests.system.compatibility.release import release_program, run_release
+from tests.system.faults.checks import following
+
+pytestmark = pytest.mark.slow
+
+RELAY = """
+    SELECT DISTINCT application_name FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE locktype = 'advisory' AND granted AND datname = current_database()
+"""
+
+
+def test_the_release_runs_none_of_todays_sources(tmp_path):
+    ask = [
+        *release_program("python"),
+        "-c",
+        "import kingas_domain, kingas_services; print(kingas_domain.__file__)",
+    ]
+    assert re.search(
+        r"release-c74841e.*/site-packages/", subprocess.check_output(ask, cwd=tmp_path, text=True)
+    )
+
+
+def test_its_data_directory_and_its_backup_open_whole(tmp_path):
+    with serving(tmp_path / "data", command=release_program()) as old:
+        club = fill(old)
+        run_release("backup", tmp_path / "backup.zip", "--data-dir", tmp_path / "data")
+    restored = run_kingas("restore", tmp_path / "backup.zip", "--data-dir", tmp_path / "restored")
+    assert (restored.returncode, restored.stderr) == (0, "")
+    for name in ("data", "restored"):
+        with serving(tmp_path / name) as new:
+            assert_opens_whole(new, club, tmp_path)
+
+
+def test_its_play_verify_and_audit_work_against_todays_server(start_server, tmp_path):
+    server = start_server()
+    players = four_players(server)
+    shown = run_release("play", "--bots", 3, typed="1\n" * 200, url=server.url, token=players[0].token)
+    [result], [played] = re.findall(r"Result(.*)", shown), re.findall(r"/#/replay/(\w+)", shown)
+    view = players[0].get(f"/v1/partijas/{played}")
+    assert list(map(int, result.split())) == view["settlement"]["results"]
+
+    staked = example_partija(server, players).id
+    rule(server, staked, "adjusted", [0, -8, 0, 0])
+    reverse(server, pay(server, players[1], players[0], 48, reference="Grynais", paid_on="2026-01-06"))
+    server.caught_up()
+    [signing] = server.anonymous.items("/v1/signing-keys")
+    for partija in (played, staked):
+        (tmp_path / "record.json").write_bytes(
+            players[0].send("GET", f"/v1/partijas/{partija}/record").content
+        )
+        assert run_release("verify", tmp_path / "record.json", "--key", signing["key"]).startswith("SOUND")
+
+    settings = {"url": server.url, "token": server.staff("auditor").token}
+    report = json.loads(run_release("audit", "--json", "--save", tmp_path / "checkpoint.json", **settings))
+    assert [report[name] for name in ("ok", "partijas", "payments", "entries")] == [True, 1, 1, 6]
+
+
+@pytest.mark.parametrize(("relay", "other"), [("old", "new"), ("new", "old")])
+def test_an_old_and_a_new_node_serve_one_table(stores, start_server, tmp_path, relay, other):
+    url, nodes = stores.new_database(), {}
+    for name in (relay, other):
+        options = {"command": release_program()} if name == "old" else {}
+        nodes[name] = start_server(database_url=f"{url}?application_name={name}", **options)
+        eventually(lambda: nodes[relay].sql(RELAY) == [(relay,)])
+    old, new = nodes["old"], nodes["new"]
+
+    # The seats alternate between the nodes, so each node builds on what the other has appended.
+    players = four_players(old, "AB") + four_players(new, "CD")
+    players = [player.on((old, new)[seat % 2]) for seat, player in enumerate(players)]
+    partija = example_partija(nodes[other], players, moves=0)
+    with following(old.admin, partija) as from_old, following(new.admin, partija) as from_new:
+        partija.play_moves(EXAMPLE_MOVES)
+        rule(nodes[relay], partija.id, "adjusted", [0, -8, 0, 0])
+        log = new.admin.items(f"{partija.path}/events")
+        assert list(islice(from_old, len(log))) == list(islice(from_new, len(log))) == log
+
+    # Each node repeats and reverses a payment that the other has recorded.
+    for key, (first, second) in enumerate([(old, new), (new, old)]):
+        body = {"from": players[1].id, "to": "house", "amount": 5, "currency": "EUR"}
+        payment = first.admin.post("/v1/payments", body, key=f"slip-{key}")
+        assert second.admin.post("/v1/payments", body, key=f"slip-{key}")["id"] == payment["id"]
+        reverse(second, payment)
+    assert balances(old, players) == balances(new, players) == [88, -80, -20, 12]
+    assert [entry["hash"] for entry in entries(old)] == [entry["hash"] for entry in entries(new)]
+    assert new.sql(RELAY) == [(relay,)]
+    run_release("audit", "--save", tmp_path / "checkpoint.json", url=old.url, token=old.admin.token)
+
+    # The other node takes over the relay, and continues the ledger's chain.
+    nodes[relay].stop()
+    pay(nodes[other], "house", players[0], 88)
+    assert balances(nodes[other], players) == [0, -80, -20, 12]
+    report = audit(nodes[other], "--since", tmp_path / "checkpoint.json")
+    assert (report["faults"], report["entries"]) == ([], 9)
