@@ -53,7 +53,8 @@ def test_a_ruling_during_play_is_part_of_the_first_settlement(server, arbiter):
     partija = example_partija(server, moves=FIRST_TURN[6] + 2)
     ruled = arbiter.post(ruling_path(dispute(partija.players[0], partija, 6)), KING_TO_B)
     assert (ruled["settlement"], ruled["amount_changes"]) == (None, [0] * 4)
-    settlement = partija.play_moves(EXAMPLE_MOVES[FIRST_TURN[6] + 2 :])["settlement"]
+    partija.seed_moves(EXAMPLE_MOVES[FIRST_TURN[6] + 2 : -1])
+    settlement = partija.play_moves(EXAMPLE_MOVES[-1:])["settlement"]
     assert (settlement["revision"], settlement["amounts"]) == (1, [88, -80, -20, 12])
 
 

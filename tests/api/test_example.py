@@ -1,9 +1,12 @@
+import pytest
+
 from tests.support.api import example_partija
 from tests.support.cases import EXAMPLE, EXAMPLE_MOVES
 from tests.support.server import Server
 from tests.support.waiting import eventually
 
 
+@pytest.mark.slow
 def test_the_example_settles_and_replays_the_same_after_a_crash(tmp_path):
     with Server(None, None, data_dir=tmp_path / "data") as server:
         partija = example_partija(server, over_http=True)

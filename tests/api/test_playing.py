@@ -50,7 +50,7 @@ def test_a_retry_gets_the_first_answer_however_late(server):
         "move": move_json("AC"),
     }
 
-    end = partija.play_moves(EXAMPLE_MOVES[32:])
+    end = partija.seed_moves(EXAMPLE_MOVES[32:]).view()
     again = attempt(player, partija, 31, "ac").json()
     assert again == first | {"replayed": True, "view": player.get(partija.path)}
     assert again["view"]["seq"] == end["seq"]
@@ -94,7 +94,7 @@ def test_the_view_shows_the_count_and_the_rows(server):
     laid = [{"seat": 3, "card": "9D"}, {"seat": 0, "card": "JH"}, {"seat": 1, "card": "TH"}]
     assert (deal["count"], deal["trick"], deal["rows"]) == ({"total": 12, "cards": laid}, [], None)
 
-    deal = partija.play_moves(EXAMPLE_MOVES[FIRST_TURN[6] + 3 : FIRST_TURN[7] + 7])["deal"]
+    deal = partija.seed_moves(EXAMPLE_MOVES[FIRST_TURN[6] + 3 : FIRST_TURN[7] + 7]).view()["deal"]
     rows = {
         "S": {"low": "T", "high": "K"},
         "H": None,

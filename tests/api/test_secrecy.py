@@ -12,6 +12,15 @@ from tests.support.cases import EXAMPLE_MOVES, EXAMPLE_PACKS, FIRST_TURN, move_j
 from tests.support.waiting import eventually
 
 EVERY_MOVE = [move_json(word) for word in (*PACK, "pass", "cut:9", "name:S", "turn:S", "turn:highest")]
+REFUSALS_OF_A_MOVE = {
+    (401, "unauthenticated"),
+    (403, "not_seated"),
+    (409, "not_your_turn"),
+    *(
+        (422, code)
+        for code in ("wrong_move", "card_not_held", "must_follow_suit", "must_trump", "does_not_fit")
+    ),
+}
 
 
 def twins(server, deal, swap, moves):
@@ -25,7 +34,7 @@ def twins(server, deal, swap, moves):
         for packs in (EXAMPLE_PACKS, changed)
     ]
     for partija in partijas:
-        partija.play_moves(EXAMPLE_MOVES[: FIRST_TURN[deal - 1]] + moves)
+        partija.seed_moves(EXAMPLE_MOVES[: FIRST_TURN[deal - 1]] + moves)
     server.caught_up()
     return partijas
 
@@ -59,7 +68,7 @@ def all_it_can_learn(reader, partija, deal):
         # In the rows a false pass would be accepted, and end the deal.
         if move not in legal and not (deal == 8 and legal and move["type"] == "pass"):
             response = reader.send("POST", f"{partija.path}/moves", {"turn": view["turn"], "move": move})
-            assert response.is_client_error
+            assert refusal(response) in REFUSALS_OF_A_MOVE
             responses[json.dumps(move)] = response
     learned = {
         name: (response.status_code, without_chance(response.text)) for name, response in responses.items()

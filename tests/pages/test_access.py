@@ -48,12 +48,13 @@ def test_every_kind_of_move_fits_a_phone_and_passes_axe(visit, server, faults):
         phone.make_a_move()
         phone.at_turn(view["turn"] + 1)
         phone.open("/#/rules")
-    partija.play()
+    partija.seed_play()
     phone.open(f"/#/table/{partija.id}").sees("Atsiskaitymas")
     assert faults(phone) == []
 
 
 @pytest.mark.parametrize(("width", "locale"), [(360, "lt-LT"), (1280, "en-GB")])
+@pytest.mark.slow
 def test_every_page_fits_and_passes_axe(visit, server, faults, width, locale):
     players = [server.player(LONG_NAME) for _ in range(4)]
     partija = example_partija(server, players)

@@ -16,7 +16,7 @@ def test_the_policy_stops_an_inline_script(visit):
 def test_a_name_stays_text_in_the_lobby_the_history_the_leaderboard_and_at_the_table(visit, start_server):
     node = start_server()
     players = [node.player(name) for name in (MARKUP, "B", "C", "D")]
-    Partija(node, players).play()
+    Partija(node, players).seed_play()
     playing, waiting = Partija(node, players), Partija(node, players[:1], visibility="public")
     node.caught_up()
     visitor = visit(at=node, player=players[1])

@@ -187,7 +187,7 @@ def test_the_cut_is_made_where_the_player_chose(visit, server):
 
 def test_a_false_pass_asks_first(visit, server):
     partija = Partija(server, arranged=EXAMPLE_ARRANGED)
-    partija.play(until=lambda view: view["deal"]["number"] == 8)
+    partija.seed_play(until=lambda state: state.deal.number == 8)
     view = partija.play(until=lambda view: any("card" in move for move in view["legal_moves"]))
     ona = sit_at(visit, partija, view["you"])
 
@@ -222,7 +222,7 @@ def test_the_trump_is_asked_for_and_its_cards_turn_one_by_one(visit, server):
     rest = [card for card in packs[8] if card not in turned]
     packs[8] = rest[:12] + turned + rest[12:]
     partija = Partija(server, arranged={"first_dealer": 0, "packs": packs})
-    view = partija.play(until=lambda view: view["deal"]["phase"] == "trump")
+    view = partija.seed_play(until=lambda state: state.deal.phase == "trump").view()
     ona = sit_at(visit, partija, view["to_move"], pace="brisk")
     assert sorted(ona.cards(".near")) == sorted(rest[:3])
     ona.page.evaluate(WATCH)

@@ -6,6 +6,7 @@ own environment, output, signals and exit status. tests/support/forked.py is the
 
 import gc
 import json
+import multiprocessing
 import os
 import runpy
 import signal
@@ -80,10 +81,21 @@ def _kill_if_abandoned(line, pid):
     os.kill(pid, signal.SIGKILL)
 
 
+def _reopen_standard_streams():
+    """Python's objects remember what kind of file the launcher had."""
+    sys.stdin = sys.__stdin__ = os.fdopen(0, encoding="utf-8", closefd=False)
+    sys.stdout = sys.__stdout__ = os.fdopen(1, "w", encoding="utf-8", closefd=False)
+
+
 def run(order):
     os.chdir(order["cwd"])
     os.environ.clear()
     os.environ.update(order["env"])
+    _reopen_standard_streams()
+    if order["arguments"][:1] == ["audit"]:
+        # Its workers would each import everything again. Tests that run KINGAS cover their real start.
+        fork = multiprocessing.get_context("fork")
+        multiprocessing.get_context = lambda method=None: fork
     timing.install(order["clock"], order["timeouts"])
     sys.argv[1:] = order["arguments"]
     runpy.run_module("kingas_tools", run_name="__main__", alter_sys=True)

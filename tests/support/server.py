@@ -5,8 +5,9 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import ExitStack
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -31,15 +32,23 @@ def environment(**settings):
     }
 
 
-def run_kingas(*arguments, timeout=120, cwd=".", stdin="", **settings):
-    """Like `subprocess.run` with its output captured as text. Other keywords are settings."""
-    with ExitStack() as stack:
-        source, out, error = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
-        os.pwrite(source.fileno(), stdin.encode(), 0)
-        env = environment(**settings)
-        process = Forked(arguments, env=env, cwd=cwd, stdin=source, stdout=out, stderr=error)
-        stack.callback(process.kill)
-        return subprocess.CompletedProcess(process.args, process.wait(timeout), _text(out), _text(error))
+def run_kingas(*arguments, timeout=120, cwd=".", stdin="", env=None, **settings):
+    """Like `subprocess.run` with its output captured as text. `env` adds variables; the rest are settings."""
+    reading, writing = os.pipe()
+    threading.Thread(target=_feed, args=(writing, stdin), daemon=True).start()
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as error:
+        with os.fdopen(reading) as source:
+            env = environment(**settings) | (env or {})
+            process = Forked(arguments, env=env, cwd=cwd, stdin=source, stdout=out, stderr=error)
+        try:
+            return subprocess.CompletedProcess(process.args, process.wait(timeout), _text(out), _text(error))
+        finally:
+            process.kill()
+
+
+def _feed(descriptor, text):
+    with suppress(BrokenPipeError), os.fdopen(descriptor, "wb") as pipe:
+        pipe.write(text.encode())
 
 
 def _text(file):
@@ -163,4 +172,5 @@ class Server:
             SELECT projection FROM checkpoints
             WHERE position < (SELECT coalesce(max(position), 0) FROM feed) OR EXISTS (TABLE outbox)
         """
-        eventually(lambda: not self.sql(behind), within_s=60)
+        with psycopg.connect(self.database_url, autocommit=True) as connection:
+            eventually(lambda: not connection.execute(behind).fetchall(), within_s=60)

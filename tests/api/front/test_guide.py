@@ -2,6 +2,8 @@ import ast
 import re
 import subprocess
 
+import pytest
+
 from tests.api.front.compatibility import operations
 from tests.api.front.guide import CLIENT, GUIDE, ROOT
 from tests.support.api import refusal
@@ -59,6 +61,7 @@ def test_every_route_that_the_guide_names_exists(document):
     assert named <= dict(operations(document)).keys()
 
 
+@pytest.mark.slow
 def test_the_guides_client_plays_a_whole_partija_through_a_crash_and_the_default_rate_limit(
     start_server, tmp_path
 ):

@@ -128,7 +128,7 @@ def test_after_erasure_the_name_is_nowhere_in_postgres_or_redis_and_the_chain_st
     partija = Partija(
         server, [ieva, *(server.player() for _ in range(3))], opener=frontend, visibility="public"
     )
-    partija.play()
+    partija.seed_play()
     dispute = ieva.post(f"{partija.path}/disputes", {"deal": 1, "reason": reason}, key="first")
     server.admin.post(f"/v1/disputes/{dispute['id']}/ruling", {"outcome": "dismissed", "reason": "None"})
     server.caught_up()

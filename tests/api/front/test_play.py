@@ -14,7 +14,7 @@ import pytest
 
 from kingas_local.server import free_port
 from tests.support.api import EURO_CENT, Caller, Partija, example_partija
-from tests.support.server import ADMIN_KEY, KINGAS, environment
+from tests.support.server import ADMIN_KEY, KINGAS, environment, run_kingas
 from tests.support.waiting import eventually
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -31,11 +31,14 @@ def command(server, tmp_path):
 
 
 @pytest.fixture
-def piped(command):
+def piped(server, tmp_path):
     """Runs it with all that is typed given beforehand."""
-    return lambda *arguments, typed="", **settings: subprocess.run(
-        **command(*arguments, **settings), input=typed, capture_output=True, encoding="utf-8", timeout=180
-    )
+
+    def run(*arguments, typed="", **settings):
+        env = {"XDG_CONFIG_HOME": str(tmp_path), "TERM": "xterm"}
+        return run_kingas("play", *arguments, stdin=typed, env=env, **{"url": server.url} | settings)
+
+    return run
 
 
 class Terminal:
@@ -180,6 +183,7 @@ def test_names_do_nothing_to_the_terminal(server, terminal):
     assert not re.search("[\x1b\x07\x9b\u202e\u2028]", COLOUR.sub("", screen.raw.decode(errors="ignore")))
 
 
+@pytest.mark.slow
 def test_the_question_is_taken_back_when_the_clock_moves_and_play_survives_a_restart(start_server, terminal):
     server = start_server()
     player = server.player("Ona")

@@ -1,6 +1,5 @@
 """The lobby, histories, statistics and the leaderboard."""
 
-from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -17,8 +16,8 @@ def club(stores):
         a, b, c, d, e = players = [server.player(name) for name in "ABCDE"]
         rated = [Partija(server, [a, b, c, d]), Partija(server, [e, c, b, a])]
         unrated = [example_partija(server, [a, b, c, d], moves=None), Partija(server, [a], bots=3)]
-        with ThreadPoolExecutor() as pool:
-            list(pool.map(Partija.play, [*rated, unrated[1]]))
+        for seed, partija in enumerate([*rated, unrated[1]]):
+            partija.seed_play(seed=seed)
         server.caught_up()
         yield SimpleNamespace(server=server, players=players, rated=rated, unrated=unrated)
 

@@ -3,6 +3,8 @@ import struct
 import time
 from contextlib import ExitStack
 
+import pytest
+
 from tests.api.front.memory import resident_mb
 from tests.api.front.streams import bare_stream, connect, stream, until_view
 from tests.support.api import Partija, refusal
@@ -16,6 +18,7 @@ def gauges(server):
     return {name: metrics[f"kingas_{name}"] for name in ("tasks", "open_connections", "open_streams")}
 
 
+@pytest.mark.slow
 def test_after_a_thousand_aborted_streams_tasks_and_connections_are_back_where_they_were(start_server):
     server = start_server()
     partija = Partija(server)
@@ -44,6 +47,7 @@ def test_after_a_thousand_aborted_streams_tasks_and_connections_are_back_where_t
         assert until_view(messages)[-1].data["you"] == 0
 
 
+@pytest.mark.slow
 def test_clients_that_never_read_or_never_finish_asking_are_dropped_while_a_quiet_one_gets_heartbeats(
     start_server,
 ):

@@ -25,6 +25,7 @@ def test_a_live_stream_carries_the_listed_events_and_the_views_that_a_get_gives(
     assert {message.id for message in read if message.kind == "view"} == {None}
 
 
+@pytest.mark.slow
 def test_a_stream_cut_after_every_event_and_resumed_on_another_node_equals_the_uninterrupted_one(
     server, second_server
 ):
@@ -188,6 +189,7 @@ def test_a_stream_stays_open_after_the_end_for_rulings(server):
     ]
 
 
+@pytest.mark.slow
 def test_streams_go_on_from_postgres_while_redis_is_down_and_after_it_is_back(start_server):
     with private_redis() as redis:
         first = start_server(redis_url=redis.url)

@@ -52,7 +52,7 @@ def test_an_audit_saves_a_checkpoint_that_the_next_one_continues(start_server, t
 
 
 def test_a_ledger_that_is_behind_is_no_fault_but_one_that_has_stopped_is(start_server):
-    server = start_server()
+    server = start_server(timeouts={"CATCH_UP_S": 0.2})
     players = four_players(server)
     earlier = store(server, played(players))
     server.caught_up()
@@ -79,7 +79,7 @@ def test_a_ledger_that_is_behind_is_no_fault_but_one_that_has_stopped_is(start_s
 
 def test_audits_pass_under_a_rate_limit_while_rulings_and_payments_go_on(start_server):
     server = start_server()
-    limited = start_server(beside=server, rate_limit=3)
+    limited = start_server(beside=server, rate_limit=3, log_level="debug")
     players, done = four_players(server), threading.Event()
     partijas = [store(server, played(players, seed=seed)) for seed in range(4)]
 
@@ -99,7 +99,8 @@ def test_audits_pass_under_a_rate_limit_while_rulings_and_payments_go_on(start_s
         busy.result()
     assert [report["faults"] for report in reports] == [[], []]
     assert reports[0]["entries"] < reports[1]["entries"]
-    assert any(count for name, count in limited.metrics().items() if "429" in name or "4xx" in name)
+    logged = [json.loads(line) for line in limited.output().splitlines() if line.startswith("{")]
+    assert {line["status"] for line in logged if line["message"] == "request"} == {200, 429}
 
 
 def test_a_partija_is_audited_for_its_readers_alone(server):

@@ -45,6 +45,7 @@ def test_they_survive_an_erasure(club, players, vouched, tmp_path):
     assert_still_holds(club, vouched, tmp_path)
 
 
+@pytest.mark.slow
 def test_they_survive_a_dump_into_a_new_cluster_and_a_new_signing_key(
     club, players, vouched, start_server, tmp_path
 ):

@@ -113,7 +113,7 @@ def test_a_player_with_a_balance_is_erased_only_by_an_admins_force(server):
         == refusal(server.admin.send("DELETE", path))
         == (409, "balance_outstanding")
     )
-    assert owing.send("DELETE", path, force="true").is_client_error
+    assert refusal(owing.send("DELETE", path, force="true")) == (409, "balance_outstanding")
 
     cleared.delete(f"/v1/players/{cleared.id}")
     server.admin.delete(path, force="true")

@@ -122,6 +122,7 @@ def short_arranged():
 
 
 @pytest.mark.parametrize(("kind", "trials"), [(short_arranged, 900), (unfinished, 200), (cancelled, 400)])
+@pytest.mark.slow
 def test_no_signed_nonsense_crashes_the_verifier_or_the_replay(kind, trials):
     chance, record, found = random.Random(1), kind(), set()
     for _ in range(trials):

@@ -5,21 +5,17 @@ import pytest
 
 from tests.domain.proof.forging import KEY, Forgery, resigned
 from tests.domain.proof.partijas import cancelled, ruled, shuffled, unfinished
-from tests.support.server import KINGAS, environment
+from tests.support.server import KINGAS, environment, run_kingas
 
 
 @pytest.fixture
 def kingas(tmp_path):
-    """Runs the installed command in a folder that holds the given files."""
+    """Runs the command in a folder that holds the given files."""
 
-    def run(line, env=None, stdin=None, **files):
+    def run(line, stdin="", **files):
         for name, value in files.items():
             (tmp_path / name).write_text(value if isinstance(value, str) else json.dumps(value))
-        command = [*KINGAS, *line.split()]
-        env = environment() | {"PYTHONIOENCODING": "utf-8"} | (env or {})
-        done = subprocess.run(
-            command, cwd=tmp_path, env=env, input=stdin, capture_output=True, encoding="utf-8"
-        )
+        done = run_kingas(*line.split(), cwd=tmp_path, stdin=stdin)
         assert "Traceback" not in done.stderr
         return done.returncode, done.stdout, done.stderr
 
@@ -99,10 +95,16 @@ def test_a_huge_name_is_cut_short(kingas):
     assert "O… 0.80 EUR." in out
 
 
-def test_output_survives_an_encoding_without_suits_or_lithuanian(kingas):
-    code, out, _ = kingas("replay r", env={"PYTHONIOENCODING": "ascii"}, r=ruled())
-    assert code == 0
-    assert "\\u017dilvinas pays Ona 0.80 EUR." in out
+def test_output_survives_an_encoding_without_suits_or_lithuanian():
+    done = subprocess.run(
+        [*KINGAS, "replay", "-"],
+        env=environment() | {"PYTHONIOENCODING": "ascii"},
+        input=json.dumps(ruled()),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "\\u017dilvinas pays Ona 0.80 EUR." in done.stdout
 
 
 def test_replay_shows_a_deal_a_turn_or_what_one_seat_saw(kingas):

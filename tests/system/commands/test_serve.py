@@ -91,6 +91,7 @@ def test_a_node_can_be_told_to_start_without_redis(start_server):
     assert partija.opener.get(f"{partija.path}/scoreboard")["scores"] == scores
 
 
+@pytest.mark.slow
 def test_the_demo_prints_a_score_sheet_a_settlement_and_a_replay():
     # The settings of a real server must not reach the demo.
     result = run_kingas(

@@ -176,6 +176,6 @@ def test_the_nodes_role_can_do_all_of_a_nodes_work(running, entrance, tmp_path):
 
 def test_a_node_on_shared_stores_does_not_start_without_the_signing_key(running, tmp_path):
     refused = running.nodes[0].run("serve", "--port", 0, signing_key=None, data_dir=tmp_path)
-    assert refused.returncode != 0
+    assert refused.returncode == 2
     [line] = refused.stderr.splitlines()
     assert "KINGAS_SIGNING_KEY" in line

@@ -88,13 +88,18 @@ def test_no_card_seed_token_ticket_invite_or_free_text_is_logged(talkative):
     player.post(f"{partija.path}/disputes", {"deal": 1, "reason": reason})
     mover, view = partija.mover()
     foreign = partija.view((view["you"] + 1) % 4)["deal"]["hand"][0]
-    for body in ({"turn": 40, "move": {"type": "play", "card": foreign}}, {foreign: player.token}):
-        assert mover.send("POST", f"{partija.path}/moves", body).is_client_error
-    for path in (f"/{player.token}", f"/v1/partijas/{player.token}", f"/v1/me?token={player.token}"):
-        assert talkative.http.get(path, headers={"Authorization": player.token}).status_code != 500
+    not_held = {"turn": 40, "move": {"type": "play", "card": foreign}}
+    assert refusal(mover.send("POST", f"{partija.path}/moves", not_held)) == (422, "card_not_held")
+    assert refusal(mover.send("POST", f"{partija.path}/moves", {foreign: player.token})) == (400, "malformed")
+    for path, status in (
+        (f"/{player.token}", 404),
+        (f"/v1/partijas/{player.token}", 401),
+        (f"/v1/me?token={player.token}", 401),
+    ):
+        assert talkative.http.get(path, headers={"Authorization": player.token}).status_code == status
     # Postgres quotes the refused row in its error, and that is a table's seeds.
     talkative.sql("ALTER TABLE secrets ADD CONSTRAINT broken CHECK (false) NOT VALID")
-    assert player.send("POST", "/v1/partijas").is_server_error
+    assert refusal(player.send("POST", "/v1/partijas")) == (503, "unavailable")
     talkative.sql("ALTER TABLE secrets DROP CONSTRAINT broken")
 
     banner, *lines = talkative.output().splitlines()

@@ -18,7 +18,7 @@ def club(stores):
     """A node with rows in every read model."""
     with Server(stores.new_database(), stores.redis_url) as server:
         partija = Partija(server, stake=EURO_CENT)
-        partija.play()
+        partija.seed_play()
         dispute = partija.players[1].post(f"{partija.path}/disputes", {"deal": 6, "reason": "The king"})
         ruling = {"outcome": "adjusted", "scores": [0, -8, 0, 0], "reason": "So it was"}
         server.admin.post(f"/v1/disputes/{dispute['id']}/ruling", ruling)

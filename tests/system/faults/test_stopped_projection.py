@@ -65,7 +65,7 @@ def test_only_the_projection_that_cannot_apply_an_event_stops_and_it_does_so_lou
 
     before = server.sql("TABLE scoreboards")
     result = server.run("rebuild")
-    assert result.returncode != 0
+    assert result.returncode == 2
     assert (
         f"scoreboard was left as it is: cannot apply feed position {position} (stream {STRAY})"
         in result.stderr
