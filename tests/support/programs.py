@@ -10,8 +10,10 @@ from pathlib import Path
 
 from kingas_local.binaries import postgres_programs
 from kingas_local.conda import cache_dir, installed
+from kingas_local.data_dir import locked
 
 POSTGRES_TOOLS = {"psql", "pg_dump", "pg_restore", "pg_basebackup"}
+HEADLESS_SHELL = "chromium-headless-shell"
 CONDA_FORGE = {
     "node": "nodejs 22.*",
     "npm": "nodejs 22.*",
@@ -31,8 +33,16 @@ def program(name):
     """The path of a program. Node's directory is also put on PATH, where npm's scripts look for it."""
     if name in POSTGRES_TOOLS:
         return postgres_programs() / name
+    # Test processes that run side by side must not install at the same time.
+    with locked(cache_dir() / "test-programs", wait_s=900):
+        return _found_or_installed(name)
+
+
+def _found_or_installed(name):
     if name == "chromium":
-        return _on_path("chromium", "chromium-browser", "google-chrome") or _chromium()
+        # The whole browser builds a window and its toolbars for each profile, at several times the cost.
+        shell = _on_path(HEADLESS_SHELL) or _from_debian(HEADLESS_SHELL)
+        return shell or _on_path("chromium", "chromium-browser", "google-chrome") or _chromium()
     if name == "hledger":
         return _on_path(name) or _from_debian(name) or _unpacked_from_debian(name)
     if name in ("node", "npm", "npx"):
