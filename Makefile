@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.11 python3.12 python3.13 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Each process has its own Postgres and Redis. JOBS=0 runs the tests in pytest's own process.
-JOBS ?= 3
+JOBS ?= 4
 PYTEST := $(BIN)/python -m pytest --numprocesses $(JOBS)
 
 .PHONY: run demo test test-slow test-all lint bench bench-peers chaos constraints

@@ -19,7 +19,7 @@ HERE = Path(__file__).parent
 
 @pytest.fixture(scope="module")
 def run():
-    return simulate(1, schedule(1, len(FAULTS), longest_s=1), tables=2)
+    return simulate(1, schedule(1, len(FAULTS), longest_s=1), tables=2, command=None)
 
 
 def test_the_judge_finds_nothing_after_a_fault_of_every_kind(run):
