@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 
-from tests.support.server import ADMIN_KEY, SIGNING_KEY, Server, environment
+from tests.support.server import ADMIN_KEY, KINGAS, SIGNING_KEY, Server, environment
 from tests.support.stores import private_postgres, private_redis
 from tests.system.chaos.evidence import read_models
 from tests.system.chaos.processes import status
@@ -88,7 +88,7 @@ class Cluster:
     def kingas(self, *arguments, **settings):
         """An operator's command, which is killed if it outlasts the block."""
         with subprocess.Popen(
-            [*self._command, *arguments],
+            [*(self._command or KINGAS), *arguments],
             env=environment(database_url=self.postgres.url, **settings),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
