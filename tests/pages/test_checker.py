@@ -10,9 +10,11 @@ from playwright.sync_api import expect
 
 from tests.domain.proof import test_forged_play, test_forged_table
 from tests.domain.proof.forging import Forgery, receipt_for, resigned, verdict_on
+from tests.pages import engines
 from tests.pages.visitor import Visitor
-from tests.support.api import example_partija
+from tests.support.api import Partija, example_partija
 from tests.support.cases import VECTORS
+from tests.support.waiting import eventually
 
 RECORDS = Path(__file__).parent.parent / "fixtures/records"
 CHECKS = ["chain", "receipt", "shuffle"]
@@ -32,17 +34,47 @@ DROP = """text => {
     dataTransfer.items.add(new File([text], "record.json"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
+REPORT = """() => {
+    const headline = document.querySelector(".report h2")?.textContent;
+    const lines = [...document.querySelectorAll(".checks li")].map(line => [
+        line.querySelector("b").textContent,
+        `${line.className}: ${line.querySelector("small").textContent}`,
+    ]);
+    return headline ? { headline, ...Object.fromEntries(lines) } : null;
+}"""
 
 
 def frozen(name):
     return json.loads((RECORDS / name).read_bytes())
 
 
-@pytest.fixture(scope="module")
-def page(browser, server):
-    visitor = Visitor(browser, server).open("/#/check")
-    yield visitor.page
-    visitor.page.context.close()
+@pytest.fixture(
+    scope="module",
+    params=["chromium", *(pytest.param(name, marks=pytest.mark.slow) for name in ("firefox", "webkit"))],
+)
+def page(request, server):
+    """The check page. Each engine has its own WebCrypto, so each must come to the same verdicts."""
+    if request.param == "chromium":
+        visitor = Visitor(request.getfixturevalue("browser"), server).open("/#/check")
+        yield visitor.page
+        visitor.page.context.close()
+    else:
+        with getattr(engines, request.param)(f"{server.url}/#/check") as driven:
+            eventually(lambda: driven.evaluate("() => document.querySelector('.drop') !== null"))
+            yield driven
+
+
+@pytest.fixture
+def report(page, tmp_path):
+    """What the page says of a file chosen on it: its `headline`, and each line's look and text by its name."""
+
+    def report(record):
+        (path := tmp_path / "record.json").write_text(json.dumps(record))
+        page.evaluate("() => document.querySelector('.report').replaceChildren()")
+        page.set_input_files("input[type=file]", path)
+        return eventually(lambda: page.evaluate(REPORT))
+
+    return report
 
 
 @pytest.fixture
@@ -149,7 +181,7 @@ def test_a_downloaded_record_is_checked_on_the_page_which_says_what_it_left_out(
     saved = ona.download("Download the record")
     ona.open("/#/check").page.locator("input[type=file]").set_input_files(saved)
     expect(ona.page.locator(".passed b")).to_have_text(
-        ["Chain", "Signature", "Shuffle", "Signer", "Your receipt"]
+        ["Chain", "Signature", "Shuffle", "Signer", "Your receipt", "Names"]
     )
     expect(ona.page.locator(".unmade b")).to_have_text(["Moves", "Scores and money"])
     ona.sees("arranged by an arbiter")
@@ -171,8 +203,39 @@ def test_a_file_dropped_on_any_page_gets_its_fault_and_place_named(visit):
     guest.sees("It is not JSON, or only part of it is here.")
 
 
-def test_a_strangers_signature_is_called_unproven(visit):
-    guest, record = visit(), frozen("cancelled.json")
+def test_a_strangers_signature_is_called_unproven_and_its_names_unconfirmed(report):
+    record = frozen("unfinished.json")
     record["receipt"] = receipt_for(record["events"][-1], Ed25519PrivateKey.generate())
-    guest.page.evaluate(DROP, json.dumps(record))
-    expect(guest.page.locator(".unmade", has_text="Signer")).to_contain_text("Unproven")
+    said = report(record)
+    assert said["Signer"].startswith("unmade: Unproven")
+    assert said["Names"].startswith("unmade: Names are not signed")
+
+
+def test_swapped_names_are_caught_by_those_that_the_server_has(report, example):
+    record = example.opener.get(f"{example.path}/record")
+    said = report(record)
+    assert said["headline"] == "The chain, signature and shuffle hold"
+    assert said["Names"].startswith("passed: Names are not signed")
+
+    winner, loser = (player.id for player in example.players[:2])
+    record["names"] |= {winner: "Žilvinas", loser: "Ona"}
+    said = report(record)
+    assert said["headline"] == "The events hold, but the names are not this server’s"
+    assert said["Names"].startswith("failed:")
+    assert f"Žilvinas {winner} is Ona here." in said["Names"]
+
+
+@pytest.mark.parametrize(
+    ("entropies", "finding"),
+    [
+        ("abcd", "passed: All four seats gave entropy to the shuffle."),
+        (["a", "", "c", ""], "unmade: No entropy came from: B, D."),
+        ([""] * 4, "unmade: No seat gave entropy (A, B, C, D), so the server’s seeds alone"),
+    ],
+)
+def test_the_seats_that_gave_no_entropy_are_named(report, server, entropies, finding):
+    partija = Partija(server, [])
+    for name, entropy in zip("ABCD", entropies, strict=True):
+        body = {"invite": partija.invite} | ({"entropy": entropy} if entropy else {})
+        server.player(name).post(f"{partija.path}/seats", body)
+    assert report(partija.opener.get(f"{partija.path}/record"))["The players’ entropy"].startswith(finding)

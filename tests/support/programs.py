@@ -19,11 +19,14 @@ CONDA_FORGE = {
     "npm": "nodejs 22.*",
     "npx": "nodejs 22.*",
     "curl": "curl 8.*",
+    "geckodriver": "geckodriver 0.*",
     "jq": "jq 1.*",
     "nginx": "nginx 1.*",
     "kustomize": "kustomize 5.*",
     "docker-compose": "docker-compose 5.*",
 }
+# These need the system's graphical libraries, so they come from its own packages.
+DEBIAN = {"firefox-esr": "firefox-esr", "WebKitWebDriver": "webkit2gtk-driver", "Xvfb": "xvfb"}
 # Each with the option that prints its version, and the oldest that will do.
 OLDEST = {"node": ("--version", (20, 0)), "nginx": ("-v", (1, 28)), "docker-compose": ("version", (2, 20))}
 
@@ -45,6 +48,10 @@ def _found_or_installed(name):
         return shell or _on_path("chromium", "chromium-browser", "google-chrome") or _chromium()
     if name == "hledger":
         return _on_path(name) or _from_debian(name) or _unpacked_from_debian(name)
+    if name in DEBIAN:
+        if path := _on_path(name) or _from_debian(name):
+            return path
+        raise RuntimeError(f"The tests need {name}: install Debian's package {DEBIAN[name]} or its like")
     if name in ("node", "npm", "npx"):
         return _node_home() / name
     return _on_path(name) or _from_conda_forge(name)
@@ -85,7 +92,8 @@ def _from_debian(name):
     environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
     # One unreachable source fails the update, though the package may come from another.
     subprocess.run([*apt, "update"], env=environment, check=False)
-    subprocess.run([*apt, "install", "-y", "--no-install-recommends", name], env=environment, check=False)
+    package = DEBIAN.get(name, name)
+    subprocess.run([*apt, "install", "-y", "--no-install-recommends", package], env=environment, check=False)
     return _on_path(name)
 
 

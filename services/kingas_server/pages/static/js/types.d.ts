@@ -123,6 +123,7 @@ interface View extends Terms {
   totals: number[];
   settlement: Settlement | null;
   disputes: number;
+  ruled_deals?: { deal: number; played: number[] }[];
 }
 
 interface Envelope {
@@ -170,7 +171,17 @@ interface Dispute {
   opened_by: string;
   opened_at: string;
   status: string;
-  ruling: { outcome: string; scores: number[] | null; reason: string | null } | null;
+  ruling: Ruling | null;
+  seats?: Seats;
+}
+
+interface Ruling {
+  outcome: string;
+  scores: number[] | null;
+  previous_scores: number[] | null;
+  replaced_by: string | null;
+  reason: string | null;
+  ruled_at: string;
 }
 
 interface Ruled {

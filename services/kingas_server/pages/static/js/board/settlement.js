@@ -1,5 +1,6 @@
 // The settlement table, and who pays whom.
 
+import { serverNow } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { moment, tone } from "../core/format.js";
 import { t } from "../core/language.js";
@@ -18,8 +19,11 @@ export function payment(from, to, amount, currency) {
   return h("li", { class: "sum" }, parties, h("b", {}, money(amount, currency)));
 }
 
-/** @param {View} view */
-export function settlementPanel({ settlement, seats, status }) {
+/** Whether the players' window is open. An arbiter has none. @param {Settlement} settlement */
+export const mayStillDispute = (settlement) => serverNow() <= Date.parse(settlement.contestable_until);
+
+/** @param {View} view @param {string} [zone] */
+export function settlementPanel({ settlement, seats, status }, zone) {
   if (status === "void") return panel(t("settlement"), h("p", {}, t("settlement.void")));
   if (!settlement) return null;
   const { totals, differences, results, amounts, currency, revision } = settlement;
@@ -44,7 +48,9 @@ export function settlementPanel({ settlement, seats, status }) {
     hint(
       revision > 1 && `${t("settlement.revision", { n: revision })} `,
       settlement.open_disputes > 0 && `${t("settlement.disputes", { n: settlement.open_disputes })} `,
-      t("settlement.until", { time: moment(settlement.contestable_until) }),
+      t(mayStillDispute(settlement) ? "settlement.until" : "settlement.closed", {
+        time: moment(settlement.contestable_until, zone),
+      }),
     ),
   );
 }

@@ -10,9 +10,9 @@ export const signed = (points) => (points > 0 ? `+${points}` : String(points).re
 /** The class that colours a gain or a loss. @param {number} amount */
 export const tone = (amount) => ["loss", "even", "gain"][Math.sign(amount) + 1];
 
-/** @param {string} time */
-export const moment = (time) =>
-  new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
+/** @param {string} time @param {string} [timeZone] by default the browser's */
+export const moment = (time, timeZone) =>
+  new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short", timeZone });
 
 /** A clock face: 1:05, or 2:00:00. @param {number} ms */
 export function clockFace(ms) {

@@ -27,6 +27,17 @@ const RESERVED = new Set(
     .map(skeleton),
 );
 
+/** Whether a name is written like another's with its mark, or like the visitor's own. @param {string} name */
+function posesAsMarked(name) {
+  const lastWord = skeleton(
+    name
+      .trim()
+      .split(/[\s(]+/)
+      .at(-1) ?? "",
+  );
+  return name.normalize("NFKC").includes("#") || WORDS.you.map(skeleton).includes(lastWord);
+}
+
 /** @type {WeakMap<Names, Map<string, string>>} */
 const worked = new WeakMap();
 
@@ -43,10 +54,9 @@ function marksAmong(names) {
   for (const [look, ids] of alike) {
     let length = MARK_LENGTH;
     while (new Set(ids.map((id) => id.slice(0, length))).size < ids.length) length++;
-    // A name with # or a bracket could pose as another's mark, or as "(you)".
-    const poses = (/** @type {string} */ id) => /[#(]/.test(names[id]?.normalize("NFKC") ?? "");
     for (const id of ids) {
-      if (ids.length > 1 || !look || RESERVED.has(look) || poses(id)) marks.set(id, id.slice(0, length));
+      if (ids.length > 1 || !look || RESERVED.has(look) || posesAsMarked(names[id] ?? ""))
+        marks.set(id, id.slice(0, length));
     }
   }
   return marks;

@@ -5,8 +5,8 @@ import { h } from "../core/dom.js";
 import { shortId } from "../core/format.js";
 import { t } from "../core/language.js";
 import { actions, link, paged, sheet, tabs } from "../core/widgets.js";
-import { ARBITERS, disputePath, disputeText } from "../replay/disputes.js";
-import { behindDoor } from "./door.js";
+import { disputePath, disputeText } from "../replay/disputes.js";
+import { ARBITERS, behindDoor } from "./door.js";
 
 const STATUSES = ["open", "ruled"];
 
@@ -16,7 +16,12 @@ function queue(disputes) {
     h(
       "li",
       {},
-      h("div", {}, disputeText(dispute, t("partija.n", { id: shortId(dispute.partija) }))),
+      h(
+        "div",
+        {},
+        link(t("partija.n", { id: shortId(dispute.partija) }), `/replay/${dispute.partija}`),
+        disputeText(dispute, dispute.seats ?? []),
+      ),
       actions(link(t("dispute.open"), disputePath(dispute), "button")),
     ),
   );

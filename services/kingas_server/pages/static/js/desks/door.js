@@ -7,7 +7,11 @@ import { staff } from "../core/session.js";
 import { sheet } from "../core/widgets.js";
 import { tokenForm } from "../pages/sign-in.js";
 
+export const ARBITERS = ["arbiter", "admin"];
 export const AUDITORS = ["auditor", "admin"];
+
+/** @param {Caller | null} caller @returns {caller is Caller & {role: "arbiter" | "admin"}} */
+export const isArbiter = (caller) => caller !== null && ARBITERS.includes(caller.role);
 
 /**
  * The desk if the visitor's key opens it, and otherwise a form for a key that does.

@@ -2,24 +2,38 @@
 
 import { score } from "../board/score-sheet.js";
 import { signedMoney } from "../board/settlement.js";
-import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { confirmed, explain, notify } from "../core/feedback.js";
 import { t, term } from "../core/language.js";
-import { seatName } from "../core/names.js";
+import { seatName, seatTag } from "../core/names.js";
 import { reload } from "../core/navigation.js";
+import { keptInTab } from "../core/storage.js";
 import { choice, field, form, grid, hint } from "../core/widgets.js";
+import { calls } from "./calls.js";
+
+/** What has been typed. `scores` are kept only once edited, so that until then they follow the sheet. */
+/** @typedef {{outcome?: string, reason?: string, scores?: string[]}} Draft */
 
 const OUTCOMES = ["dismissed", "adjusted", "void"];
 
-/** @param {View} view @param {Ruled} ruled */
+/** A draft outlives the page, so that the arbiter can look at other cards meanwhile. @param {string} dispute @param {Draft | null} draft */
+export const keepDraft = (dispute, draft) => keptInTab.set(`ruling.${dispute}`, draft);
+
+/** @param {View} view as it stands now @param {Ruled} ruled */
 function consequences({ seats, settlement, stake }, ruled) {
-  if (!settlement) return hint(t("preview.unsettled"));
+  const who = (/** @type {number} */ seat) => h("span", { class: "who" }, seatTag(seats, seat));
+  const change = (/** @type {number} */ seat) =>
+    stake ? [signedMoney(ruled.amount_changes[seat], stake.currency)] : [];
+  if (!settlement) {
+    if (!ruled.amount_changes.some(Boolean)) return hint(t("preview.unsettled"));
+    const rows = seats.map((_, seat) => [who(seat), ...change(seat)]);
+    return [grid(["", t("preview.money")], rows, "figures"), hint(t("preview.later"))];
+  }
   const rows = seats.map((_, seat) => [
-    h("bdi", { class: "who" }, seatName(seats, seat)),
+    who(seat),
     ruled.settlement ? score(ruled.settlement.totals[seat]) : "–",
     score((ruled.settlement?.results[seat] ?? 0) - settlement.results[seat]),
-    ...(stake ? [signedMoney(ruled.amount_changes[seat], stake.currency)] : []),
+    ...change(seat),
   ]);
   return grid(
     ["", t("preview.total"), t("preview.result"), ...(stake ? [t("preview.money")] : [])],
@@ -30,18 +44,22 @@ function consequences({ seats, settlement, stake }, ruled) {
 
 /** @param {Caller} caller @param {View} view @param {Dispute} dispute */
 export function rulingForm(caller, view, dispute) {
-  const path = `/disputes/${encodeURIComponent(dispute.id)}/ruling`;
+  const desk = calls(caller);
+  /** @type {Draft} */
+  const draft = keptInTab.get(`ruling.${dispute.id}`) ?? {};
   const current = view.scores[dispute.deal - 1];
-  const inputs = view.seats.map((_, seat) =>
-    h("input", { type: "number", min: -100, max: 100, required: true, value: current?.[seat] ?? 0 }),
-  );
+  const inputs = view.seats.map((_, seat) => {
+    const value = draft.scores?.[seat] ?? current?.[seat] ?? 0;
+    return h("input", { type: "number", min: -100, max: 100, required: true, value });
+  });
   const scores = h(
     "fieldset",
     { class: "inline", disabled: true, "aria-label": t("outcome.adjusted") },
     inputs.map((input, seat) => field(h("bdi", { class: "who" }, seatName(view.seats, seat)), input)),
   );
+  const grounds = h("textarea", { required: true, maxlength: 2000, rows: 2 }, draft.reason);
   const preview = h("div", { class: "preview", role: "status" });
-  const outcome = () => String(new FormData(element).get("outcome"));
+  const outcome = () => String(new FormData(element).get("outcome") ?? "");
   /** @param {string} reason */
   const ruling = (reason) => ({
     outcome: outcome(),
@@ -53,42 +71,46 @@ export function rulingForm(caller, view, dispute) {
   async function refresh() {
     const mine = ++asked;
     scores.disabled = outcome() !== "adjusted";
+    if (!outcome()) return;
     if (!scores.disabled && !inputs.every((input) => input.validity.valid))
       return fill(preview, hint(t("preview.incomplete")));
-    const answer = await api(caller)
-      .post(`${path}?preview=true`, ruling("preview"))
-      .then(
-        (/** @type {Ruled} */ ruled) => consequences(view, ruled),
-        (error) => hint(explain(error)),
-      );
+    // The view is asked for again, since another arbiter may have ruled after this page was drawn.
+    const answer = await Promise.all([desk.view(view.id), desk.preview(dispute.id, ruling("preview"))]).then(
+      ([now, ruled]) => consequences(now, ruled),
+      (error) => hint(explain(error)),
+    );
     if (mine === asked) fill(preview, h("h3", {}, t("preview")), answer);
   }
 
-  /** @param {FormData} data */
-  async function submit(data) {
+  async function submit() {
     if (outcome() === "void" && !(await confirmed(t("outcome.void"), t("void.warning"), t("void.yes"))))
       return;
-    await api(caller).post(path, ruling(String(data.get("reason"))));
+    await desk.rule(dispute.id, ruling(grounds.value));
+    keepDraft(dispute.id, null);
     notify(t("ruling.made"));
     reload();
   }
 
-  scores.addEventListener("input", refresh);
   const [dismiss, adjust, annul] = OUTCOMES.map((value) =>
     choice(term("outcome", value), {
       type: "radio",
       name: "outcome",
       value,
+      checked: value === draft.outcome,
       required: true,
       onchange: refresh,
     }),
   );
-  const reason = field(
-    t("ruling.reason"),
-    h("textarea", { name: "reason", required: true, maxlength: 2000, rows: 2 }),
-  );
   const choices = view.status === "void" ? dismiss : [dismiss, current && [adjust, scores], annul];
   /** @type {HTMLFormElement} */
-  const element = form([choices, preview, reason], t("ruling.make"), submit);
-  return element;
+  const element = form([choices, preview, field(t("ruling.reason"), grounds)], t("ruling.make"), submit);
+  scores.addEventListener("input", () => {
+    draft.scores = inputs.map((input) => input.value);
+    refresh();
+  });
+  element.addEventListener("input", () =>
+    keepDraft(dispute.id, { ...draft, outcome: outcome(), reason: grounds.value }),
+  );
+  refresh();
+  return { element, refresh };
 }

@@ -9,9 +9,11 @@ import { fill, h, isolated } from "../core/dom.js";
 import { explain } from "../core/feedback.js";
 import { moment } from "../core/format.js";
 import { t, term } from "../core/language.js";
+import { seatName } from "../core/names.js";
 import { go } from "../core/navigation.js";
 import { hint, sheet } from "../core/widgets.js";
 import { checkLine } from "../desks/audit.js";
+import { checkNames, sitters } from "./check-names.js";
 
 /** @typedef {import("../check/record.js").Verdict} Verdict */
 /** @typedef {import("../check/read.js").RecordFile} RecordFile */
@@ -56,13 +58,31 @@ function outcome(check, { passed, skipped, failure, deals }, { events, receipt }
   );
 }
 
-/** @param {RecordFile} record @param {Receipt | null} mine */
-async function provenance({ events, receipt: { key } }, mine) {
+/** A shuffle is out of the server's hands only through the seats that gave entropy. @param {RecordFile} record */
+function entropy(record) {
+  const shuffled = record.events[0].data.shuffle !== "arranged";
+  if (!shuffled || !record.events.some(({ type }) => type === "partija_started")) return null;
+  const seats = sitters(record);
+  const without = seats.flatMap((seat, n) => (seat?.entropy ? [] : [seatName(seats, n)]));
+  const phrase = without.length === seats.length ? "none" : without.length ? "some" : "all";
+  return checkLine(
+    phrase === "all" || null,
+    t("entropy"),
+    term("entropy", phrase, { names: without.join(", ") }),
+  );
+}
+
+/** @param {string} key */
+async function isOurs(key) {
   /** @type {{key: string}[]} */
   const keys = await api(null)
     .all("/signing-keys")
     .catch(() => []);
-  const known = keys.some((each) => each.key === key);
+  return keys.some((each) => each.key === key);
+}
+
+/** @param {RecordFile} record @param {boolean} known whether this server lists the key @param {Receipt | null} mine */
+function provenance({ events, receipt: { key } }, known, mine) {
   const within = mine && mine.seq <= events.length;
   return [
     checkLine(known || null, t("signer"), [
@@ -81,19 +101,21 @@ async function report(file) {
   const id = typeof stream === "string" ? stream : "";
   const mine = keptReceipt(id);
   const verdict = await checkRecord(record, mine && mine.seq <= record.events.length ? [mine] : []);
-  const headline = verdict.failure
-    ? "check.unsound"
-    : verdict.skipped.length
-      ? "check.partly"
-      : "check.sound";
+  const signed = verdict.passed.includes("receipt");
+  const ours = signed && (await isOurs(record.receipt.key));
+  const names = verdict.failure ? null : await checkNames(sitters(record), ours);
+  const fault = verdict.failure ? "check.unsound" : names?.ok === false && "check.misnamed";
+  const headline = fault || (verdict.skipped.length ? "check.partly" : "check.sound");
   return [
-    h("h2", { class: verdict.failure && "loss" }, t(headline)),
+    h("h2", { class: fault && "loss" }, t(headline)),
     hint(h("bdi", {}, file.name), " · ", t("partija.n", { id: isolated(id) })),
     h(
       "ul",
       { class: "checks" },
       ["chain", "receipt", "shuffle"].map((check) => outcome(check, verdict, record)),
-      verdict.passed.includes("receipt") && (await provenance(record, mine)),
+      verdict.passed.includes("shuffle") && entropy(record),
+      signed && provenance(record, ours, mine),
+      names?.line,
     ),
     h("h2", {}, t("check.rest")),
     h(

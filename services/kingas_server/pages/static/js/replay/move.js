@@ -10,7 +10,11 @@ import { hint } from "../core/widgets.js";
 
 /** @param {Frame} frame @param {View} present the partija as it stands now */
 export function caption({ move, view, events }, present) {
-  if (!move) return present.status === "playing" ? t("replay.so.far") : verdict(present);
+  if (!move) {
+    const ending = present.status === "playing" ? t("replay.so.far") : verdict(present);
+    const ruled = present.status !== "void" && String(view.totals) !== String(present.totals);
+    return [ending, ruled && h("small", {}, t("replay.ruled"))];
+  }
   const falsePass = events.some(({ data }) => data.false_pass);
   return reported(view.seats, move.seat, move.move) + (falsePass ? ` ${t("replay.false.pass")}` : "");
 }

@@ -5,43 +5,52 @@ import { proofButtons } from "../board/proofs.js";
 import { scoreSheet } from "../board/score-sheet.js";
 import { settlementPanel } from "../board/settlement.js";
 import { termsList } from "../board/terms.js";
-import { api, withQuery } from "../core/api.js";
+import { serverNow, withQuery } from "../core/api.js";
 import { h, patch } from "../core/dom.js";
-import { explain, notify } from "../core/feedback.js";
+import { explain, notify, openDialog } from "../core/feedback.js";
 import { t, term } from "../core/language.js";
 import { seatName } from "../core/names.js";
+import { fullAddress } from "../core/navigation.js";
 import { reader } from "../core/session.js";
-import { actions, field, hint, link, panel, select, sheet } from "../core/widgets.js";
-import { rulingForm } from "../desks/ruling.js";
+import { actions, button, field, hint, link, panel, select, sheet } from "../core/widgets.js";
+import { calls } from "../desks/calls.js";
+import { disputePanels } from "./cases.js";
 import { totalsChart } from "./chart.js";
-import { ARBITERS, disputeButton, disputesOf, disputeText } from "./disputes.js";
+import { disputesOf } from "./disputes.js";
+import { disputeButton, voidButton } from "./disputing.js";
 import { caption, moveFacts } from "./move.js";
 import { reelOf, sceneOf } from "./reel.js";
 import { transport } from "./transport.js";
+import { watch } from "./watch.js";
 
 // Browsers limit how often the address may change, and a dragged slider would pass the limit.
 const ADDRESS_DELAY_MS = 120;
 
-/** @param {Caller | null} caller @param {View} view @param {Dispute} dispute @param {boolean} named by the address */
-function disputePanel(caller, view, dispute, named) {
-  const opener = view.seats.findIndex((seat) => seat?.player === dispute.opened_by);
-  const mayRule = named && caller && ARBITERS.includes(caller.role) && dispute.status === "open";
-  return panel(
-    t("dispute"),
-    disputeText(dispute, opener < 0 ? t("role.arbiter") : seatName(view.seats, opener)),
-    mayRule && rulingForm(caller, view, dispute),
-  );
+// A longer delay overflows, and fires at once.
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+/** @param {string} path */
+async function copyLink(path) {
+  const address = fullAddress(path);
+  // Pages served without HTTPS have no clipboard, and a browser may refuse it.
+  try {
+    await navigator.clipboard.writeText(address);
+    notify(t("link.copied"));
+  } catch {
+    const input = h("input", { readonly: true, value: address });
+    openDialog(t("turn.copy"), () => field(t("turn.link"), input));
+    input.select();
+  }
 }
 
 /** @param {Visit} visit */
 export async function replayPage({ params: [id, asked], query, signal }) {
   const caller = reader();
-  /** @type {View} */
-  const present = await api(caller).get(`/partijas/${id}`);
+  let present = await calls(caller).view(id);
   const toTable = link(t("table.go"), `/table/${id}`, "button");
   if (!present.deal) return sheet(t("replay"), h("p", {}, t("replay.none")), actions(toTable));
   const named = query.get("dispute");
-  const [reel, disputes] = await Promise.all([reelOf(caller, present), disputesOf(caller, present, named)]);
+  let [reel, disputes] = await Promise.all([reelOf(caller, present), disputesOf(caller, present, named)]);
 
   let turn = Math.min(
     asked ? Number(asked) : (reel.deals[Number(query.get("deal")) - 1] ?? 0),
@@ -49,10 +58,15 @@ export async function replayPage({ params: [id, asked], query, signal }) {
   );
   let seat = /^[0-3]$/.test(query.get("seat") ?? "") ? Number(query.get("seat")) : null;
   let addressTimer = 0;
-  const [board, facts, sums, chart] = [h("div"), h("div"), h("div"), h("div")];
-  const controls = transport(reel, () => turn, seek, signal);
-  const deals = reel.deals.map((start, n) => [String(start), `${n + 1}. ${term("deal", n + 1)}`]);
-  const dealChoice = select(deals, "", (start) => seek(Number(start)));
+  const [board, facts, sums, below] = [h("div"), h("div"), h("div"), h("div", { class: "below" })];
+  const cases = disputePanels(caller, named);
+  const controls = transport(
+    () => reel,
+    () => turn,
+    seek,
+    signal,
+  );
+  const dealChoice = select([], "", (start) => seek(Number(start)));
   const eyes = [["", t("eyes.all")], ...present.seats.map((_, n) => [String(n), seatName(present.seats, n)])];
   const eyesChoice = select(eyes, String(seat ?? ""), (chosen) => {
     seat = chosen ? Number(chosen) : null;
@@ -69,11 +83,40 @@ export async function replayPage({ params: [id, asked], query, signal }) {
       () => location.hash === from && history.replaceState(null, "", address),
       ADDRESS_DELAY_MS,
     );
-    draw().catch((error) => notify(explain(error)));
+    draw().catch(complain);
+  }
+
+  /** @param {unknown} error */
+  const complain = (error) => signal.aborted || notify(explain(error));
+  let newest = present;
+
+  /** @param {View} view */
+  async function update(view) {
+    newest = view;
+    const fresh = await Promise.all([reelOf(caller, view), disputesOf(caller, view, named)]);
+    if (newest !== view) return;
+    [present, [reel, disputes]] = [view, fresh];
+    await drawAll();
+  }
+
+  let windowTimer = 0;
+  signal.addEventListener("abort", () => clearTimeout(windowTimer));
+
+  function drawAll() {
+    const deals = reel.deals.map((value, n) => h("option", { value }, `${n + 1}. ${term("deal", n + 1)}`));
+    patch(dealChoice, deals);
+    cases.show(present, disputes);
+    // The offer to dispute is withdrawn when the window closes.
+    const left = Date.parse(present.settlement?.contestable_until ?? "") - serverNow();
+    clearTimeout(windowTimer);
+    if (left >= 0 && !signal.aborted)
+      windowTimer = setTimeout(() => drawAll().catch(complain), Math.min(left + 50, LONGEST_DELAY_MS));
+    return draw();
   }
 
   async function draw() {
     const wanted = { turn, seat };
+    controls.slider.max = String(reel.frames.length - 1);
     controls.slider.valueAsNumber = turn;
     const frame = await reel.frame(turn, seat);
     if (wanted.turn !== turn || wanted.seat !== seat) return;
@@ -83,29 +126,42 @@ export async function replayPage({ params: [id, asked], query, signal }) {
     controls.slider.setAttribute("aria-valuetext", `${t("turn.n", { n: turn })}, ${term("deal", number)}`);
     patch(
       board,
-      felt(sceneOf(frame, reel.frames[turn + 1]), { bottom: frame.view.you ?? present.you ?? 0, prompt }),
+      felt(sceneOf(frame, reel.frames[turn + 1], present), {
+        bottom: frame.view.you ?? present.you ?? 0,
+        prompt,
+      }),
     );
+    const here = `/replay/${id}/${turn}`;
     patch(
       facts,
-      h(
-        "h2",
-        {},
-        link(
-          t("turn.of", { n: turn, last: reel.frames.length - 1 }),
-          withQuery(`/replay/${id}/${turn}`, { seat }),
-        ),
-      ),
+      h("h2", {}, t("turn.of", { n: turn, last: reel.frames.length - 1 })),
       moveFacts(frame, reel.timeTaken(turn)),
       !reel.frames[turn].view.deal?.hands && hint(t("replay.hidden")),
-      actions(disputeButton(caller, present, frame)),
+      actions(
+        button(t("turn.copy"), () => copyLink(withQuery(here, { seat }))),
+        disputeButton(caller, present, frame, disputes),
+      ),
     );
-    patch(sums, scoreSheet(caller, present, number));
-    patch(chart, totalsChart(present, number));
+    patch(sums, scoreSheet(caller, present, number, { seat, dispute: named }));
+    const record = panel(
+      t("record"),
+      termsList(present),
+      actions(
+        proofButtons(caller, id),
+        link(t("nav.check"), "/check", "button"),
+        present.status === "playing" && link(t("table.go"), `/table/${id}`, "button"),
+        voidButton(caller, present),
+      ),
+    );
+    patch(
+      below,
+      h("div", { class: "column" }, totalsChart(present, number), record),
+      settlementPanel(present),
+    );
   }
 
-  await draw();
-  const panels = disputes.map((dispute) => disputePanel(caller, present, dispute, dispute.id === named));
-  const first = disputes[0]?.id === named ? panels.shift() : null;
+  await drawAll();
+  watch(caller, present, (view) => update(view).catch(complain), signal);
   return h(
     "div",
     { class: "room replay" },
@@ -114,7 +170,7 @@ export async function replayPage({ params: [id, asked], query, signal }) {
     h(
       "div",
       { class: "column" },
-      first,
+      cases.first,
       h(
         "section",
         { class: "paper turn" },
@@ -122,26 +178,8 @@ export async function replayPage({ params: [id, asked], query, signal }) {
         facts,
       ),
       sums,
-      panels,
+      cases.others,
     ),
-    h(
-      "div",
-      { class: "below" },
-      h(
-        "div",
-        { class: "column" },
-        chart,
-        panel(
-          t("record"),
-          termsList(present),
-          actions(
-            proofButtons(caller, id),
-            link(t("nav.check"), "/check", "button"),
-            present.status === "playing" && toTable,
-          ),
-        ),
-      ),
-      settlementPanel(present),
-    ),
+    below,
   );
 }

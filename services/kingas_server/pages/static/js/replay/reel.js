@@ -63,19 +63,22 @@ function opensRound({ view: { deal } }, turn, frames) {
 
 /** @param {Caller | null} caller @param {View} view */
 export async function reelOf(caller, view) {
-  const key = JSON.stringify([caller?.id, view.hash, view.seats]);
+  const key = JSON.stringify([caller?.id, view.id, view.turn, view.status, view.seats]);
   if (remembered?.key !== key) remembered = { key, reel: await fetchReel(caller, view) };
   return remembered.reel;
 }
 
 /**
  * The table once the frame's move is made, but the hands as they were, so that the choice can be judged.
- * @param {Frame} frame @param {Frame | undefined} next @returns {import("../board/scene.js").Scene}
+ * Frames are as played, but the last one says who won, and so has the totals as they stand after rulings.
+ * @param {Frame} frame @param {Frame | undefined} next @param {View} present
+ * @returns {import("../board/scene.js").Scene}
  */
-export function sceneOf({ view, events }, next) {
+export function sceneOf({ view, events }, next, present) {
+  if (!next) return { view: { ...view, totals: present.totals } };
   const end = events.findIndex(({ type }) => NEXT_PICTURE.includes(type));
   const scene = events.slice(0, end < 0 ? undefined : end).reduce(after, { view });
   const deal = scene.view.deal && { ...scene.view.deal, hand: view.deal?.hand ?? null };
-  if (deal && next?.view.deal?.number === deal.number) deal.taken = next.view.deal.taken;
+  if (deal && next.view.deal?.number === deal.number) deal.taken = next.view.deal.taken;
   return { ...scene, view: { ...scene.view, deal, to_move: view.to_move, legal_moves: view.legal_moves } };
 }

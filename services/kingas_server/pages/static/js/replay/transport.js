@@ -18,16 +18,15 @@ const KEYS = {
   PageDown: ["deal", 1],
 };
 
-/** @param {import("./reel.js").Reel} reel @param {() => number} now @param {(turn: number) => void} seek @param {AbortSignal} signal */
-export function transport({ frames, deals, tricks }, now, seek, signal) {
-  const last = frames.length - 1;
-  /** @type {Record<string, number[]>} */
-  const stops = { turn: frames.map(({ turn }) => turn), trick: tricks, deal: deals };
-
+/** @param {() => import("./reel.js").Reel} reel @param {() => number} now @param {(turn: number) => void} seek @param {AbortSignal} signal */
+export function transport(reel, now, seek, signal) {
   /** @param {string} unit @param {number} direction */
   function jump(unit, direction) {
+    const { frames, deals, tricks } = reel();
+    /** @type {Record<string, number[]>} */
+    const stops = { turn: frames.map(({ turn }) => turn), trick: tricks, deal: deals };
     const ahead = stops[unit].filter((turn) => (turn - now()) * direction > 0);
-    seek(direction > 0 ? (ahead[0] ?? last) : (ahead.at(-1) ?? 0));
+    seek(direction > 0 ? (ahead[0] ?? frames.length - 1) : (ahead.at(-1) ?? 0));
   }
 
   /** @param {string} unit @param {number} direction */
@@ -56,7 +55,6 @@ export function transport({ frames, deals, tricks }, now, seek, signal) {
   const slider = h("input", {
     type: "range",
     min: 0,
-    max: last,
     "aria-label": t("turn"),
     oninput: () => seek(slider.valueAsNumber),
   });

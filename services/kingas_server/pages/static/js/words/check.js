@@ -14,6 +14,10 @@ export const CHECK = {
   "check.sound": ["The chain, signature and shuffle hold", "Grandinė, parašas ir maišymas tvarkingi"],
   "check.partly": ["Only some checks could be made", "Pavyko atlikti tik dalį patikrų"],
   "check.unsound": ["This record is not sound", "Šis protokolas netvarkingas"],
+  "check.misnamed": [
+    "The events hold, but the names are not this server’s",
+    "Įvykiai tvarkingi, bet vardai ne tokie kaip šiame serveryje",
+  ],
   "check.unreadable": [
     "This file cannot be read as a record",
     "Šio failo nepavyko perskaityti kaip protokolo",
@@ -61,6 +65,31 @@ export const CHECK = {
     "Whether the scores and amounts follow from the moves.",
     "Ar taškai ir sumos atitinka ėjimus.",
   ],
+  entropy: ["The players’ entropy", "Žaidėjų indėlis į maišymą"],
+  "entropy.all": [
+    "All four seats gave entropy to the shuffle.",
+    "Prie maišymo prisidėjo visi keturi žaidėjai.",
+  ],
+  "entropy.some": ["No entropy came from: {names}.", "Prie maišymo neprisidėjo: {names}."],
+  "entropy.none": [
+    "No seat gave entropy ({names}), so the server’s seeds alone decided the shuffle.",
+    "Prie maišymo neprisidėjo niekas ({names}), todėl jį lėmė vien serverio sėklos.",
+  ],
+  names: ["Names", "Vardai"],
+  "names.unsigned": [
+    "Names are not signed: anybody can change them in the file. Only the ids are.",
+    "Vardai nepasirašomi: faile juos gali pakeisti bet kas. Pasirašomi tik žaidėjų numeriai.",
+  ],
+  "names.agree": [
+    "This server has the same names for these ids.",
+    "Šiame serveryje šių žaidėjų vardai tokie patys.",
+  ],
+  "names.differ": ["This server has other names for these ids.", "Šiame serveryje šių žaidėjų vardai kiti."],
+  "names.unknown": [
+    "This server could not confirm them all, so go by the ids.",
+    "Šis serveris ne visus juos gali patvirtinti, todėl remkitės numeriais.",
+  ],
+  "names.here": ["is {name} here.", "čia yra {name}."],
   signer: ["Signer", "Kas pasirašė"],
   "signer.known": ["This server lists the key as its own:", "Šis serveris raktą nurodo kaip savo:"],
   "signer.unknown": [

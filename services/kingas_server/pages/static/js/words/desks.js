@@ -24,8 +24,18 @@ export const DESKS = {
   "outcome.adjusted": ["Change this deal’s scores", "Pakeisti šio žaidimo taškus"],
   "outcome.void": ["Void the whole partija", "Anuliuoti visą partiją"],
   "ruled.dismissed": ["Dismissed.", "Atmesta."],
-  "ruled.adjusted": ["Scores changed to", "Taškai pakeisti į"],
+  "ruled.adjusted": ["Scores changed.", "Taškai pakeisti."],
   "ruled.void": ["The partija was voided.", "Partija anuliuota."],
+  "ruling.before": ["Before", "Buvo"],
+  "ruling.after": ["After", "Tapo"],
+  "ruling.replaced": ["Replaced by a later ruling", "Pakeista vėlesniu sprendimu"],
+  "ruling.mend": ["Mend this ruling", "Taisyti šį sprendimą"],
+  "ruling.next": [
+    "This opens a dispute in your name. No score changes until you have seen the preview and ruled on it.",
+    "Jūsų vardu bus pradėtas ginčas. Taškai nesikeis, kol peržiūrėję pasekmes nepriimsite sprendimo.",
+  ],
+  "ruling.continue": ["Go on to the ruling", "Pereiti prie sprendimo"],
+  "void.open": ["Void this partija", "Anuliuoti šią partiją"],
   "ruling.reason": ["Grounds", "Motyvai"],
   "ruling.make": ["Make the ruling", "Priimti sprendimą"],
   "ruling.made": ["The ruling is recorded.", "Sprendimas įrašytas."],
@@ -41,6 +51,10 @@ export const DESKS = {
   "preview.incomplete": [
     "Give four whole scores from −100 to 100.",
     "Įrašykite keturis sveikuosius skaičius nuo −100 iki 100.",
+  ],
+  "preview.later": [
+    "No money moves now. This is what the ruling will come to in the settlement.",
+    "Dabar pinigai nesikeičia. Tiek šis sprendimas pakeis galutinį atsiskaitymą.",
   ],
   "preview.unsettled": [
     "No settlement stands, so no money moves now.",

@@ -99,6 +99,8 @@ export const TABLE = {
   "play.again": ["Play again", "Žaisti dar kartą"],
 
   sheet: ["Score sheet", "Taškų lentelė"],
+  "sheet.was": ["Changed by a ruling, from {points}", "Pakeista teisėjo sprendimu, buvo {points}"],
+  "sheet.ruled": ["* Changed by a ruling.", "* Pakeista teisėjo sprendimu."],
   total: ["Total", "Iš viso"],
   result: ["Result", "Rezultatas"],
   money: ["Money", "Pinigai"],
@@ -116,11 +118,16 @@ export const TABLE = {
   "settlement.revision": ["Revision {n}, after a ruling.", "{n}-oji redakcija, po teisėjo sprendimo."],
   "settlement.disputes": ["Open disputes: {n}.", "Neišspręstų ginčų: {n}."],
   "settlement.until": ["Players may dispute it until {time}.", "Žaidėjai gali ginčyti iki {time}."],
+  "settlement.closed": [
+    "The players’ time for disputes ended on {time}.",
+    "Žaidėjų ginčams skirtas laikas baigėsi {time}.",
+  ],
 
   replay: ["Replay", "Peržiūra"],
   "replay.watch": ["Watch the replay", "Peržiūrėti partiją"],
   "replay.none": ["No card has been dealt at this table.", "Prie šio stalo kortos nedalytos."],
   "replay.so.far": ["Play has come this far.", "Kol kas sužaista tiek."],
+  "replay.ruled": ["The totals include the arbiter’s rulings.", "Sumose įskaityti teisėjo sprendimai."],
   "replay.end": ["No move follows.", "Daugiau ėjimų nėra."],
   "replay.hidden": [
     "Other hands stay hidden until this deal is scored.",
@@ -134,6 +141,8 @@ export const TABLE = {
   turn: ["Turn", "Ėjimas"],
   "turn.n": ["turn {n}", "{n} ėjimas"],
   "turn.of": ["Turn {n} of {last}", "{n} ėjimas iš {last}"],
+  "turn.copy": ["Copy this turn’s link", "Kopijuoti ėjimo nuorodą"],
+  "turn.link": ["The link to this turn", "Šio ėjimo nuoroda"],
   "next.turn": ["Next move", "Kitas ėjimas"],
   "next.trick": ["Next trick", "Kitas kirtis"],
   "next.deal": ["Next deal", "Kitas žaidimas"],

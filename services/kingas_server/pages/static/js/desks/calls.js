@@ -1,0 +1,47 @@
+// Every call that the desks make to the API.
+
+import { save } from "../board/proofs.js";
+import { api, withQuery } from "../core/api.js";
+import { paged } from "../core/widgets.js";
+
+/** @typedef {Record<string, string | number | null>} Filter */
+/** @typedef {{outcome: string, reason: string, scores?: number[]}} NewRuling */
+
+/** @param {Caller | null} caller */
+export function calls(caller) {
+  const source = api(caller);
+  /** A list that is drawn a page at a time. @param {string} path */
+  const listOf =
+    (path) =>
+    /** @template T @param {Filter} filter @param {(items: T[]) => Child} draw @param {string} empty */
+    (filter, draw, empty) =>
+      paged(source, path, filter, draw, empty);
+  /** @param {string} id */
+  const dispute = (id) => `/disputes/${encodeURIComponent(id)}`;
+  return {
+    partijas: listOf("/partijas"),
+    queue: listOf("/disputes"),
+    balances: listOf("/ledger/balances"),
+    transfers: listOf("/ledger/transfers"),
+    entries: listOf("/ledger/entries"),
+    /** @param {Filter} filter @returns {Promise<Balance[]>} */
+    allBalances: (filter) => source.all("/ledger/balances", filter),
+    /** @param {Filter} filter @param {string} name for a server that suggests none */
+    saveEntries: (filter, name) => save(caller, withQuery("/ledger/entries", filter), name),
+    saveCheckpoint: () => save(caller, "/ledger/checkpoint", "kingas-checkpoint.json"),
+    /** @param {string} id @returns {Promise<View>} */
+    view: (id) => source.get(`/partijas/${id}`),
+    /** @param {string} id @returns {Promise<import("./audit.js").Audit>} */
+    audit: (id) => source.get(`/partijas/${id}/audit`),
+    /** @param {string} partija @returns {Promise<Dispute[]>} */
+    disputes: (partija) => source.all("/disputes", { partija }),
+    /** @param {string} id @returns {Promise<Dispute>} */
+    dispute: (id) => source.get(dispute(id)),
+    /** @param {string} partija @param {{deal: number, turn: number | null, reason: string}} body @returns {Promise<Dispute>} */
+    openDispute: (partija, body) => source.post(`/partijas/${partija}/disputes`, body),
+    /** @param {string} id @param {NewRuling} ruling @returns {Promise<Ruled>} */
+    preview: (id, ruling) => source.post(`${dispute(id)}/ruling?preview=true`, ruling),
+    /** @param {string} id @param {NewRuling} ruling @returns {Promise<Ruled>} */
+    rule: (id, ruling) => source.post(`${dispute(id)}/ruling`, ruling),
+  };
+}
