@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-MODULES = {name: name for name in ("moves", "loading", "live", "bot", "verify", "audit", "scale")}
+MODULES = {name: name for name in ("moves", "release", "loading", "live", "bot", "verify", "audit", "scale")}
 OPTIONAL = {"peers": "boardgame"}
 
 

@@ -15,9 +15,9 @@ ROUNDS = 5
 STAKED = {"stake": {"per_point": 1, "currency": "EUR"}, "clock": {"move_s": 3600}}
 
 
-def kingas(stores):
+def kingas(stores, command=KINGAS):
     """One process with everything on. The rate limit is counted, but set too high to refuse."""
-    return Server(stores.new_database(), stores.redis_url, command=KINGAS, rate_limit=10**6)
+    return Server(stores.new_database(), stores.redis_url, command=command, rate_limit=10**6)
 
 
 @contextmanager

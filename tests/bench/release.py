@@ -1,0 +1,38 @@
+"""Moves a second of today's code beside the first release, which is installed from git."""
+
+from collections import defaultdict
+from statistics import median
+
+from tests.bench.load import play
+from tests.bench.report import show_aim, show_rates
+from tests.bench.scripts import open_tables
+from tests.bench.setting import STAKED, TABLES, kingas
+from tests.support.stores import shared_stores
+from tests.system.compatibility.release import COMMIT, release_program
+
+TODAY = "today"
+# The machine's speed drifts, so many short rounds, compared in pairs, tell more than a few long ones.
+PAIRS = 12
+MOVES = 96
+
+
+def _compare(servers, terms):
+    rounds = defaultdict(list)
+    for number in range(1 + PAIRS):
+        order = list(servers)[:: 1 if number % 2 else -1]
+        scripts = {name: open_tables(servers[name], TABLES, MOVES, **terms) for name in order}
+        for name in order:
+            result = play(servers[name].port, scripts[name])
+            servers[name].caught_up()
+            # The first pair only warms the servers up.
+            if number:
+                rounds[name].append(result)
+    show_rates(rounds)
+    return median(new.rate / old.rate for new, old in zip(rounds[TODAY], rounds[COMMIT], strict=True))
+
+
+def main():
+    with shared_stores() as stores, kingas(stores) as today, kingas(stores, release_program()) as released:
+        for what, terms in (("without stakes", {}), ("with stakes and clocks", STAKED)):
+            ratio = _compare({TODAY: today, COMMIT: released}, terms)
+            show_aim(f"{TODAY} ÷ {COMMIT}, {what}", ratio, at_least=0.95)
