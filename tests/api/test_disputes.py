@@ -58,6 +58,17 @@ def test_a_ruling_during_play_is_part_of_the_first_settlement(server, arbiter):
     assert (settlement["revision"], settlement["amounts"]) == (1, [88, -80, -20, 12])
 
 
+def test_players_may_dispute_until_the_window_closes_and_an_arbiter_after_that(start_server, clock):
+    server = start_server(clock=clock)
+    partija = example_partija(server, dispute_window_s=14 * 86_400)
+    clock.advance(days=13, hours=23)
+    assert dispute(partija.players[0], partija, 1)["status"] == "open"
+    clock.advance(hours=1)
+    late = partija.players[1].send("POST", f"{partija.path}/disputes", {"deal": 1, "reason": "r"})
+    assert refusal(late) == (409, "window_closed")
+    assert dispute(server.staff("arbiter"), partija, 1)["status"] == "open"
+
+
 def test_who_may_dispute_what(server, arbiter):
     partija = example_partija(server, moves=FIRST_TURN[1] + 1, visibility="public")
     a, b = partija.players[:2]

@@ -104,8 +104,8 @@ class Visitor:
         return game
 
     def row(self, name):
-        """The figures of the first table row with just this heading, after any number."""
-        heading = self.page.get_by_role("rowheader", name=re.compile(rf"^\d*\s*{re.escape(name)}$"))
+        """The figures of the first table row with just this heading, after any number or mark."""
+        heading = self.page.get_by_role("rowheader", name=re.compile(rf"^\d*\s*(#\w+ )?{re.escape(name)}$"))
         return self.page.get_by_role("row").filter(has=heading).first.locator("td")
 
     def download(self, button):

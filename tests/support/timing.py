@@ -9,6 +9,18 @@ from pathlib import Path
 
 from kingas_domain.timestamps import to_ms
 
+# For `start_server(timeouts=SHORT)`. Each name is that of a constant in the source.
+SHORT = {
+    "HEARTBEAT_S": 0.2,
+    "STALL_S": 2,
+    "POLL_S": 0.02,
+    "WATCH_S": 0.05,
+    "RECHECK_AT_MOST_EVERY_S": 0.05,
+    "PAUSE_S": 0.01,
+    "RETRY_STOPPED_S": 0.1,
+    "REDIS_RETRY_S": 0.1,
+}
+
 _OFFSET_NS = struct.Struct("q")
 
 
@@ -46,7 +58,10 @@ class Clock:
 
 
 def install(clock_path, timeouts):
-    """Runs in a node before it starts. `timeouts` gives new values for constants, such as HEARTBEAT_S."""
+    """Runs in a node before it starts. `timeouts` gives new values for constants, such as HEARTBEAT_S.
+
+    A name that two modules use for different values needs the module too, as in `node.RESTART_S`.
+    """
     if clock_path:
         clock = Clock(clock_path)
         sys.modules["kingas_store.now"].time = clock

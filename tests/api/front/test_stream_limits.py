@@ -1,13 +1,14 @@
 import socket
 import struct
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 
 from tests.api.front.memory import resident_mb
 from tests.api.front.streams import bare_stream, connect, stream, until_view
 from tests.support.api import Partija, refusal
+from tests.support.timing import SHORT
 from tests.support.waiting import eventually
 
 RESET_ON_CLOSE = struct.pack("ii", 1, 0)
@@ -75,6 +76,17 @@ def test_clients_that_never_read_or_never_finish_asking_are_dropped_while_a_quie
         )
         assert max(sizes) - before < 25
         eventually(lambda: gauges(server)["open_connections"] == 2)
+        assert next(quiet).kind == "heartbeat"
+
+
+def test_an_unfinished_request_is_dropped_and_a_quiet_stream_is_not(start_server, server, finished):
+    node = start_server(beside=server, timeouts=SHORT)
+    with stream(node.admin, finished) as quiet, connect(node) as unfinished:
+        until_view(quiet)
+        unfinished.sendall(b"GET / HTTP/1.1\r\nHo")
+        with suppress(ConnectionResetError):
+            assert unfinished.recv(1) == b""
+        assert gauges(node)["open_streams"] == 1
         assert next(quiet).kind == "heartbeat"
 
 
