@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.pages.visitor import CHOICES
 from tests.support.api import EURO_CENT, Partija, example_partija
 
+pytestmark = pytest.mark.slow
+
 LONG_NAME = "Ąžuolas" * 8
 FAULTS = """async () => {
     const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
@@ -54,7 +56,6 @@ def test_every_kind_of_move_fits_a_phone_and_passes_axe(visit, server, faults):
 
 
 @pytest.mark.parametrize(("width", "locale"), [(360, "lt-LT"), (1280, "en-GB")])
-@pytest.mark.slow
 def test_every_page_fits_and_passes_axe(visit, server, faults, width, locale):
     players = [server.player(LONG_NAME) for _ in range(4)]
     partija = example_partija(server, players)

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import example_partija
@@ -66,6 +67,7 @@ def test_any_cent_is_four_clicks_from_the_balances(visit, server):
     auditor.sees("plays the king of hearts.")
 
 
+@pytest.mark.slow
 def test_the_exports_are_the_servers_own_bytes(visit, server, example):
     auditor = visit("/#/auditor")
     auditor.give_key(key := server.staff("auditor"))
@@ -84,6 +86,7 @@ def test_a_player_sees_their_own_account(visit, example):
     expect(ona.page.locator(".tiles dd")).to_have_text(["+€0.56"])
 
 
+@pytest.mark.slow
 def test_voiding_asks_first_and_the_table_learns_of_it(visit, server):
     partija = example_partija(server, moves=3)
     dispute = server.admin.post(f"{partija.path}/disputes", {"deal": 1, "reason": "A card was shown"})

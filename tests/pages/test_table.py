@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.pages.visitor import CHOICES
@@ -98,6 +99,7 @@ def test_a_shared_link_shows_the_stake_first_and_two_browsers_see_each_others_ca
             seen.add(seat)
 
 
+@pytest.mark.slow
 def test_a_stake_that_is_unclear_or_out_of_range_opens_no_table(visit, server):
     ona = visit("/#/new", player=(player := server.player()))
     ona.page.get_by_label("Play for a stake").first.check()
@@ -200,6 +202,7 @@ def test_a_false_pass_asks_first(visit, server):
     expect(ona.row("The rows").nth(view["you"])).to_have_text("−8")
 
 
+@pytest.mark.slow
 def test_cards_come_one_by_one_and_the_finished_trick_stays_to_be_seen(visit, server):
     partija = example_partija(server, moves=0)
     ona = sit_at(visit, partija, 0, pace="normal")
@@ -216,6 +219,7 @@ def test_cards_come_one_by_one_and_the_finished_trick_stays_to_be_seen(visit, se
     assert noted[taken + 1]["at"] - noted[taken]["at"] > 1000
 
 
+@pytest.mark.slow
 def test_the_trump_is_asked_for_and_its_cards_turn_one_by_one(visit, server):
     packs = [list(pack) for pack in EXAMPLE_ARRANGED["packs"]]
     turned = ["7C", "KD", "KS"]
@@ -234,6 +238,7 @@ def test_the_trump_is_asked_for_and_its_cards_turn_one_by_one(visit, server):
     ona.sees("Trump: diamonds")
 
 
+@pytest.mark.slow
 def test_a_host_seats_a_bot_leaves_the_seat_and_cancels(visit, server):
     partija = Partija(server, [server.player()])
     ona = sit_at(visit, partija, 0)

@@ -16,6 +16,7 @@ def page():
         yield playwright.chromium.launch(executable_path=chromium).new_page()
 
 
+@pytest.mark.slow
 def test_the_docs_show_every_operation_and_schema_and_ask_no_other_host(server, document, page):
     asked, complaints = [], []
     page.on("request", lambda request: asked.append(request.url))
@@ -33,6 +34,7 @@ def test_the_docs_show_every_operation_and_schema_and_ask_no_other_host(server, 
     assert [url for url in asked if not url.startswith(server.url)] == complaints == []
 
 
+@pytest.mark.slow
 def test_a_page_on_an_allowed_origin_calls_the_api_and_follows_a_table_through_a_restart(
     start_server, server, second_server, page
 ):

@@ -41,6 +41,7 @@ def example(club):
     return store(club, played(players)), players[0].id
 
 
+@pytest.mark.slow
 def test_the_auditors_guide_works(club, follow, example):
     mistake = pay(club, "house", example[1], 56)["id"]
     output = follow("auditor", PLAYER=example[1], PAYMENT=mistake, ADMIN_KEY=club.admin.token)
