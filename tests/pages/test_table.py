@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.pages.visitor import CHOICES
 from tests.support.api import Partija, example_partija
 from tests.support.cases import EXAMPLE_ARRANGED, EXAMPLE_MOVES
+from tests.support.seeding import seed_random_play
 
 NO_CONNECTION = r"net::ERR_|status of 503"
 # Notes each different picture of the middle of the table, however briefly it is there.
@@ -34,16 +35,24 @@ def signed(points):
     return f"{points:+}".replace("-", "−") if points else "0"
 
 
-def test_a_whole_partija_against_bots_takes_only_a_name_and_clicks(visit, server):
+@pytest.mark.parametrize(
+    ("skipped", "kinds"), [(11, 1), pytest.param(0, 9, marks=pytest.mark.slow)], ids=["last deal", "whole"]
+)
+def test_a_partija_against_bots_takes_only_a_name_and_clicks(visit, server, skipped, kinds):
     ona = visit()
     ona.page.get_by_label("Your name").fill("Ona")
     ona.button("Play against three bots").click()
-    path, games = f"/v1/partijas/{table_id(ona)}", set()
+    table = table_id(ona)
+    path, games = f"/v1/partijas/{table}", set()
+    if skipped:
+        ona.settled().open("/#/rules")
+        seed_random_play(server, table, until=lambda state: state.deal.number > skipped)
+        ona.open(f"/#/table/{table}")
     while game := ona.make_a_move():
         games.add(game)
 
     view = server.admin.get(path)
-    assert (view["status"], len(games)) == ("finished", 9)
+    assert (view["status"], len(games)) == ("finished", kinds)
     expect(ona.row("Result")).to_have_text([signed(points) for points in view["settlement"]["results"]])
     expect(ona.row("Trumps IV")).to_have_text([signed(points) for points in view["scores"][11]])
     entropy = next(
