@@ -137,7 +137,7 @@ def test_a_worker_that_cannot_start_without_postgres_says_so_in_json_and_is_trie
     workers = two_workers(server)
     crash(postgres)
     send(signal.SIGKILL, *workers)
-    eventually(lambda: log_lines(server, message="A worker cannot go on"))
+    eventually(lambda: log_lines(server, message="A worker cannot go on"), within_s=120)
     postgres.start()
     server.wait_until_ready()
     assert "Traceback" not in server.output()

@@ -12,7 +12,9 @@ from tests.system.chaos.judge.history import MOVES
 # A clock or a bot moved first, a ruling ended the partija, or the seat has disputed that deal already.
 FAIR_REFUSALS = {"moves": ("stale_turn", "not_playing"), "disputes": ("already_open",)}
 # A worker was killed or started without Postgres, or a node was stopped while requests waited for Postgres.
-FAIR_ERRORS = re.compile(r"ended with (-9|1),|cannot go on.*(PoolTimeout|OperationalError)|graceful shutdown")
+FAIR_ERRORS = re.compile(
+    r"died, and is replaced|cannot go on.*(PoolTimeout|OperationalError)|graceful shutdown"
+)
 
 
 def _move_of(event):
