@@ -28,7 +28,7 @@ HEIGHT = {card: RANKS.index(card[0]) for card in PACK}
 _PLACE = {card: place for place, card in enumerate(PACK)}
 
 
-class Laid(Value, frozen=True):
+class Laid(Value, frozen=True, forbid_unknown_fields=True):
     """A card on the table, and the seat that laid it."""
 
     seat: Seat

@@ -1,10 +1,12 @@
-"""Why a command is turned down. A detail never names a card that its reader cannot see."""
+"""The errors that every package shares."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class Refusal(Exception):
+    """A request is turned down. The detail never names a card that its reader cannot see."""
+
     def __init__(self, code: str, detail: str) -> None:
         super().__init__(detail)
         self.code = code

@@ -15,6 +15,9 @@ Visibility = Literal["private", "public"]
 Shuffle = Literal["committed", "arranged"]
 Status = Literal["open", "playing", "finished", "cancelled", "void"]
 DisputeWindow = Annotated[int, Meta(ge=60, le=30 * DAY_S)]
+PerPoint = Annotated[int, Meta(ge=1, le=10**6)]
+MoveSeconds = Annotated[int, Meta(ge=1, le=DAY_S)]
+ReserveSeconds = Annotated[int, Meta(ge=0, le=DAY_S)]
 
 
 class Rules(Value, frozen=True, forbid_unknown_fields=True):
@@ -27,12 +30,12 @@ class Rules(Value, frozen=True, forbid_unknown_fields=True):
 class Stake(Value, frozen=True, forbid_unknown_fields=True):
     """What a result point is worth, in minor units of an ISO 4217 currency."""
 
-    per_point: Annotated[int, Meta(ge=1, le=10**6)]
+    per_point: PerPoint
     currency: Annotated[str, Meta(pattern="^[A-Za-z]{3}$", examples=["EUR"])]
 
 
 class Clock(Value, frozen=True, forbid_unknown_fields=True):
     """Seconds for each move, and each seat's reserve for the whole partija."""
 
-    move_s: Annotated[int, Meta(ge=1, le=DAY_S)] = 30
-    reserve_s: Annotated[int, Meta(ge=0, le=DAY_S)] = 120
+    move_s: MoveSeconds = 30
+    reserve_s: ReserveSeconds = 120

@@ -1,17 +1,16 @@
 """Every dispute, in the order opened."""
 
-from typing import Literal
+from typing import assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.partija.events import DisputeOpened, DisputeRuled
-from kingas_domain.partija.state import Dispute
-from kingas_projections.database import Connection, Database
+from kingas_domain.partija.state import Dispute, DisputeStatus
 from kingas_projections.documents import Documents
+from kingas_projections.ports import Connection, Database
 from kingas_projections.projection import Placed, Projection
-
-DisputeStatus = Literal["open", "ruled"]
 
 
 class Queued(Struct):
@@ -31,21 +30,21 @@ _QUEUE = Documents(
 )
 
 
-async def _apply(connection: Connection, placed: Placed) -> None:
-    ruled_on = {event.read(DisputeRuled).dispute for _, event in placed if event.type == "dispute_ruled"}
-    queue = await _QUEUE.load(connection, ruled_on)
-    for position, event in placed:
-        if event.type == "dispute_opened":
-            opened = event.read(DisputeOpened)
-            queue[opened.dispute] = Queued(position, event.stream, Dispute(opened, event.seq, event.at))
-        else:
-            ruled = event.read(DisputeRuled)
-            queued = queue[ruled.dispute]
-            queued.dispute = replace(queued.dispute, ruled=ruled, ruled_seq=event.seq, ruled_at=event.at)
+async def _apply(connection: Connection, events: list[Placed[DisputeOpened | DisputeRuled]]) -> None:
+    queue = await _QUEUE.load(connection, {event.data.dispute for event in events})
+    for event in events:
+        match data := event.data:
+            case DisputeOpened():
+                queue[data.dispute] = Queued(event.position, event.stream, Dispute(data, event.seq, event.at))
+            case DisputeRuled():
+                queued = queue[data.dispute]
+                queued.dispute = replace(queued.dispute, ruled=data, ruled_seq=event.seq, ruled_at=event.at)
+            case _:
+                assert_never(data)
     await _QUEUE.save(connection, queue)
 
 
-DISPUTES = Projection("disputes", ("dispute_queue",), frozenset({"dispute_opened", "dispute_ruled"}), _apply)
+DISPUTES = Projection("disputes", ("dispute_queue",), (PARTIJA,), DisputeOpened | DisputeRuled, _apply)
 
 
 async def list_disputes(

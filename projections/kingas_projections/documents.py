@@ -5,21 +5,21 @@ from typing import Any, Generic, TypeVar
 
 from msgspec.json import Decoder, encode
 
-from kingas_projections.database import Connection, fetch
+from kingas_projections.ports import Connection
 
 T = TypeVar("T")
 
 
 async def insert_rows(connection: Connection, table: str, rows: list[dict[str, Any]]) -> None:
     statement = f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %s::json)"
-    await fetch(connection, statement, [encode(rows).decode()])
+    await connection.fetch(statement, [encode(rows).decode()])
 
 
 async def replace_rows(
     connection: Connection, table: str, ids: Iterable[str], rows: list[dict[str, Any]]
 ) -> None:
     """Make these the only rows that have these ids."""
-    await fetch(connection, f"DELETE FROM {table} WHERE id = ANY(%s)", [list(ids)])
+    await connection.fetch(f"DELETE FROM {table} WHERE id = ANY(%s)", [list(ids)])
     await insert_rows(connection, table, rows)
 
 
@@ -32,8 +32,8 @@ class Documents(Generic[T]):
         self._columns = columns
 
     async def load(self, connection: Connection, ids: Iterable[str]) -> dict[str, T]:
-        rows = await fetch(
-            connection, f"SELECT id, document FROM {self.table} WHERE id = ANY(%s)", [list(ids)]
+        rows = await connection.fetch(
+            f"SELECT id, document FROM {self.table} WHERE id = ANY(%s)", [list(ids)]
         )
         return {key: self.decode(document) for key, document in rows}
 

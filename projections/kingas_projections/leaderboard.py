@@ -1,38 +1,20 @@
 """Each player's rating and statistics."""
 
-from typing import Literal
+from typing import assert_never
 
 from msgspec import Struct, field
 from openskill.models import PlackettLuce
 
 from kingas_domain.partija import events as e
-from kingas_projections.database import Connection, Database
+from kingas_domain.partija.decide import PARTIJA
+from kingas_domain.standings import Order, Statistics
 from kingas_projections.documents import Documents
+from kingas_projections.ports import Connection, Database
 from kingas_projections.projection import Placed, Projection
-
-Order = Literal["rating", "wins", "result"]
 
 # Spelled out, so that a new default in the library cannot change a rebuilt rating.
 _MU, _SIGMA = 25.0, 25.0 / 3
 _MODEL = PlackettLuce(mu=_MU, sigma=_SIGMA, beta=_SIGMA / 2, tau=_SIGMA / 100)
-
-
-class Statistics(Struct):
-    """Sums over finished partijas, with rulings. A shared first or last place counts for each who shares it."""
-
-    partijas: int = 0
-    wins: int = 0
-    losses: int = 0
-    points: int = 0
-    result: int = 0
-
-    def count(self, settled: e.PartijaSettled, seat: int, sign: int) -> None:
-        total = settled.totals[seat]
-        self.partijas += sign
-        self.wins += sign * (total == max(settled.totals))
-        self.losses += sign * (total == min(settled.totals))
-        self.points += sign * total
-        self.result += sign * settled.results[seat]
 
 
 class Standing(Struct):
@@ -72,21 +54,30 @@ _STANDINGS = Documents(
 _Change = tuple[_Source, e.PartijaSettled | None, e.PartijaSettled | None]
 
 
-async def _apply(connection: Connection, placed: Placed) -> None:
-    sources = await _SOURCES.load(connection, {event.stream for _, event in placed})
+async def _apply(connection: Connection, events: list[Placed[e.TableEvent]]) -> None:
+    sources = await _SOURCES.load(connection, {event.stream for event in events})
     changes: list[_Change] = []
-    for _, event in placed:
-        if event.type == "partija_opened":
-            sources[event.stream] = _Source(event.read(e.PartijaOpened).shuffle == "committed")
-        elif event.type == "seat_taken":
-            # Every seat is taken before play, so whoever took one last is who played in it.
-            taken = event.read(e.SeatTaken)
-            sources[event.stream].players[taken.seat] = taken.player
-        else:
-            source = sources[event.stream]
-            settled = event.read(e.PartijaSettled) if event.type == "partija_settled" else None
-            changes.append((source, source.counted, settled))
-            source.counted = settled
+    for event in events:
+        match data := event.data:
+            case e.PartijaOpened():
+                sources[event.stream] = _Source(data.shuffle == "committed")
+            case e.SeatTaken():
+                # Every seat is taken before play, so whoever took one last is who played in it.
+                sources[event.stream].players[data.seat] = data.player
+            case e.PartijaSettled() | e.PartijaVoided():
+                source, settled = sources[event.stream], data if isinstance(data, e.PartijaSettled) else None
+                changes.append((source, source.counted, settled))
+                source.counted = settled
+            case (
+                e.SeatLeft()
+                | e.PartijaStarted()
+                | e.PartijaCancelled()
+                | e.DisputeOpened()
+                | e.DisputeRuled()
+            ):
+                pass
+            case _:
+                assert_never(data)
     await _SOURCES.save(connection, sources)
     if players := {player for source, _, _ in changes for player in source.players if player}:
         standings = {player: Standing(player) for player in players} | await _STANDINGS.load(
@@ -118,12 +109,7 @@ def _recount(
             standing.mu, standing.sigma = rating.mu, rating.sigma
 
 
-LEADERBOARD = Projection(
-    name="leaderboard",
-    tables=("standing_sources", "standings"),
-    wants=frozenset({"partija_opened", "seat_taken", "partija_settled", "partija_voided"}),
-    apply=_apply,
-)
+LEADERBOARD = Projection("leaderboard", ("standing_sources", "standings"), (PARTIJA,), e.TableEvent, _apply)
 
 
 async def standing_of(database: Database, player: str) -> Standing:

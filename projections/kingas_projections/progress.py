@@ -5,7 +5,7 @@ import time
 
 from msgspec import Struct
 
-from kingas_projections.database import PROBE_S, Database
+from kingas_projections.ports import Database
 
 
 class Progress(Struct, frozen=True):
@@ -17,16 +17,23 @@ class Progress(Struct, frozen=True):
     stopped: str | None
 
 
-async def progress(database: Database) -> list[Progress]:
+async def progress(database: Database, within_s: float) -> list[Progress]:
     rows = await database.read(
         """
         SELECT projection, position,
             (SELECT coalesce(max(position), 0) FROM feed) + (SELECT count(*) FROM outbox) - position, stopped
         FROM checkpoints ORDER BY projection
         """,
-        seconds=PROBE_S,
+        seconds=within_s,
     )
     return [Progress(*row) for row in rows]
+
+
+async def stopped_projections(database: Database, within_s: float) -> list[str]:
+    rows = await database.read(
+        "SELECT projection FROM checkpoints WHERE stopped IS NOT NULL ORDER BY 1", seconds=within_s
+    )
+    return [name for (name,) in rows]
 
 
 async def caught_up(database: Database, projection: str, within_s: float) -> bool:

@@ -2,44 +2,72 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import get_args
+from functools import cached_property
+from typing import Any, Generic, TypeVar, get_args
 
-from kingas_domain.money.payments import PaymentEvent
-from kingas_domain.partija.events import PartijaEvent
-from kingas_projections.database import OUTAGES, Connection
-from kingas_projections.feed import Append, FeedEvent
+from msgspec import Struct
+from msgspec.json import Decoder
 
-KNOWN_TYPES = frozenset(event.type for event in get_args(PartijaEvent) + get_args(PaymentEvent))
+from kingas_domain.aggregate import Aggregate
+from kingas_domain.feed import Append
+from kingas_projections.ports import Connection, Database
 
-# Events with the feed position of their append.
-Placed = list[tuple[int, FeedEvent]]
+E = TypeVar("E", covariant=True)
 
 
 class CannotApply(Exception):
     """A projection cannot go on. The message is shown to operators, so it holds no secret."""
 
 
+class Placed(Struct, Generic[E], frozen=True):
+    """A decoded event, with its place in the feed and in its stream."""
+
+    position: int
+    stream: str
+    seq: int
+    at: str
+    hash: str
+    data: E
+
+
 @dataclass(frozen=True)
 class Projection:
-    """`apply` keeps all its memory in its own `tables`, named without a schema so that a rebuild can shadow them."""
-
     name: str
+    # All that it remembers. They are named without a schema, so that a rebuild can shadow them.
     tables: tuple[str, ...]
-    wants: frozenset[str]
-    apply: Callable[[Connection, Placed], Awaitable[None]]
+    # The kinds of stream that it reads. It stops at an event that it does not know only in these.
+    kinds: tuple[Aggregate[Any, Any], ...]
+    # The union of the events that `apply` is given.
+    events: Any
+    apply: Callable[[Connection, list[Placed[Any]]], Awaitable[None]]
     # Raises `CannotApply` if rebuilt tables (in pg_temp) may not replace those of the given schema.
     check_rebuilt: Callable[[Connection, str], Awaitable[None]] | None = None
 
-    def select(self, appends: list[Append]) -> Placed:
+    @cached_property
+    def _decoders(self) -> dict[str, dict[str, Decoder[Any] | None]]:
+        wanted = get_args(self.events)
+        return {
+            kind.kind: {
+                event.type: Decoder(event) if event in wanted else None for event in get_args(kind.events)
+            }
+            for kind in self.kinds
+        }
+
+    def select(self, appends: list[Append]) -> list[Placed[Any]]:
         placed = []
         for append in appends:
-            if not append.events:
+            if not (append.events and append.kind):
                 raise CannotApply(f"the events of stream {append.stream} are missing or unreadable")
+            if (decoders := self._decoders.get(append.kind)) is None:
+                continue
             for event in append.events:
-                if event.type in self.wants:
-                    placed.append((append.position, event))
-                elif event.type not in KNOWN_TYPES:
+                if event.type not in decoders:
                     raise CannotApply(f"the type {event.type!a} is not one that this release knows")
+                if decoder := decoders[event.type]:
+                    data = decoder.decode(event.data)
+                    placed.append(
+                        Placed(append.position, event.stream, event.seq, event.at, event.hash, data)
+                    )
         return placed
 
 
@@ -52,19 +80,18 @@ class Stuck(CannotApply):
         self.position = append.position
 
 
-async def apply_all(appends: list[Append], commit: Callable[[list[Append]], Awaitable[bool]]) -> bool:
+async def apply_all(
+    database: Database, appends: list[Append], commit: Callable[[list[Append]], Awaitable[bool]]
+) -> bool:
     """Commit them together, or else all before the first bad one. False as soon as `commit` says so."""
     try:
         return await commit(appends)
     except Exception as error:
-        if _is_outage(error):
+        if database.is_outage(error):
             raise
         if len(appends) == 1:
             raise Stuck(appends[0], error) from error
     half = len(appends) // 2
-    return await apply_all(appends[:half], commit) and await apply_all(appends[half:], commit)
-
-
-def _is_outage(error: Exception) -> bool:
-    # psycopg files an exceeded limit (class 54) among the operational errors, but waiting will not help it.
-    return isinstance(error, OUTAGES) and not (error.sqlstate or "").startswith("54")
+    return await apply_all(database, appends[:half], commit) and await apply_all(
+        database, appends[half:], commit
+    )

@@ -4,10 +4,9 @@ import asyncio
 import logging
 from functools import partial
 
-from kingas_projections.database import Database, fetch
-from kingas_projections.feed import PAGE, Append, read_feed
+from kingas_domain.feed import PAGE, Append
+from kingas_projections.ports import Database, LiveFeed
 from kingas_projections.projection import Projection, Stuck, apply_all
-from kingas_projections.reader import FeedReader
 
 log = logging.getLogger("kingas.projections")
 
@@ -32,10 +31,10 @@ class Runner:
     """Runs while `active` is set. That only saves work: the checkpoint is what makes two runners safe."""
 
     def __init__(
-        self, database: Database, reader: FeedReader, projection: Projection, active: asyncio.Event
+        self, database: Database, feed: LiveFeed, projection: Projection, active: asyncio.Event
     ) -> None:
         self._database = database
-        self._reader = reader
+        self._feed = feed
         self._projection = projection
         self._active = active
 
@@ -45,13 +44,12 @@ class Runner:
         [(epoch, position, stopped)] = await self._database.read(_CHECKPOINT, [self._projection.name])
         if stopped:
             # The reader would give its copy again, which may be from before a repair, or Redis's own fault.
-            async with self._database.connection() as connection:
-                appends = await read_feed(connection, epoch, position, most=1)
+            appends = await self._feed.read(epoch, position, most=1)
             if appends:
                 await self._apply(epoch, appends)
                 return
         while self._active.is_set():
-            appends = await self._reader.after(epoch, position)
+            appends = await self._feed.after(epoch, position)
             if not appends or not await self._apply(epoch, appends):
                 return
             position = appends[-1].position
@@ -60,7 +58,7 @@ class Runner:
 
     async def _apply(self, epoch: str, appends: list[Append]) -> bool:
         try:
-            return await apply_all(appends, partial(self._commit, epoch))
+            return await apply_all(self._database, appends, partial(self._commit, epoch))
         except Stuck as stuck:
             await self._stop(stuck)
             return False
@@ -70,7 +68,7 @@ class Runner:
         placed = self._projection.select(appends)
         move = [appends[-1].position, self._projection.name, appends[0].position - 1, epoch]
         async with self._database.transaction() if placed else self._database.connection() as connection:
-            if not await fetch(connection, _MOVE, move):
+            if not await connection.fetch(_MOVE, move):
                 return False
             if placed:
                 await self._projection.apply(connection, placed)

@@ -1,19 +1,19 @@
 """The score sheet of every partija. The lobby and a player's history are lists of these."""
 
-from typing import Any
+from typing import Any, assert_never
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from kingas_domain.partija import events as e
+from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.terms import Status
-from kingas_projections.database import Connection, Database
 from kingas_projections.documents import Documents, replace_rows
-from kingas_projections.feed import FeedEvent
+from kingas_projections.ports import Connection, Database
 from kingas_projections.projection import Placed, Projection
 
 
-class Sheet(Struct):
+class ScoreboardRow(Struct):
     id: str
     position: int
     opened_at: str
@@ -31,75 +31,69 @@ class Sheet(Struct):
 
 _SHEETS = Documents(
     "scoreboards",
-    Sheet,
+    ScoreboardRow,
     lambda sheet: {
         "position": sheet.position,
         "status": sheet.status,
         "public": sheet.terms.visibility == "public",
     },
 )
-_SEATING = frozenset({"partija_opened", "seat_taken", "seat_left"})
-_STATUS_AFTER: dict[str, Status] = {
-    "partija_started": "playing",
-    "partija_settled": "finished",
-    "partija_cancelled": "cancelled",
-    "partija_voided": "void",
-}
+_Event = e.TableEvent | e.DealScored
 
 
-def _mark(sheet: Sheet, event: FeedEvent) -> None:
-    sheet.status = _STATUS_AFTER.get(event.type, sheet.status)
-    match event.type:
-        case "seat_taken":
-            taken = event.read(e.SeatTaken)
-            sheet.seats[taken.seat] = taken
-        case "seat_left":
-            sheet.seats[event.read(e.SeatLeft).seat] = None
-        case "deal_scored":
-            sheet.scores.append(event.read(e.DealScored).scores)
-        case "partija_settled":
-            sheet.settled = event.read(e.PartijaSettled)
-        case "partija_voided":
-            sheet.settled = None
-        case "dispute_opened":
+def _mark(sheet: ScoreboardRow, event: _Event) -> None:
+    match event:
+        case e.PartijaOpened():
+            pass
+        case e.SeatTaken():
+            sheet.seats[event.seat] = event
+        case e.SeatLeft():
+            sheet.seats[event.seat] = None
+        case e.PartijaStarted():
+            sheet.status = "playing"
+        case e.PartijaCancelled():
+            sheet.status = "cancelled"
+        case e.DealScored():
+            sheet.scores.append(event.scores)
+        case e.PartijaSettled():
+            sheet.status, sheet.settled = "finished", event
+        case e.PartijaVoided():
+            sheet.status, sheet.settled = "void", None
+        case e.DisputeOpened():
             sheet.open_disputes += 1
-        case "dispute_ruled":
-            ruled = event.read(e.DisputeRuled)
+        case e.DisputeRuled():
             sheet.open_disputes -= 1
-            if ruled.scores is not None:
-                sheet.scores[ruled.deal - 1] = ruled.scores
+            if event.scores is not None:
+                sheet.scores[event.deal - 1] = event.scores
+        case _:
+            assert_never(event)
 
 
-def _members(sheet: Sheet) -> list[dict[str, Any]]:
+def _members(sheet: ScoreboardRow) -> list[dict[str, Any]]:
     return [
         {"id": sheet.id, "member": member, "position": sheet.position, "seated": member in sheet.players}
         for member in {sheet.terms.opened_by, *sheet.players}
     ]
 
 
-async def _apply(connection: Connection, placed: Placed) -> None:
-    sheets = await _SHEETS.load(connection, {event.stream for _, event in placed})
-    for position, event in placed:
-        if event.type == "partija_opened":
-            terms = replace(event.read(e.PartijaOpened), commitments=())
-            sheets[event.stream] = Sheet(event.stream, position, event.at, terms)
-        else:
-            _mark(sheets[event.stream], event)
+async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
+    sheets = await _SHEETS.load(connection, {event.stream for event in events})
+    for event in events:
+        if isinstance(event.data, e.PartijaOpened):
+            terms = replace(event.data, commitments=())
+            sheets[event.stream] = ScoreboardRow(event.stream, event.position, event.at, terms)
+        _mark(sheets[event.stream], event.data)
     await _SHEETS.save(connection, sheets)
-    if reseated := {event.stream for _, event in placed if event.type in _SEATING}:
+    seating = e.PartijaOpened | e.SeatTaken | e.SeatLeft
+    if reseated := {event.stream for event in events if isinstance(event.data, seating)}:
         rows = [row for partija in reseated for row in _members(sheets[partija])]
         await replace_rows(connection, "scoreboard_members", reseated, rows)
 
 
-SCOREBOARD = Projection(
-    name="scoreboard",
-    tables=("scoreboards", "scoreboard_members"),
-    wants=_SEATING | {*_STATUS_AFTER, "deal_scored", "dispute_opened", "dispute_ruled"},
-    apply=_apply,
-)
+SCOREBOARD = Projection("scoreboard", ("scoreboards", "scoreboard_members"), (PARTIJA,), _Event, _apply)
 
 
-async def find_sheet(database: Database, partija: str) -> Sheet | None:
+async def find_sheet(database: Database, partija: str) -> ScoreboardRow | None:
     rows = await database.read("SELECT document FROM scoreboards WHERE id = %s", [partija])
     return _SHEETS.decode(rows[0][0]) if rows else None
 
@@ -112,7 +106,7 @@ async def list_sheets(
     status: Status | None,
     before: int,
     limit: int,
-) -> list[Sheet]:
+) -> list[ScoreboardRow]:
     """Newest first. A `reader` sees what is public and what is their own; None sees everything."""
     wanted = "status = %(status)s" if status else "true"
     every = f"SELECT position, document FROM scoreboards WHERE position < %(before)s AND {wanted}"

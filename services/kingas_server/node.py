@@ -6,21 +6,23 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
+from kingas_domain.money.payments import PAYMENT
+from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.proof.receipt import Signer
-from kingas_projections.database import OUTAGES, Database
-from kingas_projections.feed import HistoryChanged, redis_client
-from kingas_projections.reader import FeedReader
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
-from kingas_server.accounts.directory import Directory
-from kingas_server.accounts.rate_limits import RateLimits
+from kingas_server.accounts.identities import Identities
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
+from kingas_server.rate_limits import RateLimits
 from kingas_server.settings import Settings
 from kingas_server.tables.timekeeper import Timekeeper
+from kingas_store.database import OUTAGES, Database
+from kingas_store.feed import HistoryChanged, redis_client
+from kingas_store.feed_reader import FeedReader
 from kingas_store.log import Log
 from kingas_store.relay import Relay
-from kingas_store.streams import Tables
+from kingas_store.streams import Streams
 from kingas_store.writer import Writer
 
 log = logging.getLogger("kingas.node")
@@ -35,24 +37,29 @@ class Node:
     def __init__(self, settings: Settings, metrics: Metrics) -> None:
         self.settings = settings
         self.metrics = metrics
-        self.in_flight = 0
+        self.open_signup = settings.open_signup
         self.signer = Signer(bytes.fromhex(settings.signing_key))
         self.limits = RateLimits(settings.rate_limit)
         self.database = Database(settings.database_url)
         self.redis = redis_client(settings.redis_url)
-        self.directory = Directory(self.database, settings.admin_key)
+        self.identities = Identities(self.database, settings.admin_key)
         self.relay = Relay(self.database, self.redis)
-        self.reader = FeedReader(self.database, self.redis)
-        self.writer = Writer(self.database, metrics, self.relay.wake)
+        self.feed = FeedReader(self.database, self.redis)
+        self.writer = Writer(self.database, self._committed)
         self.log = Log(self.database)
-        self.tables = Tables(self.log, self.writer)
-        self.timekeeper = Timekeeper(self.database, self.tables)
-        self.hub = Hub(self.directory, metrics, settings.streams_per_caller)
+        self.partijas = Streams(PARTIJA, self.database, self.writer)
+        self.payments = Streams(PAYMENT, self.database, self.writer)
+        self.timekeeper = Timekeeper(self.partijas)
+        self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
 
-        self.tables.on_change = self.timekeeper.notice
-        self.reader.on_appends = self.hub.deliver
-        self.reader.on_new_history = self.hub.drop_all
-        self.directory.on_forget = self.hub.recheck_tokens
+        self.partijas.on_change = self.timekeeper.notice
+        self.feed.on_appends = self.hub.deliver
+        self.feed.on_new_history = self.hub.drop_all
+        self.identities.on_forget = self.hub.recheck_tokens
+
+    def _committed(self, commands: int) -> None:
+        self.metrics.batch_size.observe(commands)
+        self.relay.wake()
 
     def _jobs(self) -> dict[str, Job]:
         return {
@@ -60,13 +67,13 @@ class Node:
             "relay": self.relay.run,
             "relay listener": self.relay.listen,
             "publisher": self.relay.publish,
-            "feed reader": self.reader.run,
-            "directory": self.directory.run,
+            "feed reader": self.feed.run,
+            "identity watch": self.identities.run,
             "timekeeper": self.timekeeper.run,
             "token watch": self.hub.watch_tokens,
             "heartbeat": self.hub.beat,
             **{
-                f"{name} projection": Runner(self.database, self.reader, projection, self.relay.leading).run
+                f"{name} projection": Runner(self.database, self.feed, projection, self.relay.leading).run
                 for name, projection in PROJECTIONS.items()
             },
         }
@@ -74,7 +81,7 @@ class Node:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with self.database:
-            await self.reader.find_head()
+            await self.feed.find_head()
             tasks = [asyncio.create_task(_keep_running(name, job)) for name, job in self._jobs().items()]
             try:
                 yield

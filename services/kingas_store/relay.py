@@ -7,8 +7,9 @@ from contextlib import suppress
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from kingas_projections.database import BY_KEY_ONLY, Connection, Database, deadline, fetch
-from kingas_projections.feed import APPENDS_JSON, PAGE, HistoryChanged, redis_key
+from kingas_domain.feed import PAGE
+from kingas_store.database import BY_KEY_ONLY, Connection, Database, deadline
+from kingas_store.feed import APPENDS_JSON, HistoryChanged, redis_key
 
 log = logging.getLogger("kingas.relay")
 
@@ -91,8 +92,7 @@ class Relay:
         woken = False
         while True:
             with deadline(connection):
-                [(locked, _)] = await fetch(
-                    connection,
+                [(locked, _)] = await connection.fetch(
                     "SELECT pg_try_advisory_lock(%s), CASE WHEN %s THEN pg_notify(%s, '')::text END",
                     [_LOCK, woken, _CHANNEL],
                 )
@@ -103,11 +103,11 @@ class Relay:
 
     async def _lead(self, connection: Connection) -> None:
         with deadline(connection):
-            [(epoch,)] = await fetch(connection, "SELECT feed_epoch()")
+            [(epoch,)] = await connection.fetch("SELECT feed_epoch()")
         floor = _Floor()
         while True:
             with deadline(connection):
-                [row] = await fetch(connection, _PLACE, {"floor": floor.id, "epoch": epoch})
+                [row] = await connection.fetch(_PLACE, {"floor": floor.id, "epoch": epoch})
             current, count, last, payload, *progress = row
             if current != epoch:
                 raise HistoryChanged

@@ -1,96 +1,108 @@
-"""Partijas as a node holds them: folded, cached, and never trusted to be up to date."""
+"""The one command path: load, decide, append. Every kind of stream takes it, with its own aggregate."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from typing import Generic
 
-from msgspec import Struct
-
+from kingas_domain.aggregate import Aggregate, Command, State
 from kingas_domain.errors import Refusal
-from kingas_domain.partija.commands import Command
-from kingas_domain.partija.decide import decide
-from kingas_domain.partija.due import due_at
-from kingas_domain.partija.evolve import advance, fold
-from kingas_domain.partija.opening import OpenPartija, open_partija
-from kingas_domain.partija.state import Partija
-from kingas_domain.proof.chain import Envelope, Fact, Head, seal
+from kingas_domain.events import Fact, Secret
+from kingas_domain.proof.chain import Head, seal
 from kingas_domain.timestamps import Timestamp
-from kingas_server.errors import not_found, unavailable
-from kingas_store.log import Log
+from kingas_store.database import Database
+from kingas_store.errors import NotFound, Unavailable
+from kingas_store.idempotency import IdempotencyKey, KeyTaken, earlier_append
+from kingas_store.loader import Loader, Snapshot
 from kingas_store.now import now
-from kingas_store.writer import Claim, Writer, salt
+from kingas_store.writer import Writer, salt
 
 MOST_CACHED = 5000
 MOST_ATTEMPTS = 50
 
 # From a state and the time to the commands to decide together. It may refuse, and may be called again.
-Plan = Callable[[Partija, Timestamp], Sequence[Command]]
+Plan = Callable[[State, Timestamp], Sequence[Command]]
 
 
-class Table(Struct, frozen=True, gc=False):
-    """A state, and the event that it is folded up to."""
+class Streams(Generic[State, Command]):
+    """The streams of one kind. Their states are cached, and a cached state may be stale."""
 
-    state: Partija
-    head: Head
-    at: Timestamp
-
-    @staticmethod
-    def after(state: Partija, last: Envelope) -> "Table":
-        return Table(state, Head(last.seq, last.hash), last.at)
-
-
-class Tables:
-    def __init__(self, log: Log, writer: Writer) -> None:
-        self._log = log
+    def __init__(self, aggregate: Aggregate[State, Command], database: Database, writer: Writer) -> None:
+        self._aggregate = aggregate
+        self._database = database
         self._writer = writer
-        self._cache: OrderedDict[str, Table] = OrderedDict()
-        self.on_change: Callable[[Partija], None] = lambda state: None
+        self._cache: OrderedDict[str, Snapshot[State]] = OrderedDict()
+        self.loader = Loader(aggregate, database)
+        self.on_change: Callable[[State], None] = lambda state: None
 
     def __len__(self) -> int:
         return len(self._cache)
 
-    async def current(self, partija: str) -> Table:
-        """No older than any append acknowledged, by any node, before the call."""
-        known = self._cache.get(partija)
-        tail = await self._log.tail(partija, known.head if known else Head())
-        if tail and tail.secret:
-            table = Table.after(fold(tail.events, tail.secret), tail.events[-1])
-        elif tail and known:
-            table = Table.after(advance(known.state, tail.events), tail.events[-1]) if tail.events else known
-        else:
-            self._cache.pop(partija, None)
-            raise not_found("partija")
-        self._keep(table, known)
-        return table
+    async def current(self, stream: str) -> Snapshot[State]:
+        """No older than any append that any node acknowledged before the call."""
+        cached = self._cache.get(stream)
+        try:
+            snapshot = await self.loader.catch_up(stream, cached)
+        except NotFound:
+            self._cache.pop(stream, None)
+            raise
+        self._keep(stream, snapshot, cached)
+        return snapshot
 
-    async def history(self, partija: str) -> list[Envelope]:
-        tail = await self._log.tail(partija, Head())
-        if tail is None:
-            raise not_found("partija")
-        return tail.events
+    async def start(
+        self, stream: str, fact: Fact, *, key: IdempotencyKey | None = None, author: str | None = None
+    ) -> Snapshot[State]:
+        """Make a stream with its first event. `author` marks the secret as their free text, which can be erased."""
 
-    async def open(self, command: OpenPartija, claim: Claim | None) -> Table:
-        at = now()
-        fact, state = open_partija(command, at)
-        [event] = seal(state.id, Head(), at, [fact], salt)
-        await self._writer.append(
-            state.id, Head(), [event], kind="partija", due_at=due_at(state), claim=claim
+        async def append() -> Snapshot[State]:
+            aggregate, at = self._aggregate, now()
+            state = aggregate.begin(stream, fact.event, fact.secret or Secret(), at)
+            events, due = seal(stream, Head(), at, [fact], salt), aggregate.due_at(state)
+            await self._writer.append(
+                stream, Head(), events, kind=aggregate.kind, due_at=due, author=author, key=key
+            )
+            snapshot = Snapshot(state, Head(1, events[0].hash), at)
+            self._keep(stream, snapshot, None)
+            return snapshot
+
+        return await (self._once(key, append) if key else append())
+
+    def execute(
+        self,
+        stream: str,
+        plan: Plan[State, Command],
+        *,
+        key: IdempotencyKey | None = None,
+        author: str | None = None,
+    ) -> Awaitable[Snapshot[State]]:
+        """Decide the plan's commands and append their events. Gives the stream as it was just after them."""
+        if key:
+            return self._once(key, lambda: self._execute(stream, plan, key, author))
+        return self._execute(stream, plan, None, author)
+
+    async def due(self, at: Timestamp, *, but: Collection[str], limit: int) -> list[str]:
+        """The streams on which the server should have acted by this time, longest overdue first."""
+        rows = await self._database.read(
+            """
+            SELECT id FROM streams WHERE due_at <= %s::timestamptz AND kind = %s AND id <> ALL(%s)
+            ORDER BY due_at LIMIT %s
+            """,
+            [at, self._aggregate.kind, list(but), limit],
         )
-        table = Table(state, Head(event.seq, event.hash), at)
-        self._keep(table, None)
-        return table
+        return [stream for (stream,) in rows]
 
-    async def execute(
-        self, partija: str, plan: Plan, *, claim: Claim | None = None, author: str | None = None
-    ) -> Table:
-        """Decide and append. Only an append can be based on the cache, since its swap proves it fresh."""
-        cached = self._cache.get(partija)
-        table = cached or await self.current(partija)
+    async def _execute(
+        self, stream: str, plan: Plan[State, Command], key: IdempotencyKey | None, author: str | None
+    ) -> Snapshot[State]:
+        # An append that succeeds proves that the cache was fresh. A refusal, or a plan with nothing to
+        # do, proves nothing, so those are decided again on the current state.
+        aggregate, cached = self._aggregate, self._cache.get(stream)
+        before = cached or await self.current(stream)
         for _ in range(MOST_ATTEMPTS):
-            at = max(now(), table.at)
-            state, facts = table.state, list[Fact]()
+            at = max(now(), before.at)
+            state, facts = before.state, list[Fact]()
             try:
                 for command in plan(state, at):
-                    decision = decide(state, command, table.head.seq + len(facts), at)
+                    decision = aggregate.decide(state, command, before.head.seq + len(facts), at)
                     state = decision.state
                     facts += decision.facts
             except Refusal:
@@ -98,26 +110,37 @@ class Tables:
                     raise
                 facts = []
             if facts:
-                events = seal(partija, table.head, at, facts, salt)
-                due = due_at(state)
-                if await self._writer.append(
-                    partija, table.head, events, due_at=due, author=author, claim=claim
-                ):
-                    after = Table(state, Head(events[-1].seq, events[-1].hash), at)
-                    self._keep(after, table)
+                events, due = seal(stream, before.head, at, facts, salt), aggregate.due_at(state)
+                if await self._writer.append(stream, before.head, events, due_at=due, author=author, key=key):
+                    after = Snapshot(state, Head(events[-1].seq, events[-1].hash), at)
+                    self._keep(stream, after, before)
                     self.on_change(state)
                     return after
             elif not cached:
-                return table
-            table, cached = await self.current(partija), None
-        raise unavailable("Too many commands are racing for this partija. Send it again.")
+                return before
+            before, cached = await self.current(stream), None
+        raise Unavailable(f"Too many commands are racing for this {aggregate.kind}. Send it again.")
 
-    def _keep(self, table: Table, replacing: Table | None) -> None:
-        partija = table.state.id
-        cached = self._cache.get(partija)
+    async def _once(
+        self, key: IdempotencyKey, append: Callable[[], Awaitable[Snapshot[State]]]
+    ) -> Snapshot[State]:
+        """A repeated request appends nothing, and gets the snapshot that the first one got."""
+        if (earlier := await earlier_append(self._database, key)) is None:
+            try:
+                return await append()
+            except (Refusal, KeyTaken) as error:
+                # A copy of this request may have won meanwhile, and be the reason for the refusal.
+                if (earlier := await earlier_append(self._database, key)) is None:
+                    if isinstance(error, KeyTaken):
+                        raise Unavailable("The request could not be confirmed. Send it again.") from None
+                    raise
+        return await self.loader.as_of(*earlier)
+
+    def _keep(self, stream: str, snapshot: Snapshot[State], replacing: Snapshot[State] | None) -> None:
+        cached = self._cache.get(stream)
         # A lower seq replaces only the very entry that it corrects, as after a restore.
-        if cached is None or cached is replacing or cached.head.seq < table.head.seq:
-            self._cache[partija] = table
-        self._cache.move_to_end(partija)
+        if cached is None or cached is replacing or cached.head.seq < snapshot.head.seq:
+            self._cache[stream] = snapshot
+        self._cache.move_to_end(stream)
         if len(self._cache) > MOST_CACHED:
             self._cache.popitem(last=False)

@@ -12,9 +12,9 @@ from msgspec.json import encode
 
 from kingas_domain.proof.chain import Head, Sealed
 from kingas_domain.timestamps import Timestamp
-from kingas_projections.database import BY_KEY_ONLY, OUTAGES, Connection, Database, deadline, fetch
-from kingas_server.errors import unavailable
-from kingas_server.monitoring.metrics import Metrics
+from kingas_store.database import BY_KEY_ONLY, OUTAGES, Connection, Database, deadline
+from kingas_store.errors import Unavailable
+from kingas_store.idempotency import IdempotencyKey, KeyTaken
 
 log = logging.getLogger("kingas.store")
 
@@ -26,16 +26,16 @@ _APPEND = """
     WITH batch AS (
         SELECT * FROM json_to_recordset(%s::json) AS b(
             stream text, kind text, seq int, prev text, last_seq int, hash text, due_at timestamptz,
-            events json, secrets json, claim json)
+            events json, secrets json, key json)
         WHERE pg_current_xact_id() IS NOT NULL
-    ), swapped AS (
+    ), advanced AS (
         UPDATE streams s SET seq = b.last_seq, hash = b.hash, due_at = b.due_at
         FROM batch b WHERE s.id = b.stream AND s.seq = b.seq AND s.hash = b.prev
         RETURNING b.*
     ), created AS (
         INSERT INTO streams SELECT stream, kind, last_seq, hash, due_at FROM batch WHERE seq = 0
     ), won AS (
-        TABLE swapped UNION ALL SELECT * FROM batch WHERE seq = 0
+        TABLE advanced UNION ALL SELECT * FROM batch WHERE seq = 0
     ), stored AS (
         INSERT INTO events
         SELECT w.stream, e.seq, e.hash, e.body
@@ -44,26 +44,14 @@ _APPEND = """
         INSERT INTO secrets
         SELECT w.stream, s.seq, s.body, s.author
         FROM won w, json_to_recordset(w.secrets) AS s(seq int, body json, author text) WHERE w.secrets IS NOT NULL
-    ), claimed AS (
+    ), keyed AS (
         INSERT INTO idempotency
-        SELECT claim->>'caller', claim->>'key', claim->>'fingerprint', stream, last_seq FROM won WHERE claim IS NOT NULL
+        SELECT key->>'caller', key->>'key', key->>'fingerprint', stream, last_seq FROM won WHERE key IS NOT NULL
     ), queued AS (
         INSERT INTO outbox (stream, first_seq, last_seq) SELECT stream, seq + 1, last_seq FROM won
     )
     SELECT stream FROM batch EXCEPT SELECT stream FROM won
 """
-
-
-class Claim(Struct, frozen=True, gc=False):
-    """An idempotency key, with a hash of the request that it came with."""
-
-    caller: str
-    key: str
-    fingerprint: str
-
-
-class KeyTaken(Exception):
-    """Another request has used the idempotency key."""
 
 
 class _Event(Struct, gc=False):
@@ -88,7 +76,7 @@ class _Row(Struct, gc=False, omit_defaults=True):
     kind: str | None = None
     due_at: Timestamp | None = None
     secrets: list[_Secret] | None = None
-    claim: Claim | None = None
+    key: IdempotencyKey | None = None
 
 
 class _Waiting(Struct):
@@ -101,9 +89,10 @@ def salt() -> str:
 
 
 class Writer:
-    def __init__(self, database: Database, metrics: Metrics, on_commit: Callable[[], None]) -> None:
+    """`on_commit` is told how many commands each statement carried."""
+
+    def __init__(self, database: Database, on_commit: Callable[[int], None]) -> None:
         self._database = database
-        self._metrics = metrics
         self._on_commit = on_commit
         self._queue: list[_Waiting] = []
         self._queued = asyncio.Event()
@@ -119,9 +108,9 @@ class Writer:
         kind: str | None = None,
         due_at: Timestamp | None = None,
         author: str | None = None,
-        claim: Claim | None = None,
+        key: IdempotencyKey | None = None,
     ) -> "asyncio.Future[bool]":
-        """True once the events are durable; False if `head` was no longer the stream's.
+        """True once the events are durable; False if `head`, the expected version, is no longer the stream's.
 
         A new stream needs a `kind`. An `author` marks the secrets as free text, which can be erased.
         """
@@ -129,7 +118,7 @@ class Writer:
         secrets = [_Secret(event.seq, Raw(event.secret), author) for event in events if event.secret]
         last = events[-1]
         row = _Row(
-            stream, head.seq, head.hash, last.seq, last.hash, stored, kind, due_at, secrets or None, claim
+            stream, head.seq, head.hash, last.seq, last.hash, stored, kind, due_at, secrets or None, key
         )
         outcome = self._loop.create_future()
         self._queue.append(_Waiting(row, outcome))
@@ -162,16 +151,15 @@ class Writer:
         try:
             connection = await self._connect()
             with deadline(connection):
-                rows = await fetch(connection, _APPEND, [encode([waiting.row for waiting in batch]).decode()])
+                rows = await connection.fetch(_APPEND, [encode([waiting.row for waiting in batch]).decode()])
         except Exception as error:
             await self._recover(batch, error)
             return
-        self._metrics.batch_size.observe(len(batch))
         lost = {stream for (stream,) in rows}
         for waiting in batch:
             if not waiting.outcome.done():
                 waiting.outcome.set_result(waiting.row.stream not in lost)
-        self._on_commit()
+        self._on_commit(len(batch))
 
     async def _recover(self, batch: list[_Waiting], error: Exception) -> None:
         outage = isinstance(error, OUTAGES) and not isinstance(error, psycopg.errors.DeadlockDetected)
@@ -190,7 +178,7 @@ class Writer:
         for waiting in batch:
             if not waiting.outcome.done():
                 waiting.outcome.set_exception(
-                    KeyTaken() if taken else unavailable("The database did not confirm this. Send it again.")
+                    KeyTaken() if taken else Unavailable("The database did not confirm this. Send it again.")
                 )
 
     async def _connect(self) -> Connection:

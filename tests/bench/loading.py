@@ -5,9 +5,9 @@ from statistics import median
 
 import uvloop
 
-from kingas_projections.database import Database
-from kingas_store.log import Log
-from kingas_store.streams import Tables
+from kingas_domain.partija.decide import PARTIJA
+from kingas_store.database import Database
+from kingas_store.streams import Streams
 from tests.bench.filling import fill, filled_partija
 from tests.bench.peers import eventsourced
 from tests.bench.report import show_aim
@@ -21,7 +21,7 @@ async def _compare(database_url, peer, partijas):
     theirs_ids, ours, theirs = [peer.store(partija) for partija in partijas], [], []
     async with Database(database_url) as database:
         for _ in range(ROUNDS):
-            tables = Tables(Log(database), writer=None)
+            tables = Streams(PARTIJA, database, writer=None)
             for partija, theirs_id in zip(partijas, theirs_ids, strict=True):
                 began = time.perf_counter()
                 our_table = await tables.current(partija.state.id)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import msgspec
 
+from kingas_domain.events import Secret
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.partija.commands import MakeMove
 from kingas_domain.partija.decide import decide
-from kingas_domain.partija.events import Secret
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
-from kingas_domain.proof.chain import decode_envelopes
 from tests.support.api import Partija
 
 
@@ -65,7 +65,7 @@ def open_tables(server, count, most_moves=None, **terms):
     )
     scripts = []
     for partija, secret, events in rows:
-        log = decode_envelopes(events)
+        log = msgspec.json.decode(events, type=list[PartijaEnvelope])
         state = fold(log, msgspec.json.decode(secret, type=Secret))
         scripts.append(script_from(state, len(log), partija, tokens[partija], most_moves))
     return scripts

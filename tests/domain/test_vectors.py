@@ -2,9 +2,10 @@ import pytest
 from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
-from kingas_domain.partija.events import CardPlayed, Secret
+from kingas_domain.events import Fact, Secret
+from kingas_domain.partija.events import CardPlayed
 from kingas_domain.proof.canonical import digest
-from kingas_domain.proof.chain import Fact, Head, seal
+from kingas_domain.proof.chain import Head, seal
 from kingas_domain.proof.receipt import Signer, is_signed
 from kingas_domain.proof.shuffle import (
     arranged_commitment,

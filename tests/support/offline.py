@@ -4,14 +4,16 @@ import random
 
 import msgspec
 
+from kingas_domain.events import Secret
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.commands import MakeMove, TakeSeat
 from kingas_domain.partija.decide import decide
-from kingas_domain.partija.events import Secret
+from kingas_domain.partija.envelopes import decode_envelope
+from kingas_domain.partija.evolve import begin
 from kingas_domain.partija.opening import OpenPartija, open_partija
 from kingas_domain.partija.view import view_of
-from kingas_domain.proof.chain import Head, decode_envelope, seal
+from kingas_domain.proof.chain import Head, seal
 from kingas_domain.timestamps import later
 from tests.support.cases import EXAMPLE_MOVES, EXAMPLE_PACKS, move_json
 
@@ -36,7 +38,8 @@ class OfflinePartija:
             first_dealer=first_dealer if packs else None,
             invite="i" * 22,
         )
-        fact, self.state = open_partija(OpenPartija("opener", secret, **terms), self.at)
+        partija, fact = open_partija(OpenPartija("opener", secret, **terms))
+        self.state = begin(partija, fact.event, secret, self.at)
         self._append([fact])
         for player in players:
             self.do(TakeSeat(player, entropy=f"{player}-{seed}" if player else ""))

@@ -10,14 +10,15 @@ import random
 import msgspec
 import psycopg
 
+from kingas_domain.events import Secret
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.commands import MakeMove
 from kingas_domain.partija.decide import decide
 from kingas_domain.partija.due import due_at
-from kingas_domain.partija.events import Secret
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
-from kingas_domain.proof.chain import Head, decode_envelopes, seal
+from kingas_domain.proof.chain import Head, seal
 
 
 def store(server, partija, upto=None):
@@ -68,7 +69,7 @@ def _load(connection, stream):
         FROM events WHERE stream = %(id)s
     """
     log, secret = connection.execute(query, {"id": stream}).fetchone()
-    events = decode_envelopes(log.encode())
+    events = msgspec.json.decode(log.encode(), type=list[PartijaEnvelope])
     return fold(events, msgspec.json.decode(secret, type=Secret)), events[-1]
 
 

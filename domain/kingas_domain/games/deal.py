@@ -35,7 +35,7 @@ Hands = tuple[Cards, ...]
 NO_HANDS: Hands = ((), (), (), ())
 
 
-class Charge(Value, frozen=True):
+class Charge(Value, frozen=True, forbid_unknown_fields=True):
     """Points for or against a seat. `turn` is the penalty card's move, or else the move that decided it."""
 
     seat: Seat

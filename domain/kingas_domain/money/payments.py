@@ -1,15 +1,22 @@
-"""The events of a payment, which has a stream of its own."""
+"""A payment: money that changed hands outside the server. It is recorded once, and reversed at most once."""
+
+from typing import assert_never
 
 from msgspec import field
+from msgspec.structs import astuple, replace
 
-from kingas_domain.partija.events import Event
+from kingas_domain.aggregate import Aggregate, Decision
+from kingas_domain.errors import AgainstTheRules, UnknownEvent, WrongMoment
+from kingas_domain.events import Event, Fact, Secret
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import Value
 
-# The account of the club's own cash box.
+# The account of the organisers' own cash box.
 HOUSE = "house"
 LARGEST_PAYMENT = 10**12
 
 
-class _Payment(Event, frozen=True):
+class _PaymentData(Event, frozen=True):
     recorded_by: str
     payer: str = field(name="from")
     to: str
@@ -18,14 +25,67 @@ class _Payment(Event, frozen=True):
     paid_on: str | None
 
 
-class PaymentRecorded(_Payment, frozen=True):
+class PaymentRecorded(_PaymentData, frozen=True):
     type = "payment_recorded"
+    optional_secret_members = ("reference",)
 
 
-class PaymentReversed(_Payment, frozen=True):
+class PaymentReversed(_PaymentData, frozen=True):
     """It repeats the payment that it undoes, with whoever undid it as `recorded_by`."""
 
     type = "payment_reversed"
+    secret_members = ("reason",)
 
 
 PaymentEvent = PaymentRecorded | PaymentReversed
+
+
+class ReversePayment(Value, frozen=True):
+    reversed_by: str
+    reason: str
+
+
+class PaymentState(Value, frozen=True):
+    id: str
+    paid: PaymentRecorded
+    recorded_at: Timestamp
+    reversed_by: str | None = None
+    reversed_at: Timestamp = ""
+
+
+def record_payment(paid: PaymentRecorded, reference: str | None) -> Fact:
+    """The first event of a payment's stream."""
+    if not 1 <= paid.amount <= LARGEST_PAYMENT or paid.payer == paid.to:
+        raise AgainstTheRules("bad_payment", "The payment is not a positive amount between two accounts.")
+    return Fact(paid, Secret(reference=reference))
+
+
+def decide(
+    state: PaymentState, command: ReversePayment, seq: int, at: Timestamp
+) -> Decision[PaymentState, PaymentEvent]:
+    if state.reversed_by is not None:
+        raise WrongMoment("already_reversed", "The payment has been reversed already.")
+    decision = Decision(evolve, state, seq, at)
+    decision.emit(
+        PaymentReversed(command.reversed_by, *astuple(state.paid)[1:]), Secret(reason=command.reason)
+    )
+    return decision
+
+
+def begin(payment: str, event: PaymentEvent, secret: Secret, at: Timestamp) -> PaymentState:
+    if not isinstance(event, PaymentRecorded):
+        raise UnknownEvent(f"Payment {payment} does not begin with payment_recorded.")
+    return PaymentState(payment, event, at)
+
+
+def evolve(state: PaymentState, event: PaymentEvent, seq: int, at: Timestamp) -> PaymentState:
+    match event:
+        case PaymentReversed():
+            return replace(state, reversed_by=event.recorded_by, reversed_at=at)
+        case PaymentRecorded():
+            raise UnknownEvent(f"Event {seq} records payment {state.id} again.")
+        case _:
+            assert_never(event)
+
+
+PAYMENT = Aggregate("payment", PaymentEvent, begin, evolve, decide)

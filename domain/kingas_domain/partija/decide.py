@@ -1,15 +1,20 @@
 """From a state and a command to events, or to a refusal."""
 
+from typing import assert_never
+
+from kingas_domain.aggregate import Aggregate, Decision
 from kingas_domain.partija import commands as c
 from kingas_domain.partija import disputes, play, seating
-from kingas_domain.partija.decision import Decision
-from kingas_domain.partija.state import Partija
+from kingas_domain.partija.due import due_at
+from kingas_domain.partija.events import PartijaEvent
+from kingas_domain.partija.evolve import begin, evolve, fold
+from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.timestamps import Timestamp
 
 
-def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Decision:
+def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> PartijaDecision:
     """Decide at the time `at`, on the state after event `seq`. Raises `Refusal`."""
-    decision = Decision(state, seq, at)
+    decision: PartijaDecision = Decision(evolve, state, seq, at)
     match command:
         case c.MakeMove():
             play.make_move(decision, command)
@@ -25,4 +30,9 @@ def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Decis
             disputes.open_dispute(decision, command)
         case c.Rule():
             disputes.rule(decision, command)
+        case _:
+            assert_never(command)
     return decision
+
+
+PARTIJA = Aggregate("partija", PartijaEvent, begin, evolve, decide, due_at, quick_fold=fold)

@@ -1,11 +1,11 @@
 """Disputes and rulings. A ruling overwrites nothing: after the end it makes a new settlement."""
 
 from kingas_domain.errors import AgainstTheRules, WrongMoment
+from kingas_domain.events import Secret
 from kingas_domain.money.settlement import settle
 from kingas_domain.partija.commands import OpenDispute, Rule
-from kingas_domain.partija.decision import Decision
-from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaVoided, Secret
-from kingas_domain.partija.state import Dispute, Partija
+from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaVoided
+from kingas_domain.partija.state import Dispute, Partija, PartijaDecision
 from kingas_domain.terms import DEALS
 from kingas_domain.values import ZEROS
 
@@ -26,7 +26,7 @@ def amount_changes(before: Partija, after: Partija) -> tuple[int, ...]:
     return tuple(now - was for was, now in zip(old, new, strict=True))
 
 
-def open_dispute(decision: Decision, command: OpenDispute) -> None:
+def open_dispute(decision: PartijaDecision, command: OpenDispute) -> None:
     state, number = decision.state, command.deal
     by_seat = state.seat_of(command.opened_by) is not None
     _require_not_void(state)
@@ -60,7 +60,7 @@ def open_dispute(decision: Decision, command: OpenDispute) -> None:
     )
 
 
-def rule(decision: Decision, command: Rule) -> None:
+def rule(decision: PartijaDecision, command: Rule) -> None:
     state, scores = decision.state, command.scores
     dispute = find_dispute(state, command.dispute)
     if dispute is None:

@@ -1,40 +1,22 @@
 """What can happen in a partija: the `data` of each type of event. These shapes are stored for ever."""
 
-from typing import ClassVar, Literal
+from typing import Literal
 
 from kingas_domain.cards import Card, Cards, Laid, Suit
-from kingas_domain.games.deal import Charge, GameName, Hands
+from kingas_domain.events import Event
+from kingas_domain.games.deal import Charge, GameName
 from kingas_domain.games.moves import Cut, Move, Mover, Pass, Play, TrumpRequest
 from kingas_domain.terms import Clock, DealNumber, DisputeWindow, Rules, Shuffle, Stake, Visibility
 from kingas_domain.timestamps import Timestamp
-from kingas_domain.values import BySeat, Seat, Value
+from kingas_domain.values import BySeat, Seat
 
 Outcome = Literal["dismissed", "adjusted", "void"]
 
 
-class Secret(Value, frozen=True, omit_defaults=True):
-    """What lies beside an event because some reader may not see it. Sealing adds the salt."""
-
-    salt: str = ""
-    # A reader who lacks a seed or a pack has an empty one in its place.
-    seeds: tuple[str, ...] = ()
-    packs: tuple[Cards, ...] = ()
-    first_dealer: int | None = None
-    invite: str | None = None
-    hands: Hands | None = None
-    reason: str | None = None
-    reference: str | None = None
-
-    def __repr__(self) -> str:
-        return "Secret(…)"
-
-
-class Event(Value, frozen=True):
-    type: ClassVar[str]
-
-
 class PartijaOpened(Event, frozen=True):
     type = "partija_opened"
+    secret_members = ("seeds",)
+    optional_secret_members = ("invite", "first_dealer", "packs")
     ruleset: str
     opened_by: str
     rules: Rules
@@ -63,12 +45,14 @@ class SeatLeft(Event, frozen=True):
 
 class PartijaStarted(Event, frozen=True):
     type = "partija_started"
+    begins_command = False
     first_dealer: Seat
     seed: str
 
 
 class DealStarted(Event, frozen=True):
     type = "deal_started"
+    begins_command = False
     deal: DealNumber
     game: GameName
     dealer: Seat
@@ -129,18 +113,22 @@ class Passed(Moved, frozen=True):
 
 class CardsDealt(Event, frozen=True):
     type = "cards_dealt"
+    secret_members = ("hands",)
+    begins_command = False
     deal: DealNumber
     counts: BySeat[int]
 
 
 class TrumpFixed(Event, frozen=True):
     type = "trump_fixed"
+    begins_command = False
     trump: Suit
     turned: Cards
 
 
 class TrickTaken(Event, frozen=True):
     type = "trick_taken"
+    begins_command = False
     seat: Seat
     cards: tuple[Laid, ...]
 
@@ -154,6 +142,7 @@ class ClockRestarted(Event, frozen=True):
 
 class DealScored(Event, frozen=True):
     type = "deal_scored"
+    begins_command = False
     deal: DealNumber
     scores: BySeat[int]
     charges: tuple[Charge, ...]
@@ -163,6 +152,7 @@ class DealScored(Event, frozen=True):
 
 class PartijaSettled(Event, frozen=True):
     type = "partija_settled"
+    begins_command = False
     revision: int
     totals: BySeat[int]
     results: BySeat[int]
@@ -173,6 +163,7 @@ class PartijaSettled(Event, frozen=True):
 
 class DisputeOpened(Event, frozen=True):
     type = "dispute_opened"
+    secret_members = ("reason",)
     dispute: str
     deal: DealNumber
     turn: int | None
@@ -181,6 +172,7 @@ class DisputeOpened(Event, frozen=True):
 
 class DisputeRuled(Event, frozen=True):
     type = "dispute_ruled"
+    secret_members = ("reason",)
     dispute: str
     deal: DealNumber
     ruled_by: str
@@ -199,17 +191,27 @@ class PartijaVoided(Event, frozen=True):
     """If a deal was in play: its number, its seed, and its pack as it lay, cut or not yet."""
 
     type = "partija_voided"
+    begins_command = False
     deal: DealNumber | None
     seed: str | None
     pack: Cards | None
 
 
-PartijaEvent = (
+# What happens to a partija as a whole. The read models match these exhaustively.
+TableEvent = (
     PartijaOpened
     | SeatTaken
     | SeatLeft
     | PartijaStarted
-    | DealStarted
+    | PartijaSettled
+    | DisputeOpened
+    | DisputeRuled
+    | PartijaCancelled
+    | PartijaVoided
+)
+# What happens within a deal. These are most of the log, so the read models do not even decode them.
+PlayEvent = (
+    DealStarted
     | PackCut
     | CardsDealt
     | TrumpRequested
@@ -218,22 +220,5 @@ PartijaEvent = (
     | Passed
     | TrickTaken
     | ClockRestarted
-    | DealScored
-    | PartijaSettled
-    | DisputeOpened
-    | DisputeRuled
-    | PartijaCancelled
-    | PartijaVoided
 )
-
-# These never begin a command's events: each follows from the event before it, in the same transaction.
-CONSEQUENCES = (
-    PartijaStarted,
-    DealStarted,
-    CardsDealt,
-    TrumpFixed,
-    TrickTaken,
-    DealScored,
-    PartijaSettled,
-    PartijaVoided,
-)
+PartijaEvent = TableEvent | PlayEvent | DealScored

@@ -7,28 +7,31 @@ from msgspec.structs import replace
 
 from kingas_domain.cards import Card, Laid, as_hand
 from kingas_domain.errors import UnknownEvent
+from kingas_domain.events import Secret
 from kingas_domain.games import GAMES
 from kingas_domain.games.deal import Deal, SeatMove, Trick, dealt_hands
 from kingas_domain.games.legality import PLAYS
 from kingas_domain.money.settlement import totals_of
 from kingas_domain.partija import events as e
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.state import Dispute, Partija, Played, PreviousDeal
-from kingas_domain.proof.chain import Envelope
 from kingas_domain.proof.shuffle import cut
 from kingas_domain.terms import RULESET
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import left_of, put, right_of
 
 
-def begin(partija: str, opened: e.PartijaOpened, secret: e.Secret, at: Timestamp) -> Partija:
+def begin(partija: str, opened: e.PartijaOpened, secret: Secret, at: Timestamp) -> Partija:
     """The state after a partija's first event."""
     if opened.ruleset != RULESET:
         raise UnknownEvent(f"The ruleset {opened.ruleset!a} is not one that this release knows.")
+    if not secret.seeds:
+        raise UnknownEvent(f"The seeds of partija {partija} are missing.")
     reserve_ms = 1000 * opened.clock.reserve_s if opened.clock else 0
     return Partija(partija, opened, secret, at, (reserve_ms,) * 4)
 
 
-def fold(log: Sequence[Envelope], secret: e.Secret) -> Partija:
+def fold(log: Sequence[PartijaEnvelope], secret: Secret) -> Partija:
     """The state after a log that starts at its first event, whose secret this is."""
     first = log[0]
     if not isinstance(first.data, e.PartijaOpened):
@@ -46,7 +49,7 @@ def fold(log: Sequence[Envelope], secret: e.Secret) -> Partija:
     return advance(state, log[shown:])
 
 
-def advance(state: Partija, log: Iterable[Envelope]) -> Partija:
+def advance(state: Partija, log: Iterable[PartijaEnvelope]) -> Partija:
     for envelope in log:
         state = evolve(state, envelope.data, envelope.seq, envelope.at)
     return state

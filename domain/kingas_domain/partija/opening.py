@@ -2,13 +2,10 @@
 
 from kingas_domain.cards import PACK
 from kingas_domain.errors import AgainstTheRules
-from kingas_domain.partija.events import PartijaOpened, Secret
-from kingas_domain.partija.evolve import begin
-from kingas_domain.partija.state import Partija
-from kingas_domain.proof.chain import Fact
+from kingas_domain.events import Fact, Secret
+from kingas_domain.partija.events import PartijaOpened
 from kingas_domain.proof.shuffle import arranged_commitment, commitment, partija_id
 from kingas_domain.terms import DEALS, RULESET, Clock, Rules, Stake, Visibility
-from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
 
 
@@ -23,7 +20,8 @@ class OpenPartija(Value, frozen=True):
     dispute_window_s: int = 1800
 
 
-def open_partija(command: OpenPartija, at: Timestamp) -> tuple[Fact, Partija]:
+def open_partija(command: OpenPartija) -> tuple[str, Fact]:
+    """The new partija's id, and its first event."""
     secret, clock = command.secret, command.clock
     if secret.first_dealer is None:
         commitments = tuple(map(commitment, secret.seeds))
@@ -48,4 +46,4 @@ def open_partija(command: OpenPartija, at: Timestamp) -> tuple[Fact, Partija]:
         shuffle="committed" if secret.first_dealer is None else "arranged",
         commitments=commitments,
     )
-    return Fact(opened, secret), begin(partija_id(commitments), opened, secret, at)
+    return partija_id(commitments), Fact(opened, secret)

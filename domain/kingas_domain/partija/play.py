@@ -1,6 +1,9 @@
 """A move, and all that follows from it: dealing, tricks, scores and the settlement."""
 
+from typing import assert_never
+
 from kingas_domain.errors import AgainstTheRules, WrongMoment
+from kingas_domain.events import Fact, Secret
 from kingas_domain.games import GAMES
 from kingas_domain.games.deal import Deal, scores_of
 from kingas_domain.games.legality import legal_moves, objection
@@ -11,8 +14,7 @@ from kingas_domain.money.settlement import settle
 from kingas_domain.partija import events as e
 from kingas_domain.partija.clock import clock_move, deadline, reserve_left
 from kingas_domain.partija.commands import MakeMove, RestartClock
-from kingas_domain.partija.decision import Decision
-from kingas_domain.partija.state import Partija
+from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.terms import DEALS
 from kingas_domain.timestamps import later
 from kingas_domain.values import ZEROS, left_of, put
@@ -20,7 +22,7 @@ from kingas_domain.values import ZEROS, left_of, put
 EIGHT_EACH = (8, 8, 8, 8)
 
 
-def make_move(decision: Decision, command: MakeMove) -> None:
+def make_move(decision: PartijaDecision, command: MakeMove) -> None:
     state, turn, seat, move, by = decision.state, command.turn, command.seat, command.move, command.by
     deal = _deal_at(state, turn)
     if seat != deal.to_move:
@@ -49,17 +51,19 @@ def make_move(decision: Decision, command: MakeMove) -> None:
         case NameTrump() | TurnForSuit() | TurnForHighest():
             decision.emit(e.TrumpRequested(move, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
             decision.emit(e.TrumpFixed(*fix_trump(move, deal.pack)))
-            decision.emit(e.CardsDealt(deal.number, put(EIGHT_EACH, seat, 5)))
+            _hand_out(decision, deal.number, put(EIGHT_EACH, seat, 5))
+        case _:
+            assert_never(move)
 
 
-def restart_clock(decision: Decision, command: RestartClock) -> None:
+def restart_clock(decision: PartijaDecision, command: RestartClock) -> None:
     _deal_at(decision.state, command.turn)
     if decision.state.terms.clock is None:
         raise AgainstTheRules("no_clock", "This table has no clock.")
     decision.emit(e.ClockRestarted(command.turn))
 
 
-def start_deal(decision: Decision, number: int, dealer: int) -> None:
+def start_deal(decision: PartijaDecision, number: int, dealer: int) -> None:
     decision.emit(e.DealStarted(number, GAMES[number].name, dealer))
     if decision.state.terms.shuffle == "arranged":
         _deal_cards(decision, number, dealer)
@@ -73,7 +77,7 @@ def _deal_at(state: Partija, turn: int) -> Deal:
     return deal
 
 
-def _check_mover(decision: Decision, deal: Deal, command: MakeMove) -> None:
+def _check_mover(decision: PartijaDecision, deal: Deal, command: MakeMove) -> None:
     if command.by == "clock":
         due = deadline(decision.state)
         if due is None or decision.at < due:
@@ -86,12 +90,19 @@ def _check_mover(decision: Decision, deal: Deal, command: MakeMove) -> None:
         raise AgainstTheRules("wrong_mover", f"Seat {command.seat} is not a {command.by}'s.")
 
 
-def _deal_cards(decision: Decision, number: int, dealer: int) -> None:
+def _deal_cards(decision: PartijaDecision, number: int, dealer: int) -> None:
     choosers_three = put(ZEROS, left_of(dealer), 3)
-    decision.emit(e.CardsDealt(number, choosers_three if GAMES[number].has_trump else EIGHT_EACH))
+    _hand_out(decision, number, choosers_three if GAMES[number].has_trump else EIGHT_EACH)
 
 
-def _after_card(decision: Decision, turn: int) -> None:
+def _hand_out(decision: PartijaDecision, number: int, counts: tuple[int, ...]) -> None:
+    decision.emit(dealt := e.CardsDealt(number, counts))
+    # The secret is the new cards, which are known only once the event has been folded.
+    hands = _deal_at(decision.state, decision.state.turn).just_dealt
+    decision.facts[-1] = Fact(dealt, Secret(hands=hands))
+
+
+def _after_card(decision: PartijaDecision, turn: int) -> None:
     deal = _deal_at(decision.state, turn + 1)
     game, rules = GAMES[deal.number], decision.state.terms.rules
     if game.has_tricks:

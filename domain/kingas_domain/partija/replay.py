@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from kingas_domain.events import Secret
 from kingas_domain.games.moves import Move, Mover
-from kingas_domain.partija.events import CONSEQUENCES, Moved, Secret
+from kingas_domain.partija.envelopes import PartijaEnvelope
+from kingas_domain.partija.events import Moved
 from kingas_domain.partija.evolve import advance, fold
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import Names, View, view_of
-from kingas_domain.proof.chain import AnyEnvelope, Envelope, Head
+from kingas_domain.proof.chain import Head
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Seat, Value
 
@@ -25,7 +27,7 @@ class Frame(Value, frozen=True):
     turn: int
     view: View
     move: FrameMove | None
-    events: tuple[AnyEnvelope, ...]
+    events: tuple[PartijaEnvelope, ...]
 
 
 class Step(Value, frozen=True):
@@ -34,7 +36,7 @@ class Step(Value, frozen=True):
     state: Partija
     head: Head
     move: FrameMove | None
-    events: tuple[Envelope, ...]
+    events: tuple[PartijaEnvelope, ...]
 
     @property
     def deal(self) -> int:
@@ -45,19 +47,19 @@ class Step(Value, frozen=True):
         return Frame(self.state.turn, view, self.move, self.events)
 
 
-def transactions(log: Sequence[Envelope]) -> Iterator[Sequence[Envelope]]:
+def transactions(log: Sequence[PartijaEnvelope]) -> Iterator[Sequence[PartijaEnvelope]]:
     """The events of each command, in order."""
     start = 0
     for index in range(1, len(log) + 1):
-        if index == len(log) or not isinstance(log[index].data, CONSEQUENCES):
+        if index == len(log) or log[index].data.begins_command:
             yield log[start:index]
             start = index
 
 
-def steps(log: Sequence[Envelope], secret: Secret) -> Iterator[Step]:
+def steps(log: Sequence[PartijaEnvelope], secret: Secret) -> Iterator[Step]:
     """One step for each turn so far, and none before play starts. No later event changes a step's table."""
     state, seq = fold(log[:1], secret), 1
-    since: list[Envelope] = []
+    since: list[PartijaEnvelope] = []
     for events in transactions(log[1:]):
         first = events[0]
         since += events
@@ -71,7 +73,7 @@ def steps(log: Sequence[Envelope], secret: Secret) -> Iterator[Step]:
         yield Step(state, Head(seq, log[seq - 1].hash), None, ())
 
 
-def move_at(log: Sequence[Envelope], turn: int) -> tuple[Moved, Head] | None:
+def move_at(log: Sequence[PartijaEnvelope], turn: int) -> tuple[Moved, Head] | None:
     """The move made at a turn, and the last event that it caused."""
     for events in transactions(log):
         if isinstance(moved := events[0].data, Moved) and moved.turn == turn:

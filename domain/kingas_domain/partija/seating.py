@@ -2,10 +2,9 @@
 
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.partija.commands import Cancel, LeaveSeat, TakeSeat
-from kingas_domain.partija.decision import Decision
 from kingas_domain.partija.events import PartijaCancelled, PartijaStarted, SeatLeft, SeatTaken
 from kingas_domain.partija.play import start_deal
-from kingas_domain.partija.state import Partija
+from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.proof.shuffle import draw_first_dealer
 from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import Timestamp, later
@@ -17,7 +16,7 @@ def expiry(state: Partija) -> Timestamp:
     return later(state.opened_at, 1000 * DAY_S)
 
 
-def take_seat(decision: Decision, command: TakeSeat) -> None:
+def take_seat(decision: PartijaDecision, command: TakeSeat) -> None:
     state = decision.state
     if state.seat_of(command.player) is not None:
         return
@@ -36,7 +35,7 @@ def take_seat(decision: Decision, command: TakeSeat) -> None:
         _start(decision)
 
 
-def _start(decision: Decision) -> None:
+def _start(decision: PartijaDecision) -> None:
     state = decision.state
     seed, dealer = state.secret.seeds[0], state.secret.first_dealer
     if dealer is None:
@@ -45,7 +44,7 @@ def _start(decision: Decision) -> None:
     start_deal(decision, 1, dealer)
 
 
-def leave_seat(decision: Decision, command: LeaveSeat) -> None:
+def leave_seat(decision: PartijaDecision, command: LeaveSeat) -> None:
     _require_open(decision.state)
     sitter = decision.state.seats[command.seat]
     if sitter is None:
@@ -55,7 +54,7 @@ def leave_seat(decision: Decision, command: LeaveSeat) -> None:
     decision.emit(SeatLeft(command.seat, sitter.player))
 
 
-def cancel(decision: Decision, command: Cancel) -> None:
+def cancel(decision: PartijaDecision, command: Cancel) -> None:
     state = decision.state
     if state.status == "cancelled":
         return

@@ -1,20 +1,26 @@
 """The state of a partija: what its events add up to."""
 
+from typing import Literal
+
+from kingas_domain.aggregate import Decision
 from kingas_domain.cards import Cards
+from kingas_domain.events import Secret
 from kingas_domain.games.deal import Charge, Deal, SeatMove, Trick
 from kingas_domain.partija.events import (
     DealScored,
     DisputeOpened,
     DisputeRuled,
+    PartijaEvent,
     PartijaOpened,
     PartijaSettled,
     SeatTaken,
-    Secret,
 )
 from kingas_domain.proof.shuffle import shuffled_pack
 from kingas_domain.terms import Status
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import ZEROS, BySeat, Value
+
+DisputeStatus = Literal["open", "ruled"]
 
 
 class PreviousDeal(Value, frozen=True):
@@ -108,3 +114,6 @@ class Partija(Value, frozen=True):
             return self.secret.packs[deal - 1]
         seed = self.secret.seeds[deal]
         return shuffled_pack(seed, self.id, deal, self.entropy) if seed else ()
+
+
+PartijaDecision = Decision[Partija, PartijaEvent]

@@ -1,28 +1,22 @@
 """Envelopes: sealing an event's secret, and chaining the event to the one before."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import cache, reduce
 from hashlib import sha256
 from operator import or_
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, Generic, TypeVar, get_args
 
 from msgspec import defstruct
-from msgspec.json import Decoder
 from msgspec.structs import replace
 
-from kingas_domain.partija.events import Event, PartijaEvent, Secret
+from kingas_domain.events import Event, Fact
 from kingas_domain.proof.canonical import canonical
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
 
 GENESIS = "0" * 64
 
-
-class Fact(Value, frozen=True):
-    """An event as `decide` gives it: not yet sealed or chained."""
-
-    event: Event
-    secret: Secret | None = None
+E = TypeVar("E", bound=Event, covariant=True)
 
 
 class Head(Value, frozen=True):
@@ -66,26 +60,23 @@ def seal(
     return chain
 
 
-class Envelope(Value, frozen=True, tag_field="type"):
-    """A stored event of a partija. Each type of event has a subclass, so that `type` decodes `data`."""
+class Envelope(Value, Generic[E], frozen=True, tag_field="type", forbid_unknown_fields=True):
+    """A stored event. Each type of event has a subclass, so that `type` says how to decode `data`."""
 
     stream: str
     seq: int
     at: Timestamp
-    data: PartijaEvent
+    data: E
     sealed: str | None
     prev: str
     hash: str
 
 
-ENVELOPES: dict[type[Event], Any] = {
-    event: defstruct(f"{event.__name__}Envelope", [("data", event)], bases=(Envelope,), tag=event.type)
-    for event in get_args(PartijaEvent)
-}
-if TYPE_CHECKING:
-    AnyEnvelope = Envelope
-else:
-    AnyEnvelope = reduce(or_, ENVELOPES.values())
+@cache
+def envelope_class(event: type[Event]) -> Any:
+    return defstruct(f"{event.__name__}Envelope", [("data", event)], bases=(Envelope,), tag=event.type)
 
-decode_envelope: Callable[[Any], Envelope] = Decoder(AnyEnvelope).decode
-decode_envelopes: Callable[[Any], list[Envelope]] = Decoder(list[AnyEnvelope]).decode
+
+def envelope_union(events: Any) -> Any:
+    """The union of the envelopes of a union of events."""
+    return reduce(or_, map(envelope_class, get_args(events)))

@@ -1,10 +1,9 @@
 """Reading balances, now or at a date."""
 
-from msgspec import Struct
-
+from kingas_domain.money.ledger import Balance
 from kingas_domain.timestamps import Timestamp
-from kingas_projections.database import Database
 from kingas_projections.ledger.entries import around
+from kingas_projections.ports import Database
 
 _OWN = "account = b.account AND currency = b.currency"
 _IS_OLDER = """
@@ -20,19 +19,6 @@ _AT_A_DATE = f"""
         WHERE {_OWN} AND number > %(surely)s AND number <= %(possibly)s AND {_IS_OLDER}
     ) AS parts HAVING count(*) > 0
 """
-
-
-class Balance(Struct):
-    """A positive `amount` is owed to the account. `entry` is the last entry in it.
-
-    `contestable` is the part from partijas whose dispute window, or a dispute, is open now.
-    """
-
-    account: str
-    currency: str
-    amount: int
-    contestable: int
-    entry: int
 
 
 async def list_balances(

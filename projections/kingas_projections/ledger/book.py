@@ -1,14 +1,17 @@
 """Which entries each event makes."""
 
+from typing import assert_never
+
 from msgspec import Struct, field
 
-from kingas_domain.money.payments import PaymentRecorded
+from kingas_domain.money.ledger import Entry, EntryKind, EntrySource, Posting, hash_after
+from kingas_domain.money.payments import PaymentEvent, PaymentRecorded, PaymentReversed
 from kingas_domain.partija import events as e
 from kingas_domain.proof.chain import Head
 from kingas_domain.terms import Shuffle
-from kingas_projections.feed import FeedEvent
-from kingas_projections.ledger.entry import Entry, EntryKind, EntrySource, Posting, hash_after
-from kingas_projections.projection import CannotApply
+from kingas_projections.projection import CannotApply, Placed
+
+LedgerEvent = e.TableEvent | PaymentEvent
 
 _END_OF_TIME = "9999-12-31T23:59:59.999Z"
 
@@ -47,41 +50,42 @@ class Book:
         self.sources = sources
         self.entries: list[Entry] = []
 
-    def take(self, event: FeedEvent) -> None:
-        if event.type == "partija_opened":
-            terms = event.read(e.PartijaOpened)
-            if terms.stake:
-                self.sources[event.stream] = Source(terms.stake.currency, terms.shuffle)
-        elif event.type == "payment_recorded":
-            paid = event.read(PaymentRecorded)
-            source = self.sources[event.stream] = Source(paid.currency, paid_on=paid.paid_on)
-            postings = [Posting(paid.payer, paid.amount), Posting(paid.to, -paid.amount)]
-            source.standing = Reversible(self._post(event, "payment", postings).number, postings)
-        elif event.type == "payment_reversed":
-            if event.stream not in self.sources:
-                raise CannotApply("the payment that it reverses is not in the ledger")
-            self._reverse(event)
-        elif event.stream in self.sources:
-            self._take_staked(event, self.sources[event.stream])
+    def take(self, event: Placed[LedgerEvent]) -> None:
+        match data := event.data:
+            case PaymentRecorded():
+                source = self.sources[event.stream] = Source(data.currency, paid_on=data.paid_on)
+                postings = [Posting(data.payer, data.amount), Posting(data.to, -data.amount)]
+                source.standing = Reversible(self._post(event, "payment", postings).number, postings)
+            case PaymentReversed():
+                if event.stream not in self.sources:
+                    raise CannotApply("the payment that it reverses is not in the ledger")
+                self._reverse(event)
+            case e.PartijaOpened(stake=stake) if stake:
+                self.sources[event.stream] = Source(stake.currency, data.shuffle)
+            case _ if event.stream in self.sources:
+                self._take_staked(event, data, self.sources[event.stream])
 
-    def _take_staked(self, event: FeedEvent, source: Source) -> None:
-        match event.type:
-            case "seat_taken":
+    def _take_staked(self, event: Placed[LedgerEvent], data: e.TableEvent, source: Source) -> None:
+        match data:
+            case e.SeatTaken():
                 # Every seat is taken before play, so whoever took one last is who played in it.
-                taken = event.read(e.SeatTaken)
-                source.players[taken.seat] = taken.player
-            case "dispute_opened":
+                source.players[data.seat] = data.player
+            case e.DisputeOpened():
                 source.open_disputes += 1
-            case "dispute_ruled":
+            case e.DisputeRuled():
                 source.open_disputes -= 1
                 self._post(event, "memo", [])
-            case "partija_voided":
+            case e.PartijaVoided():
                 self._reverse(event)
-            case "partija_settled":
+            case e.PartijaSettled():
                 self._reverse(event)
-                self._settle(event, source, event.read(e.PartijaSettled))
+                self._settle(event, source, data)
+            case e.PartijaOpened() | e.SeatLeft() | e.PartijaStarted() | e.PartijaCancelled():
+                pass
+            case _:
+                assert_never(data)
 
-    def _settle(self, event: FeedEvent, source: Source, settled: e.PartijaSettled) -> None:
+    def _settle(self, event: Placed[LedgerEvent], source: Source, settled: e.PartijaSettled) -> None:
         players = [player for player in source.players if player]
         if len(set(players)) != 4 or settled.currency != source.currency:
             raise CannotApply("the settlement is not between four players in the stake's currency")
@@ -89,14 +93,14 @@ class Book:
         source.revision, source.window_ends = settled.revision, settled.contestable_until
         source.standing = Reversible(self._post(event, "settlement", postings).number, postings)
 
-    def _reverse(self, event: FeedEvent) -> None:
+    def _reverse(self, event: Placed[LedgerEvent]) -> None:
         source = self.sources[event.stream]
         if standing := source.standing:
             negated = [Posting(posting.account, -posting.amount) for posting in standing.postings]
             self._post(event, "reversal", negated).reverses = standing.number
             source.standing = None
 
-    def _post(self, event: FeedEvent, kind: EntryKind, postings: list[Posting]) -> Entry:
+    def _post(self, event: Placed[LedgerEvent], kind: EntryKind, postings: list[Posting]) -> Entry:
         if sum(posting.amount for posting in postings):
             raise CannotApply("its postings do not sum to zero")
         source = self.sources[event.stream]

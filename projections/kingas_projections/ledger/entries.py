@@ -3,10 +3,10 @@
 from msgspec import Struct
 from msgspec.json import Decoder
 
+from kingas_domain.money.ledger import Entry
 from kingas_domain.proof.chain import Head
 from kingas_domain.timestamps import Timestamp, to_ms
-from kingas_projections.database import Database
-from kingas_projections.ledger.entry import Entry
+from kingas_projections.ports import Database
 
 _LAST_BEFORE = """
     coalesce((

@@ -5,12 +5,14 @@ from typing import Any
 from msgspec.json import encode
 from psycopg import sql
 
+from kingas_domain.money.ledger import Entry
+from kingas_domain.money.payments import PAYMENT
+from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.proof.chain import GENESIS, Head
 from kingas_domain.timestamps import to_ms
-from kingas_projections.database import Connection, fetch
 from kingas_projections.documents import Documents, insert_rows
-from kingas_projections.ledger.book import Book, Source
-from kingas_projections.ledger.entry import Entry
+from kingas_projections.ledger.book import Book, LedgerEvent, Source
+from kingas_projections.ports import Connection
 from kingas_projections.projection import CannotApply, Placed, Projection
 
 _SOURCES = Documents("ledger_sources", Source)
@@ -20,15 +22,15 @@ _PLAIN_COLUMNS = (
 )
 
 
-async def _apply(connection: Connection, placed: Placed) -> None:
-    sources = await _SOURCES.load(connection, {event.stream for _, event in placed})
+async def _apply(connection: Connection, events: list[Placed[LedgerEvent]]) -> None:
+    sources = await _SOURCES.load(connection, {event.stream for event in events})
     contestable = {stream: source.contestable_until for stream, source in sources.items() if source.standing}
-    newest = await fetch(
-        connection, "SELECT number, hash, latest_ms, skew_ms FROM ledger_entries ORDER BY number DESC LIMIT 1"
+    newest = await connection.fetch(
+        "SELECT number, hash, latest_ms, skew_ms FROM ledger_entries ORDER BY number DESC LIMIT 1"
     )
     number, head_hash, latest_ms, skew_ms = newest[0] if newest else (0, GENESIS, 0, 0)
     book = Book(Head(number, head_hash), sources)
-    for _, event in placed:
+    for event in events:
         book.take(event)
     await _SOURCES.save(connection, sources)
     for stream, was in contestable.items():
@@ -40,8 +42,7 @@ async def _apply(connection: Connection, placed: Placed) -> None:
 
 
 async def _move_window(connection: Connection, partija: str, until: str | None) -> None:
-    await fetch(
-        connection,
+    await connection.fetch(
         """
         UPDATE ledger_postings SET contestable_until = %s
         WHERE number = ANY(ARRAY(SELECT number FROM ledger_entries WHERE partija = %s))
@@ -62,8 +63,7 @@ async def _store_entries(connection: Connection, entries: list[Entry], latest_ms
 
 
 async def _store_postings(connection: Connection, book: Book) -> None:
-    stored = await fetch(
-        connection,
+    stored = await connection.fetch(
         "SELECT account, currency, amount FROM ledger_balances WHERE account = ANY(%s)",
         [list({posting.account for entry in book.entries for posting in entry.postings})],
     )
@@ -82,8 +82,7 @@ async def _store_postings(connection: Connection, book: Book) -> None:
                 | {"amount": posting.amount, "balance": amounts[key], "contestable_until": until}
             )
     await insert_rows(connection, "ledger_postings", postings)
-    await fetch(
-        connection,
+    await connection.fetch(
         """
         INSERT INTO ledger_balances SELECT * FROM json_populate_recordset(NULL::ledger_balances, %s::json)
         ON CONFLICT (account, currency) DO UPDATE SET amount = excluded.amount, entry = excluded.entry
@@ -111,10 +110,8 @@ async def _check_rebuilt(connection: Connection, schema: str) -> None:
 LEDGER = Projection(
     name="ledger",
     tables=("ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances"),
-    wants=frozenset(
-        {"partija_opened", "seat_taken", "partija_settled", "partija_voided"}
-        | {"dispute_opened", "dispute_ruled", "payment_recorded", "payment_reversed"}
-    ),
+    kinds=(PARTIJA, PAYMENT),
+    events=LedgerEvent,
     apply=_apply,
     check_rebuilt=_check_rebuilt,
 )

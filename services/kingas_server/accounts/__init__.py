@@ -1,1 +1,1 @@
-"""Who calls, what they may read, and how often they may ask."""
+"""Players, staff keys and their tokens."""

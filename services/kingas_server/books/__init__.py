@@ -1,1 +1,1 @@
-"""The books as callers see them: payments, statements and exports."""
+"""The books: payments, the ledger, its exports and its audit."""

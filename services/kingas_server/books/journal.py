@@ -5,10 +5,10 @@ Users' text stands only in comment lines of its own. Anywhere else, hledger woul
 
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 
+from kingas_client.wire.books import LedgerEntry
 from kingas_domain.money.currencies import DECIMALS, show_amount
 from kingas_domain.money.payments import HOUSE
 from kingas_domain.text import harmless
-from kingas_server.books.statements import LedgerEntry
 
 _START = "; The Kingas ledger. A positive balance is owed to the account. Dates are in UTC.\ndecimal-mark .\n"
 

@@ -1,122 +1,102 @@
-"""Recording, reversing and reading payments, each in a stream of its own."""
+"""Recording, reversing and reading payments."""
 
 import secrets
 from collections.abc import Sequence
 
-from msgspec import MsgspecError, Struct, field
-from msgspec.json import decode
-from msgspec.structs import astuple
+from kingas_client.wire.books import NewPayment, Payment, PaymentReversal
+from kingas_client.wire.common import Page
+from kingas_domain.errors import AgainstTheRules
+from kingas_domain.money.currencies import read_currency
+from kingas_domain.money.payments import HOUSE, PaymentRecorded, PaymentState, ReversePayment, record_payment
+from kingas_projections.ledger.entries import Selection, list_entries
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.players import find_player
+from kingas_server.books.ledger import let_ledger_catch_up
+from kingas_server.callers import Caller
+from kingas_server.paging import Paging
+from kingas_store.database import Database
+from kingas_store.idempotency import IdempotencyKey
+from kingas_store.log import Log
+from kingas_store.streams import Streams
 
-from kingas_domain.errors import AgainstTheRules, UnknownEvent, WrongMoment
-from kingas_domain.money.payments import HOUSE, PaymentRecorded, PaymentReversed
-from kingas_domain.partija.events import Secret
-from kingas_domain.proof.chain import Fact, Head, seal
-from kingas_domain.timestamps import Timestamp
-from kingas_projections.feed import FeedEvent
-from kingas_server.accounts.accounts import find_player
-from kingas_server.errors import not_found
-from kingas_server.node import Node
-from kingas_store.idempotency import Made
-from kingas_store.log import decode_secret
-from kingas_store.now import now
-from kingas_store.writer import Claim, salt
-
-Names = dict[str, str | None]
-
-
-class PaymentReversal(Struct):
-    reason: str | None
-    recorded_by: str
-    recorded_at: Timestamp
+Payments = Streams[PaymentState, ReversePayment]
 
 
-class Payment(Struct):
-    """Money that changed hands: the balance of `from` rose, and that of `to` fell."""
-
-    id: str
-    payer: str = field(name="from")
-    to: str
-    amount: int
-    currency: str
-    paid_on: str | None
-    reference: str | None
-    recorded_by: str
-    recorded_at: Timestamp
-    reversal: PaymentReversal | None
-    names: Names
-
-
-async def record(node: Node, paid: PaymentRecorded, reference: str | None, claim: Claim | None) -> Made:
-    for member, account in (("from", paid.payer), ("to", paid.to)):
-        if account != HOUSE and not await find_player(node.database, account):
+async def record(
+    database: Database,
+    payments: Payments,
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    new: NewPayment,
+    key: IdempotencyKey | None,
+) -> Payment:
+    policy.record_payments(caller)
+    for member, account in (("from", new.payer), ("to", new.to)):
+        if account != HOUSE and not await find_player(database, account):
             raise AgainstTheRules("unknown_account", f"`{member}` is neither a player's id nor `{HOUSE}`.")
+    paid_on = new.paid_on.isoformat() if new.paid_on else None
+    paid = PaymentRecorded(caller.id, new.payer, new.to, new.amount, read_currency(new.currency), paid_on)
     # The letter keeps a spreadsheet from reading an id as a number.
     payment = "p" + secrets.token_hex(12)
-    events = seal(payment, Head(), now(), [Fact(paid, Secret(reference=reference))], salt)
-    await node.writer.append(payment, Head(), events, kind="payment", author=paid.recorded_by, claim=claim)
-    return payment, 1
+    recorded = await payments.start(payment, record_payment(paid, new.reference), key=key, author=caller.id)
+    return (await _read(payments, log, identities, [recorded.state.id]))[0]
 
 
-async def reverse(node: Node, payment: str, by: str, reason: str, claim: Claim | None) -> Made:
-    if not (log := (await _logs(node, [payment])).get(payment)):
-        raise not_found("payment")
-    if len(log) == 1:
-        recorded = log[0][0]
-        head = Head(recorded.seq, recorded.hash)
-        undone = PaymentReversed(by, *astuple(recorded.read(PaymentRecorded))[1:])
-        events = seal(payment, head, max(now(), recorded.at), [Fact(undone, Secret(reason=reason))], salt)
-        if await node.writer.append(payment, head, events, author=by, claim=claim):
-            return payment, events[-1].seq
-    raise WrongMoment("already_reversed", "The payment has been reversed already.")
+async def reverse(
+    payments: Payments,
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    payment: str,
+    reason: str,
+    key: IdempotencyKey | None,
+) -> Payment:
+    policy.record_payments(caller)
+    await payments.execute(payment, lambda *_: [ReversePayment(caller.id, reason)], key=key, author=caller.id)
+    return (await _read(payments, log, identities, [payment]))[0]
 
 
-async def read_payments(node: Node, ids: Sequence[str]) -> list[Payment]:
-    """From the log, so that one is readable as soon as it is recorded."""
-    logs = await _logs(node, ids)
-    payments = [_payment(logs[payment]) for payment in ids if payment in logs]
-    names = await node.directory.names({account for payment in payments for account in payment.names})
-    for payment in payments:
-        payment.names = {account: names[account] for account in payment.names}
-    return payments
+async def page_of_payments(
+    database: Database,
+    payments: Payments,
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    paging: Paging,
+    player: str | None,
+) -> Page[Payment]:
+    selection = Selection(policy.read_account(caller, player), payments_only=True)
+    await let_ledger_catch_up(database, paging.after)
+    found = await list_entries(database, selection, after=paging.number(), limit=paging.limit + 1)
+    page, cursor = paging.split(found, lambda entry: entry.number)
+    return Page(await _read(payments, log, identities, [entry.source.stream for entry in page]), cursor)
 
 
-def _payment(log: list[tuple[FeedEvent, Secret]]) -> Payment:
-    (event, secret), *later = log
-    paid = event.read(PaymentRecorded)
-    reversals = (PaymentReversal(s.reason, e.read(PaymentReversed).recorded_by, e.at) for e, s in later)
-    return Payment(
-        id=event.stream,
-        payer=paid.payer,
-        to=paid.to,
-        amount=paid.amount,
-        currency=paid.currency,
-        paid_on=paid.paid_on,
-        reference=secret.reference,
-        recorded_by=paid.recorded_by,
-        recorded_at=event.at,
-        reversal=next(reversals, None),
-        names=dict.fromkeys((paid.payer, paid.to)),
+async def _read(payments: Payments, log: Log, identities: Identities, ids: Sequence[str]) -> list[Payment]:
+    """They come from the log, so that one is readable as soon as it is recorded."""
+    states = await payments.loader.states(ids)
+    names = await identities.names(
+        {account for state in states for account in (state.paid.payer, state.paid.to)}
     )
-
-
-async def _logs(node: Node, ids: Sequence[str]) -> dict[str, list[tuple[FeedEvent, Secret]]]:
-    rows = await node.database.read(
-        """
-        SELECT id, envelope(e.hash, e.body), (SELECT body FROM secrets WHERE stream = id AND seq = e.seq)
-        FROM streams, LATERAL (SELECT * FROM events WHERE stream = id OFFSET 0) AS e
-        WHERE id = ANY(%s) AND kind = 'payment' ORDER BY id, e.seq
-        """,
-        [list(ids)],
-    )
-    logs: dict[str, list[tuple[FeedEvent, Secret]]] = {}
-    for payment, envelope, secret in rows:
-        log, unknown = logs.setdefault(payment, []), f"Payment {payment} holds an event that cannot be read."
-        try:
-            event, shape = decode(envelope, type=FeedEvent), PaymentReversed if log else PaymentRecorded
-            event.read(shape)
-            log.append((event, decode_secret(secret or "{}")))
-        except MsgspecError:
-            raise UnknownEvent(unknown) from None
-        if event.type != shape.type:
-            raise UnknownEvent(unknown)
-    return logs
+    found = await log.secrets([(state.id, seq) for state in states for seq in (1, 2)])
+    texts = {event: secret.reference or secret.reason for event, secret in found.items()}
+    return [
+        Payment(
+            id=state.id,
+            payer=state.paid.payer,
+            to=state.paid.to,
+            amount=state.paid.amount,
+            currency=state.paid.currency,
+            paid_on=state.paid.paid_on,
+            reference=texts.get((state.id, 1)),
+            recorded_by=state.paid.recorded_by,
+            recorded_at=state.recorded_at,
+            reversal=PaymentReversal(texts.get((state.id, 2)), state.reversed_by, state.reversed_at)
+            if state.reversed_by
+            else None,
+            names={account: names[account] for account in (state.paid.payer, state.paid.to)},
+        )
+        for state in states
+    ]

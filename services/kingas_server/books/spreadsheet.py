@@ -6,9 +6,9 @@ import re
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Sequence
 from typing import Literal
 
+from kingas_client.wire.books import LedgerEntry
 from kingas_domain.money.currencies import show_amount
 from kingas_domain.text import harmless
-from kingas_server.books.statements import LedgerEntry
 
 CsvLocale = Literal["en", "lt"]
 

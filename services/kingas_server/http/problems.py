@@ -2,50 +2,77 @@
 
 import logging
 from http import HTTPStatus
+from typing import Any
 
-from msgspec import Struct
+from litestar import Request, Response
+from litestar.exceptions import HTTPException, ValidationException
 from msgspec.json import encode
 
-from kingas_domain.errors import AgainstTheRules, UnknownEvent, WrongMoment
-from kingas_projections.database import OUTAGES
-from kingas_server.errors import Denied, unavailable
-from kingas_server.http.replies import NO_STORE, Reply
+from kingas_client.wire.common import Problem
+from kingas_domain.errors import AgainstTheRules, Refusal, UnknownEvent, WrongMoment
+from kingas_server.errors import Forbidden, Malformed, Throttled, TooLarge, Unauthenticated
+from kingas_server.http.requests import brief, parameters_of
+from kingas_server.http.responses import RawResponse
+from kingas_store.database import OUTAGES
+from kingas_store.errors import NotFound, Unavailable
 
 log = logging.getLogger("kingas.http")
 
+_STATUSES: dict[type[Refusal], int] = {
+    Malformed: 400,
+    Unauthenticated: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    WrongMoment: 409,
+    TooLarge: 413,
+    AgainstTheRules: 422,
+    Throttled: 429,
+    Unavailable: 503,
+}
 
-class Problem(Struct):
-    """An error. `code` is stable and meant for programs; `detail` names the cause for people."""
 
-    type: str
-    title: str
-    status: int
-    code: str
-    detail: str
-
-
-def _as_denied(error: Exception) -> Denied:
-    match error:
-        case Denied():
-            return error
-        case WrongMoment():
-            return Denied(409, error.code, error.detail)
-        case AgainstTheRules():
-            return Denied(422, error.code, error.detail)
-        case UnknownEvent():
-            log.error("A partija cannot be loaded", exc_info=error)
-            return Denied(503, "unknown_event", str(error), retry_after_s=5)
+def problem(error: Exception) -> RawResponse:
     if isinstance(error, OUTAGES):
-        return unavailable("The database is not answering. Send the request again.")
-    log.error("A request failed", exc_info=error)
-    return Denied(500, "internal", "The server failed. Its log has the cause under this X-Request-Id.")
+        error = Unavailable("The database is not answering. Send the request again.")
+    if isinstance(error, UnknownEvent):
+        log.error("A stream cannot be loaded", exc_info=error)
+        return problem_response(503, "unknown_event", str(error), {"retry-after": "5"})
+    if not isinstance(error, Refusal):
+        log.error("A request failed", exc_info=error)
+        return problem_response(
+            500, "internal", "The server failed. Its log has the cause under this X-Request-Id."
+        )
+    status, headers = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), {}
+    if status in (429, 503):
+        headers["retry-after"] = str(error.retry_after_s if isinstance(error, Throttled) else 1)
+    if status == 401:
+        headers["www-authenticate"] = "Bearer"
+    return problem_response(status, error.code, error.detail, headers)
 
 
-def problem(error: Exception) -> Reply:
-    denied, headers = _as_denied(error), [NO_STORE]
-    if denied.retry_after_s:
-        headers.append((b"retry-after", b"%d" % denied.retry_after_s))
-    if denied.status == 401:
-        headers.append((b"www-authenticate", b"Bearer"))
-    body = Problem("about:blank", HTTPStatus(denied.status).phrase, denied.status, denied.code, denied.detail)
-    return Reply(encode(body), b"application/problem+json", denied.status, headers)
+def problem_response(
+    status: int, code: str, detail: str, headers: dict[str, str] | None = None
+) -> RawResponse:
+    body = encode(Problem("about:blank", HTTPStatus(status).phrase, status, code, detail))
+    return RawResponse(body, b"application/problem+json", status, headers)
+
+
+def handle_exception(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    """Litestar's exception handler. Its own errors are put in our words, which never quote the query."""
+    if not isinstance(error, HTTPException) or error.status_code >= 500:
+        return problem(error).for_litestar()
+    if error.status_code == 405:
+        detail = f"This route does not take {request.method}."
+        return problem_response(405, "method_not_allowed", detail, error.headers).for_litestar()
+    refusal: Refusal = Malformed(error.detail)
+    if error.status_code == 404:
+        refusal = NotFound("route")
+    elif error.status_code == 413:
+        refusal = TooLarge(
+            f"A body may have at most {request.route_handler.resolve_request_max_body_size()} bytes."
+        )
+    elif isinstance(error, ValidationException) and isinstance(error.extra, list):
+        name, cause = error.extra[0]["key"], error.extra[0]["message"]
+        spelling = parameters_of(request.route_handler)[name].name or name
+        refusal = Malformed(brief(f"The parameter `{spelling}` is wrong: {cause}"))
+    return problem(refusal).for_litestar()

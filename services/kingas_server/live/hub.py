@@ -10,16 +10,18 @@ from msgspec import MsgspecError
 from msgspec.json import encode
 
 from kingas_domain.errors import UnknownEvent
+from kingas_domain.feed import Append
+from kingas_domain.partija.envelopes import decode_envelope
 from kingas_domain.partija.events import CardsDealt
 from kingas_domain.partija.evolve import evolve
-from kingas_domain.proof.chain import decode_envelope
-from kingas_projections.feed import Append
-from kingas_server.accounts.callers import Caller
-from kingas_server.accounts.directory import Directory
-from kingas_server.errors import Denied, unavailable
-from kingas_server.live.events import Shown
+from kingas_domain.partija.state import Partija
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.errors import Throttled
+from kingas_server.live.events import VisibleEvent
 from kingas_server.monitoring.metrics import Metrics
-from kingas_store.streams import Table
+from kingas_store.errors import Unavailable
+from kingas_store.loader import Snapshot, snapshot_after
 
 log = logging.getLogger("kingas.live")
 
@@ -52,12 +54,12 @@ class Channel:
 
     def __init__(self) -> None:
         self.listeners: set[Listener] = set()
-        self.table: Table | None = None
-        self.recent: deque[Shown] = deque(maxlen=KEPT_EVENTS)
+        self.table: Snapshot[Partija] | None = None
+        self.recent: deque[VisibleEvent] = deque(maxlen=KEPT_EVENTS)
         # The highest seq that the feed has shown. While the table is behind it, only Postgres can help.
         self.must_reach = 0
 
-    def offer(self, table: Table) -> None:
+    def offer(self, table: Snapshot[Partija]) -> None:
         """Take a table read from Postgres, if it is ahead."""
         if self.table is None or table.head.seq > self.table.head.seq:
             self.table = table
@@ -76,11 +78,11 @@ class Channel:
             envelope = decode_envelope(raw)
             state = evolve(self.table.state, envelope.data, envelope.seq, envelope.at)
             dealt = state.deal.just_dealt if state.deal and isinstance(envelope.data, CardsDealt) else None
-            self.table = Table.after(state, envelope)
-            self.recent.append(Shown(event.seq, raw, dealt))
+            self.table = snapshot_after(state, envelope)
+            self.recent.append(VisibleEvent(event.seq, raw, dealt))
         self._wake()
 
-    def since(self, seq: int) -> list[Shown] | None:
+    def since(self, seq: int) -> list[VisibleEvent] | None:
         """The events after a cursor, if they are still here."""
         if not self.recent or self.recent[0].seq > seq + 1:
             return None
@@ -96,8 +98,8 @@ class Channel:
 
 
 class Hub:
-    def __init__(self, directory: Directory, metrics: Metrics, streams_per_caller: int) -> None:
-        self._directory = directory
+    def __init__(self, identities: Identities, metrics: Metrics, streams_per_caller: int) -> None:
+        self._identities = identities
         self._metrics = metrics
         self._streams_per_caller = streams_per_caller or MOST_STREAMS
         self._channels: dict[str, Channel] = {}
@@ -109,10 +111,10 @@ class Hub:
     @contextmanager
     def listen(self, partija: str, caller: Caller, counted_as: str) -> Iterator[tuple[Channel, Listener]]:
         if self._closing or self._open >= MOST_STREAMS:
-            raise unavailable("This node takes no more streams.")
+            raise Unavailable("This node takes no more streams.")
         if self._streams_of[counted_as] >= self._streams_per_caller:
             detail = f"You may have {self._streams_per_caller} streams open. Close one first."
-            raise Denied(429, "too_many_streams", detail, retry_after_s=5)
+            raise Throttled("too_many_streams", detail, retry_after_s=5)
         channel, listener = self._channels.setdefault(partija, Channel()), Listener(caller)
         channel.listeners.add(listener)
         self._count(counted_as, +1)
@@ -163,7 +165,7 @@ class Hub:
         while True:
             self._must_recheck.clear()
             listeners = [listener for listener in self._listeners() if listener.caller.token_id]
-            revoked = await self._directory.revoked({listener.caller.token_id for listener in listeners})
+            revoked = await self._identities.revoked({listener.caller.token_id for listener in listeners})
             for listener in listeners:
                 if listener.caller.token_id in revoked:
                     listener.close()

@@ -10,8 +10,7 @@ from typing import Any, cast
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser, parse_url
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
-from kingas_server.errors import Denied, malformed
-from kingas_server.http.problems import problem
+from kingas_server.http.problems import problem_response
 
 LARGEST_HEAD = 32 * 1024
 STALL_S = 10
@@ -108,11 +107,9 @@ class LimitedConnection(asyncio.Protocol):
                     data = part[upgrade.args[0] :] + data
                     self._decline_upgrade(part[: upgrade.args[0]])
             except HttpParserError:
-                return self._refuse(malformed("The request is not valid HTTP."))
+                return self._refuse(400, "malformed", "The request is not valid HTTP.")
             if not self._room:
-                return self._refuse(
-                    Denied(431, "too_large", f"The URL and headers may have {LARGEST_HEAD} bytes.")
-                )
+                return self._refuse(431, "too_large", f"The URL and headers may have {LARGEST_HEAD} bytes.")
             # An unfinished head is withheld, because it may yet turn out to offer an upgrade.
             ready = b"".join(self._withheld.rpartition(b"\r\n\r\n")[:2]) if self._in_head else self._withheld
             if ready:
@@ -127,8 +124,8 @@ class LimitedConnection(asyncio.Protocol):
         self._new_parser()
         self._parser.feed_data(b"POST / HTTP/1.1\r\n%b\r\n" % headers)
 
-    def _refuse(self, denied: Denied) -> None:
-        reply = problem(denied)
+    def _refuse(self, status: int, code: str, detail: str) -> None:
+        reply = problem_response(status, code, detail)
         headers = b"".join(b"%b: %b\r\n" % header for header in reply.headers)
         self._transport.write(
             b"HTTP/1.1 %d \r\n%bconnection: close\r\n\r\n%b" % (reply.status, headers, reply.body)

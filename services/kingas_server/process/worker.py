@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
-from kingas_server.http.app import create_app
+from kingas_server.app import create_app
 from kingas_server.monitoring.metrics import Metrics, shared_metrics
 from kingas_server.node import Node
 from kingas_server.process.connection import CONNECTIONS
@@ -90,7 +90,7 @@ async def _keep_house(node: Node) -> None:
     while True:
         node.metrics.set("open_connections", len(CONNECTIONS))
         node.metrics.set("tasks", len(asyncio.all_tasks()))
-        node.metrics.set("cached_tables", len(node.tables))
+        node.metrics.set("cached_tables", len(node.partijas))
         for connection in list(CONNECTIONS):
             connection.drop_if_stalled()
         await asyncio.sleep(1)

@@ -1,4 +1,7 @@
-"""Firing deadlines, playing for bots and cancelling stale tables. Every node does; the swap picks one."""
+"""What the server does unasked: it moves when a clock runs out, plays for bots and cancels stale tables.
+
+Every node does this. If two act on one partija, only one append finds the version that it expects.
+"""
 
 import asyncio
 import logging
@@ -12,10 +15,10 @@ from kingas_domain.partija.due import is_bots_turn
 from kingas_domain.partija.seating import expiry
 from kingas_domain.partija.state import Partija
 from kingas_domain.timestamps import Timestamp, later
-from kingas_projections.database import OUTAGES, Database
-from kingas_server.errors import Denied
+from kingas_server.tables.partijas import Partijas
+from kingas_store.database import OUTAGES
+from kingas_store.errors import NotFound, Unavailable
 from kingas_store.now import now
-from kingas_store.streams import Tables
 
 log = logging.getLogger("kingas.clock")
 
@@ -28,9 +31,8 @@ RETRY_BROKEN_S = 60
 
 
 class Timekeeper:
-    def __init__(self, database: Database, tables: Tables) -> None:
-        self._database = database
-        self._tables = tables
+    def __init__(self, partijas: Partijas) -> None:
+        self._partijas = partijas
         self._serving_since = now()
         self._heard_at: float | None = None
         self._tending: dict[str, asyncio.Task[None]] = {}
@@ -67,14 +69,11 @@ class Timekeeper:
         self._broken_until = {
             key: until for key, until in self._broken_until.items() if until > time.monotonic()
         }
-        due = await self._database.read(
-            "SELECT id FROM streams WHERE due_at <= %s::timestamptz AND id <> ALL(%s) ORDER BY due_at LIMIT %s",
-            [now(), list(self._broken_until), MOST_AT_ONCE],
-        )
+        due = await self._partijas.due(now(), but=self._broken_until, limit=MOST_AT_ONCE)
         if self._was_away():
             self._serving_since = now()
         self._heard_at = time.monotonic()
-        for (partija,) in due:
+        for partija in due:
             self._tend_soon(partija)
 
     def _tend_soon(self, partija: str) -> None:
@@ -83,9 +82,9 @@ class Timekeeper:
 
     async def _tend(self, partija: str) -> None:
         try:
-            while is_bots_turn((await self._tables.execute(partija, self._plan)).state):
+            while is_bots_turn((await self._partijas.execute(partija, self._plan)).state):
                 pass
-        except (Denied, *OUTAGES):
+        except (NotFound, Unavailable, *OUTAGES):
             pass  # It is still due, so a later poll finds it again.
         except Exception:
             log.exception("Partija %s cannot be moved on", partija)

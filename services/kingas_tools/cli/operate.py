@@ -6,18 +6,17 @@ from pathlib import Path
 from typing import get_args
 
 import click
+from msgspec import convert
 
+from kingas_client.wire.accounts import NewKey, StaffRole
 from kingas_domain.errors import UserError
 from kingas_migrations import apply
-from kingas_projections.database import Database
-from kingas_projections.feed import HistoryChanged
 from kingas_projections.projection import CannotApply
 from kingas_projections.rebuild import rebuild as rebuild_projection
 from kingas_projections.registry import PROJECTIONS
-from kingas_server.accounts.accounts import create_key
-from kingas_server.accounts.callers import StaffRole
-from kingas_server.errors import Denied
-from kingas_server.http.inputs import Name, check_name, parse_value
+from kingas_server.accounts.keys import create_key
+from kingas_store.database import Database
+from kingas_store.feed import HistoryChanged, StoredFeed
 from kingas_tools.cli.options import data_dir_option
 from kingas_tools.hosting.stores import connected, operators_database
 
@@ -57,7 +56,7 @@ def rebuild(projection: str | None, data_dir: Path | None) -> None:
         failures = []
         for name in [projection] if projection else PROJECTIONS:
             try:
-                position = await rebuild_projection(database, PROJECTIONS[name])
+                position = await rebuild_projection(database, StoredFeed(database), PROJECTIONS[name])
             except CannotApply as error:
                 failures.append(f"{name} was left as it is: {error}")
             except HistoryChanged:
@@ -84,14 +83,12 @@ def keys() -> None:
 def create(role: StaffRole, name: str | None, data_dir: Path | None) -> None:
     """Make a key, and print its token."""
     try:
-        holder: str = parse_value(Name, role if name is None else name, "--name")
-        check_name("--name", holder)
-        holder.encode()
-    except (Denied, ValueError) as error:
-        raise UserError(str(error)) from None
+        new = convert({"role": role, "name": role if name is None else name}, NewKey)
+        new.name.encode()
+    except ValueError as error:
+        raise UserError(f"--name is wrong: {error}") from None
 
     async def work(database: Database) -> None:
-        _, token = await create_key(database, role, holder)
-        click.echo(token)
+        click.echo((await create_key(database, new)).token)
 
     _on_the_database(data_dir, work)

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from kingas_client.client import ApiError, Client
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.events import Moved
 from kingas_domain.partija.replay import Frame, FrameMove, transactions
 from kingas_domain.partija.view import View
-from kingas_domain.proof.chain import Envelope
 from kingas_domain.timestamps import to_ms
 from kingas_tools.play.choices import GOALS, HELP, offer, read_choice
 from kingas_tools.play.links import ShareLink
@@ -29,7 +29,7 @@ class TerminalGame:
         self._view = view
         self._prompt = prompt
         self._news = StreamReader(client, view).news
-        self._pending: list[Envelope] = []
+        self._pending: list[PartijaEnvelope] = []
         self._drawn: tuple[object, ...] = ()
         self._online = True
         self._answered_turn = -1
@@ -62,7 +62,7 @@ class TerminalGame:
             case _:
                 raise news
 
-    def _narrate(self, events: list[Envelope]) -> None:
+    def _narrate(self, events: list[PartijaEnvelope]) -> None:
         # Without its deal, a view names the seats and shows no hand, which would be that of a later turn.
         seats = replace(self._view, deal=None)
         for caused in transactions(events):

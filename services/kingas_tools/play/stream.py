@@ -12,8 +12,8 @@ from msgspec import ValidationError
 
 from kingas_client.client import Client
 from kingas_domain.errors import UserError
+from kingas_domain.partija.envelopes import PartijaEnvelope, decode_envelope
 from kingas_domain.partija.view import View
-from kingas_domain.proof.chain import Envelope, decode_envelope
 from kingas_tools.play.seating import read_view
 
 RETRY_S = 1
@@ -22,7 +22,7 @@ RETRY_S = 1
 class TableUpdate(NamedTuple):
     """What has happened since the last update, and the table after it."""
 
-    events: list[Envelope]
+    events: list[PartijaEnvelope]
     view: View
 
 
@@ -34,7 +34,7 @@ class StreamReader:
         self._client = client
         self._path = f"/v1/partijas/{view.id}/stream"
         self._after = view.seq
-        self._events: list[Envelope] = []
+        self._events: list[PartijaEnvelope] = []
         self._connected = True
         threading.Thread(target=self._run, daemon=True).start()
 

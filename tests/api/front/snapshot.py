@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from kingas_server.http.routes import ENDPOINTS
-from kingas_server.http.schema.document import describe
+from kingas_server.app import API, dependencies
+from kingas_server.http.openapi.document import describe
 from tests.api.front.compatibility import breaking_changes
 
 SNAPSHOT = Path(__file__).with_name("openapi.snapshot.json")
@@ -46,4 +46,4 @@ def _layout(node, depth=0):
 
 
 if __name__ == "__main__":
-    refresh(describe(ENDPOINTS))
+    refresh(describe(API, dependencies()))

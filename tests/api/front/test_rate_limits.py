@@ -2,9 +2,9 @@ from ipaddress import ip_network
 
 import pytest
 
-from kingas_server.accounts import rate_limits
-from kingas_server.accounts.rate_limits import Buckets, client_address
-from kingas_server.errors import Denied
+from kingas_server import rate_limits
+from kingas_server.errors import Throttled
+from kingas_server.rate_limits import Buckets, client_address
 from tests.support.api import Caller, refusal
 from tests.support.server import Server
 from tests.support.waiting import eventually
@@ -78,7 +78,7 @@ def test_calls_without_a_token_are_limited_more_tightly_and_sign_ups_most(monkey
         for count in range(1000):
             try:
                 buckets.take("someone")
-            except Denied:
+            except Throttled:
                 return count
         return None
 
@@ -95,7 +95,7 @@ def test_a_flood_of_addresses_neither_fills_memory_nor_frees_the_greediest(monke
     for key in ["greedy", "greedy", *map(str, range(1000))]:
         buckets.take(key)
     assert len(buckets._full_at) <= 100
-    with pytest.raises(Denied):
+    with pytest.raises(Throttled):
         buckets.take("greedy")
 
 

@@ -1,7 +1,7 @@
 import asyncio
 from contextlib import suppress
 
-from kingas_server.http.replies import Streamed
+from kingas_server.http.responses import Streamed
 
 
 def test_a_stream_ends_after_a_disconnect_even_if_its_source_swallows_the_cancellation():
@@ -23,8 +23,8 @@ def test_a_stream_ends_after_a_disconnect_even_if_its_source_swallows_the_cancel
         pass
 
     async def respond():
-        reply = await Streamed.start(source(), b"text/event-stream")
-        await reply({}, disconnected, ignore)
+        reply = await Streamed.start(source(), "text/event-stream", {})
+        await reply.to_asgi_response()({}, disconnected, ignore)
 
     asyncio.run(respond())
     assert produced == [0]

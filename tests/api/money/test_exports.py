@@ -7,8 +7,8 @@ from decimal import Decimal
 import pytest
 
 from kingas_domain.money.currencies import DECIMALS
+from kingas_server.books.ledger import EXPORT_PAGE
 from kingas_server.books.spreadsheet import as_text
-from kingas_server.books.statements import EXPORT_PAGE
 from tests.api.money.books import entries, four_players, pay, played, reverse, rule, store
 from tests.support.programs import program
 

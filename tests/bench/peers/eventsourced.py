@@ -10,19 +10,19 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
 from eventsourcing.persistence import Transcoder
 
+from kingas_client.wire.tables import MoveAnswer, MoveRequest
+from kingas_domain.events import Secret
 from kingas_domain.partija.commands import MakeMove
 from kingas_domain.partija.decide import decide
-from kingas_domain.partija.events import PartijaOpened, Secret
+from kingas_domain.partija.envelopes import EVENT_TYPES
+from kingas_domain.partija.events import PartijaOpened
 from kingas_domain.partija.evolve import begin, evolve
 from kingas_domain.partija.view import view_of
-from kingas_domain.proof.chain import ENVELOPES, Head
-from kingas_server.http.replies import Reply
-from kingas_server.http.routes.playing import MoveAnswer, MoveRequest
+from kingas_domain.proof.chain import Head
+from kingas_server.http.responses import RawResponse
 from kingas_server.process.serve import UVICORN_OPTIONS, bind
 from kingas_server.process.worker import settle_collector
 from kingas_store.now import now
-
-EVENTS = {event.type: event for event in ENVELOPES}
 
 
 class Table(Aggregate):
@@ -34,7 +34,7 @@ class Table(Aggregate):
         def apply(self, table):
             # A new event has been folded by `decide` already; only a stored one comes as a dict.
             if isinstance(self.data, dict):
-                event = msgspec.convert(self.data, EVENTS[self.type])
+                event = msgspec.convert(self.data, EVENT_TYPES[self.type])
                 table.state = evolve(table.state, event, self.originator_version, self.at)
 
     def __init__(self, partija, opened, secret, at):
@@ -101,7 +101,7 @@ def main():
     # Our HTTP server and no framework, like our own route for moves. It blocks rather than use threads.
     async def app(scope, receive, send):
         answer = tables.move(UUID(scope["path"].split("/")[3]), decode((await receive())["body"]))
-        await Reply(msgspec.json.encode(answer))(scope, receive, send)
+        await RawResponse(msgspec.json.encode(answer))(scope, receive, send)
 
     settle_collector()
     uvicorn.Server(uvicorn.Config(app, lifespan="off", **UVICORN_OPTIONS)).run(

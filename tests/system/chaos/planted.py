@@ -3,25 +3,30 @@
 import asyncio
 import logging
 
+from kingas_domain.money.ledger import Posting
 from kingas_domain.partija import view
 from kingas_projections import scoreboard
 from kingas_projections.ledger.book import Book
-from kingas_projections.ledger.entry import Posting
 from kingas_projections.runner import Runner
-from kingas_server.http.call import Call
-from kingas_server.live.events import Shown
-from kingas_store.streams import Tables
+from kingas_server.live.events import VisibleEvent
+from kingas_store.streams import Streams
 from kingas_tools.cli import main
 
 
 def forget_idempotency_keys_of_payments():
-    claim = Call.claim
-    Call.claim = lambda call, body: None if call.scope["path"] == "/v1/payments" else claim(call, body)
+    start = Streams.start
+
+    def starting(streams, stream, fact, *, key=None, author=None):
+        return start(
+            streams, stream, fact, key=None if fact.event.type == "payment_recorded" else key, author=author
+        )
+
+    Streams.start = starting
 
 
 def send_a_stream_the_wrong_seats_cards():
-    to = Shown.to
-    Shown.to = lambda shown, seat: to(shown, None if seat is None else (seat + 1) % 4)
+    to = VisibleEvent.to
+    VisibleEvent.to = lambda shown, seat: to(shown, None if seat is None else (seat + 1) % 4)
 
 
 def score_the_third_deal_twice():
@@ -41,13 +46,13 @@ def show_all_hands_in_the_second_deal():
 
 
 def log_the_seeds():
-    open_table = Tables.open
+    start = Streams.start
 
-    def opening(tables, command, claim):
-        logging.getLogger("kingas").debug("Opening with %s", command.secret.seeds)
-        return open_table(tables, command, claim)
+    def starting(streams, stream, fact, **options):
+        logging.getLogger("kingas").debug("Opening with %s", fact.secret.seeds)
+        return start(streams, stream, fact, **options)
 
-    Tables.open = opening
+    Streams.start = starting
 
 
 def book_payments_double():

@@ -6,7 +6,7 @@ import resource
 from collections import Counter
 
 from kingas_local.server import HOST
-from kingas_server.http.endpoint import MOST_IN_FLIGHT
+from kingas_server.http.admission import MOST_IN_FLIGHT
 from tests.support.api import Partija
 from tests.system.chaos.processes import status
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold, open_transaction, until_accepted

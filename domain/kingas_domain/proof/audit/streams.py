@@ -11,14 +11,16 @@ from typing import Any
 
 from msgspec import Struct, ValidationError, convert, field
 
-from kingas_domain import Unreadable, read_record, verify
-from kingas_domain.money.payments import PaymentRecorded, PaymentReversed
+from kingas_domain.errors import Refusal
+from kingas_domain.money.payments import PaymentRecorded, PaymentReversed, record_payment
 from kingas_domain.proof.audit.due import Json, due_for_partija, due_for_payment
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.canonical import digest
 from kingas_domain.proof.chain import GENESIS
-from kingas_domain.proof.verifier.record import HASHED
+from kingas_domain.proof.verifier.record import HASHED, read_record
+from kingas_domain.proof.verifier.strict_json import Unreadable
 from kingas_domain.proof.verifier.verdict import Check
+from kingas_domain.proof.verifier.verify import verify
 
 
 class Outcome(Struct):
@@ -75,11 +77,11 @@ def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Js
     if seq > 2 or event.get("type") != shape.type or not set(HASHED) <= event.keys():
         return "A payment is recorded once and reversed at most once, and this event does neither."
     try:
-        paid = convert(event["data"], shape)
+        record_payment(convert(event["data"], PaymentRecorded), None)
     except ValidationError:
         return "The event is malformed."
-    if paid.amount < 1 or paid.payer == paid.to:
-        return "The payment is not a positive amount between two accounts."
+    except Refusal as refusal:
+        return refusal.detail
     return None
 
 

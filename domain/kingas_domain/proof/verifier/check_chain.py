@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec import ValidationError, convert, to_builtins
 
-from kingas_domain.partija.events import CardsDealt, DisputeOpened, DisputeRuled, PartijaOpened, Secret
+from kingas_domain.events import Secret
+from kingas_domain.partija.envelopes import EVENT_TYPES, PartijaEnvelope
 from kingas_domain.proof.canonical import canonical, digest
-from kingas_domain.proof.chain import ENVELOPES, GENESIS, Envelope
+from kingas_domain.proof.chain import GENESIS, envelope_class
 from kingas_domain.proof.verifier.differences import difference
 from kingas_domain.proof.verifier.record import HASHED
 from kingas_domain.proof.verifier.strict_json import quote
@@ -19,24 +20,16 @@ is_hash = re.compile("[0-9a-f]{64}").fullmatch
 _is_salt = re.compile("[0-9a-f]{32}").fullmatch
 # The years leave room to add a deadline or a dispute window.
 _TIME = re.compile(r"(19[7-9]\d|[2-8]\d{3})-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d\.\d{3}Z", re.ASCII)
-_SHAPES = {event.type: envelope for event, envelope in ENVELOPES.items()}
-# The members that each kind of secret must have, and those that it may have.
-_SECRETS: dict[str, tuple[set[str], set[str]]] = {
-    PartijaOpened.type: ({"salt", "seeds"}, {"invite", "first_dealer", "packs"}),
-    CardsDealt.type: ({"salt", "hands"}, set()),
-    DisputeOpened.type: ({"salt", "reason"}, set()),
-    DisputeRuled.type: ({"salt", "reason"}, set()),
-}
 
 
-def check_chain(events: Sequence[dict[str, Any]]) -> tuple[list[Envelope], dict[int, Secret]]:
+def check_chain(events: Sequence[dict[str, Any]]) -> tuple[list[PartijaEnvelope], dict[int, Secret]]:
     """The events as values, and the secrets that are there by `seq`."""
-    log: list[Envelope] = []
+    log: list[PartijaEnvelope] = []
     secrets = {}
     for seq, event in enumerate(events, start=1):
         _check_link(seq, event, log[-1] if log else None)
         log.append(_decode(seq, event))
-        if (event["type"] in _SECRETS) != (event["sealed"] is not None):
+        if bool(log[-1].data.secret_members) != (event["sealed"] is not None):
             has = "must have a" if event["sealed"] is None else "has no"
             raise Fault("chain", seq, f"`sealed` is wrong: a {event['type']} event {has} secret.")
         if event["sealed"] is not None and not is_hash(event["sealed"]):
@@ -56,7 +49,7 @@ def is_time(at: object) -> bool:
     return True
 
 
-def _check_link(seq: int, event: dict[str, Any], before: Envelope | None) -> None:
+def _check_link(seq: int, event: dict[str, Any], before: PartijaEnvelope | None) -> None:
     if event["seq"] != seq:
         raise Fault(
             "chain", seq, f"The event here has seq {quote(event['seq'])}: one is missing or misplaced."
@@ -73,14 +66,15 @@ def _check_link(seq: int, event: dict[str, Any], before: Envelope | None) -> Non
         raise Fault("chain", seq, f"Time goes back, from {before.at} to {event['at']}.")
 
 
-def _decode(seq: int, event: dict[str, Any]) -> Envelope:
+def _decode(seq: int, event: dict[str, Any]) -> PartijaEnvelope:
+    public = {name: value for name, value in event.items() if name != "secret"}
     try:
-        envelope: Envelope = convert(event, _SHAPES[event["type"]])
+        envelope: PartijaEnvelope = convert(public, envelope_class(EVENT_TYPES[event["type"]]))
     except ValidationError as error:
         raise Fault(
             "chain", seq, f"The {event['type']} event is malformed: {quote(str(error), 120)}."
         ) from None
-    # Decoding drops unknown members and fills in defaults. Later checks see only what it kept.
+    # Decoding fills in defaults, and spells a suit in capitals. Later checks see only what it kept.
     if canonical(envelope.data) != canonical(event["data"]):
         wrong = difference(event["data"], to_builtins(envelope.data))
         raise Fault("chain", seq, f"The {event['type']} event is malformed: {wrong}.")
@@ -91,7 +85,8 @@ def _open_secret(seq: int, event: dict[str, Any]) -> Secret:
     given = event["secret"]
     if digest(given) != event["sealed"]:
         raise Fault("chain", seq, "The secret is not the one that was sealed.")
-    required, optional = _SECRETS[event["type"]]
+    shape = EVENT_TYPES[event["type"]]
+    required, optional = {"salt", *shape.secret_members}, set(shape.optional_secret_members)
     try:
         secret = convert(given, Secret)
     except ValidationError:

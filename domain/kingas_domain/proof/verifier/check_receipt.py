@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from kingas_domain.proof.chain import Envelope
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.proof.receipt import Receipt, is_signed
 from kingas_domain.proof.verifier.check_chain import is_hash, is_time
 from kingas_domain.proof.verifier.strict_json import quote
@@ -11,7 +11,7 @@ from kingas_domain.proof.verifier.verdict import Fault
 
 
 def check_receipt(
-    log: Sequence[Envelope], receipt: Receipt | None, keys: Collection[str], earlier: Sequence[Receipt]
+    log: Sequence[PartijaEnvelope], receipt: Receipt | None, keys: Collection[str], earlier: Sequence[Receipt]
 ) -> Receipt:
     last = log[-1]
     if receipt is None:
@@ -37,7 +37,7 @@ def _require_signed(receipt: Receipt, whose: str, seq: int) -> None:
         raise Fault("receipt", seq, f"{whose} signature is not good.")
 
 
-def _check_earlier(log: Sequence[Envelope], saved: Receipt) -> None:
+def _check_earlier(log: Sequence[PartijaEnvelope], saved: Receipt) -> None:
     # Any key will do: the reader has kept this receipt, and the server may have changed its key since.
     last = log[-1]
     _require_signed(saved, "The saved receipt's", last.seq)

@@ -2,26 +2,26 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import assert_never
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
 from kingas_domain.cards import HEIGHT
 from kingas_domain.errors import Refusal
+from kingas_domain.events import Secret
 from kingas_domain.partija import commands as c
 from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import decide
-from kingas_domain.partija.decision import Decision
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
-from kingas_domain.partija.state import Partija
-from kingas_domain.proof.chain import Envelope
+from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.proof.verifier.differences import difference
 from kingas_domain.proof.verifier.hidden_deal import HiddenDeal
 from kingas_domain.proof.verifier.strict_json import quote
 from kingas_domain.proof.verifier.verdict import Fault
 
 _is_entropy = re.compile("[A-Za-z0-9_-]{0,64}").fullmatch
-_CAUSED_BY_MOVES = (e.CardsDealt, e.TrumpFixed, e.TrickTaken, e.DealScored)
 # A refusal speaks to the player who moved; a verdict speaks about them.
 _REFUSALS = {
     "card_not_held": "It does not hold that card.",
@@ -32,7 +32,7 @@ _REFUSALS = {
 }
 
 
-def check_rules(log: Sequence[Envelope], secret: e.Secret, secrets: Mapping[int, e.Secret]) -> Partija:
+def check_rules(log: Sequence[PartijaEnvelope], secret: Secret, secrets: Mapping[int, Secret]) -> Partija:
     """The state after the whole log. `secret` is what the shuffle check has found."""
     state, seq = fold(log[:1], secret), 1
     _check_terms(state.terms)
@@ -56,7 +56,7 @@ def _check_terms(terms: e.PartijaOpened) -> None:
         raise Fault("moves", 1, "A shuffled table with a stake always has a clock, and this one has none.")
 
 
-def _decide_again(state: Partija, envelope: Envelope) -> Decision:
+def _decide_again(state: Partija, envelope: PartijaEnvelope) -> PartijaDecision:
     event, seq = envelope.data, envelope.seq
     try:
         decision = decide(state, _command(state, event, seq), seq - 1, envelope.at)
@@ -102,13 +102,21 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
             return c.OpenDispute(event.opened_by, event.deal, event.turn, "")
         case e.DisputeRuled():
             return c.Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
-        case _ if state.in_play and isinstance(event, _CAUSED_BY_MOVES):
-            raise Fault("moves", seq, f"No move leads to this {event.type} event: a move is missing.")
+        case e.CardsDealt() | e.TrumpFixed() | e.TrickTaken() | e.DealScored():
+            if state.in_play:
+                raise Fault("moves", seq, f"No move leads to this {event.type} event: a move is missing.")
+        case (
+            e.PartijaOpened() | e.PartijaStarted() | e.DealStarted() | e.PartijaSettled() | e.PartijaVoided()
+        ):
+            pass
         case _:
-            raise Fault("outcomes", seq, f"Nothing before it leads to this {event.type} event.")
+            assert_never(event)
+    raise Fault("outcomes", seq, f"Nothing before it leads to this {event.type} event.")
 
 
-def _compare(decision: Decision, log: Sequence[Envelope], before: int, *, quoting: bool) -> None:
+def _compare(
+    decision: PartijaDecision, log: Sequence[PartijaEnvelope], before: int, *, quoting: bool
+) -> None:
     # The chain check has shown that each value encodes to its event's bytes: equal values are equal bytes.
     for seq, fact in enumerate(decision.facts, start=before + 1):
         expected, found = fact.event, log[seq - 1] if seq <= len(log) else None

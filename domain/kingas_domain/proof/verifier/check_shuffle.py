@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from kingas_domain.cards import PACK, Cards
+from kingas_domain.events import Secret
 from kingas_domain.games.deal import dealt_hands
 from kingas_domain.partija import events as e
-from kingas_domain.proof.chain import Envelope
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.proof.shuffle import (
     SEEDS,
     arranged_commitment,
@@ -20,7 +21,7 @@ from kingas_domain.proof.verifier.verdict import Fault
 from kingas_domain.values import SEATS, ZEROS
 
 
-def check_shuffle(log: Sequence[Envelope], secrets: Mapping[int, e.Secret]) -> e.Secret:
+def check_shuffle(log: Sequence[PartijaEnvelope], secrets: Mapping[int, Secret]) -> Secret:
     """As much of the opening secret as the log reveals, with an empty seed and pack for each other deal."""
     opened = log[0].data
     if not isinstance(opened, e.PartijaOpened):
@@ -29,13 +30,13 @@ def check_shuffle(log: Sequence[Envelope], secrets: Mapping[int, e.Secret]) -> e
     dealing.check_commitments()
     for envelope in log:
         dealing.follow(envelope.seq, envelope.data)
-    return e.Secret(seeds=tuple(dealing.seeds), packs=tuple(dealing.packs[1:]), first_dealer=dealing.lot)
+    return Secret(seeds=tuple(dealing.seeds), packs=tuple(dealing.packs[1:]), first_dealer=dealing.lot)
 
 
 class _Dealing:
     """Follows only the events that bear on the cards. Their order is the later checks' concern."""
 
-    def __init__(self, partija: str, opened: e.PartijaOpened, secrets: Mapping[int, e.Secret]) -> None:
+    def __init__(self, partija: str, opened: e.PartijaOpened, secrets: Mapping[int, Secret]) -> None:
         self.partija, self.commitments, self.secrets = partija, opened.commitments, secrets
         self.arranged = opened.shuffle == "arranged"
         self.seeds = [""] * SEEDS

@@ -10,9 +10,10 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from kingas_domain.cards import HEIGHT, PACK, Cards, as_hand
+from kingas_domain.events import Secret
 from kingas_domain.games.deal import Deal
 from kingas_domain.partija import events as e
-from kingas_domain.proof.chain import Envelope
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.proof.verifier.verdict import Fault
 from kingas_domain.values import SEATS, left_of
 
@@ -20,7 +21,7 @@ from kingas_domain.values import SEATS, left_of
 class HiddenDeal:
     """`rest` is the log after the deal's `deal_started`."""
 
-    def __init__(self, dealer: int, rest: Sequence[Envelope], secrets: Mapping[int, e.Secret]) -> None:
+    def __init__(self, dealer: int, rest: Sequence[PartijaEnvelope], secrets: Mapping[int, Secret]) -> None:
         self._hands: list[list[str]] = [[] for _ in SEATS]
         self._turned: Cards = ()
         for envelope in rest:
@@ -42,7 +43,7 @@ class HiddenDeal:
                 hand.append(card)
         return tuple(dict.fromkeys(card for card in cards if card in hand))
 
-    def _show_dealt(self, seq: int, event: e.CardsDealt, secret: e.Secret) -> None:
+    def _show_dealt(self, seq: int, event: e.CardsDealt, secret: Secret) -> None:
         hands = secret.hands or ()
         shown = tuple(self._show(seat, cards) for seat, cards in zip(SEATS, hands, strict=False))
         if shown != hands or tuple(map(len, hands)) != event.counts:

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from msgspec import ValidationError, convert
 
 from kingas_domain.money.currencies import DECIMALS
+from kingas_domain.partija.envelopes import EVENT_TYPES
 from kingas_domain.partija.events import DisputeOpened, PartijaOpened
-from kingas_domain.proof.chain import ENVELOPES
 from kingas_domain.proof.receipt import Receipt
 from kingas_domain.proof.verifier.strict_json import Unreadable, quote, read_json
 from kingas_domain.terms import RULESET
@@ -19,7 +19,6 @@ HASHED = ("stream", "seq", "at", "type", "data", "sealed", "prev")
 MAX_DISPUTES = 2000
 
 _MEMBERS = frozenset((*HASHED, "hash"))
-_TYPES = frozenset(event.type for event in ENVELOPES)
 _NEWER = "A newer release of Kingas may know it."
 
 T = TypeVar("T")
@@ -90,7 +89,7 @@ def _require_known(number: int, event: dict[str, Any]) -> None:
         fault = "lacks the member" if name in _MEMBERS else "has the unknown member"
         raise Unreadable(f"Event {number} {fault} {quote(name)}.")
     kind, data = event["type"], event["data"]
-    if not isinstance(kind, str) or kind not in _TYPES:
+    if not isinstance(kind, str) or kind not in EVENT_TYPES:
         raise Unreadable(f"Event {number} has the unknown type {quote(kind)}. {_NEWER}")
     if kind != PartijaOpened.type or not isinstance(data, dict):
         return

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from kingas_domain.events import Secret
 from kingas_domain.partija import events as e
+from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import view_of
-from kingas_domain.proof.chain import Envelope, Head
+from kingas_domain.proof.chain import Head
 from kingas_domain.proof.receipt import Receipt
 from kingas_domain.proof.verifier.check_chain import check_chain
 from kingas_domain.proof.verifier.check_receipt import check_receipt
@@ -59,7 +61,7 @@ def _unsound(record: Record, checks: list[Check], fault: Fault) -> Verdict:
     return Verdict(False, partija, (*checks, Check(fault.check, False, str(failure))), failure)
 
 
-def _chain_holds(log: Sequence[Envelope], secrets: Mapping[int, e.Secret]) -> Check:
+def _chain_holds(log: Sequence[PartijaEnvelope], secrets: Mapping[int, Secret]) -> Check:
     opened = f"; {counted(len(secrets), 'secret')} shown, as sealed" if secrets else ""
     return Check(
         "chain", True, f"{counted(len(log), 'event')}, each hashed and linked to the one before{opened}."
@@ -72,7 +74,7 @@ def _receipt_holds(receipt: Receipt, proven: bool, earlier: Sequence[Receipt]) -
     return Check("receipt", True, f"The last event was signed for at {receipt.at}, by {signer}.{saved}")
 
 
-def _shuffle_holds(revealed: e.Secret) -> Check:
+def _shuffle_holds(revealed: Secret) -> Check:
     if not revealed.seeds[0]:
         return Check("shuffle", True, "The id matches the commitments. Play has not started.")
     deals = counted(sum(map(bool, revealed.seeds[1:])), "revealed deal")
@@ -83,7 +85,7 @@ def _shuffle_holds(revealed: e.Secret) -> Check:
     return Check("shuffle", True, detail)
 
 
-def _moves_hold(state: Partija, log: Sequence[Envelope]) -> Check:
+def _moves_hold(state: Partija, log: Sequence[PartijaEnvelope]) -> Check:
     detail = f"{counted(state.turn, 'move')}, and nothing against the rules."
     if by_clock := sum(isinstance(each.data, e.Moved) and each.data.by == "clock" for each in log):
         detail += f" The clock made {by_clock}, never before time ran out."
@@ -99,16 +101,16 @@ def _outcomes_hold(state: Partija) -> Check:
     return Check("outcomes", True, detail)
 
 
-def _rulings(log: Sequence[Envelope], secrets: Mapping[int, e.Secret]) -> Iterator[VerifiedRuling]:
+def _rulings(log: Sequence[PartijaEnvelope], secrets: Mapping[int, Secret]) -> Iterator[VerifiedRuling]:
     for envelope in log:
         if isinstance(ruled := envelope.data, e.DisputeRuled):
-            reason = secrets.get(envelope.seq, e.Secret()).reason
+            reason = secrets.get(envelope.seq, Secret()).reason
             yield VerifiedRuling(
                 envelope.seq, envelope.at, ruled.deal, ruled.ruled_by, ruled.outcome, ruled.scores, reason
             )
 
 
-def _notes(state: Partija, log: Sequence[Envelope], receipt: Receipt, proven: bool) -> Iterator[str]:
+def _notes(state: Partija, log: Sequence[PartijaEnvelope], receipt: Receipt, proven: bool) -> Iterator[str]:
     if not proven:
         yield "The signer is unproven: anybody can make a key, and no trusted key was given."
     if deal := state.in_play:

@@ -1,0 +1,41 @@
+"""What the events of every kind of stream have in common."""
+
+from typing import ClassVar
+
+from kingas_domain.cards import Cards
+from kingas_domain.values import Value
+
+
+class Event(Value, frozen=True, forbid_unknown_fields=True):
+    """The `data` of a stored event. Its shape is frozen once released: new meaning takes a new type."""
+
+    type: ClassVar[str]
+    # False for an event that only follows from the one before it, in the same transaction.
+    begins_command: ClassVar[bool] = True
+    # The members that its secret must have beside the salt, and those that it may have.
+    secret_members: ClassVar[tuple[str, ...]] = ()
+    optional_secret_members: ClassVar[tuple[str, ...]] = ()
+
+
+class Secret(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What lies beside an event because some reader may not see it. Sealing adds the salt."""
+
+    salt: str = ""
+    # A reader who lacks a seed or a pack has an empty one in its place.
+    seeds: tuple[str, ...] = ()
+    packs: tuple[Cards, ...] = ()
+    first_dealer: int | None = None
+    invite: str | None = None
+    hands: tuple[Cards, ...] | None = None
+    reason: str | None = None
+    reference: str | None = None
+
+    def __repr__(self) -> str:
+        return "Secret(…)"
+
+
+class Fact(Value, frozen=True):
+    """An event as `decide` gives it: not yet sealed or chained."""
+
+    event: Event
+    secret: Secret | None = None

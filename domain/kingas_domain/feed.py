@@ -1,0 +1,30 @@
+"""The feed: every append of every stream, in one permanent order. The store makes it, and projections read it."""
+
+from msgspec import Raw
+
+from kingas_domain.values import Value
+
+# The most appends that are placed or read at once.
+PAGE = 1000
+
+
+class FeedEvent(Value, frozen=True, forbid_unknown_fields=True):
+    """An envelope whose `data` is decoded only by the readers that want it."""
+
+    stream: str
+    seq: int
+    at: str
+    type: str
+    data: Raw
+    sealed: str | None
+    prev: str
+    hash: str
+
+
+class Append(Value, frozen=True, array_like=True):
+    """The events of one command. `kind` is the stream's, and is empty from a relay of release 0.1.0."""
+
+    position: int
+    stream: str
+    events: tuple[FeedEvent, ...]
+    kind: str = ""

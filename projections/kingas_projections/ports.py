@@ -1,0 +1,47 @@
+"""What projections need from the outside. The server hands them the store's objects, which fit these shapes."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any, Protocol
+
+from psycopg.sql import Composed
+
+from kingas_domain.feed import Append
+
+Params = Sequence[Any] | Mapping[str, Any]
+Rows = list[tuple[Any, ...]]
+
+
+class Connection(Protocol):
+    async def fetch(self, query: str, params: Params = ...) -> Rows: ...
+
+    async def execute(self, query: Composed) -> Any: ...
+
+    def transaction(self) -> AbstractAsyncContextManager[Any]: ...
+
+
+class Database(Protocol):
+    async def read(self, query: str, params: Params = ..., seconds: float = ...) -> Rows:
+        """Run one statement that is safe to repeat."""
+
+    def connection(self) -> AbstractAsyncContextManager[Connection]: ...
+
+    def transaction(self) -> AbstractAsyncContextManager[Connection]: ...
+
+    async def connect(self, settings: str) -> AbstractAsyncContextManager[Connection]:
+        """A connection outside the pool, and without its time limit."""
+
+    def is_outage(self, error: Exception) -> bool:
+        """Whether an error says only that the database is away."""
+
+
+class Feed(Protocol):
+    """An epoch names one history of the feed. Reading raises if that history has ended."""
+
+    async def read(self, epoch: str, position: int, most: int = ...) -> list[Append]:
+        """The next appends that are in Postgres now."""
+
+
+class LiveFeed(Feed, Protocol):
+    async def after(self, epoch: str, position: int) -> list[Append]:
+        """The next appends, as soon as there are any."""

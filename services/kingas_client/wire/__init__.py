@@ -1,0 +1,1 @@
+"""The bodies of requests and answers. The server shares these types, and makes its schema from them."""

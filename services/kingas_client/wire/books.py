@@ -1,0 +1,134 @@
+"""Payments, the ledger, and what an audit reads."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from kingas_client.wire.common import Names
+from kingas_client.wire.inputs import CurrencyCode, Input, Text, check_text
+from kingas_domain.money.currencies import read_currency
+from kingas_domain.money.ledger import Balance, Entry
+from kingas_domain.money.payments import LARGEST_PAYMENT
+from kingas_domain.proof.audit.findings import AuditCheckName
+from kingas_domain.timestamps import Timestamp
+
+Account = Annotated[str, Meta(min_length=1, max_length=64, description="A player's id, or `house`.")]
+
+
+class NewPayment(Input, frozen=True):
+    """`from` handed `amount`, in minor units, to `to`."""
+
+    payer: Account = field(name="from")
+    to: Account
+    amount: Annotated[int, Meta(ge=1, le=LARGEST_PAYMENT)]
+    currency: CurrencyCode
+    paid_on: date | None = None
+    reference: Text | None = None
+
+    def __post_init__(self) -> None:
+        for member, text in (("from", self.payer), ("to", self.to), ("reference", self.reference)):
+            check_text(member, text)
+        read_currency(self.currency)
+        if self.payer == self.to:
+            raise ValueError("`from` and `to` must be different accounts")
+
+
+class NewReversal(Input, frozen=True):
+    reason: Text
+
+    def __post_init__(self) -> None:
+        check_text("reason", self.reason)
+
+
+class PaymentReversal(Struct):
+    reason: str | None
+    recorded_by: str
+    recorded_at: Timestamp
+
+
+class Payment(Struct):
+    """Money that changed hands: the balance of `from` rose, and that of `to` fell."""
+
+    id: str
+    payer: str = field(name="from")
+    to: str
+    amount: int
+    currency: str
+    paid_on: str | None
+    reference: str | None
+    recorded_by: str
+    recorded_at: Timestamp
+    reversal: PaymentReversal | None
+    names: Names
+
+
+class LedgerEntry(Entry):
+    """`hash` covers `number` to `postings`, and the entry before. The other members are not hashed.
+
+    `balances` gives each posting's account after this entry, and is null for a player.
+    `reference` is a payment's, or the reason for reversing it.
+    """
+
+    reference: str | None
+    names: Names
+
+
+class AccountBalance(Balance):
+    """A positive `amount` is owed to the account. `entry` is the last entry in it.
+
+    `contestable` is the part from partijas whose dispute window, or a dispute, is open now.
+    """
+
+    names: Names
+
+
+class SuggestedTransfer(Struct):
+    payer: str = field(name="from")
+    to: str
+    amount: int
+    currency: str
+    names: Names
+
+
+class Currency(Struct):
+    """A major unit is 10 to the power of `decimals` minor units."""
+
+    code: str
+    decimals: int
+
+
+class LedgerSource(Struct):
+    """A staked partija or a payment. `seq` and `hash` are its newest event's.
+
+    The ledger has taken in its events up to `covered`; it is merely behind with the rest.
+    `events` holds a payment's envelopes with their secrets, and is empty for a partija, which has a record.
+    """
+
+    id: str
+    kind: Literal["partija", "payment"]
+    seq: int
+    hash: str
+    covered: int
+    events: list[dict[str, Any]]
+
+
+class LedgerSourcePage(Struct):
+    """A page may be short, or empty, before the last. `stopped` says why the ledger cannot go on, if so."""
+
+    items: list[LedgerSource]
+    next: str | None
+    stopped: str | None
+
+
+class AuditCheck(Struct):
+    name: AuditCheckName
+    ok: bool
+    detail: str
+
+
+class PartijaAudit(Struct):
+    """The record's checks end at one that fails. The last check, `ledger`, needs a sound record."""
+
+    ok: bool
+    checks: list[AuditCheck]

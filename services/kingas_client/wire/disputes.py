@@ -1,0 +1,64 @@
+"""Disputes and rulings."""
+
+from msgspec import Struct
+
+from kingas_client.wire.inputs import Counter, Input, Text, check_text
+from kingas_domain.money.settlement import Settlement
+from kingas_domain.partija.commands import RuledScore
+from kingas_domain.partija.events import Outcome
+from kingas_domain.partija.state import DisputeStatus
+from kingas_domain.terms import DealNumber
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import BySeat
+
+
+class NewDispute(Input, frozen=True):
+    deal: DealNumber
+    reason: Text
+    turn: Counter | None = None
+
+    def __post_init__(self) -> None:
+        check_text("reason", self.reason)
+
+
+class NewRuling(Input, frozen=True):
+    """`adjusted` takes the deal's four new `scores`. `void` ends the whole partija for good."""
+
+    outcome: Outcome
+    reason: Text
+    scores: BySeat[RuledScore] | None = None
+
+    def __post_init__(self) -> None:
+        check_text("reason", self.reason)
+        if (self.outcome == "adjusted") != (self.scores is not None):
+            raise ValueError("`scores` go with the outcome `adjusted`, and with no other")
+
+
+class Ruling(Struct):
+    outcome: Outcome
+    scores: BySeat[int] | None
+    reason: str | None
+    ruled_by: str
+    ruled_at: Timestamp
+
+
+class DisputeView(Struct):
+    """`reason` is null if it was erased, and until the ruling for all but its opener and staff."""
+
+    id: str
+    partija: str
+    deal: int
+    turn: int | None
+    reason: str | None
+    opened_by: str
+    opened_at: Timestamp
+    status: DisputeStatus
+    ruling: Ruling | None
+
+
+class RulingAnswer(Struct):
+    """The settlement after the ruling, and what each seat gains or loses by it in minor units."""
+
+    dispute: DisputeView
+    settlement: Settlement | None
+    amount_changes: BySeat[int]

@@ -1,0 +1,108 @@
+"""Players: signing up, their tokens, and erasure."""
+
+from msgspec import Struct
+
+from kingas_client.wire.accounts import NewPlayer, Player, PlayerToken
+from kingas_domain.errors import WrongMoment
+from kingas_projections.leaderboard import standing_of
+from kingas_projections.ledger.balances import has_balance
+from kingas_projections.progress import caught_up
+from kingas_projections.scoreboard import is_at_a_table
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.tokens import delete_tokens, issue_token, new_id
+from kingas_server.callers import Caller
+from kingas_server.rate_limits import RateLimits
+from kingas_store.database import Database
+from kingas_store.errors import NotFound, Unavailable
+
+# The update changes nothing. It is there to lock and return the row of a known player.
+_SIGN_UP = """
+    INSERT INTO players VALUES (%s, %s, %s, %s)
+    ON CONFLICT (frontend, external_id) DO UPDATE SET name = players.name RETURNING id, name
+"""
+
+
+class PlayerRow(Struct, frozen=True):
+    """`name` is None once the player has been erased."""
+
+    name: str | None
+    frontend: str | None
+
+
+async def find_player(database: Database, player: str) -> PlayerRow | None:
+    rows = await database.read("SELECT name, frontend FROM players WHERE id = %s", [player])
+    return PlayerRow(*rows[0]) if rows else None
+
+
+async def sign_up(
+    database: Database, limits: RateLimits, caller: Caller, address: str, new: NewPlayer, *, open_signup: bool
+) -> tuple[PlayerToken, bool]:
+    """The player with a new token, and whether the player is new too."""
+    policy.sign_up(caller, open_signup=open_signup, with_external_id=new.external_id is not None)
+    if policy.is_member_of_the_public(caller):
+        limits.signups.take(address)
+    fresh = new_id()
+    async with database.transaction() as connection:
+        [(player, name)] = await connection.fetch(
+            _SIGN_UP, [fresh, new.name, policy.frontend_of(caller), new.external_id]
+        )
+        return PlayerToken(player, name, await issue_token(connection, player)), player == fresh
+
+
+async def get_player(database: Database, caller: Caller, player: str, *, open_signup: bool) -> Player:
+    policy.see_players(caller, open_signup=open_signup)
+    found, standing = await _existing(database, player), await standing_of(database, player)
+    rated = standing.rated
+    return Player(
+        player, found.name, standing.rating, rated.partijas, rated.wins, rated.result, standing.overall
+    )
+
+
+async def create_token(database: Database, caller: Caller, player: str) -> PlayerToken:
+    found = await _existing(database, player)
+    policy.issue_token(caller, player, found.frontend)
+    if found.name is None:
+        raise NotFound("player")
+    async with database.connection() as connection:
+        return PlayerToken(player, found.name, await issue_token(connection, player))
+
+
+async def revoke_tokens(database: Database, identities: Identities, caller: Caller, player: str) -> None:
+    policy.manage_player(caller, player, (await _existing(database, player)).frontend)
+    async with database.transaction() as connection:
+        await delete_tokens(connection, player)
+    identities.forget()
+
+
+async def erase_player(
+    database: Database, identities: Identities, caller: Caller, player: str, *, force: bool
+) -> None:
+    policy.manage_player(caller, player, (await _existing(database, player)).frontend)
+    await _require_caught_up(database, "scoreboard")
+    if await is_at_a_table(database, player):
+        raise WrongMoment("still_playing", "The player sits at a table that is open or in play.")
+    if not (force and policy.may_erase_with_a_balance(caller)):
+        await _require_caught_up(database, "ledger")
+        if await has_balance(database, player):
+            detail = "The player owes money or is owed some. Settle it, or have an admin add `?force=true`."
+            raise WrongMoment("balance_outstanding", detail)
+    async with database.transaction() as connection:
+        # The frontend stays, so that it can repeat an erasure whose answer it lost.
+        await connection.fetch("UPDATE players SET name = NULL, external_id = NULL WHERE id = %s", [player])
+        await connection.fetch("DELETE FROM secrets WHERE author = %s", [player])
+        # A fingerprint is an unsalted hash of a request, and so of the text in it.
+        await connection.fetch("DELETE FROM idempotency WHERE caller = %s", [player])
+        await delete_tokens(connection, player)
+    identities.forget()
+
+
+async def _existing(database: Database, player: str) -> PlayerRow:
+    if found := await find_player(database, player):
+        return found
+    raise NotFound("player")
+
+
+async def _require_caught_up(database: Database, projection: str) -> None:
+    if not await caught_up(database, projection, within_s=3):
+        raise Unavailable(f"The {projection} is behind, so this cannot be checked yet.")

@@ -1,0 +1,84 @@
+"""Players and their tokens."""
+
+from typing import Annotated, cast
+
+from litestar import Response, delete, get, post
+from litestar.params import FromPath, JSONBody, QueryParameter
+
+from kingas_client.wire.accounts import Me, NewPlayer, Player, PlayerToken, Role
+from kingas_server import policy
+from kingas_server.accounts import players
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.http.guards import Allow
+from kingas_server.http.parameters import Injected
+from kingas_server.rate_limits import RateLimits
+from kingas_store.database import Database
+
+
+@post("/v1/players", guards=[Allow(policy.sign_up)], other_status=200)
+async def create_player(
+    database: Injected[Database],
+    limits: Injected[RateLimits],
+    caller: Injected[Caller],
+    address: Injected[str],
+    open_signup: Injected[bool],
+    data: JSONBody[NewPlayer],
+) -> Response[PlayerToken]:
+    """Sign up. For a frontend, a known `external_id` gives 200, the same player and a new token."""
+    player, is_new = await players.sign_up(database, limits, caller, address, data, open_signup=open_signup)
+    return Response(player, status_code=201 if is_new else 200)
+
+
+@get("/v1/me", guards=[Allow(policy.signed_in)])
+async def get_me(caller: Injected[Caller]) -> Me:
+    """Whose token this is."""
+    return Me(caller.id, cast(Role, caller.role), caller.name)
+
+
+@get("/v1/players/{id:str}", guards=[Allow(policy.see_players)])
+async def get_player(
+    database: Injected[Database], caller: Injected[Caller], open_signup: Injected[bool], id: FromPath[str]
+) -> Player:
+    """A player's name, rating and statistics."""
+    return await players.get_player(database, caller, id, open_signup=open_signup)
+
+
+@post("/v1/players/{id:str}/tokens", guards=[Allow(policy.issue_token)])
+async def create_token(
+    database: Injected[Database], caller: Injected[Caller], id: FromPath[str]
+) -> PlayerToken:
+    """A token for another device."""
+    return await players.create_token(database, caller, id)
+
+
+@delete("/v1/players/{id:str}/tokens", guards=[Allow(policy.manage_player)])
+async def revoke_tokens(
+    database: Injected[Database],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    id: FromPath[str],
+) -> None:
+    """Revoke all of a player's tokens, and close their streams."""
+    await players.revoke_tokens(database, identities, caller, id)
+
+
+@delete(
+    "/v1/players/{id:str}",
+    guards=[Allow(policy.manage_player)],
+    refusals={409: ("still_playing", "balance_outstanding")},
+)
+async def erase_player(
+    database: Injected[Database],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    force: Annotated[
+        bool, QueryParameter(description="Lets an admin erase a player who has a balance.")
+    ] = False,
+) -> None:
+    """Erase a player's name, external id, tokens and texts. The log and the money stay."""
+    await players.erase_player(database, identities, caller, id, force=force)
+
+
+HANDLERS = [create_player, get_me, get_player, create_token, revoke_tokens, erase_player]

@@ -1,0 +1,129 @@
+"""The Litestar application: every feature's routes, and what is injected into them."""
+
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from litestar import Litestar, Request, Response
+from litestar.config.cors import CORSConfig
+from litestar.datastructures import CacheControlHeader, State
+from litestar.di import Provide
+
+from kingas_server.accounts.routes import keys, players
+from kingas_server.books.routes import ledger, payments
+from kingas_server.callers import Caller
+from kingas_server.disputes import routes as disputes
+from kingas_server.http.admission import Admission, address_of
+from kingas_server.http.fast_path import FastPath
+from kingas_server.http.idempotency import provide_key
+from kingas_server.http.openapi.routes import description_handler
+from kingas_server.http.parameters import Cursor, Limit
+from kingas_server.http.problems import handle_exception
+from kingas_server.http.request_log import RequestLog
+from kingas_server.http.requests import LARGEST_BODY, StrictRequest, check_request
+from kingas_server.live import routes as live
+from kingas_server.node import Node
+from kingas_server.operations import routes as operations
+from kingas_server.pages.routes import page_handler
+from kingas_server.paging import Paging
+from kingas_server.tables.playing import make_move
+from kingas_server.tables.routes import playing, records, replay, scoreboards, seating
+
+# The API by tag. A generated client has a namespace for each, and /docs a chapter.
+API = {
+    "players": players.HANDLERS,
+    "tables": seating.HANDLERS,
+    "playing": playing.HANDLERS,
+    "following": live.HANDLERS,
+    "scoreboards": scoreboards.HANDLERS,
+    "replay": replay.HANDLERS,
+    "records": records.HANDLERS,
+    "disputes": disputes.HANDLERS,
+    "money": [*ledger.HANDLERS, *payments.HANDLERS],
+    "keys": keys.HANDLERS,
+    "operations": operations.HANDLERS,
+}
+# A handler names the attributes of the node that it needs, and is given those alone.
+_PARTS = (
+    "database",
+    "feed",
+    "hub",
+    "identities",
+    "limits",
+    "log",
+    "metrics",
+    "open_signup",
+    "partijas",
+    "payments",
+    "signer",
+    "timekeeper",
+)
+
+
+def _part(name: str) -> Provide:
+    async def provide(state: State) -> Any:
+        return getattr(state.node, name)
+
+    return Provide(provide)
+
+
+async def _caller(request: Request[Caller, Any, Any]) -> Caller:
+    return request.user
+
+
+async def _address(request: Request[Any, Any, Any], state: State) -> str:
+    return address_of(request.scope, state.node.settings.trusted_proxies)
+
+
+async def _paging(after: Cursor = None, limit: Limit = 100) -> Paging:
+    return Paging(after, limit)
+
+
+def dependencies() -> dict[str, Provide]:
+    of_the_request: dict[str, Any] = {
+        "caller": _caller,
+        "address": _address,
+        "paging": _paging,
+        "key": provide_key,
+    }
+    return {name: _part(name) for name in _PARTS} | {name: Provide(it) for name, it in of_the_request.items()}
+
+
+def create_app(node: Node) -> RequestLog:
+    proxies, origins = node.settings.trusted_proxies, sorted(node.settings.cors_origins)
+    admission = Admission(node.identities, node.limits, proxies)
+    cors = CORSConfig(
+        allow_origins=origins,
+        allow_methods=["GET", "POST", "PUT", "DELETE"],
+        allow_headers=["authorization", "content-type", "idempotency-key", "last-event-id"],
+        expose_headers=["content-disposition", "date", "retry-after", "x-request-id"],
+        max_age=7200,
+    )
+    app = Litestar(
+        [*chain(*API.values()), description_handler(API, dependencies), page_handler()],
+        state=State({"node": node}),
+        dependencies=dependencies(),
+        middleware=[admission],
+        request_class=StrictRequest,
+        request_max_body_size=LARGEST_BODY,
+        before_request=_before_request,
+        exception_handlers={Exception: handle_exception},
+        cors_config=cors if origins else None,
+        cache_control=CacheControlHeader(no_store=True),
+        # The document is made apart, when it is first asked for, and the logs are set up already.
+        openapi_config=None,
+        logging_config=None,
+    )
+    move = partial(make_move, node.partijas, node.identities, node.timekeeper)
+    return RequestLog(FastPath(app, admission, move, has_cors=bool(origins)), node.metrics, proxies)
+
+
+async def _before_request(request: Request[Any, Any, Any]) -> Response[None] | None:
+    if request.method == "OPTIONS":
+        # Litestar's own answer names only the methods of the first handler that a path was given.
+        route = next(
+            route for route in request.app.routes if route.path_format == request.scope["path_template"]
+        )
+        return Response(None, status_code=204, headers={"allow": ", ".join(sorted(route.methods))})
+    await check_request(request)
+    return None

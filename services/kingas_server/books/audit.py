@@ -1,0 +1,86 @@
+"""What an audit reads from the event store, and the audit of one partija."""
+
+import asyncio
+
+from msgspec import MsgspecError, to_builtins
+from msgspec.json import encode
+
+from kingas_client.wire.books import AuditCheck, LedgerSourcePage, PartijaAudit
+from kingas_domain.errors import UnknownEvent
+from kingas_domain.proof.audit.findings import AuditCheckName
+from kingas_domain.proof.audit.streams import Outcome, audit_partija, unreadable
+from kingas_domain.proof.receipt import Signer
+from kingas_domain.proof.verifier.verdict import counted
+from kingas_projections.ledger.entries import Selection, list_entries
+from kingas_projections.progress import progress
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.books.sources import find_source, list_sources
+from kingas_server.callers import Caller
+from kingas_server.paging import Paging
+from kingas_server.tables.partijas import Partijas, readable
+from kingas_server.tables.records import get_record
+from kingas_store.database import PROBE_S, Database
+from kingas_store.errors import NotFound
+from kingas_store.log import Log
+
+# Well above the three entries for each of the 1,000 rulings that a partija can have.
+MOST_ENTRIES = 10_000
+
+# Verifying is the dearest thing that a request can ask for, and must leave time for play.
+_one_at_a_time = asyncio.Lock()
+
+
+async def list_ledger_sources(database: Database, paging: Paging, stream: str | None) -> LedgerSourcePage:
+    stopped = next(each.stopped for each in await progress(database, PROBE_S) if each.projection == "ledger")
+    if stream is not None:
+        found = await find_source(database, stream)
+        return LedgerSourcePage([found] if found else [], None, stopped)
+    return LedgerSourcePage(*await list_sources(database, paging.after or "", paging.limit), stopped)
+
+
+async def audit_one_partija(
+    database: Database,
+    partijas: Partijas,
+    log: Log,
+    identities: Identities,
+    signer: Signer,
+    caller: Caller,
+    partija: str,
+) -> PartijaAudit:
+    # Those who may read every partija also get a verdict on one that is missing or cannot be loaded.
+    if policy.only_partijas_of(caller) is not None:
+        await readable(partijas, caller, partija)
+    async with _one_at_a_time:
+        source = to_builtins(await find_source(database, partija))
+        entries = to_builtins(
+            await list_entries(database, Selection(partija=partija), after=0, limit=MOST_ENTRIES)
+        )
+        try:
+            file = encode(await get_record(partijas, log, identities, signer, caller, partija))
+        except (UnknownEvent, MsgspecError):
+            outcome = unreadable(partija, entries, "The stored events cannot be read as a partija.")
+        except NotFound:
+            if not entries:
+                raise
+            outcome = unreadable(partija, entries, "The event store has no such partija.")
+        else:
+            outcome = await asyncio.to_thread(audit_partija, partija, source, entries, file, [signer.key])
+    return PartijaAudit(not outcome.findings, _checks(outcome, len(entries)))
+
+
+def _checks(outcome: Outcome, entries: int) -> list[AuditCheck]:
+    checks: dict[AuditCheckName, AuditCheck] = {
+        c.name: AuditCheck(c.name, c.ok, c.detail) for c in outcome.checks
+    }
+    if outcome.checks and outcome.checks[-1].ok:
+        detail = (
+            f"The ledger has {entries} of the {entries + outcome.behind} entries that the events call for."
+        )
+        if outcome.behind:
+            detail += f" It has yet to reach {counted(outcome.behind, 'more recent one')}."
+        checks["ledger"] = AuditCheck("ledger", True, detail)
+    for name in dict.fromkeys(finding.check for finding in outcome.findings):
+        details = (finding.detail for finding in outcome.findings if finding.check == name)
+        checks[name] = AuditCheck(name, False, " ".join(details))
+    return list(checks.values())

@@ -1,0 +1,133 @@
+"""Reading the ledger: entries, balances, transfers and checkpoints."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from msgspec.structs import asdict, replace
+
+from kingas_client.wire.books import AccountBalance, Currency, LedgerEntry, SuggestedTransfer
+from kingas_client.wire.common import Page
+from kingas_domain.money.currencies import DECIMALS
+from kingas_domain.money.ledger import Entry
+from kingas_domain.money.settlement import clearing
+from kingas_domain.proof.receipt import Receipt, Signer
+from kingas_domain.timestamps import Timestamp
+from kingas_projections.ledger import balances, entries
+from kingas_projections.ledger.entries import Selection
+from kingas_projections.progress import caught_up
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.paging import BadCursor, Paging
+from kingas_store.database import Database
+from kingas_store.log import Log
+from kingas_store.now import now
+
+CATCH_UP_S = 1.5
+EXPORT_PAGE = 200
+
+
+async def let_ledger_catch_up(database: Database, cursor: str | None = None) -> None:
+    """Whoever has just paid or ruled expects to see it. A ledger that is far behind is served as it is."""
+    if cursor is None:
+        await caught_up(database, "ledger", within_s=CATCH_UP_S)
+
+
+async def list_entries(
+    database: Database, log: Log, identities: Identities, caller: Caller, asked: Selection, paging: Paging
+) -> Page[LedgerEntry]:
+    selection, after = await _select(database, caller, asked, paging)
+    found = await entries.list_entries(database, selection, after=after, limit=paging.limit + 1)
+    page, cursor = paging.split(found, lambda entry: entry.number)
+    return Page(
+        await _described(log, identities, page, with_balances=policy.may_read_all_accounts(caller)), cursor
+    )
+
+
+async def export_entries(
+    database: Database, log: Log, identities: Identities, caller: Caller, asked: Selection, paging: Paging
+) -> AsyncIterator[list[LedgerEntry]]:
+    """Up to the entry that is newest now, so that an export ends however fast the ledger grows."""
+    selection, after = await _select(database, caller, asked, paging)
+    upto = (await entries.ledger_head(database)).seq
+    while found := await entries.list_entries(database, selection, after=after, upto=upto, limit=EXPORT_PAGE):
+        yield await _described(log, identities, found, with_balances=False)
+        after = found[-1].number
+
+
+async def _select(
+    database: Database, caller: Caller, asked: Selection, paging: Paging
+) -> tuple[Selection, int]:
+    after, account = paging.number(), policy.read_account(caller, asked.account)
+    await let_ledger_catch_up(database, paging.after)
+    return replace(asked, account=account), after
+
+
+async def _described(
+    log: Log, identities: Identities, found: Sequence[Entry], *, with_balances: bool
+) -> list[LedgerEntry]:
+    """The entries with what the ledger must not store, since it can be erased: names and free text."""
+    names = await identities.names({posting.account for entry in found for posting in entry.postings})
+    paid = [(entry.source.stream, entry.source.seq) for entry in found if entry.partija is None]
+    secrets = await log.secrets(paid) if paid else {}
+    shown = []
+    for entry in found:
+        secret = secrets.get((entry.source.stream, entry.source.seq))
+        reference = (secret.reference or secret.reason) if secret else None
+        own = {posting.account: names[posting.account] for posting in entry.postings}
+        shown.append(LedgerEntry(**asdict(entry), reference=reference, names=own))
+        if not with_balances:
+            shown[-1].balances = None
+    return shown
+
+
+async def list_balances(
+    database: Database,
+    identities: Identities,
+    caller: Caller,
+    paging: Paging,
+    *,
+    player: str | None,
+    before: Timestamp | None,
+) -> Page[AccountBalance]:
+    account = policy.read_account(caller, player)
+    after_account, colon, after_currency = (paging.after or "").rpartition(":")
+    if paging.after is not None and not colon:
+        raise BadCursor
+    await let_ledger_catch_up(database, paging.after)
+    found = await balances.list_balances(
+        database,
+        account=account,
+        before=before,
+        now=now(),
+        after=(after_account, after_currency),
+        limit=paging.limit + 1,
+    )
+    page, cursor = paging.split(found, lambda balance: f"{balance.account}:{balance.currency}")
+    names = await identities.names({balance.account for balance in page})
+    return Page([AccountBalance(**asdict(b), names={b.account: names[b.account]}) for b in page], cursor)
+
+
+async def list_transfers(
+    database: Database, identities: Identities, caller: Caller, paging: Paging
+) -> Page[SuggestedTransfer]:
+    account, start = policy.read_account(caller, None), paging.number()
+    await let_ledger_catch_up(database, paging.after)
+    transfers = [
+        (payer, payee, amount, currency)
+        for currency, owed in sorted((await balances.outstanding(database)).items())
+        for payer, payee, amount in clearing(owed)
+        if account in (None, payer, payee)
+    ]
+    page, cursor = paging.split(transfers[start:], lambda _: start + paging.limit)
+    names = await identities.names({party for transfer in page for party in transfer[:2]})
+    return Page([SuggestedTransfer(*t, {party: names[party] for party in t[:2]}) for t in page], cursor)
+
+
+async def get_checkpoint(database: Database, signer: Signer) -> Receipt:
+    await let_ledger_catch_up(database)
+    return signer.receipt("ledger", await entries.ledger_head(database), now())
+
+
+def list_currencies(paging: Paging) -> Page[Currency]:
+    page, cursor = paging.split([code for code in sorted(DECIMALS) if code > (paging.after or "")], str)
+    return Page([Currency(code, DECIMALS[code]) for code in page], cursor)

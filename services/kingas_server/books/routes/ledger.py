@@ -1,0 +1,147 @@
+"""The ledger, and its audit."""
+
+from typing import Annotated, Literal
+
+from litestar import Response, get
+from litestar.params import FromPath, FromQuery, QueryParameter
+
+from kingas_client.periods import read_moment
+from kingas_client.wire.books import (
+    AccountBalance,
+    Currency,
+    LedgerEntry,
+    LedgerSourcePage,
+    PartijaAudit,
+    SuggestedTransfer,
+)
+from kingas_client.wire.common import Page
+from kingas_domain.proof.receipt import Receipt, Signer
+from kingas_domain.timestamps import Timestamp
+from kingas_projections.ledger.entries import Selection
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.books import audit, ledger
+from kingas_server.books.journal import as_journal
+from kingas_server.books.spreadsheet import CsvLocale, as_csv
+from kingas_server.callers import Caller
+from kingas_server.errors import Malformed
+from kingas_server.http.guards import Allow
+from kingas_server.http.parameters import AccountInQuery, Cursor, Injected, Limit
+from kingas_server.http.responses import Streamed, attachment
+from kingas_server.paging import Paging
+from kingas_server.tables.partijas import Partijas
+from kingas_store.database import Database
+from kingas_store.log import Log
+
+Moment = Annotated[
+    str | None,
+    QueryParameter(max_length=64, description="An RFC 3339 time, or a date: its first moment in UTC."),
+]
+Locale = Annotated[
+    CsvLocale, QueryParameter(description="`lt` gives CSV with semicolons and decimal commas.")
+]
+
+
+def _moment(name: str, text: str | None) -> Timestamp | None:
+    try:
+        return read_moment(f"`{name}`", text)
+    except ValueError as error:
+        raise Malformed(str(error)) from None
+
+
+@get("/v1/ledger/entries", guards=[Allow(policy.read_account)], exports=("text/csv", "text/plain"))
+async def list_ledger_entries(
+    database: Injected[Database],
+    log: Injected[Log],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    player: AccountInQuery = None,
+    before: Moment = None,
+    partija: FromQuery[str | None] = None,
+    since: Moment = None,
+    format: FromQuery[Literal["json", "csv", "hledger"]] = "json",
+    locale: Locale = "en",
+) -> Response[Page[LedgerEntry]]:
+    """Oldest first. A player gets those that post to their account. `format` exports all that match."""
+    selection = Selection(player, partija, _moment("since", since), _moment("before", before))
+    if format == "json":
+        return Response(await ledger.list_entries(database, log, identities, caller, selection, paging))
+    pages = ledger.export_entries(database, log, identities, caller, selection, paging)
+    if format == "csv":
+        return await Streamed.start(
+            as_csv(pages, locale), "text/csv; charset=utf-8", attachment("kingas-ledger.csv")
+        )
+    return await Streamed.start(
+        as_journal(pages), "text/plain; charset=utf-8", attachment("kingas-ledger.journal")
+    )
+
+
+@get("/v1/ledger/balances", guards=[Allow(policy.read_account)])
+async def list_balances(
+    database: Injected[Database],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    player: AccountInQuery = None,
+    before: Moment = None,
+) -> Page[AccountBalance]:
+    """One for each account and currency that has a posting: now, or `before` a moment."""
+    moment = _moment("before", before)
+    return await ledger.list_balances(database, identities, caller, paging, player=player, before=moment)
+
+
+@get("/v1/ledger/transfers", guards=[Allow(policy.read_account)])
+async def list_transfers(
+    database: Injected[Database],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+) -> Page[SuggestedTransfer]:
+    """Few payments that would clear every balance. A player gets those that they would make or receive."""
+    return await ledger.list_transfers(database, identities, caller, paging)
+
+
+@get("/v1/ledger/checkpoint", guards=[Allow(policy.signed_in)])
+async def get_checkpoint(database: Injected[Database], signer: Injected[Signer]) -> Receipt:
+    """A signed receipt for the ledger's newest entry. Keep it for `kingas audit --since`."""
+    return await ledger.get_checkpoint(database, signer)
+
+
+@get("/v1/currencies", guards=[Allow(policy.anyone)])
+async def list_currencies(after: Cursor = None, limit: Limit = 1000) -> Page[Currency]:
+    """The currencies that a stake or a payment may be in."""
+    return ledger.list_currencies(Paging(after, limit))
+
+
+@get("/v1/ledger/sources", guards=[Allow(policy.audit_books)])
+async def list_ledger_sources(
+    database: Injected[Database], paging: Injected[Paging], id: FromQuery[str | None] = None
+) -> LedgerSourcePage:
+    """Every staked partija and every payment, or the one with this `id`, straight from the event store."""
+    return await audit.list_ledger_sources(database, paging, id)
+
+
+@get("/v1/partijas/{id:str}/audit", guards=[Allow(policy.signed_in)])
+async def audit_one_partija(
+    database: Injected[Database],
+    partijas: Injected[Partijas],
+    log: Injected[Log],
+    identities: Injected[Identities],
+    signer: Injected[Signer],
+    caller: Injected[Caller],
+    id: FromPath[str],
+) -> PartijaAudit:
+    """The record verified from the stored events, and held against the ledger."""
+    return await audit.audit_one_partija(database, partijas, log, identities, signer, caller, id)
+
+
+HANDLERS = [
+    list_ledger_entries,
+    list_balances,
+    list_transfers,
+    get_checkpoint,
+    list_currencies,
+    list_ledger_sources,
+    audit_one_partija,
+]

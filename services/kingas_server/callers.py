@@ -1,0 +1,24 @@
+"""Who is calling."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from kingas_client.wire.accounts import Role
+
+
+class Caller(Struct, frozen=True, gc=False):
+    """`actor` is the id that the log records. It differs from `id` only for a frontend's later keys."""
+
+    id: str
+    role: Role | Literal["anonymous"]
+    name: str
+    actor: str
+    token_id: str
+    token_digest: bytes
+
+    def __repr__(self) -> str:
+        return f"Caller({self.role} {self.id})"
+
+
+NOBODY = Caller("", "anonymous", "", "", "", b"")

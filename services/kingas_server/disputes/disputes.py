@@ -1,0 +1,139 @@
+"""Opening, reading and ruling on disputes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from kingas_client.wire.common import Page
+from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, Ruling, RulingAnswer
+from kingas_domain.money.settlement import settlement_table
+from kingas_domain.partija.commands import (
+    Command,
+    OpenDispute,
+    Rule,
+)
+from kingas_domain.partija.decide import decide
+from kingas_domain.partija.disputes import amount_changes, find_dispute, partija_of
+from kingas_domain.partija.state import Dispute, DisputeStatus, Partija
+from kingas_domain.timestamps import Timestamp
+from kingas_projections import dispute_queue
+from kingas_projections.progress import caught_up
+from kingas_server import policy
+from kingas_server.callers import Caller
+from kingas_server.paging import Paging
+from kingas_server.tables.partijas import Partijas, readable
+from kingas_store.database import Database
+from kingas_store.errors import NotFound
+from kingas_store.idempotency import IdempotencyKey
+from kingas_store.log import Log
+from kingas_store.now import now
+
+
+async def open_dispute(
+    partijas: Partijas, log: Log, caller: Caller, partija: str, new: NewDispute, key: IdempotencyKey | None
+) -> DisputeView:
+    def plan(state: Partija, at: Timestamp) -> list[Command]:
+        policy.open_dispute(caller, state)
+        return [OpenDispute(caller.id, new.deal, new.turn, new.reason)]
+
+    opened = await partijas.execute(partija, plan, key=key, author=caller.id)
+    return await get_dispute(partijas, log, caller, opened.state.disputes[-1].opened.dispute)
+
+
+async def get_dispute(partijas: Partijas, log: Log, caller: Caller, dispute: str) -> DisputeView:
+    current = await readable(partijas, caller, partija_of(dispute))
+    return (await _views(log, caller, [_find(current.state, dispute)]))[0]
+
+
+async def list_disputes(
+    database: Database,
+    partijas: Partijas,
+    log: Log,
+    caller: Caller,
+    paging: Paging,
+    *,
+    status: DisputeStatus | None,
+    partija: str | None,
+) -> Page[DisputeView]:
+    member = policy.only_partijas_of(caller)
+    if member and partija is not None:
+        # Whoever may read a partija may read its disputes, seated or not.
+        with suppress(NotFound):
+            await readable(partijas, caller, partija)
+            member = None
+    await caught_up(database, "disputes", within_s=2)
+    found = await dispute_queue.list_disputes(
+        database, member=member, partija=partija, status=status, after=paging.number(), limit=paging.limit + 1
+    )
+    page, cursor = paging.split(found, lambda queued: queued.position)
+    return Page(await _views(log, caller, [queued.dispute for queued in page]), cursor)
+
+
+async def rule(
+    partijas: Partijas, log: Log, caller: Caller, dispute: str, new: NewRuling, key: IdempotencyKey | None
+) -> RulingAnswer:
+    partija = partija_of(dispute)
+    ruled = await partijas.execute(
+        partija, lambda state, _: [_command(state, caller, dispute, new)], key=key, author=caller.id
+    )
+    before = await partijas.loader.as_of(partija, _find(ruled.state, dispute).ruled_seq - 1)
+    return await _answer(log, caller, dispute, new, before.state, ruled.state)
+
+
+async def preview_ruling(
+    partijas: Partijas, log: Log, caller: Caller, dispute: str, new: NewRuling
+) -> RulingAnswer:
+    current = await partijas.current(partija_of(dispute))
+    command = _command(current.state, caller, dispute, new)
+    decision = decide(current.state, command, current.head.seq, max(now(), current.at))
+    return await _answer(log, caller, dispute, new, current.state, decision.state)
+
+
+def _command(state: Partija, caller: Caller, dispute: str, new: NewRuling) -> Rule:
+    policy.rule_on_dispute(caller, state)
+    _find(state, dispute)
+    return Rule(dispute, caller.id, new.outcome, new.scores, new.reason)
+
+
+async def _answer(
+    log: Log, caller: Caller, dispute: str, new: NewRuling, before: Partija, after: Partija
+) -> RulingAnswer:
+    [view] = await _views(log, caller, [_find(after, dispute)])
+    if view.ruling:
+        # A preview has stored no reason.
+        view.ruling.reason = new.reason
+    settlement = settlement_table(after.settled, after.open_disputes) if after.settled else None
+    return RulingAnswer(view, settlement, amount_changes(before, after))
+
+
+def _find(state: Partija, dispute: str) -> Dispute:
+    if found := find_dispute(state, dispute):
+        return found
+    raise NotFound("dispute")
+
+
+async def _views(log: Log, caller: Caller, disputes: Sequence[Dispute]) -> list[DisputeView]:
+    readable = [dispute for dispute in disputes if policy.may_read_reason(caller, dispute)]
+    secrets = await log.secrets(
+        [(partija_of(d.opened.dispute), seq) for d in readable for seq in (d.opened_seq, d.ruled_seq)]
+    )
+    reasons = {event: secret.reason for event, secret in secrets.items()}
+    return [_view(dispute, reasons) for dispute in disputes]
+
+
+def _view(dispute: Dispute, reasons: dict[tuple[str, int], str | None]) -> DisputeView:
+    opened, ruled, partija = dispute.opened, dispute.ruled, partija_of(dispute.opened.dispute)
+    ruling = None
+    if ruled:
+        reason = reasons.get((partija, dispute.ruled_seq))
+        ruling = Ruling(ruled.outcome, ruled.scores, reason, ruled.ruled_by, dispute.ruled_at)
+    return DisputeView(
+        id=opened.dispute,
+        partija=partija,
+        deal=opened.deal,
+        turn=opened.turn,
+        reason=reasons.get((partija, dispute.opened_seq)),
+        opened_by=opened.opened_by,
+        opened_at=dispute.opened_at,
+        status="ruled" if ruled else "open",
+        ruling=ruling,
+    )

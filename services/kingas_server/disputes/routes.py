@@ -1,0 +1,87 @@
+"""Disputes and rulings."""
+
+from litestar import Response, get, post
+from litestar.params import FromPath, FromQuery, JSONBody
+
+from kingas_client.wire.common import Page
+from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
+from kingas_domain.partija.state import DisputeStatus
+from kingas_server import policy
+from kingas_server.callers import Caller
+from kingas_server.disputes import disputes
+from kingas_server.http.guards import Allow
+from kingas_server.http.parameters import Injected
+from kingas_server.paging import Paging
+from kingas_server.tables.partijas import Partijas
+from kingas_store.database import Database
+from kingas_store.idempotency import IdempotencyKey
+from kingas_store.log import Log
+
+
+@post(
+    "/v1/partijas/{id:str}/disputes",
+    guards=[Allow(policy.open_dispute)],
+    refusals={
+        403: ("not_seated",),
+        409: ("window_closed", "not_scored", "already_open", "already_void", "too_many"),
+        422: ("turn_not_in_deal",),
+    },
+)
+async def open_dispute(
+    partijas: Injected[Partijas],
+    log: Injected[Log],
+    caller: Injected[Caller],
+    key: Injected[IdempotencyKey | None],
+    id: FromPath[str],
+    data: JSONBody[NewDispute],
+) -> DisputeView:
+    """A seat disputes a scored deal until `contestable_until`; an arbiter any deal, at any time. Play goes on."""
+    return await disputes.open_dispute(partijas, log, caller, id, data, key)
+
+
+@get("/v1/disputes", guards=[Allow(policy.signed_in)])
+async def list_disputes(
+    database: Injected[Database],
+    partijas: Injected[Partijas],
+    log: Injected[Log],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    status: FromQuery[DisputeStatus | None] = None,
+    partija: FromQuery[str | None] = None,
+) -> Page[DisputeView]:
+    """Oldest first: all of them for staff, and for others those of their own partijas."""
+    return await disputes.list_disputes(
+        database, partijas, log, caller, paging, status=status, partija=partija
+    )
+
+
+@get("/v1/disputes/{id:str}", guards=[Allow(policy.signed_in)])
+async def get_dispute(
+    partijas: Injected[Partijas], log: Injected[Log], caller: Injected[Caller], id: FromPath[str]
+) -> DisputeView:
+    """One dispute, readable as soon as it is opened."""
+    return await disputes.get_dispute(partijas, log, caller, id)
+
+
+@post(
+    "/v1/disputes/{id:str}/ruling",
+    guards=[Allow(policy.rule_on_dispute)],
+    other_status=200,
+    refusals={409: ("already_ruled", "not_scored", "already_void")},
+)
+async def rule_on_dispute(
+    partijas: Injected[Partijas],
+    log: Injected[Log],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    data: JSONBody[NewRuling],
+    key: Injected[IdempotencyKey | None],
+    preview: FromQuery[bool] = False,
+) -> Response[RulingAnswer]:
+    """Rule on a dispute. With `preview` the answer is 200, and nothing is stored."""
+    if preview:
+        return Response(await disputes.preview_ruling(partijas, log, caller, id, data), status_code=200)
+    return Response(await disputes.rule(partijas, log, caller, id, data, key))
+
+
+HANDLERS = [open_dispute, list_disputes, get_dispute, rule_on_dispute]

@@ -1,0 +1,84 @@
+"""Letting a request in: a place among those in flight, its caller, and the rate limits."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from litestar import Request
+from litestar.exceptions import InternalServerException
+from litestar.middleware import ASGIMiddleware
+
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import NOBODY, Caller
+from kingas_server.errors import Malformed, Unauthenticated
+from kingas_server.rate_limits import Networks, RateLimits, client_address
+from kingas_store.errors import Unavailable
+
+MOST_IN_FLIGHT = 1024
+
+
+class Admission(ASGIMiddleware):
+    """It applies to the routes that have a guard, which are those of the API."""
+
+    def __init__(self, identities: Identities, limits: RateLimits, proxies: Networks) -> None:
+        self._identities = identities
+        self._limits = limits
+        self._proxies = proxies
+        self._in_flight = 0
+
+    async def handle(self, scope: Any, receive: Any, send: Any, next_app: Any) -> None:
+        handler = scope["route_handler"]
+        if not handler.resolve_guards():
+            await next_app(scope, receive, send)
+            return
+        # A slow sender waits here, where it takes no place among the requests in flight.
+        if scope["method"] != "GET":
+            try:
+                await Request(scope, receive).body()
+            except InternalServerException:
+                raise Malformed("The connection closed before the body had arrived.") from None
+        limited = not handler.opt.get("unlimited")
+        with ExitStack() as place:
+            self.enter(limited)
+            place.callback(self.leave)
+
+            def sending(message: Any) -> Any:
+                # A stream gives up its place as soon as it has begun.
+                place.close()
+                return send(message)
+
+            scope["user"] = await self.authenticate(scope, limited)
+            await next_app(scope, receive, sending)
+
+    def enter(self, limited: bool = True) -> None:
+        if limited and self._in_flight >= MOST_IN_FLIGHT:
+            raise Unavailable("The server is busy. Send the request again.", "overloaded")
+        self._in_flight += 1
+
+    def leave(self) -> None:
+        self._in_flight -= 1
+
+    async def authenticate(self, scope: Any, limited: bool = True) -> Caller:
+        authorization, caller = header(scope, b"authorization"), None
+        if authorization is not None and authorization[:7].lower() == b"bearer ":
+            caller = await self._identities.caller(authorization[7:].strip())
+        if caller:
+            self._limits.callers.take(caller.id)
+            return caller
+        if limited:
+            self._limits.anonymous.take(address_of(scope, self._proxies))
+        if authorization is not None:
+            raise Unauthenticated("The token is unknown or revoked. Send `Authorization: Bearer TOKEN`.")
+        return NOBODY
+
+
+def header(scope: Any, name: bytes) -> bytes | None:
+    headers: list[tuple[bytes, bytes]] = scope["headers"]
+    for key, value in headers:
+        if key == name:
+            return value
+    return None
+
+
+def address_of(scope: Any, proxies: Networks) -> str:
+    forwarded = b",".join(value for key, value in scope["headers"] if key == b"x-forwarded-for")
+    return client_address(scope["client"][0] if scope["client"] else "", forwarded.decode("latin-1"), proxies)

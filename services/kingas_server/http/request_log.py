@@ -1,0 +1,80 @@
+"""Around every request, routed or not: its id, its line in the log, and the metrics."""
+
+import itertools
+import logging
+import re
+import secrets
+import time
+from asyncio import CancelledError
+from typing import Any
+
+from litestar.types import ASGIApp
+
+from kingas_server.http.admission import header
+from kingas_server.http.fast_path import MOVES
+from kingas_server.http.problems import problem
+from kingas_server.monitoring.logs import request_id
+from kingas_server.monitoring.metrics import Metrics
+from kingas_server.rate_limits import Networks, is_trusted
+from kingas_store.errors import Unavailable
+
+log = logging.getLogger("kingas.http")
+
+SLOW_S = 1.0
+
+_REQUEST_ID = re.compile(rb"[\w-]{1,64}")
+
+
+class RequestLog:
+    def __init__(self, app: ASGIApp, metrics: Metrics, proxies: Networks) -> None:
+        self._app = app
+        self._metrics = metrics
+        self._proxies = proxies
+        self._prefix = secrets.token_hex(4).encode()
+        self._numbers = itertools.count(1)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        began, answered = time.perf_counter(), False
+        this_id = self._request_id(scope)
+        request_id.set(this_id.decode())
+
+        def sending(message: Any) -> Any:
+            nonlocal answered
+            if not answered:
+                answered, message["headers"] = True, [*message["headers"], (b"x-request-id", this_id)]
+                self._note(scope, message["status"], time.perf_counter() - began)
+            return send(message)
+
+        try:
+            await self._app(scope, receive, sending)
+        except CancelledError:
+            # Only a shutdown that has run out of patience cancels a request, and uvicorn would say a bare 500.
+            if answered:
+                raise
+            await problem(Unavailable("This node is stopping. Send the request again."))(
+                scope, receive, sending
+            )
+
+    def _request_id(self, scope: Any) -> bytes:
+        if self._proxies and scope["client"] and is_trusted(scope["client"][0], self._proxies):
+            given = header(scope, b"x-request-id") or b""
+            if _REQUEST_ID.fullmatch(given):
+                return given
+        return b"%b-%x" % (self._prefix, next(self._numbers))
+
+    def _note(self, scope: Any, status: int, seconds: float) -> None:
+        self._metrics.count_response(status)
+        route = scope.get("path_template")
+        if is_move := route == MOVES and status == 200:
+            self._metrics.move_seconds.observe(seconds)
+        routine = status < 400 and seconds < SLOW_S and (is_move or scope["method"] == "GET")
+        level = logging.DEBUG if routine else logging.INFO
+        if log.isEnabledFor(level):
+            # The template and not the path, and never the query, which may hold a ticket or an invite.
+            fields = {
+                "method": scope["method"],
+                "route": route,
+                "status": status,
+                "ms": round(1000 * seconds, 1),
+            }
+            log.log(level, "request", extra={"fields": fields})

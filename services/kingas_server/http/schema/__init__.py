@@ -1,1 +1,0 @@
-"""The API described: `/openapi.json` made from the endpoints' own types, and `/docs` made from that."""

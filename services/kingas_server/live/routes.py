@@ -1,0 +1,83 @@
+"""Following a table: its events as a list, or live."""
+
+from typing import Annotated
+
+from litestar import Response, get, post
+from litestar.params import FromPath, HeaderParameter, QueryParameter
+
+from kingas_client.wire.common import Page
+from kingas_client.wire.inputs import LARGEST_NUMBER
+from kingas_client.wire.tables import Ticket
+from kingas_domain.partija.envelopes import PartijaEnvelope
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities, ticket_for
+from kingas_server.callers import Caller
+from kingas_server.http.guards import Allow
+from kingas_server.http.parameters import Injected
+from kingas_server.http.responses import Streamed
+from kingas_server.live import events
+from kingas_server.live.hub import Hub
+from kingas_server.live.stream import follow
+from kingas_server.paging import Paging
+from kingas_server.tables.partijas import Partijas, readable
+from kingas_store.log import Log
+
+_AFTER = "The seq of the last event that the client has."
+_TICKET = "From `create_ticket`, in place of a token."
+_LAST_ID = "The last `id` received, which a browser sends by itself. It overrides `after`."
+_STREAM = """\
+An endless stream of messages. `event: event` has the event's seq as its `id`, and an `Event` as its `data`.
+`event: view` follows whenever the stream has caught up, with the caller's `View`. Lines that start with a
+colon are heartbeats. If the stream ends, open it again after the last id: nothing is lost or repeated.
+"""
+
+
+@get("/v1/partijas/{id:str}/events", guards=[Allow(policy.read_partija)])
+async def list_events(
+    partijas: Injected[Partijas],
+    log: Injected[Log],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    paging: Injected[Paging],
+) -> Page[PartijaEnvelope]:
+    """The events after the seq given as `after`. One that dealt cards to the caller has them in `private`."""
+    return await events.list_events(partijas, log, caller, id, paging)
+
+
+@get(
+    "/v1/partijas/{id:str}/stream",
+    guards=[Allow(policy.read_partija)],
+    media_type="text/event-stream",
+    response_description=_STREAM,
+    messages={"event": "Event", "view": "View"},
+    refusals={429: ("rate_limited", "too_many_streams")},
+)
+async def stream_events(
+    hub: Injected[Hub],
+    partijas: Injected[Partijas],
+    log: Injected[Log],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    address: Injected[str],
+    id: FromPath[str],
+    after: Annotated[int, QueryParameter(ge=0, le=LARGEST_NUMBER, description=_AFTER)] = 0,
+    ticket: Annotated[str | None, QueryParameter(description=_TICKET)] = None,
+    last_event_id: Annotated[
+        int | None, HeaderParameter(name="Last-Event-ID", ge=0, le=LARGEST_NUMBER, description=_LAST_ID)
+    ] = None,
+) -> Response[str]:
+    """Server-Sent Events: `event` for each event after `Last-Event-ID` or else `after`, and `view` once caught up."""
+    reader = caller if ticket is None else await identities.ticket_holder(ticket, id)
+    cursor = after if last_event_id is None else last_event_id
+    chunks = follow(hub, partijas, log, identities, id, reader, cursor, reader.id or address)
+    return await Streamed.start(chunks, "text/event-stream", {"x-accel-buffering": "no"})
+
+
+@post("/v1/partijas/{id:str}/tickets", guards=[Allow(policy.signed_in)])
+async def create_ticket(partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str]) -> Ticket:
+    """A ticket for `stream?ticket=`, since a browser's EventSource sends no header. It dies with its token."""
+    await readable(partijas, caller, id)
+    return Ticket(ticket_for(caller, id))
+
+
+HANDLERS = [list_events, stream_events, create_ticket]

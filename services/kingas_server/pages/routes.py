@@ -1,0 +1,64 @@
+"""Serving the pages' files, from memory and under a strict Content-Security-Policy."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from litestar import Request, Response, route
+from litestar.handlers import HTTPRouteHandler
+
+from kingas_store.errors import NotFound
+
+_STATIC = Path(__file__).parent / "static"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "font-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+# Not from `mimetypes`, whose answers depend on the machine.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".woff2": "font/woff2",
+    ".txt": "text/plain",
+}
+
+
+class StaticFile:
+    def __init__(self, content: bytes, media_type: str) -> None:
+        self._content = content
+        self._media_type = media_type
+        self._headers = {
+            "etag": f'"{sha256(content).hexdigest()[:24]}"',
+            "cache-control": "no-cache",
+            "content-security-policy": _POLICY,
+            "x-content-type-options": "nosniff",
+            "referrer-policy": "no-referrer",
+        }
+
+    def response(self, request: Request[Any, Any, Any]) -> Response[bytes]:
+        if self._headers["etag"] in request.headers.get("if-none-match", ""):
+            return Response(b"", status_code=304, headers=self._headers)
+        return Response(self._content, media_type=self._media_type, headers=self._headers)
+
+
+def page_handler() -> HTTPRouteHandler:
+    """The files are read now, so that an upgrade on disk cannot mix two releases' pages in a running node."""
+    files = {
+        f"/static/{path.relative_to(_STATIC).as_posix()}": StaticFile(
+            path.read_bytes(), _MEDIA_TYPES[path.suffix]
+        )
+        for path in _STATIC.rglob("*")
+        if path.suffix in _MEDIA_TYPES
+    }
+    files["/"] = files["/static/index.html"]
+
+    @route(["/", "/static/{file:path}"], http_method=["GET", "HEAD"])
+    async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
+        if (found := files.get(request.scope["path"])) is None:
+            raise NotFound("file")
+        return found.response(request)
+
+    return page

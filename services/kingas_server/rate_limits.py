@@ -1,0 +1,70 @@
+"""Token buckets: one for each caller, and tighter ones for each address that calls without a token."""
+
+import math
+import re
+import time
+from collections.abc import Sequence
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+
+from kingas_server.errors import Throttled
+
+MOST_BUCKETS = 100_000
+LONGEST_CHAIN = 1000
+
+Networks = Sequence[IPv4Network | IPv6Network]
+
+
+class Buckets:
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._interval = 1 / per_second if per_second else 0.0
+        # The thousandth keeps rounding from taking away the last request of a burst.
+        self._slack = (max(1.0, burst) - 0.999) * self._interval
+        # For each key, the time at which its bucket will be full again.
+        self._full_at: dict[str, float] = {}
+
+    def take(self, key: str) -> None:
+        if not self._interval:
+            return
+        now = time.monotonic()
+        full_at = max(self._full_at.get(key, now), now)
+        if (wait := full_at - now - self._slack) > 0:
+            raise Throttled("rate_limited", "Too many requests. Slow down.", math.ceil(wait))
+        self._full_at[key] = full_at + self._interval
+        if len(self._full_at) > MOST_BUCKETS:
+            emptiest = sorted(self._full_at.items(), key=lambda item: item[1])[MOST_BUCKETS // 2 :]
+            self._full_at = dict(emptiest)
+
+
+class RateLimits:
+    def __init__(self, per_second: float) -> None:
+        self.callers = Buckets(per_second, 2 * per_second)
+        self.anonymous = Buckets(per_second / 5, max(4, per_second / 2))
+        self.signups = Buckets(per_second / 50, min(20, max(4, per_second / 2)))
+
+
+# A proxy and its busy clients come again and again.
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> IPv4Address | IPv6Address | None:
+    # Some proxies write the client's port too: 192.0.2.1:4711, [2001:db8::1]:4711.
+    host = re.sub(r"^(?:\[(.*)\]|([\d.]+))(?::\d+)?$", r"\1\2", text.strip())
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def is_trusted(peer: str, proxies: Networks) -> bool:
+    address = _parse(peer) if proxies else None
+    return address is not None and any(address in network for network in proxies)
+
+
+def client_address(peer: str, forwarded_for: str, proxies: Networks) -> str:
+    """The nearest hop that is not a trusted proxy. Whatever stands before it, the client wrote."""
+    hops = forwarded_for[-LONGEST_CHAIN:].split(",") if forwarded_for else []
+    while hops and is_trusted(peer, proxies) and _parse(hops[-1]):
+        peer = hops.pop()
+    address = _parse(peer)
+    # One IPv6 subscriber has a whole /64.
+    return str(IPv6Network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)

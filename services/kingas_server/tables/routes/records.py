@@ -1,0 +1,52 @@
+"""Receipts, record files and the keys that sign them."""
+
+from litestar import Response, get
+from litestar.params import FromPath
+
+from kingas_client.wire.common import Page
+from kingas_client.wire.history import PartijaRecord, SigningKey
+from kingas_domain.proof.receipt import Receipt, Signer
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.http.guards import Allow
+from kingas_server.http.parameters import Injected
+from kingas_server.http.responses import attachment
+from kingas_server.paging import Paging
+from kingas_server.tables import records
+from kingas_server.tables.partijas import Partijas, readable
+from kingas_store.database import Database
+from kingas_store.log import Log
+
+
+@get("/v1/partijas/{id:str}/receipt", guards=[Allow(policy.read_partija)])
+async def get_receipt(
+    partijas: Injected[Partijas], signer: Injected[Signer], caller: Injected[Caller], id: FromPath[str]
+) -> Receipt:
+    """A signed receipt for the newest event. Keep it: no rewritten history can match it."""
+    return records.receipt_for(signer, await readable(partijas, caller, id))
+
+
+@get("/v1/partijas/{id:str}/record", guards=[Allow(policy.read_partija)])
+async def get_record(
+    partijas: Injected[Partijas],
+    log: Injected[Log],
+    identities: Injected[Identities],
+    signer: Injected[Signer],
+    caller: Injected[Caller],
+    id: FromPath[str],
+) -> Response[PartijaRecord]:
+    """One file that is enough to check the partija with no server."""
+    record = await records.get_record(partijas, log, identities, signer, caller, id)
+    return Response(record, headers=attachment(f"kingas-{record.receipt.stream}.json"))
+
+
+@get("/v1/signing-keys", guards=[Allow(policy.anyone)])
+async def list_signing_keys(
+    database: Injected[Database], signer: Injected[Signer], paging: Injected[Paging]
+) -> Page[SigningKey]:
+    """Every public key that has signed here, oldest first."""
+    return await records.list_signing_keys(database, signer, paging)
+
+
+HANDLERS = [get_receipt, get_record, list_signing_keys]

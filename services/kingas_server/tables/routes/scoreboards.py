@@ -1,0 +1,61 @@
+"""Score sheets, the lobby and the leaderboard."""
+
+from litestar import get
+from litestar.params import FromPath, FromQuery
+
+from kingas_client.wire.common import Page
+from kingas_client.wire.history import PartijaSummary, Ranking, Scoreboard
+from kingas_domain.standings import Order
+from kingas_domain.terms import Status
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.http.guards import Allow
+from kingas_server.http.parameters import Injected
+from kingas_server.paging import Paging
+from kingas_server.tables import scoreboards
+from kingas_server.tables.partijas import Partijas
+from kingas_store.database import Database
+
+
+@get("/v1/partijas/{id:str}/scoreboard", guards=[Allow(policy.read_partija)])
+async def get_scoreboard(
+    database: Injected[Database],
+    partijas: Injected[Partijas],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    id: FromPath[str],
+) -> Scoreboard:
+    """The score sheet, rulings included."""
+    return await scoreboards.get_scoreboard(database, partijas, identities, caller, id)
+
+
+@get("/v1/partijas", guards=[Allow(policy.anyone)])
+async def list_partijas(
+    database: Injected[Database],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    status: FromQuery[Status | None] = None,
+    player: FromQuery[str | None] = None,
+) -> Page[PartijaSummary]:
+    """The lobby, or with `player` a history: the partijas that the caller may read, newest first."""
+    return await scoreboards.list_partijas(database, identities, caller, paging, status=status, player=player)
+
+
+@get("/v1/leaderboard", guards=[Allow(policy.see_players)])
+async def get_leaderboard(
+    database: Injected[Database],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    open_signup: Injected[bool],
+    paging: Injected[Paging],
+    by: FromQuery[Order] = "rating",
+) -> Page[Ranking]:
+    """Over finished, shuffled partijas without bots. Ratings use the first settlement; the rest follows rulings."""
+    return await scoreboards.get_leaderboard(
+        database, identities, caller, paging, by, open_signup=open_signup
+    )
+
+
+HANDLERS = [get_scoreboard, list_partijas, get_leaderboard]

@@ -1,0 +1,83 @@
+"""Opening a table, and its seats."""
+
+from litestar import Response, delete, post
+from litestar.params import FromPath, JSONBody
+
+from kingas_client.wire.tables import NewBot, NewPartija, NewSeat, OpenedView
+from kingas_domain.partija.view import View
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.http.guards import Allow
+from kingas_server.http.parameters import Injected, SeatInPath
+from kingas_server.tables import seating
+from kingas_server.tables.partijas import Partijas
+from kingas_store.idempotency import IdempotencyKey
+
+_NO_SEAT = ("seat_taken", "table_full", "not_open", "too_many")
+
+
+@post("/v1/partijas", guards=[Allow(policy.open_partija)])
+async def open_partija(
+    partijas: Injected[Partijas],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    key: Injected[IdempotencyKey | None],
+    data: JSONBody[NewPartija],
+) -> OpenedView:
+    """Open a table. This seats nobody."""
+    return await seating.open_partija(partijas, identities, caller, data, key)
+
+
+@delete("/v1/partijas/{id:str}", guards=[Allow(policy.cancel_partija)], refusals={409: ("not_open",)})
+async def cancel_partija(partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str]) -> None:
+    """Cancel a table before play starts: its opener may, and an admin."""
+    await seating.cancel_partija(partijas, caller, id)
+
+
+@post(
+    "/v1/partijas/{id:str}/seats",
+    guards=[Allow(policy.take_seat)],
+    other_status=200,
+    refusals={409: _NO_SEAT},
+)
+async def take_seat(
+    partijas: Injected[Partijas],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    data: JSONBody[NewSeat],
+) -> Response[View]:
+    """Sit down, by default in the lowest free seat; 200 if already seated. The fourth seat starts play."""
+    view, was_seated = await seating.take_seat(partijas, identities, caller, id, data)
+    return Response(view, status_code=200 if was_seated else 201)
+
+
+@post(
+    "/v1/partijas/{id:str}/bots",
+    guards=[Allow(policy.seat_bot)],
+    refusals={409: _NO_SEAT, 422: ("no_bots_for_stakes",)},
+)
+async def seat_bot(
+    partijas: Injected[Partijas],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    key: Injected[IdempotencyKey | None],
+    id: FromPath[str],
+    data: JSONBody[NewBot],
+) -> View:
+    """The opener seats a bot."""
+    return await seating.seat_bot(partijas, identities, caller, id, data.seat, key)
+
+
+@delete(
+    "/v1/partijas/{id:str}/seats/{seat:str}", guards=[Allow(policy.free_seat)], refusals={409: ("not_open",)}
+)
+async def leave_seat(
+    partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
+) -> None:
+    """Leave before play starts. The opener can also send a bot away."""
+    await seating.leave_seat(partijas, caller, id, seat)
+
+
+HANDLERS = [open_partija, cancel_partija, take_seat, seat_bot, leave_seat]

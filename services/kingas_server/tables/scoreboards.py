@@ -1,0 +1,99 @@
+"""Score sheets, the lobby and the leaderboard. They come from projections, which may trail the log."""
+
+import re
+
+from kingas_client.wire.common import Page
+from kingas_client.wire.history import PartijaSummary, Ranking, Scoreboard
+from kingas_domain.money.settlement import settlement_table, totals_of
+from kingas_domain.partija.view import Names, seat_views
+from kingas_domain.standings import Order
+from kingas_domain.terms import Status
+from kingas_projections.leaderboard import best
+from kingas_projections.progress import caught_up
+from kingas_projections.scoreboard import ScoreboardRow, find_sheet, list_sheets
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.paging import BadCursor, Paging
+from kingas_server.tables.partijas import Partijas, readable
+from kingas_store.database import Database
+from kingas_store.errors import Unavailable
+
+
+async def get_scoreboard(
+    database: Database, partijas: Partijas, identities: Identities, caller: Caller, partija: str
+) -> Scoreboard:
+    await readable(partijas, caller, partija)
+    sheet = await find_sheet(database, partija)
+    if sheet is None and await caught_up(database, "scoreboard", within_s=3):
+        sheet = await find_sheet(database, partija)
+    if sheet is None:
+        raise Unavailable("The scoreboard has not reached this partija yet.")
+    seats = seat_views(sheet.seats, await identities.names(sheet.players), None)
+    settlement = settlement_table(sheet.settled, sheet.open_disputes) if sheet.settled else None
+    return Scoreboard(sheet.status, seats, sheet.scores, totals_of(sheet.scores), settlement)
+
+
+async def list_partijas(
+    database: Database,
+    identities: Identities,
+    caller: Caller,
+    paging: Paging,
+    *,
+    status: Status | None,
+    player: str | None,
+) -> Page[PartijaSummary]:
+    found = await list_sheets(
+        database,
+        reader=policy.only_partijas_of(caller),
+        player=player,
+        status=status,
+        before=paging.number(default=2**62),
+        limit=paging.limit + 1,
+    )
+    sheets, cursor = paging.split(found, lambda sheet: sheet.position)
+    names = await identities.names({player for sheet in sheets for player in sheet.players})
+    return Page([_summary(sheet, names) for sheet in sheets], cursor)
+
+
+def _summary(sheet: ScoreboardRow, names: Names) -> PartijaSummary:
+    terms = sheet.terms
+    return PartijaSummary(
+        id=sheet.id,
+        status=sheet.status,
+        opened_at=sheet.opened_at,
+        seats=seat_views(sheet.seats, names, None),
+        rules=terms.rules,
+        stake=terms.stake,
+        clock=terms.clock,
+        shuffle=terms.shuffle,
+        visibility=terms.visibility,
+        totals=totals_of(sheet.scores),
+    )
+
+
+async def get_leaderboard(
+    database: Database,
+    identities: Identities,
+    caller: Caller,
+    paging: Paging,
+    by: Order,
+    *,
+    open_signup: bool,
+) -> Page[Ranking]:
+    policy.see_players(caller, open_signup=open_signup)
+    after = None
+    if paging.after is not None:
+        if not (parts := re.fullmatch(r"(-?[0-9]{1,15}(?:\.[0-9]{1,2})?)_(\w+)", paging.after)):
+            raise BadCursor
+        after = (float(parts[1]), parts[2])
+    found = await best(database, by, after, paging.limit + 1)
+    page, cursor = paging.split(found, lambda row: f"{row[0]}_{row[1].player}")
+    names = await identities.names(standing.player for _, standing in page)
+    return Page(
+        [
+            Ranking(s.player, names[s.player], s.rating, s.rated.partijas, s.rated.wins, s.rated.result)
+            for _, s in page
+        ],
+        cursor,
+    )

@@ -1,0 +1,92 @@
+"""Before play: opening a table, taking and leaving its seats, and cancelling it."""
+
+import secrets
+
+from msgspec.structs import asdict
+
+from kingas_client.wire.tables import NewPartija, NewSeat, OpenedView
+from kingas_domain.events import Secret
+from kingas_domain.partija import opening
+from kingas_domain.partija.commands import Cancel, Command, LeaveSeat, TakeSeat
+from kingas_domain.partija.state import Partija
+from kingas_domain.partija.view import View
+from kingas_domain.proof.shuffle import SEEDS
+from kingas_domain.terms import Clock, Rules, Stake
+from kingas_domain.timestamps import Timestamp
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.tables.partijas import Partijas, view_for
+from kingas_store.idempotency import IdempotencyKey
+
+
+async def open_partija(
+    partijas: Partijas, identities: Identities, caller: Caller, new: NewPartija, key: IdempotencyKey | None
+) -> OpenedView:
+    policy.open_partija(caller, arranged=new.arranged is not None)
+    command = opening.OpenPartija(
+        opened_by=caller.actor,
+        secret=Secret(
+            seeds=tuple(secrets.token_hex(32) for _ in range(SEEDS)),
+            packs=new.arranged.packs if new.arranged else (),
+            first_dealer=new.arranged.first_dealer if new.arranged else None,
+            invite=secrets.token_urlsafe(16),
+        ),
+        rules=Rules(new.rules.last_trick_penalty, new.rules.false_pass),
+        stake=Stake(new.stake.per_point, new.stake.currency) if new.stake else None,
+        clock=Clock(new.clock.move_s, new.clock.reserve_s) if new.clock else None,
+        visibility=new.visibility,
+        dispute_window_s=new.dispute_window_s,
+    )
+    opened = await partijas.start(*opening.open_partija(command), key=key)
+    # A repeated request gets the table as it is by now.
+    view = await view_for(identities, caller, await partijas.current(opened.state.id) if key else opened)
+    return OpenedView(**asdict(view), invite=opened.state.secret.invite or "")
+
+
+async def cancel_partija(partijas: Partijas, caller: Caller, partija: str) -> None:
+    def plan(state: Partija, at: Timestamp) -> list[Command]:
+        policy.cancel_partija(caller, state)
+        return [Cancel(caller.actor)]
+
+    await partijas.execute(partija, plan)
+
+
+async def take_seat(
+    partijas: Partijas, identities: Identities, caller: Caller, partija: str, new: NewSeat
+) -> tuple[View, bool]:
+    """The caller's view, and whether they were seated already."""
+    was_seated = False
+
+    def plan(state: Partija, at: Timestamp) -> list[Command]:
+        nonlocal was_seated
+        policy.take_seat(caller, state, new.invite)
+        was_seated = state.seat_of(caller.id) is not None
+        return [TakeSeat(caller.id, new.seat, new.entropy)]
+
+    return await view_for(identities, caller, await partijas.execute(partija, plan)), was_seated
+
+
+async def seat_bot(
+    partijas: Partijas,
+    identities: Identities,
+    caller: Caller,
+    partija: str,
+    seat: int | None,
+    key: IdempotencyKey | None,
+) -> View:
+    def plan(state: Partija, at: Timestamp) -> list[Command]:
+        policy.seat_bot(caller, state)
+        return [TakeSeat(None, seat)]
+
+    await partijas.execute(partija, plan, key=key)
+    return await view_for(identities, caller, await partijas.current(partija))
+
+
+async def leave_seat(partijas: Partijas, caller: Caller, partija: str, seat: int) -> None:
+    def plan(state: Partija, at: Timestamp) -> list[Command]:
+        policy.free_seat(caller, state, seat)
+        sitter = state.seats[seat]
+        return [LeaveSeat(seat, sitter.player if sitter else None)]
+
+    await partijas.execute(partija, plan)

@@ -1,0 +1,108 @@
+"""A process's one reader of the feed: from Redis while that makes sense, and from Postgres when it does not."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import MsgspecError
+from redis.asyncio import Redis
+from redis.exceptions import RedisError
+
+from kingas_domain.feed import PAGE, Append
+from kingas_store.database import Database
+from kingas_store.feed import HistoryChanged, StoredFeed, decode_appends, redis_key
+
+log = logging.getLogger("kingas.feed")
+
+SILENCE_MS = 250
+POLL_WITHOUT_REDIS_S = 0.05
+REDIS_RETRY_S = 1.0
+KEPT = 5000
+
+
+class FeedReader(StoredFeed):
+    def __init__(self, database: Database, redis: Redis) -> None:
+        super().__init__(database)
+        self._redis = redis
+        self._epoch = ""
+        self._position = 0
+        self._recent: list[Append] = []
+        self._moved = asyncio.Event()
+        self._retry_redis_at = 0.0
+        self.redis_ok = True
+        self.on_appends: Callable[[list[Append]], None] = lambda appends: None
+        # Called when appends may have been passed over, or taken back by a restore.
+        self.on_new_history: Callable[[], None] = lambda: None
+
+    async def find_head(self) -> None:
+        """Start from the newest append, unless this is still the history that we were reading."""
+        [(epoch, head)] = await self._database.read(
+            "SELECT feed_epoch(), coalesce(max(position), 0) FROM feed"
+        )
+        if epoch != self._epoch or head < self._position:
+            self._epoch, self._position, self._recent = epoch, head, []
+            self._wake()
+            self.on_new_history()
+
+    async def run(self) -> None:
+        await self.find_head()
+        while True:
+            if not await self._take_from_redis():
+                await self._take_from_postgres()
+
+    async def after(self, epoch: str, position: int) -> list[Append]:
+        """The next appends, as soon as there are any."""
+        while epoch == self._epoch and position >= self._position:
+            await self._moved.wait()
+        if epoch != self._epoch:
+            raise HistoryChanged
+        start = len(self._recent) - (self._position - position)
+        if start >= 0:
+            return self._recent[start : start + PAGE]
+        return await self.read(epoch, position)
+
+    async def _take_from_redis(self) -> bool:
+        """False after silence, a gap or an error: then only Postgres can tell what there is."""
+        if time.monotonic() < self._retry_redis_at:
+            await asyncio.sleep(POLL_WITHOUT_REDIS_S)
+            return False
+        try:
+            streams: Any = await self._redis.xread({redis_key(self._epoch): self._position}, 16, SILENCE_MS)
+            batches = [decode_appends(fields[b"appends"]) for _, entries in streams for _, fields in entries]
+        except (RedisError, OSError, MsgspecError, KeyError) as error:
+            if self.redis_ok:
+                log.warning("Redis cannot be read, so the feed comes from Postgres", exc_info=error)
+            self.redis_ok, self._retry_redis_at = False, time.monotonic() + REDIS_RETRY_S
+            return False
+        if not self.redis_ok:
+            log.info("Redis is back")
+            self.redis_ok = True
+        # A relay of release 0.1.0 sends no kinds.
+        return bool(batches) and all(batch and batch[0].kind and self._take(batch) for batch in batches)
+
+    async def _take_from_postgres(self) -> None:
+        while True:
+            appends = await self.read(self._epoch, self._position)
+            if appends and not self._take(appends):
+                raise HistoryChanged
+            if len(appends) < PAGE:
+                return
+
+    def _take(self, appends: list[Append]) -> bool:
+        """Keep those that are new, if they follow on without a gap."""
+        new = [append for append in appends if append.position > self._position]
+        if not new or any(append.position != n for n, append in enumerate(new, self._position + 1)):
+            return False
+        self._position = new[-1].position
+        self._recent += new
+        if len(self._recent) > 2 * KEPT:
+            del self._recent[:-KEPT]
+        self._wake()
+        self.on_appends(new)
+        return True
+
+    def _wake(self) -> None:
+        self._moved.set()
+        self._moved.clear()

@@ -1,0 +1,95 @@
+"""Reading the streams of one kind from Postgres, and folding them."""
+
+from collections.abc import Sequence
+from typing import Any, Generic
+
+from msgspec import MsgspecError, Struct
+from msgspec.json import Decoder
+
+from kingas_domain.aggregate import Aggregate, State
+from kingas_domain.errors import UnknownEvent
+from kingas_domain.events import Secret
+from kingas_domain.proof.chain import Envelope, Head, envelope_union
+from kingas_domain.timestamps import Timestamp
+from kingas_store.database import Database
+from kingas_store.errors import NotFound
+from kingas_store.log import decode_secret
+
+_TAILS = """
+    SELECT id,
+        (SELECT hash FROM events WHERE stream = id AND seq = %(after)s),
+        (SELECT body FROM secrets WHERE stream = id AND seq = 1 AND %(after)s = 0),
+        (SELECT convert_to('[' || string_agg(envelope(hash, body), ',' ORDER BY seq) || ']', 'UTF8')
+         FROM events WHERE stream = id AND seq > %(after)s)
+    FROM streams WHERE kind = %(kind)s AND
+"""
+_ONE, _MANY = _TAILS + "id = %(id)s", _TAILS + "id = ANY(%(ids)s)"
+
+
+class Snapshot(Struct, Generic[State], frozen=True, gc=False):
+    """A state, with the head and the time of the event that it is folded up to."""
+
+    state: State
+    head: Head
+    at: Timestamp
+
+
+def snapshot_after(state: State, last: Envelope[Any]) -> Snapshot[State]:
+    return Snapshot(state, Head(last.seq, last.hash), last.at)
+
+
+class Loader(Generic[State]):
+    def __init__(self, aggregate: Aggregate[State, Any], database: Database) -> None:
+        self._aggregate = aggregate
+        self._database = database
+        envelope = envelope_union(aggregate.events)
+        self._decoder: Decoder[list[Envelope[Any]]] = Decoder(list[envelope])  # type: ignore[valid-type]
+
+    async def catch_up(self, stream: str, known: Snapshot[State] | None) -> Snapshot[State]:
+        """The stream as it is now. It is folded from the start if `known` is not in the log, as after a restore."""
+        if known:
+            stored_hash, _, events = await self._tail(stream, known.head.seq)
+            if stored_hash == known.head.hash:
+                if not events:
+                    return known
+                return snapshot_after(self._aggregate.advance(known.state, events), events[-1])
+        return await self.as_of(stream, None)
+
+    async def as_of(self, stream: str, seq: int | None) -> Snapshot[State]:
+        """The stream as it was after event `seq`, or as it is now."""
+        _, secret, events = await self._tail(stream, 0)
+        return self._fold(secret, events[:seq])
+
+    async def history(self, stream: str) -> list[Envelope[Any]]:
+        return (await self._tail(stream, 0))[2]
+
+    async def states(self, streams: Sequence[str]) -> list[State]:
+        """Those of these streams that exist, in the order given and in one query."""
+        rows = await self._database.read(
+            _MANY, {"kind": self._aggregate.kind, "after": 0, "ids": list(streams)}
+        )
+        found = {stream: self._fold(*self._decode(stream, 0, *rest)).state for stream, _, *rest in rows}
+        return [found[stream] for stream in streams if stream in found]
+
+    async def _tail(self, stream: str, after: int) -> tuple[str | None, Secret, list[Envelope[Any]]]:
+        """The hash of event `after`, the first event's secret if `after` is 0, and the events that follow."""
+        rows = await self._database.read(_ONE, {"kind": self._aggregate.kind, "after": after, "id": stream})
+        if not rows:
+            raise NotFound(self._aggregate.kind)
+        _, stored_hash, secret, payload = rows[0]
+        return stored_hash, *self._decode(stream, after, secret, payload)
+
+    def _decode(
+        self, stream: str, after: int, secret: str | None, payload: bytes | None
+    ) -> tuple[Secret, list[Envelope[Any]]]:
+        name = f"{self._aggregate.kind} {stream}"
+        try:
+            first_secret, events = decode_secret(secret or "{}"), self._decoder.decode(payload or "[]")
+        except MsgspecError:
+            raise UnknownEvent(f"The log of {name} holds an event that this release cannot read.") from None
+        if events[-1].seq != after + len(events) if events else not after:
+            raise UnknownEvent(f"Part of the log of {name} is missing.")
+        return first_secret, events
+
+    def _fold(self, secret: Secret, events: list[Envelope[Any]]) -> Snapshot[State]:
+        return snapshot_after(self._aggregate.fold(events, secret), events[-1])
