@@ -16,6 +16,7 @@ LISTED = {
 # The verifier meets these in a forged record. No request can bring them about.
 ONLY_IN_FORGERIES = {
     "bad_pack",
+    "bad_payment",
     "bad_scores",
     "no_clock",
     "no_such_dispute",
@@ -24,18 +25,34 @@ ONLY_IN_FORGERIES = {
     "not_the_clocks_move",
     "wrong_mover",
 }
+# For each class of refusal: its status, which of its arguments is the code, and the code without one.
+REFUSALS = {
+    "Malformed": (400, 1, "malformed"),
+    "Unauthenticated": (401, 1, "unauthenticated"),
+    "Forbidden": (403, 1, "forbidden"),
+    "NotFound": (404, 1, "not_found"),
+    "WrongMoment": (409, 0, None),
+    "TooLarge": (413, 1, "too_large"),
+    "AgainstTheRules": (422, 0, None),
+    "Throttled": (429, 0, None),
+    "Unavailable": (503, 1, "unavailable"),
+}
 
 
 def raised_in_the_source():
     for path in [*ROOT.glob("domain/**/*.py"), *ROOT.glob("services/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_text())):
             match node:
-                case ast.Call(ast.Name("Denied"), [ast.Constant(status), ast.Constant(code), *_]):
+                case ast.Call(
+                    ast.Name("problem_response") | ast.Attribute(attr="_refuse"),
+                    [ast.Constant(status), ast.Constant(code), *_],
+                ):
                     yield status, code
-                case ast.Call(ast.Name("WrongMoment"), [ast.Constant(code), *_]):
-                    yield 409, code
-                case ast.Call(ast.Name("AgainstTheRules"), [ast.Constant(code), *_]):
-                    yield 422, code
+                case ast.Call(ast.Name(kind), arguments) if kind in REFUSALS:
+                    status, place, default = REFUSALS[kind]
+                    given = arguments[place] if place < len(arguments) else None
+                    if code := given.value if isinstance(given, ast.Constant) else default:
+                        yield status, code
 
 
 def test_the_guide_lists_every_error_code_that_the_source_raises_and_no_other():
