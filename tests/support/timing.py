@@ -8,6 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from kingas_domain.timestamps import to_ms
+from kingas_store.now import use_clock
 
 # For `start_server(timeouts=SHORT)`. Each name is that of a constant in the source.
 SHORT = {
@@ -63,8 +64,7 @@ def install(clock_path, timeouts):
     A name that two modules use for different values needs the module too, as in `node.RESTART_S`.
     """
     if clock_path:
-        clock = Clock(clock_path)
-        sys.modules["kingas_store.now"].time = clock
+        use_clock(Clock(clock_path).time_ns)
     modules = [module for name, module in sys.modules.items() if name.startswith("kingas_")]
     for name, value in timeouts.items():
         part, _, constant = name.rpartition(".")
