@@ -1,9 +1,11 @@
 """A small client of the public API, for the commands that use nothing else."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from typing import Any
+from urllib.request import getproxies
 
 import httpx
 
@@ -11,6 +13,9 @@ from kingas_domain.errors import UserError
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 RETRY_FOR_S = 20
+
+_THIS_MACHINE = re.compile(r"(.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|::1?")
+_PROXY_VARIABLES = "http_proxy, https_proxy, all_proxy and no_proxy"
 
 
 class ApiError(UserError):
@@ -26,9 +31,22 @@ class Client:
         if token and not (token.isascii() and token.isprintable()):
             raise UserError("The token has characters that no token has")
         try:
-            self.http = httpx.Client(base_url=url, timeout=30)
+            host = httpx.URL(url).host
         except httpx.InvalidURL:
             raise UserError(f"The server's URL must look like {DEFAULT_URL}") from None
+        # A proxy cannot reach this machine's loopback. Given a transport, httpx ignores the proxy variables.
+        direct = _THIS_MACHINE.fullmatch(host)
+        try:
+            self.http = httpx.Client(
+                base_url=url, timeout=30, transport=httpx.HTTPTransport() if direct else None
+            )
+        except (ValueError, httpx.InvalidURL):
+            # The library's message may quote a proxy's password.
+            raise UserError(f"One of {_PROXY_VARIABLES} is not a usable address") from None
+        except OSError as error:
+            raise UserError(f"Cannot read the certificates in SSL_CERT_FILE: {error}") from None
+        proxied = not direct and getproxies().keys() & {"http", "https", "all"}
+        self._hint = f" (check {_PROXY_VARIABLES})" if proxied else ""
         self.url = url
         self.token = token
         self._reached = False
@@ -70,7 +88,7 @@ class Client:
             except httpx.HTTPError as error:
                 # A server that has never answered is more likely a wrong address than an outage.
                 if not self._reached or time.monotonic() > give_up:
-                    raise UserError(f"Cannot reach the server at {self.url}: {error}") from None
+                    raise UserError(f"Cannot reach the server at {self.url}: {error}{self._hint}") from None
                 time.sleep(0.5)
                 continue
             self._reached = True

@@ -23,13 +23,15 @@ from kingas_local.binaries import major_version, postgres_programs
 from kingas_local.data_dir import atomic_write, locked, sync_directory, write_private
 from kingas_local.postgres import Postgres, cluster_version
 from kingas_local.server import child_environment
-from kingas_local.stores import existing_stores
+from kingas_local.stores import RESTORING, existing_stores
 
 FORMAT = "kingas-backup/1"
 MANIFEST = "manifest.json"
 DUMP = "database.dump"
 KeyFile = Literal["admin.key", "signing.key"]
 KEY_FILES: tuple[KeyFile, ...] = ("admin.key", "signing.key")
+# Postgres cannot write its log on a full disk, so a failure with less room than this is put down to the disk.
+ROOM_FOR_A_CLUSTER = 64 * 2**20
 # What zipfile raises, depending on which byte is wrong.
 DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError, OSError)
 
@@ -55,10 +57,11 @@ def back_up(data_dir: Path, file: Path) -> Manifest:
         now = datetime.now(UTC).replace(microsecond=0)
         manifest = Manifest(FORMAT, now, cluster_version(data_dir / "postgres"), keys)
         archive.writestr(MANIFEST, msgspec.json.encode(manifest))
-        for name in keys:
-            archive.writestr(name, (data_dir / name).read_bytes())
         with archive.open(DUMP, "w", force_zip64=True) as dump:
             _run_tool(["pg_dump", "--format=custom"], manifest.postgres, stores.database_url or "", dump)
+        # The keys go last, so that the draft of a backup that was killed while dumping holds none.
+        for name in keys:
+            archive.writestr(name, (data_dir / name).read_bytes())
     return manifest
 
 
@@ -68,9 +71,11 @@ def restore_backup(file: Path, data_dir: Path) -> Manifest:
     with archive, locked(data_dir, wait_s=0), os_error_as(f"Cannot restore into {data_dir}"):
         keys = {data_dir / name: archive.read(name) for name in manifest.keys}
         _refuse_to_overwrite(data_dir, keys)
-        draft = data_dir / "restoring"
+        draft = data_dir / RESTORING
         try:
-            shutil.rmtree(draft, ignore_errors=True)
+            # The Postgres of a restore that was killed holds this lock until it has shut down.
+            with locked(draft, wait_s=60):
+                shutil.rmtree(draft / "data", ignore_errors=True)
             _load(archive, manifest, Postgres(draft))
             for path, content in keys.items():
                 write_private(path, content)
@@ -78,8 +83,13 @@ def restore_backup(file: Path, data_dir: Path) -> Manifest:
             shutil.rmtree(data_dir / "postgres", ignore_errors=True)
             draft.rename(data_dir / "postgres")
             sync_directory(data_dir)
-        finally:
+        except (UserError, OSError, psycopg.Error) as error:
+            # An interruption leaves the draft, which keeps a server from starting with an empty database.
+            full = "No space left" in str(error) or shutil.disk_usage(data_dir).free < ROOM_FOR_A_CLUSTER
             shutil.rmtree(draft, ignore_errors=True)
+            if full:
+                raise UserError(f"The disk that holds {data_dir} is full, so nothing was restored") from None
+            raise
     return manifest
 
 
@@ -132,9 +142,14 @@ def _run_tool(command: list[str], version: int, url: str, dump: IO[bytes]) -> No
     with tempfile.TemporaryFile() as errors:
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, env=environment) as process:
             assert process.stdin is not None and process.stdout is not None
-            with suppress(BrokenPipeError):
-                shutil.copyfileobj(*((process.stdout, dump) if name == "pg_dump" else (dump, process.stdin)))
-            process.communicate()
+            source, target = (process.stdout, dump) if name == "pg_dump" else (dump, process.stdin)
+            try:
+                with suppress(BrokenPipeError):
+                    shutil.copyfileobj(source, target)
+                process.communicate()
+            finally:
+                # After a signal or a full disk the tool may still be waiting for a lock.
+                process.kill()
         if process.returncode != 0:
             errors.seek(0)
             raise UserError(errors.readline().decode(errors="replace").strip() or f"{name} was stopped")

@@ -65,7 +65,8 @@ def _try_lock(descriptor: int) -> bool:
 @contextmanager
 def atomic_write(path: Path) -> Iterator[IO[bytes]]:
     """A file that only its owner can read, which replaces `path` once it is complete and on disk."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    # SIGKILL would leave the draft behind, and it may hold secrets, so its name is not a hidden one.
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".partial")
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file

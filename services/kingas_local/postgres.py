@@ -1,5 +1,6 @@
 """The embedded Postgres: one cluster, whose superuser and database are both named kingas."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Sequence
@@ -48,6 +49,7 @@ class Postgres(StoreProcess):
         return f"postgresql://kingas:{self._password}@{HOST}:{self.port}/{database}"
 
     def _prepare(self, inside: Path) -> Sequence[str | Path]:
+        drop_libpq_variables()
         if (self.directory / "data").exists():
             programs = postgres_programs(cluster_version(self.directory))
         else:
@@ -89,6 +91,15 @@ class Postgres(StoreProcess):
                 raise UserError(f"The disk that holds {self.directory} is full") from None
             return False
         return True
+
+
+def drop_libpq_variables() -> None:
+    """Remove PG* from this process's environment. They describe some other Postgres than the embedded one.
+
+    libpq applies them to every connection, and a URL cannot override them all.
+    """
+    for name in [name for name in os.environ if name.startswith("PG")]:
+        del os.environ[name]
 
 
 def cluster_version(directory: Path) -> int:

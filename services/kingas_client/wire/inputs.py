@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from kingas_domain.text import is_visible
+
 LARGEST_NUMBER = 2**31 - 1
 
 _CONTROLS = r"\x00-\x1f\x7f-\x9f"
@@ -28,8 +30,8 @@ class Input(Struct, frozen=True, forbid_unknown_fields=True):
 def check_text(field: str, text: str | None) -> None:
     if text is not None and "\0" in text:
         raise ValueError(f"`{field}` must not hold a NUL character")
-    if text is not None and not text.strip():
-        raise ValueError(f"`{field}` must not be blank")
+    if text is not None and not is_visible(text):
+        raise ValueError(f"`{field}` must not be blank, or hold only characters that show as nothing")
 
 
 def check_name(field: str, name: str | None) -> None:

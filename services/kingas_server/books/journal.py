@@ -8,7 +8,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from kingas_client.wire.books import LedgerEntry
 from kingas_domain.money.currencies import DECIMALS, show_amount
 from kingas_domain.money.payments import HOUSE
-from kingas_domain.text import harmless
+from kingas_domain.text import isolate
 
 _START = "; The Kingas ledger. A positive balance is owed to the account. Dates are in UTC.\ndecimal-mark .\n"
 
@@ -35,7 +35,7 @@ def _declarations(entry: LedgerEntry, declared: set[str]) -> Iterator[str]:
         yield from ("", f"commodity 1000.{'0' * DECIMALS[entry.currency]} {entry.currency}")
     for account, name in entry.names.items():
         if account not in declared:
-            yield from ("", f"; {harmless(name)}") if name else ("",)
+            yield from ("", f"; {isolate(name)}") if name else ("",)
             yield f"account {_account(account)}"
     declared.update((entry.currency, *entry.names))
 
@@ -43,7 +43,7 @@ def _declarations(entry: LedgerEntry, declared: set[str]) -> Iterator[str]:
 def _transaction(entry: LedgerEntry) -> Iterator[str]:
     yield ""
     if entry.reference:
-        yield f"; {harmless(entry.reference)}"
+        yield f"; {isolate(entry.reference)}"
     subject = "partija" if entry.partija else "payment"
     tags = {subject: entry.source.stream, "at": entry.at, "hash": entry.hash}
     extras = {name: getattr(entry, name) for name in ("revision", "reverses", "shuffle", "paid_on")}

@@ -1,12 +1,18 @@
 """The `kingas` command."""
 
+import os
+import signal
 import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import Any
 
 import click
 
 from kingas_domain.errors import UserError
-from kingas_domain.text import harmless
+from kingas_domain.text import harmless_line
 
 # A command's module is imported only when it runs, so that checking a record does not load the server.
 _MODULES = {
@@ -21,7 +27,36 @@ _MODULES |= {
 }
 
 
+@contextmanager
+def _exit_statuses() -> Iterator[None]:
+    """Keep status 1 for a verdict. Python gives it to a crash, and Click to Ctrl-C and to a closed pipe."""
+    try:
+        yield
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits, and would complain of the pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        sys.exit(128 + signal.SIGPIPE)
+    except Exception as error:
+        expected = isinstance(error, UserError | OSError)
+        lines = [f"kingas: {error}"] if expected else traceback.format_exc().splitlines()
+        with suppress(OSError):
+            click.echo("\n".join(map(harmless_line, lines)), err=True)
+        sys.exit(2)
+
+
 class _LazyGroup(click.Group):
+    @_exit_statuses()
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, args)
+
+    @_exit_statuses()
+    def invoke(self, ctx: click.Context) -> Any:
+        return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
@@ -36,9 +71,6 @@ def kingas() -> None:
     """A server for the Lithuanian card game Kingas, and the tools to check it."""
 
 
+@_exit_statuses()
 def main() -> None:
-    try:
-        kingas(prog_name="kingas")
-    except UserError as error:
-        click.echo(f"kingas: {harmless(str(error))}", err=True)
-        sys.exit(2)
+    kingas(prog_name="kingas")

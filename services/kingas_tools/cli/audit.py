@@ -45,7 +45,6 @@ def audit(since: str | None, save: Path | None, keys: tuple[str, ...], as_json: 
             with _progress_bar() as progress:
                 report = audit_server(client, earlier, trusted, progress)
         except KeyboardInterrupt:
-            # Click would exit with 1, which says that the books are not sound.
             raise UserError("The audit was interrupted.") from None
         if report.ok:
             report.saved_to = str(_save(report.checkpoint, save))

@@ -1,6 +1,8 @@
 """`kingas backup` and `kingas restore`, for the embedded store."""
 
 import os
+import signal
+import sys
 from pathlib import Path
 
 import click
@@ -22,6 +24,11 @@ def backup(file: Path, data_dir: Path | None) -> None:
     The server may be running. FILE holds the keys and every hidden card, so keep it private.
     """
     data_dir = _embedded(data_dir)
+    # Exiting by an exception deletes the unfinished file.
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+        # nohup has the signal ignored, and it must stay so.
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
     manifest = back_up(data_dir, file)
     click.echo(f"Saved {_contents(manifest)} from {data_dir} to {file}")
     _warn_of_missing_keys(manifest)

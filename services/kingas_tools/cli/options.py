@@ -53,7 +53,7 @@ def failing_as_json(as_json: bool) -> Iterator[None]:
     """With --json, also print an error as JSON."""
     try:
         yield
-    except UserError as error:
+    except Exception as error:
         if as_json:
             echo_json({"ok": False, "unreadable": str(error)})
         raise

@@ -10,7 +10,7 @@ from kingas_client.periods import read_moment
 from kingas_domain.errors import UserError
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.proof.verifier.verdict import counted
-from kingas_domain.text import harmless
+from kingas_domain.text import harmless_line
 from kingas_tools.cli.options import echo_json, failing_as_json, json_option, read_file
 from kingas_tools.reconcile.matching import STATUSES, match
 from kingas_tools.reconcile.owed import Owed
@@ -29,6 +29,7 @@ from kingas_tools.terminal.text import console
 @click.option("--amount-column", "amount", metavar="HEADER", help="In place of amount or Suma.")
 @click.option("--partija-column", "partija", metavar="HEADER", help="In place of partija.")
 @click.option("--currency-column", "currency", metavar="HEADER", help="In place of currency or Valiuta.")
+@click.option("--direction-column", "direction", metavar="HEADER", help="In place of D/K or Debit/Credit.")
 @click.option("--currency", "code", metavar="CODE", help="The currency of rows that give none.")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles amounts such as 1,234.")
 @click.option("--encoding", metavar="NAME", help="If it is not UTF-8, UTF-16 or Windows-1257.")
@@ -46,8 +47,9 @@ def reconcile(
     """Hold what was really paid against what was won and lost.
 
     PAYOUTS is a CSV file, or - for standard input, with the columns player and amount: major units, positive
-    when paid to the player. Reads through the API at KINGAS_URL, with an auditor's key in KINGAS_TOKEN. Exits
-    with 0 if everything matches, 1 if not, and 2 if the file cannot be read without a guess.
+    or a debit when paid to the player. Reads through the API at KINGAS_URL, with an auditor's key in
+    KINGAS_TOKEN. Exits with 0 if everything matches, 1 if not, and 2 if the file cannot be read without
+    a guess.
     """
     named = {column: header for column, header in headers.items() if header}
     with failing_as_json(as_json):
@@ -71,7 +73,7 @@ def reconcile(
         counts = {status: sum(item.status == status for item in items) for status in STATUSES}
         echo_json({"ok": ok, "counts": counts, "items": items, "notes": read.notes})
     else:
-        console().print(Group(*show_items(items, read.notes, ok)))
+        console().print(Group(*show_items(items, read.notes, owed.names, ok)))
     sys.exit(0 if ok else 1)
 
 
@@ -80,5 +82,5 @@ def _refuse(path: str, problems: list[RowNote], as_json: bool) -> None:
     if as_json:
         echo_json({"ok": False, "unreadable": summary, "problems": problems})
     for problem in problems:
-        click.echo(harmless(f"Row {problem.row}: {problem.detail}"), err=True)
+        click.echo(harmless_line(f"Row {problem.row}: {problem.detail}"), err=True)
     raise UserError(summary)

@@ -11,7 +11,7 @@ from rich.text import Text
 from kingas_domain import Frame, NotSound, Verdict, frames, read_record, verify
 from kingas_domain.errors import UserError
 from kingas_domain.terms import DEALS
-from kingas_domain.text import harmless
+from kingas_domain.text import harmless_line
 from kingas_tools.cli.options import read_file
 from kingas_tools.terminal.cards import show_move
 from kingas_tools.terminal.frames import show_frame
@@ -37,7 +37,7 @@ def replay(record: str, deal: int | None, turn: int | None, seat: int | None) ->
         played = frames(read, seat=seat)
     except NotSound as error:
         message = f"The record is not sound: it fails the {error.failure.check} check. {error.failure}"
-        click.echo(harmless(message), err=True)
+        click.echo(harmless_line(message), err=True)
         sys.exit(1)
     chosen = _choose(played, deal, turn)
     result = verify(read) if (deal, turn) == (None, None) else None

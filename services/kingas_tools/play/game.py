@@ -43,7 +43,7 @@ class TerminalGame:
                     self._draw()
                     if self._view.legal_moves and self._view.turn > self._answered_turn:
                         self._move()
-        except (Quit, KeyboardInterrupt):
+        except (Quit, KeyboardInterrupt, BrokenPipeError):
             self._leave()
         else:
             self._show_end()
@@ -120,14 +120,16 @@ class TerminalGame:
         return f"Your move ({', '.join(hints)}):" if hints else "Your move:"
 
     def _show_scores(self) -> None:
-        self._prompt.show(Text(), score_sheet(self._view.scores, seat_names(self._view.seats)))
+        self._prompt.show(
+            Text(), score_sheet(self._view.scores, seat_names(self._view.seats, self._view.you))
+        )
 
     def _show_end(self) -> None:
         view = self._view
         if view.scores:
             self._show_scores()
         if view.settlement:
-            self._prompt.show(Text(), settlement_sheet(view.settlement, seat_names(view.seats)))
+            self._prompt.show(Text(), settlement_sheet(view.settlement, seat_names(view.seats, view.you)))
         self._prompt.say(f"The partija is {view.status}.")
         if view.turn:
             self._prompt.say(f"Its replay: {self._client.url.rstrip('/')}/#/replay/{view.id}", "dim")

@@ -7,6 +7,7 @@ from msgspec import MsgspecError, json
 
 from kingas_client.client import ApiError, Client
 from kingas_domain.errors import UserError, os_error_as
+from kingas_domain.text import isolate
 from kingas_local.data_dir import write_private
 from kingas_tools.play.prompt import Prompt
 
@@ -21,11 +22,11 @@ def sign_in(client: Client, name: str | None, prompt: Prompt) -> str:
         if me["role"] != "player":
             raise UserError(f"KINGAS_TOKEN is a key of the role {me['role']}, and only a player can sit down")
         if name not in (None, me["name"]):
-            raise UserError(f"KINGAS_TOKEN is {me['name']}'s token: unset it to play as {name}")
+            raise UserError(f"KINGAS_TOKEN is {isolate(me['name'])}'s token: unset it to play as {name}")
     else:
         me = _kept_player(client, name, prompt) or _new_player(client, name, prompt)
         _keep(client, me["name"])
-    prompt.say(f"You are {me['name']}, at {client.url}.")
+    prompt.say(f"You are {isolate(me['name'])}, at {client.url}.")
     return str(me["id"])
 
 
@@ -55,7 +56,10 @@ def _new_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, s
                 raise UserError("Sign-up is closed here: get a token, and set KINGAS_TOKEN to it") from None
             if name or error.status != 400:
                 raise
-            prompt.say("A name has 1 to 60 characters, and no control characters.", "yellow")
+            prompt.say(
+                "A name has 1 to 60 characters, of which one at least is visible, and no control characters.",
+                "yellow",
+            )
         else:
             client.token = made["token"]
             prompt.say(f"Your token is kept in {_file()}.", "dim")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kingas_client.client import Client
-from kingas_tools.reconcile.text import plain
+from kingas_tools.reconcile.text import plain, unaccented
 
 
 class Owed:
@@ -21,7 +21,7 @@ class Owed:
         self._named: dict[str, list[str]] = defaultdict(list)
         for account, name in names.items():
             if name:
-                self._named[plain(name)].append(account)
+                self._named[unaccented(name)].append(account)
         for entry in entries:
             for posting in entry["postings"] if (partija := entry["partija"]) else ():
                 own = self.amounts[posting["account"], entry["currency"]]
@@ -42,8 +42,14 @@ class Owed:
         return self._partijas[bisect_left(self._partijas, digits) : bisect_left(self._partijas, digits + "~")]
 
     def accounts_called(self, text: str) -> list[str]:
+        """The accounts that an id or a name can mean, whatever its case and accents."""
         word = plain(text)
         if word in self.names:
             return [word]
         # Our own export puts an apostrophe before a name that looks like a formula.
-        return self._named.get(word) or self._named.get(word.removeprefix("'"), [])
+        key = unaccented(text)
+        found = self._named.get(key) or self._named.get(key.removeprefix("'"), [])
+        same_accents = [account for account in found if plain(self.names[account] or "") == word]
+        # Banks drop accents, so RUTA may be Rūta as well as Ruta. Accents or an exact spelling settle it.
+        settled = word != key or any(self.names[account] == text for account in same_accents)
+        return same_accents if same_accents and settled else found

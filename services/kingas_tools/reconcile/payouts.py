@@ -1,11 +1,13 @@
 """From a file's rows to payouts: who was paid how much, in which currency, and for what."""
 
 import re
+import unicodedata
 from fractions import Fraction
 
 from msgspec import Struct
 
 from kingas_tools.reconcile.amounts import currencies_meant, in_minor_units, read_amount
+from kingas_tools.reconcile.direction import Direction, SignConvention, direction_of, split_mark
 from kingas_tools.reconcile.owed import Owed
 from kingas_tools.reconcile.sheet import SheetRow
 from kingas_tools.reconcile.text import plain, quoted, unaccented
@@ -35,7 +37,7 @@ class RowNote(Struct):
 
 
 class PayoutReader:
-    """`problems` are rows that cannot be read without a guess. `notes` are rows that were left out."""
+    """`problems` are rows that cannot be read without a guess. `notes` tell of rows left out and of names respelled."""
 
     def __init__(self, owed: Owed, currency: str | None, decimal_mark: str | None) -> None:
         self._owed, self._currency, self._decimal_mark = owed, currency, decimal_mark
@@ -43,6 +45,7 @@ class PayoutReader:
         self.problems: list[RowNote] = []
         self.notes: list[RowNote] = []
         self._sum = self._subtotal = Fraction(0)
+        self._signs = SignConvention()
 
     def take(self, row: SheetRow) -> None:
         try:
@@ -71,15 +74,16 @@ class PayoutReader:
 
     def _take_total(self, row: SheetRow) -> None:
         try:
-            agrees = read_amount(row.amount, self._decimal_mark)[0] in (self._sum, self._subtotal)
+            agrees = self._amount(row, SignConvention())[0] in (self._sum, self._subtotal)
         except ValueError:
-            agrees = not row.amount
+            # The total of a file with a debit-or-credit column need not be marked.
+            agrees = not row.amount or row.direction == ""
         but = "" if agrees else f", but {quoted(row.amount)} is not the sum of the rows above"
         self.notes.append(RowNote(row.number, f"Left out as a totals row{but}."))
         self._subtotal = Fraction(0)
 
     def _take_payout(self, row: SheetRow) -> None:
-        amount, unit = read_amount(row.amount, self._decimal_mark)
+        amount, unit = self._amount(row, self._signs)
         accounts = self._owed.accounts_called(row.player)
         # A blank, or "Total for January", makes a totals row only if the figure bears it out.
         looks_like_total = not row.player or _TOTAL.match(unaccented(row.player))
@@ -101,7 +105,31 @@ class PayoutReader:
         currency = self._currency_of(row, unit, account, partija)
         minor = in_minor_units(amount, currency, row.amount)
         self.payouts.append(Payout(row.number, row.player, account, partija, currency, minor))
+        name = self._owed.names.get(account or "")
+        if name and plain(row.player) != account and _spelling(name) != _spelling(row.player):
+            self.notes.append(RowNote(row.number, f"{quoted(row.player)} is taken to be {quoted(name)}."))
         return None
+
+    def _amount(self, row: SheetRow, signs: SignConvention) -> tuple[Fraction, str]:
+        """What the row pays to the player, and the currency written beside it. Raises ValueError."""
+        given = direction_of(row.direction or "")
+        if row.direction and not given:
+            raise ValueError(f"{quoted(row.direction)} says neither debit nor credit. Write D or K.")
+        columns: list[tuple[str, Direction | None]] = [(row.debit, "debit"), (row.credit, "credit")]
+        total, units = Fraction(0), set()
+        for cell, column in [pair for pair in columns if pair[0]] or [(row.amount, None)]:
+            figure, mark = split_mark(cell)
+            amount, unit = read_amount(figure, self._decimal_mark)
+            directions = {direction for direction in (given, column, mark) if direction}
+            if amount and len(directions) > 1:
+                raise ValueError(f"{quoted(cell)} is marked as both a debit and a credit.")
+            if amount and not directions and row.direction is not None:
+                raise ValueError(f"{quoted(cell)} is marked as neither a debit nor a credit. Write D or K.")
+            total += signs.paid_to_player(amount, next(iter(directions), None), cell)
+            units |= {unit} - {""}
+        if len(set(map(currencies_meant, units))) > 1:
+            raise ValueError("Its debit and its credit are in different currencies.")
+        return total, min(units, default="")
 
     def _partija(self, cell: str) -> str | None:
         """An id, its beginning, or a link that holds it."""
@@ -143,6 +171,10 @@ class PayoutReader:
         raise ValueError(
             "Its currency is not given, and nothing owed in the period shows it. Give --currency."
         )
+
+
+def _spelling(name: str) -> list[str]:
+    return unicodedata.normalize("NFC", name).removeprefix("'").split()
 
 
 def _says_total(cell: str) -> bool:

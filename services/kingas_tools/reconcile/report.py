@@ -1,6 +1,6 @@
 """A reconciliation for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich import box
 from rich.console import RenderableType
@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kingas_domain.money.currencies import show_amount
+from kingas_domain.text import isolate, label_names
 from kingas_tools.reconcile.matching import STATUSES, Comparison, Status
 from kingas_tools.reconcile.payouts import RowNote
 from kingas_tools.terminal.text import safe
@@ -21,19 +22,21 @@ _TITLES: dict[Status, str] = {
 }
 
 
-def show_items(items: Sequence[Comparison], notes: Sequence[RowNote], ok: bool) -> Iterator[RenderableType]:
+def show_items(
+    items: Sequence[Comparison], notes: Sequence[RowNote], names: Mapping[str, str | None], ok: bool
+) -> Iterator[RenderableType]:
+    labels = label_names({account: name for account, name in names.items() if name})
     groups = {status: [item for item in items if item.status == status] for status in STATUSES}
     for status, group in groups.items():
         if group:
             yield Text(_TITLES[status], "bold green" if status == "matches" else "bold red")
-            yield from (_table(group), Text())
+            yield from (_table([_cells(item, labels) for item in group]), Text())
     yield from (safe(f"Row {note.row}: {note.detail}", "yellow") for note in notes)
     counts = ", ".join(f"{_TITLES[status].lower()} {len(group)}" for status, group in groups.items())
     yield Text(f"{'' if ok else 'NOT '}RECONCILED: {counts}.", "bold green" if ok else "bold red")
 
 
-def _table(items: Sequence[Comparison]) -> Table:
-    rows = [_cells(item) for item in items]
+def _table(rows: Sequence[Mapping[str, str]]) -> Table:
     used = [title for title in rows[0] if any(row[title] for row in rows)]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for title in used:
@@ -45,17 +48,17 @@ def _table(items: Sequence[Comparison]) -> Table:
     return table
 
 
-def _cells(item: Comparison) -> dict[str, str]:
+def _cells(item: Comparison, labels: Mapping[str, str]) -> dict[str, str]:
     def money(amount: int | None) -> str:
         return "" if amount is None else f"{show_amount(amount, item.currency)} {item.currency}"
 
     difference = None if item.owed is None or item.paid is None else item.paid - item.owed
     return {
         "Row": ", ".join(map(str, item.rows)),
-        "Player": item.name or item.player or "",
-        # With no row to go by, a name may not tell two players apart.
+        "Player": labels.get(item.player or "") or isolate(item.name or item.player or ""),
+        # The treasurer may need the id to write the missing row.
         "Id": item.player or "" if item.status == "missing" and item.name else "",
-        "Partija": item.partija or "",
+        "Partija": isolate(item.partija or ""),
         "Owed": money(item.owed),
         "Paid": money(item.paid),
         "Difference": money(difference or None),

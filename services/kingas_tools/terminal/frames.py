@@ -13,7 +13,7 @@ from kingas_tools.terminal.text import by_seat, safe, seat_names
 
 def show_frame(frame: Frame) -> Text:
     """The turn, the move, the hand that it came from if the view shows it, and what followed."""
-    names, made = seat_names(frame.view.seats), frame.move
+    names, made = seat_names(frame.view.seats, frame.view.you), frame.move
     line = Text.assemble((f"{frame.turn:4}  ", "dim"))
     if made is None:
         to_move = frame.view.to_move

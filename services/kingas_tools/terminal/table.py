@@ -15,7 +15,7 @@ from kingas_tools.terminal.text import safe, seat_names, signed
 
 def show_table(view: View) -> Group:
     """The deal, each seat with whatever cards the view holds, and what lies on the table."""
-    names, deal = seat_names(view.seats), view.deal
+    names, deal = seat_names(view.seats, view.you), view.deal
     if deal is None:
         sitting = [name for name, seat in zip(names, view.seats, strict=True) if seat]
         return Group(safe(f"The table is {view.status}. Seated: {', '.join(sitting) or 'nobody'}."))
@@ -31,7 +31,7 @@ def _seats(view: View, deal: DealView, names: Sequence[str]) -> Table:
         hand = deal.hands[seat] if deal.hands else deal.hand if seat == view.you else None
         table.add_row(
             ">" if seat == view.to_move else "",
-            safe(names[seat] + " (you)" * (seat == view.you) + " (dealer)" * (seat == deal.dealer)),
+            safe(names[seat] + " (dealer)" * (seat == deal.dealer)),
             Text(" ".join("▒" * deal.cards_left[seat]), "dim") if hand is None else show_cards(hand),
             "" if deal.game == "rows" else str(deal.taken[seat]),
             signed(view.totals[seat]),

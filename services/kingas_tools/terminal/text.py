@@ -8,10 +8,16 @@ from rich.console import Console
 from rich.text import Text
 
 from kingas_domain.partija.view import SeatView
-from kingas_domain.text import harmless
+from kingas_domain.text import harmless_line, label_names
 
 # These limits are above the server's. A record file may hold anything, and laying out megabytes takes minutes.
 _LONGEST_NAME, _LONGEST_TEXT = 100, 5000
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # Rich would exit with 1, which our commands keep for a verdict.
+        raise BrokenPipeError
 
 
 def console() -> Console:
@@ -19,27 +25,34 @@ def console() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Only a terminal has a width. In a file or a pipe, a sentence stays on one line.
-    return Console(highlight=False, width=None if sys.stdout.isatty() else 1000)
+    return _Console(highlight=False, width=None if sys.stdout.isatty() else 1000)
 
 
 def safe(text: str, style: str = "") -> Text:
-    return Text(harmless(_at_most(_LONGEST_TEXT, text)), style)
+    return Text(harmless_line(_at_most(_LONGEST_TEXT, text)), style)
 
 
 def _at_most(length: int, text: str) -> str:
     return text if len(text) <= length else text[:length] + "…"
 
 
-def seat_names(seats: Sequence[SeatView | None]) -> list[str]:
-    """What to call each seat. Namesakes get their seat's number."""
-    names = [_name(number, seat) for number, seat in enumerate(seats)]
-    return [f"{name} (seat {seat})" if names.count(name) > 1 else name for seat, name in enumerate(names)]
-
-
-def _name(number: int, seat: SeatView | None) -> str:
-    if seat and seat.bot:
-        return f"Bot {number}"
-    return harmless(_at_most(_LONGEST_NAME, seat.name)) if seat and seat.name else f"Seat {number}"
+def seat_names(seats: Sequence[SeatView | None], you: int | None = None) -> list[str]:
+    """What to call each seat. Names that look alike get the start of their id, and the reader's is marked."""
+    named = {
+        seat.player: _at_most(_LONGEST_NAME, seat.name)
+        for seat in seats
+        if seat and seat.player and seat.name
+    }
+    labels = label_names(
+        named, [f"{word} {number}" for word in ("Bot", "Seat") for number in range(len(seats))]
+    )
+    names = [
+        labels.get(seat.player or "", f"{'Bot' if seat.bot else 'Seat'} {number}")
+        if seat
+        else f"Seat {number}"
+        for number, seat in enumerate(seats)
+    ]
+    return [f"{name} (you)" if number == you else name for number, name in enumerate(names)]
 
 
 def signed(points: int) -> str:

@@ -9,6 +9,7 @@ from rich.text import Text
 from kingas_domain import Verdict
 from kingas_domain.money.currencies import show_amount
 from kingas_domain.proof.verifier.verdict import CheckName, VerifiedRuling
+from kingas_domain.text import isolate
 from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
 from kingas_tools.terminal.text import by_seat, safe, seat_names
 
@@ -58,7 +59,7 @@ def _terms(verdict: Verdict) -> Iterator[RenderableType]:
         yield Text("Seats (the ids are signed, the names are not):")
     for number, seat in enumerate(verdict.seats):
         if seat:
-            yield safe(f"  {number}  {seat.player or 'a bot'}  {names[number]}")
+            yield safe(f"  {number}  {isolate(seat.player or 'a bot')}  {names[number]}")
     stake = verdict.stake
     yield Text(
         f"Stake: {show_amount(stake.per_point, stake.currency)} {stake.currency} a point."
@@ -69,6 +70,8 @@ def _terms(verdict: Verdict) -> Iterator[RenderableType]:
 
 def _ruling(ruling: VerifiedRuling, names: Sequence[str]) -> Text:
     scores = f" to {by_seat(ruling.scores, names)}" if ruling.scores else ""
-    reason = "The reason is not in the record." if ruling.reason is None else f"Reason: {ruling.reason}"
-    heading = f"Ruling on deal {ruling.deal}, by {ruling.ruled_by} at {ruling.at}"
+    reason = (
+        "The reason is not in the record." if ruling.reason is None else f"Reason: {isolate(ruling.reason)}"
+    )
+    heading = f"Ruling on deal {ruling.deal}, by {isolate(ruling.ruled_by)} at {ruling.at}"
     return safe(f"{heading}: {ruling.outcome}{scores}. {reason}")

@@ -1,6 +1,7 @@
 """Files as treasurers save them: each is read right, or refused with its row and its cause."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -132,12 +133,103 @@ def test_an_unquoted_decimal_comma_is_not_read_as_two_cells():
         (b"player,amount\n\x81", "--encoding"),
         ("name;amount\nu1;5", "no header row with “player” or “Žaidėjas”. If"),
         ("player;amount;Suma\nu1;5;6", "two columns for the amount"),
-        ('player,amount,note\nu1,5,"cash\nu2,6,\n', "Row 2 has a cell that holds whole rows"),
+        ('player,amount,note\nu1,5,"cash\nu2,6,\n', "Row 2 has a quote that is not closed"),
+        ('player,amount,note\nu1,5\nu2,"6', "Row 3 has a quote that is not closed"),
+        ('player;amount;a;b;c\nu1;5;"cash\nu2;6;"cash\n', "Row 2 has a cell that holds whole rows"),
+        ('"January\nplayer;amount\nu1;5', "is a quote not closed"),
+        ("player;amount;debit;credit\nu1;5;5;", "and also for debit and credit"),
+        ("player;amount;Ženklas\nu1;5;D\nu2;5;K", "--direction-column"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(file, cause):
     with pytest.raises(Unreadable, match=cause):
         read(file)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        *(
+            f"player;amount;{header}\nu1;0,56;{debit}\nu2;0,48;{credit}\nIš viso;0,08;\n"
+            for header, debit, credit in [
+                ("D/K", "D", "K"),
+                ("d/c", "d", "c"),
+                ("Dr / Cr", "Dr.", "Cr."),
+                ("CdtDbtInd", "DBIT", "CRDT"),
+                ("Credit/Debit Indicator", "Debit", "Credit"),
+                ("Debeto/kredito požymis", "Debetas", "Kreditas"),
+                ("Operacijos tipas", "D", "K"),
+                ("Direction", "OUT", "IN"),
+            ]
+        ),
+        "player;amount;D/K\nu1;-0,56;D\nu2;0,48;K",
+        "player;amount;D/K\nu1;0,56;D\nu2;-0,48;K",
+        "player;Debetas;Kreditas\nu1;0,56;\nu2;;0,48\n;0,56;0,48",
+        "player;Credit amount;Debit amount\nu1;0,00;-0,56\nu2;0,48;0,00",
+        "player,Paid out (EUR),Paid in (EUR)\nu1,0.56,-\nu2,0.02,0.50",
+        "player;amount\nu1;0,56 D\nu2;0,48 K",
+        "player;amount\nu1;0.56DR\nu2;€0.48 (Cr)",
+        "player;amount\nu1;D 0,56 EUR\nu2;0,48 EUR K",
+        "player;amount\nu1;0.56\nu2;0.48 CR",
+        "player;amount;type\nu1;0.56;cash\nu2;-0.48;transfer",
+    ],
+)
+def test_a_debit_is_paid_to_the_player_however_a_bank_writes_it(file):
+    assert paid(file) == [("u1", 56, "EUR"), ("u2", -48, "EUR")]
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ("player;amount;D/K\nu1;1;D\nu2;1;X", "neither debit nor credit"),
+        ("player;amount;D/K\nu1;1;D\nu2;1", "neither a debit nor a credit"),
+        ("player;amount;D/K\nu1;1;D\nu2;1 CR;D", "both a debit and a credit"),
+        ("player;amount;D/K\nu1;1;D\nu2;-1;D", "is ambiguous"),
+        ("player;amount\nu1;1 DR\nu2;1", "is ambiguous"),
+        ("player;debit;credit\nu1;1;\nu2;£1;€2", "different currencies"),
+    ],
+)
+def test_a_direction_that_needs_a_guess_is_refused(file, cause):
+    [problem] = read(file).problems
+    assert (problem.row, cause in problem.detail) == (3, True)
+
+
+def test_a_currency_is_not_taken_for_a_mark_and_an_option_names_the_direction_column():
+    assert paid("player;amount\nu1;5 USD\nu1;DKK 5\nu1;5 CZK") == [
+        ("u1", 500, c) for c in ("USD", "DKK", "CZK")
+    ]
+    assert paid("player;amount;Ženklas\nu1;5;K", named={"direction": "zenklas"}) == [("u1", -500, "EUR")]
+
+
+def example(name):
+    owed = Owed(
+        {"u1": "Žilvinas", "u2": "Rūta", "u3": "Jonas", "u4": "Ona"},
+        [entry(FIRST, u1=56, u2=-48, u3=-20, u4=12)],
+    )
+    payouts = PayoutReader(owed, None, None)
+    for row in read_rows(
+        read_text((Path(__file__).parents[2] / "cases/payouts" / name).read_bytes(), None), {}
+    ):
+        payouts.take(row)
+    assert [item.status for item in match(payouts.payouts, owed)] == ["matches"] * 4
+    return [note.detail for note in payouts.notes + payouts.problems]
+
+
+def test_the_worked_example_as_banks_list_it():
+    assert example("direction.csv") == []
+    assert example("capitals.csv")[:2] == [
+        "“ZILVINAS” is taken to be “Žilvinas”.",
+        "“RUTA” is taken to be “Rūta”.",
+    ]
+    with pytest.raises(Unreadable, match="Row 5 has a quote that is not closed"):
+        example("open-quote.csv")
+
+
+@pytest.mark.parametrize(
+    ("written", "accounts"), [("RUTA", "ab"), ("Ruta", "a"), ("RŪTA", "b"), ("MICHAL", "c"), ("Rita", "")]
+)
+def test_a_name_without_accents_means_every_account_that_it_fits(written, accounts):
+    assert Owed({"a": "Ruta", "b": "Rūta", "c": "Michał"}, []).accounts_called(written) == list(accounts)
 
 
 def test_options_settle_what_a_file_leaves_open():

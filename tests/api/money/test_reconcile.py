@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -75,3 +76,9 @@ def test_a_bad_option_gets_one_line(reconcile, options, cause):
     [line] = result.stderr.splitlines()
     assert result.returncode == 2
     assert cause in line
+
+
+def test_namesakes_are_told_apart_in_the_table(club, reconcile):
+    ids = [account for (account,) in club.sql("SELECT id FROM players WHERE name = 'Ona'")]
+    shown = reconcile("".join(f"{account};1\n" for account in ids)).stdout
+    assert len(set(re.findall(r"#u\w{4,} Ona", shown))) == 2

@@ -89,6 +89,14 @@ def test_names_do_nothing_to_a_terminal(kingas, line):
     assert ":smile:\\nSOUND" in out
 
 
+def test_namesakes_right_to_left_names_and_the_reader_are_marked(kingas):
+    record = ruled() | {"names": {"a": "Ona", "b": "ОNА", "c": "דנה", "d": "علي"}}
+    out = kingas("verify r", r=record)[1]
+    assert "#b ОNА pays #a Ona 0.80 EUR." in out
+    assert "#b ОNА -8, \u2068דנה\u2069 0, \u2068علي\u2069 0." in out
+    assert "Deal 1 scores: #a Ona -2, #b ОNА (you) -3," in kingas("replay r --deal 1 --seat 1")[1]
+
+
 def test_a_huge_name_is_cut_short(kingas):
     code, out, _ = kingas("verify r", r=ruled() | {"names": {"a": "O" * 10**6}})
     assert (code, len(out) < 20_000) == (0, True)

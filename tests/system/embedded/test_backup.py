@@ -1,5 +1,7 @@
 import json
+import signal
 import stat
+import subprocess
 import zipfile
 
 import psycopg
@@ -12,7 +14,8 @@ from kingas_local.backup import back_up, restore_backup
 from kingas_tools.cli.backup import backup, restore
 from tests.support.api import Caller, example_partija
 from tests.support.cases import EXAMPLE_MOVES
-from tests.support.server import Server, run_kingas
+from tests.support.server import KINGAS, Server, environment, run_kingas
+from tests.support.waiting import eventually
 from tests.system.embedded.probes import sql
 
 KEYS = {"admin.key": b"a" * 43, "signing.key": b"5" * 64}
@@ -107,6 +110,62 @@ def test_a_backup_that_cannot_go_in_whole_leaves_nothing_behind(saved, tmp_path,
     file = rewritten(saved[1], tmp_path / "changed.zip", changes)
     with pytest.raises(UserError, match=message):
         restore_backup(file, tmp_path / "new")
+    assert list(tmp_path.glob("new/*")) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+def test_after_a_restore_is_killed_nothing_is_served_until_it_is_run_again(saved, tmp_path, number):
+    with subprocess.Popen(
+        [*KINGAS, "restore", saved[1], "--data-dir", tmp_path], env=environment()
+    ) as process:
+        eventually((tmp_path / "restoring/password").exists, within_s=60)
+        process.send_signal(number)
+    served = run_kingas("serve", "--port", 0, data_dir=tmp_path)
+    assert (served.returncode, "Run `kingas restore` again" in served.stderr) == (2, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["restoring"]
+    restore_backup(saved[1], tmp_path)
+    with existing_stores(tmp_path) as stores:
+        assert sql(stores.database_url, "TABLE names") == "Žilvinas"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGKILL])
+def test_a_backup_that_a_signal_ends_leaves_no_key_and_no_hidden_file(saved, tmp_path, number):
+    command = [*KINGAS, "backup", tmp_path / "backup.zip", "--data-dir", saved[0]]
+    waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with existing_stores(saved[0]) as stores, psycopg.connect(stores.database_url) as connection:
+        connection.execute("LOCK TABLE names")
+        with subprocess.Popen(
+            command, env=environment(), preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        ) as process:
+            eventually(lambda: sql(stores.database_url, waiting), within_s=60)
+            process.send_signal(number)
+            try:
+                process.wait(20)
+            finally:
+                connection.rollback()
+    left = list(tmp_path.iterdir())
+    assert [path.suffix for path in left] == [".partial"] * (number == signal.SIGKILL)
+    assert not any(path.name.startswith(".") or KEYS["signing.key"] in path.read_bytes() for path in left)
+
+
+@pytest.mark.slow
+def test_a_restore_onto_a_full_disk_says_so(tmp_path):
+    """No real disk is filled: loading the backup's one row writes to /dev/full."""
+    with embedded_stores(tmp_path / "data", redis=False) as stores:
+        sql(
+            stores.database_url,
+            """
+            CREATE FUNCTION fits() RETURNS bool AS 'SELECT true' LANGUAGE sql;
+            CREATE TABLE large (n int CHECK (fits())); INSERT INTO large VALUES (1);
+            CREATE OR REPLACE FUNCTION fits() RETURNS bool
+            AS $$ BEGIN COPY (SELECT repeat('x', 99999)) TO '/dev/full'; END $$ LANGUAGE plpgsql
+            """,
+        )
+        back_up(tmp_path / "data", tmp_path / "backup.zip")
+    with pytest.raises(UserError, match="is full, so nothing was restored"):
+        restore_backup(tmp_path / "backup.zip", tmp_path / "new")
     assert list(tmp_path.glob("new/*")) == []
 
 

@@ -16,6 +16,7 @@ from kingas_domain.proof.verifier.check_rules import check_rules
 from kingas_domain.proof.verifier.check_shuffle import check_shuffle
 from kingas_domain.proof.verifier.record import Record
 from kingas_domain.proof.verifier.verdict import Check, Fault, Verdict, VerifiedRuling, counted
+from kingas_domain.values import SEATS
 
 
 def verify(record: Record, *, keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> Verdict:
@@ -29,7 +30,7 @@ def verify(record: Record, *, keys: Iterable[str] = (), receipts: Iterable[Recei
         receipt = check_receipt(log, record.receipt, trusted, earlier)
         checks.append(_receipt_holds(receipt, bool(trusted), earlier))
         revealed = check_shuffle(log, secrets)
-        checks.append(_shuffle_holds(revealed))
+        checks.append(_shuffle_holds(revealed, log))
         state = check_rules(log, revealed, secrets)
     except Fault as fault:
         return _unsound(record, checks, fault)
@@ -74,15 +75,30 @@ def _receipt_holds(receipt: Receipt, proven: bool, earlier: Sequence[Receipt]) -
     return Check("receipt", True, f"The last event was signed for at {receipt.at}, by {signer}.{saved}")
 
 
-def _shuffle_holds(revealed: Secret) -> Check:
+def _shuffle_holds(revealed: Secret, log: Sequence[PartijaEnvelope]) -> Check:
     if not revealed.seeds[0]:
         return Check("shuffle", True, "The id matches the commitments. Play has not started.")
     deals = counted(sum(map(bool, revealed.seeds[1:])), "revealed deal")
     if revealed.first_dealer is None:
-        detail = f"The lot and {deals} come from the committed seeds and the players' entropy."
+        detail = f"The lot and {deals} come from the committed seeds {_entropy_given(log)}"
     else:
         detail = f"The first dealer and {deals} are as they were arranged before anyone sat down."
     return Check("shuffle", True, detail)
+
+
+def _entropy_given(log: Sequence[PartijaEnvelope]) -> str:
+    entropy = {each.data.seat: each.data.entropy for each in log if isinstance(each.data, e.SeatTaken)}
+    given, lacking = ([seat for seat in SEATS if bool(entropy.get(seat)) == gave] for gave in (True, False))
+    if not lacking:
+        return "and the players' entropy."
+    if not given:
+        return f"alone: {_seats(lacking)} gave no entropy, so the server could have chosen the cards."
+    return f"and the entropy of {_seats(given)}; {_seats(lacking)} gave no entropy."
+
+
+def _seats(seats: Sequence[int]) -> str:
+    *others, last = map(str, seats)
+    return f"seats {', '.join(others)} and {last}" if others else f"seat {last}"
 
 
 def _moves_hold(state: Partija, log: Sequence[PartijaEnvelope]) -> Check:

@@ -1,0 +1,112 @@
+"""Debit and credit, as banks write them. The account is the club's, so a debit is paid to the player."""
+
+import re
+from fractions import Fraction
+from typing import Literal
+
+from kingas_tools.reconcile.text import quoted, unaccented
+
+Direction = Literal["debit", "credit"]
+
+# Each is a column's header, or a mark in a cell, in English, Lithuanian or ISO 20022.
+WORDS: dict[Direction, tuple[str, ...]] = {
+    "debit": (
+        *(
+            "d",
+            "db",
+            "dr",
+            "dt",
+            "deb",
+            "dbit",
+            "debit",
+            "debits",
+            "debet",
+            "debetas",
+            "debeto",
+            "out",
+            "outgoing",
+        ),
+        *("paid out", "money out", "withdrawal", "withdrawals", "islaidos", "ismoketa", "nurasyta"),
+    ),
+    "credit": (
+        *(
+            "k",
+            "c",
+            "cr",
+            "kr",
+            "ct",
+            "kt",
+            "kred",
+            "crdt",
+            "credit",
+            "credits",
+            "kredit",
+            "kreditas",
+            "kredito",
+            "in",
+        ),
+        *(
+            "incoming",
+            "paid in",
+            "money in",
+            "deposit",
+            "deposits",
+            "pajamos",
+            "iplaukos",
+            "imoketa",
+            "gauta",
+            "iskaityta",
+        ),
+    ),
+}
+_DIRECTIONS = {word: direction for direction, words in WORDS.items() for word in words}
+# Beside an amount, `kr` is a currency and `ct` is cents.
+_MARK = r"d|db|dr|dbit|debit|debetas|k|c|cr|crdt|credit|kreditas"
+_MARKED = re.compile(
+    rf"\(?({_MARK})(?![^\W\d])[.)]?(.*\d.*)|(.*\d.*?)\(?(?<![^\W\d])({_MARK})[.)]?", re.IGNORECASE
+)
+_FILLER = re.compile(r"\b(amount|suma|indicator|mark|flag|pozymis|or|ar)\b|[^\w]+")
+
+# The ways in which one file can combine marks with signs. Any other mixture may hold a reversal.
+_CONVENTIONS = (
+    {("debit", "+"), ("credit", "+")},
+    {("debit", "-"), ("credit", "+")},
+    {("debit", "+"), ("credit", "-")},
+    {(None, "+"), (None, "-")},
+    {(None, "+"), ("credit", "+")},
+)
+
+
+def direction_of(cell: str) -> Direction | None:
+    return _DIRECTIONS.get(" ".join(_FILLER.sub(" ", unaccented(cell)).split()))
+
+
+def names_both_directions(header: str) -> bool:
+    """Whether a header is one such as `D/K`, `DC`, `Dr/Cr` or `Debeto/kredito požymis`."""
+    words = _FILLER.sub(" ", unaccented(header)).replace("_", " ").split()
+    if words in (["dk"], ["dc"], ["cd"], ["drcr"], ["debitcredit"], ["creditdebit"], ["cdtdbtind"]):
+        return True
+    return len(words) == 2 and set(map(_DIRECTIONS.get, words)) == set(WORDS)
+
+
+def split_mark(cell: str) -> tuple[str, Direction | None]:
+    """An amount such as `0.48 CR` without its mark, and the direction that the mark gives."""
+    found = _MARKED.fullmatch(cell) if len(cell) < 100 else None
+    return (found[2] or found[3], direction_of(found[1] or found[4])) if found else (cell, None)
+
+
+class SignConvention:
+    """Learns from a file's rows how it combines marks with signs, and refuses a row that departs from that."""
+
+    def __init__(self) -> None:
+        self._seen: set[tuple[Direction | None, str]] = set()
+
+    def paid_to_player(self, amount: Fraction, direction: Direction | None, cell: str) -> Fraction:
+        seen = self._seen | ({(direction, "-" if amount < 0 else "+")} if amount else set())
+        if not any(seen <= convention for convention in _CONVENTIONS):
+            raise ValueError(
+                f"{quoted(cell)} is ambiguous: its sign and its debit or credit mark are not used as in the "
+                "rows above. Mark every row, and write the amounts without signs."
+            )
+        self._seen = seen
+        return {"debit": abs(amount), "credit": -abs(amount), None: amount}[direction]
