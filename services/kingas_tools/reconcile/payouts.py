@@ -55,7 +55,7 @@ class PayoutReader:
                 raise ValueError(
                     "It has more cells than the header. Is there a separator in a cell, unquoted?"
                 )
-            elif not row.amount:
+            elif not row.amount or (not row.player and row.amount == "-"):
                 cells = quoted(" ".join(row.cells).strip())
                 self.notes.append(RowNote(row.number, f"Left out: {cells} has no amount."))
             else:

@@ -34,8 +34,8 @@ def read_text(data: bytes, encoding: str | None) -> str:
         raise Unreadable(
             f"It is not text in {encoding} ({error}). Name its encoding with --encoding."
         ) from None
-    # Old programs end a file with Ctrl-Z, and files that were joined have a byte-order mark each.
-    text = text.rstrip("\x1a\0").replace("\ufeff", "")
+    # Old programs pad cells with NUL and end a file with Ctrl-Z. Joined files have a byte-order mark each.
+    text = text.replace("\0", "").replace("\ufeff", "").rstrip("\x1a")
     if not text.strip():
         raise Unreadable("It is empty.")
     return text

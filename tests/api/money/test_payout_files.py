@@ -51,6 +51,7 @@ def paid(file, entries=OWED, **options):
         *(PLAIN.replace(",", separator) for separator in (";", "\t", "|", " , ")),
         PLAIN.upper(),
         PLAIN + "\x1a",
+        PLAIN.replace("Žilvinas", "Žilvinas\0") + ",-\n" * 20,
         PLAIN + "Iš viso už sausį,1233.94\n",
         "sep=;\nŽaidėjas;Suma;Valiuta\nžilvinas;1 234,50 €;eur\nRūta\u00a0 Šimkutė ;−0,56;€\n",
         "Sausio išmokos; 2026\n;;\nNr.;ZAIDEJAS:;Suma, €\n"
