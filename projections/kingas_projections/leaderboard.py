@@ -117,14 +117,37 @@ async def standing_of(database: Database, player: str) -> Standing:
     return _STANDINGS.decode(rows[0][0]) if rows else Standing(player)
 
 
-async def best(
-    database: Database, by: Order, after: tuple[float, str] | None, limit: int
-) -> list[tuple[float, Standing]]:
-    """Standings with the value that they are ordered by, after a given value and player."""
-    kind = "float8" if by == "rating" else "bigint"
-    below = f"AND ({by}, id) < (%s::{kind}, %s)" if after else ""
+class Ranked(Struct, frozen=True):
+    """`value` is the figure that the list is ordered by. Equal values share a `place`."""
+
+    place: int
+    value: float
+    standing: Standing
+
+
+async def best(database: Database, by: Order, after: tuple[float, str] | None, limit: int) -> list[Ranked]:
+    """The standings after a given value and player."""
+    # Erasure is no event, so the projection cannot know of it.
+    listed = "standings s WHERE listed AND (SELECT name IS NOT NULL FROM players WHERE id = s.id)"
+    last_value, last_player = after or (None, None)
+    cursor = {"value": last_value, "player": last_player}
+    value = f"%(value)s::{'float8' if by == 'rating' else 'bigint'}"
+    below, higher, passed = "true", 0, 0
+    if after:
+        below = f"({by}, id) < ({value}, %(player)s)"
+        [(higher, passed)] = await database.read(
+            f"""
+            SELECT count(*) FILTER (WHERE {by} > {value}), count(*)
+            FROM {listed} AND ({by}, id) >= ({value}, %(player)s)
+            """,
+            cursor,
+        )
     rows = await database.read(
-        f"SELECT {by}, document FROM standings WHERE listed {below} ORDER BY {by} DESC, id DESC LIMIT %s",
-        [*(after or ()), limit],
+        f"SELECT {by}, document FROM {listed} AND {below} ORDER BY {by} DESC, id DESC LIMIT %(limit)s",
+        cursor | {"limit": limit},
     )
-    return [(value, _STANDINGS.decode(document)) for value, document in rows]
+    places = {last_value: higher + 1}
+    return [
+        Ranked(places.setdefault(figure, number), figure, _STANDINGS.decode(document))
+        for number, (figure, document) in enumerate(rows, passed + 1)
+    ]

@@ -38,12 +38,15 @@ class PartijaSummary(Struct):
 
 
 class Ranking(Struct):
+    """Players who are equal in the figure that the list is ordered by share a `place`: 1, 2, 2, 2, 5."""
+
     player: str
     name: str | None
     rating: float
     partijas: int
     wins: int
     result: int
+    place: int
 
 
 class ScoredDeal(Struct):

@@ -8,7 +8,7 @@ from kingas_domain.money.settlement import settlement_table, totals_of
 from kingas_domain.partija.view import Names, seat_views
 from kingas_domain.standings import Order
 from kingas_domain.terms import Status
-from kingas_projections.leaderboard import best
+from kingas_projections.leaderboard import Ranked, best
 from kingas_projections.progress import caught_up
 from kingas_projections.scoreboard import ScoreboardRow, find_sheet, list_sheets
 from kingas_server import policy
@@ -88,12 +88,13 @@ async def get_leaderboard(
             raise BadCursor
         after = (float(parts[1]), parts[2])
     found = await best(database, by, after, paging.limit + 1)
-    page, cursor = paging.split(found, lambda row: f"{row[0]}_{row[1].player}")
-    names = await identities.names(standing.player for _, standing in page)
-    return Page(
-        [
-            Ranking(s.player, names[s.player], s.rating, s.rated.partijas, s.rated.wins, s.rated.result)
-            for _, s in page
-        ],
-        cursor,
+    page, cursor = paging.split(found, lambda row: f"{row.value}_{row.standing.player}")
+    names = await identities.names(row.standing.player for row in page)
+    return Page([_ranking(row, names) for row in page], cursor)
+
+
+def _ranking(row: Ranked, names: Names) -> Ranking:
+    player, rated = row.standing.player, row.standing.rated
+    return Ranking(
+        player, names[player], row.standing.rating, rated.partijas, rated.wins, rated.result, row.place
     )

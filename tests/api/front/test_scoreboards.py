@@ -1,6 +1,7 @@
 """The lobby, histories, statistics and the leaderboard."""
 
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import pytest
 from openskill.models import PlackettLuce
@@ -65,7 +66,7 @@ def assert_figures_follow_the_settlements(club):
         assert shown["statistics"] == tally(player, club.rated + club.unrated)
         figures = {name: rated[name] for name in ("partijas", "wins", "result")}
         assert figures.items() <= shown.items()
-        row = {"player": player.id, "name": shown["name"], "rating": shown["rating"]} | figures
+        row = {"player": player.id, "name": shown["name"], "rating": shown["rating"], "place": ANY} | figures
         assert board.pop(player.id, None) == (row if rated["partijas"] else None)
     assert board == {}
 
@@ -88,6 +89,8 @@ def test_the_leaderboard_is_ordered_and_paged_by_each_of_its_figures(club, by):
     assert [row[by] for row in whole] == sorted((row[by] for row in whole), reverse=True)
     assert club.server.anonymous.items("/v1/leaderboard", by=by, limit=1) == whole
     assert len(whole) == 5
+    assert [row["place"] for row in whole] == [1 + sum(o[by] > row[by] for o in whole) for row in whole]
+    assert by != "wins" or len({row["place"] for row in whole}) < 5
 
 
 def test_a_history_holds_a_players_partijas_newest_first_as_far_as_the_reader_may_see(club):
