@@ -69,3 +69,12 @@ async def list_disputes(
         [*given.values(), limit],
     )
     return [_QUEUE.decode(document) for (document,) in rows]
+
+
+async def count_rulings(database: Database, partijas: list[str]) -> dict[str, int]:
+    rows = await database.read(
+        "SELECT partija, count(*) FILTER (WHERE status = 'ruled') FROM dispute_queue"
+        " WHERE partija = ANY(%s) GROUP BY partija",
+        [partijas],
+    )
+    return dict(rows)

@@ -1,9 +1,10 @@
 """The score sheet of every partija. The lobby and a player's history are lists of these."""
 
+from collections.abc import Iterable
 from typing import Any, assert_never
 
 from msgspec import Struct, field
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import PARTIJA
@@ -98,17 +99,41 @@ async def find_sheet(database: Database, partija: str) -> ScoreboardRow | None:
     return _SHEETS.decode(rows[0][0]) if rows else None
 
 
+async def find_sheets(database: Database, partijas: Iterable[str]) -> dict[str, ScoreboardRow]:
+    rows = await database.read("SELECT id, document FROM scoreboards WHERE id = ANY(%s)", [list(partijas)])
+    return {partija: _SHEETS.decode(document) for partija, document in rows}
+
+
+class Search(Struct, frozen=True):
+    """What narrows a list. `ended` is finished or void, and a partija must seat one of `any_of`."""
+
+    status: Status | None = None
+    ended: bool | None = None
+    id_prefix: str | None = None
+    any_of: list[str] | None = None
+
+
+_CONDITIONS = {
+    "status": "status = %(status)s",
+    "ended": "(status IN ('finished', 'void')) = %(ended)s",
+    # Ids are hexadecimal, so g is beyond every digit.
+    "id_prefix": "id >= %(id_prefix)s AND id < %(id_prefix)s || 'g'",
+    "any_of": "id IN (SELECT id FROM scoreboard_members WHERE seated AND member = ANY(%(any_of)s))",
+}
+
+
 async def list_sheets(
     database: Database,
     *,
     reader: str | None,
     player: str | None,
-    status: Status | None,
+    search: Search,
     before: int,
     limit: int,
 ) -> list[ScoreboardRow]:
     """Newest first. A `reader` sees what is public and what is their own; None sees everything."""
-    wanted = "status = %(status)s" if status else "true"
+    given = {name: value for name, value in asdict(search).items() if value is not None}
+    wanted = " AND ".join(_CONDITIONS[name] for name in given) or "true"
     every = f"SELECT position, document FROM scoreboards WHERE position < %(before)s AND {wanted}"
     own = f"""
         SELECT m.position, document FROM scoreboard_members m JOIN scoreboards s USING (id)
@@ -127,7 +152,7 @@ async def list_sheets(
     newest = "ORDER BY 1 DESC LIMIT %(limit)s"
     rows = await database.read(
         f"SELECT * FROM ({' UNION ALL '.join(f'({part} {newest})' for part in parts)}) AS found {newest}",
-        {"reader": reader, "player": player, "status": status, "before": before, "limit": limit},
+        given | {"reader": reader, "player": player, "before": before, "limit": limit},
     )
     return [_SHEETS.decode(document) for _, document in rows]
 

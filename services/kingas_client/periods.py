@@ -1,7 +1,7 @@
 """The ends of a period, as people write them."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 
 from kingas_domain.timestamps import Timestamp, from_ms, to_ms
 
@@ -12,8 +12,8 @@ _MOMENT = re.compile(
 _LAST_MS = to_ms("9999-01-01T00:00:00.000Z")
 
 
-def read_moment(name: str, text: str | None) -> Timestamp | None:
-    """A date means its first moment in UTC. Raises ValueError."""
+def read_moment(name: str, text: str | None, day_zone: tzinfo = UTC) -> Timestamp | None:
+    """A date means its first moment in `day_zone`. Raises ValueError."""
     if text is None:
         return None
     wrong = ValueError(f"{name} must be a date such as 2026-01-05, or a time such as 2026-01-05T18:00:00Z")
@@ -21,9 +21,11 @@ def read_moment(name: str, text: str | None) -> Timestamp | None:
         raise wrong
     day, time, millis, finer, zone = parts.groups("")
     try:
-        whole = datetime.fromisoformat(f"{day}T{time or '00:00:00'}{zone.upper().replace(' ', '+') or 'Z'}")
+        whole = datetime.fromisoformat(f"{day}T{time or '00:00:00'}{zone.upper().replace(' ', '+')}")
     except ValueError:
         raise wrong from None
+    if not zone:
+        whole = whole.replace(tzinfo=day_zone)
     # Entries are stamped in milliseconds, so rounding up keeps each on its own side.
     ms = to_ms(whole.isoformat()) + int(millis.ljust(3, "0")) + bool(finer.strip("0"))
     return from_ms(min(max(ms, 0), _LAST_MS))

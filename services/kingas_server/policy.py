@@ -55,6 +55,7 @@ anyone = _by_role_alone(_ANYONE)
 signed_in = _by_role_alone(_SIGNED_IN)
 manage_keys = _by_role_alone(_ADMINS)
 record_payments = _by_role_alone(_ADMINS)
+search_by_name = _by_role_alone(_OFFICIALS)
 audit_books = _by_role_alone(_AUDITORS)
 
 

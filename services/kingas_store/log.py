@@ -38,6 +38,18 @@ class Log:
         )
         return [Stored(*row) for row in rows]
 
+    async def picked(self, events: Sequence[tuple[str, int]]) -> dict[tuple[str, int], Stored]:
+        """Events of any streams, given as (stream, seq)."""
+        rows = await self._database.read(
+            """
+            SELECT stream, seq, convert_to(envelope(hash, e.body), 'UTF8'), convert_to(s.body, 'UTF8')
+            FROM unnest(%s::text[], %s::int[]) AS wanted(stream, seq)
+                JOIN events e USING (stream, seq) LEFT JOIN secrets s USING (stream, seq)
+            """,
+            [[stream for stream, _ in events], [seq for _, seq in events]],
+        )
+        return {(stream, seq): Stored(seq, envelope, secret) for stream, seq, envelope, secret in rows}
+
     async def secrets(self, events: Sequence[tuple[str, int]]) -> dict[tuple[str, int], Secret]:
         """The secrets of events given as (stream, seq), without those that were erased."""
         rows = await self._database.read(

@@ -82,3 +82,13 @@ def test_a_player_carries_on_from_another_device(visit, server):
     phone.button("Sign in").click()
     phone.link("Go to the table").click()
     expect(phone.page.locator(".near .name")).to_have_text("A")
+
+
+def test_equal_wins_share_a_place_on_the_leaderboard(visit, start_server):
+    node = start_server()
+    partija = Partija(node).seed_play()
+    [winner] = partija.view()["settlement"]["winners"]
+    node.caught_up()
+    board = visit("/#/leaderboard?by=wins", at=node, player=partija.players[winner]).page.locator("tbody th")
+    expect(board.locator("> small")).to_have_text(["1", "2", "2", "2"])
+    expect(board.first).to_have_text(f"1 {'ABCD'[winner]} you")

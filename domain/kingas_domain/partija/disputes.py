@@ -21,6 +21,31 @@ def find_dispute(state: Partija, dispute: str) -> Dispute | None:
     return next((found for found in state.disputes if found.opened.dispute == dispute), None)
 
 
+def scores_before(state: Partija, adjustment: Dispute) -> tuple[int, ...]:
+    """The deal's scores as they stood when an adjustment was made."""
+    deal = adjustment.opened.deal
+    for earlier in reversed(_in_order_ruled(state)):
+        ruled = earlier.ruled
+        if earlier.ruled_seq < adjustment.ruled_seq and ruled and ruled.deal == deal and ruled.scores:
+            return ruled.scores
+    return state.played[deal - 1].scored.scores
+
+
+def replaced_by(state: Partija, adjustment: Dispute) -> str | None:
+    """The dispute whose ruling next adjusted the same deal, or voided the partija."""
+    for later in _in_order_ruled(state):
+        ruled = later.ruled
+        if ruled and later.ruled_seq > adjustment.ruled_seq:
+            adjusts_it = ruled.outcome == "adjusted" and ruled.deal == adjustment.opened.deal
+            if adjusts_it or ruled.outcome == "void":
+                return ruled.dispute
+    return None
+
+
+def _in_order_ruled(state: Partija) -> list[Dispute]:
+    return sorted(state.disputes, key=lambda dispute: dispute.ruled_seq)
+
+
 def amount_changes(before: Partija, after: Partija) -> tuple[int, ...]:
     old, new = (state.settled.amounts if state.settled else ZEROS for state in (before, after))
     return tuple(now - was for was, now in zip(old, new, strict=True))

@@ -68,6 +68,13 @@ class DealView(Value, frozen=True):
     rows: RowsView | None
 
 
+class RuledDeal(Value, frozen=True):
+    """A deal that an arbiter has adjusted, and its scores before any ruling."""
+
+    deal: int
+    played: BySeat[int]
+
+
 class View(Value, frozen=True):
     """All that a front end needs to draw a table and to offer the next move."""
 
@@ -94,6 +101,7 @@ class View(Value, frozen=True):
     totals: BySeat[int]
     settlement: Settlement | None
     disputes: int
+    ruled_deals: tuple[RuledDeal, ...]
 
 
 def view_of(state: Partija, head: Head, names: Names, seat: int | None, *, all_hands: bool = False) -> View:
@@ -124,7 +132,12 @@ def view_of(state: Partija, head: Head, names: Names, seat: int | None, *, all_h
         state.totals,
         settlement_table(state.settled, state.open_disputes) if state.settled else None,
         len(state.disputes),
+        _ruled_deals(state) if state.disputes else (),
     )
+
+
+def _ruled_deals(state: Partija) -> tuple[RuledDeal, ...]:
+    return tuple(RuledDeal(p.scored.deal, p.scored.scores) for p in state.played if p.ruled_scores)
 
 
 def seat_views(

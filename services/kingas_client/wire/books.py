@@ -10,8 +10,10 @@ from kingas_client.wire.inputs import CurrencyCode, Input, Text, check_text
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.money.ledger import Balance, Entry
 from kingas_domain.money.payments import LARGEST_PAYMENT
+from kingas_domain.partija.events import Outcome
 from kingas_domain.proof.audit.findings import AuditCheckName
 from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import BySeat
 
 Account = Annotated[str, Meta(min_length=1, max_length=64, description="A player's id, or `house`.")]
 
@@ -63,6 +65,16 @@ class Payment(Struct):
     names: Names
 
 
+class EntryRuling(Struct):
+    """The ruling that a memo records. `reason` is null if it was erased."""
+
+    dispute: str
+    deal: int
+    outcome: Outcome
+    scores: BySeat[int] | None
+    reason: str | None
+
+
 class LedgerEntry(Entry):
     """`hash` covers `number` to `postings`, and the entry before. The other members are not hashed.
 
@@ -72,6 +84,7 @@ class LedgerEntry(Entry):
 
     reference: str | None
     names: Names
+    ruling: EntryRuling | None = None
 
 
 class AccountBalance(Balance):

@@ -7,7 +7,8 @@ from kingas_domain.money.settlement import Settlement
 from kingas_domain.partija.commands import RuledScore
 from kingas_domain.partija.events import Outcome
 from kingas_domain.partija.state import DisputeStatus
-from kingas_domain.terms import DealNumber
+from kingas_domain.partija.view import SeatView
+from kingas_domain.terms import DealNumber, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat
 
@@ -35,11 +36,15 @@ class NewRuling(Input, frozen=True):
 
 
 class Ruling(Struct):
+    """An adjustment has the deal's `previous_scores`, and in `replaced_by` any dispute that has since overturned it."""
+
     outcome: Outcome
     scores: BySeat[int] | None
     reason: str | None
     ruled_by: str
     ruled_at: Timestamp
+    previous_scores: BySeat[int] | None = None
+    replaced_by: str | None = None
 
 
 class DisputeView(Struct):
@@ -54,6 +59,8 @@ class DisputeView(Struct):
     opened_at: Timestamp
     status: DisputeStatus
     ruling: Ruling | None
+    seats: BySeat[SeatView | None]
+    stake: Stake | None
 
 
 class RulingAnswer(Struct):

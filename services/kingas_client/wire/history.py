@@ -25,6 +25,8 @@ class Scoreboard(Struct):
 
 
 class PartijaSummary(Struct):
+    """`amounts` are those of the settlement that stands, in minor units. `rulings` counts dismissals too."""
+
     id: str
     status: Status
     opened_at: Timestamp
@@ -35,6 +37,9 @@ class PartijaSummary(Struct):
     shuffle: Shuffle
     visibility: Visibility
     totals: BySeat[int]
+    amounts: BySeat[int] | None
+    open_disputes: int
+    rulings: int
 
 
 class Ranking(Struct):

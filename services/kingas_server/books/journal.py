@@ -4,20 +4,24 @@ Users' text stands only in comment lines of its own. Anywhere else, hledger woul
 """
 
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from datetime import tzinfo
 
 from kingas_client.wire.books import LedgerEntry
 from kingas_domain.money.currencies import DECIMALS, show_amount
 from kingas_domain.money.payments import HOUSE
 from kingas_domain.text import isolate
+from kingas_server.books.period import local_time
 
-_START = "; The Kingas ledger. A positive balance is owed to the account. Dates are in UTC.\ndecimal-mark .\n"
+_START = "; The Kingas ledger. A positive balance is owed to the account. Dates are in {}.\ndecimal-mark .\n"
 
 
-async def as_journal(pages: AsyncIterator[list[LedgerEntry]]) -> AsyncGenerator[bytes, None]:
-    start, declared = _START, set[str]()
+async def as_journal(pages: AsyncIterator[list[LedgerEntry]], zone: tzinfo) -> AsyncGenerator[bytes, None]:
+    start, declared = _START.format(zone), set[str]()
     async for entries in pages:
         lines = (
-            line for entry in entries for line in (*_declarations(entry, declared), *_transaction(entry))
+            line
+            for entry in entries
+            for line in (*_declarations(entry, declared), *_transaction(entry, zone))
         )
         yield (start + "".join(f"{line}\n" for line in lines)).encode()
         start = ""
@@ -40,14 +44,18 @@ def _declarations(entry: LedgerEntry, declared: set[str]) -> Iterator[str]:
     declared.update((entry.currency, *entry.names))
 
 
-def _transaction(entry: LedgerEntry) -> Iterator[str]:
+def _transaction(entry: LedgerEntry, zone: tzinfo) -> Iterator[str]:
     yield ""
     if entry.reference:
         yield f"; {isolate(entry.reference)}"
+    if entry.ruling and entry.ruling.reason:
+        yield f"; {isolate(entry.ruling.reason)}"
+    at = local_time(entry.at, zone)
     subject = "partija" if entry.partija else "payment"
-    tags = {subject: entry.source.stream, "at": entry.at, "hash": entry.hash}
+    tags = {subject: entry.source.stream, "at": at, "hash": entry.hash}
     extras = {name: getattr(entry, name) for name in ("revision", "reverses", "shuffle", "paid_on")}
-    yield f"{entry.at[:10]} ({entry.number}) {entry.kind} | {subject} {entry.source.stream}"
+    extras["outcome"] = entry.ruling and entry.ruling.outcome
+    yield f"{at[:10]} ({entry.number}) {entry.kind} | {subject} {entry.source.stream}"
     yield "    ; " + ", ".join(f"{name}:{value}" for name, value in (tags | extras).items() if value)
     for posting in entry.postings:
         yield f"    {_account(posting.account):29}  {show_amount(posting.amount, entry.currency):>12} {entry.currency}"

@@ -2,13 +2,16 @@
 
 from collections.abc import AsyncIterator, Sequence
 
+from msgspec import DecodeError
 from msgspec.structs import asdict, replace
 
-from kingas_client.wire.books import AccountBalance, Currency, LedgerEntry, SuggestedTransfer
+from kingas_client.wire.books import AccountBalance, Currency, EntryRuling, LedgerEntry, SuggestedTransfer
 from kingas_client.wire.common import Page
 from kingas_domain.money.currencies import DECIMALS
 from kingas_domain.money.ledger import Entry
 from kingas_domain.money.settlement import clearing
+from kingas_domain.partija.envelopes import decode_envelope
+from kingas_domain.partija.events import DisputeRuled
 from kingas_domain.proof.receipt import Receipt, Signer
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger import balances, entries
@@ -19,7 +22,7 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.paging import BadCursor, Paging
 from kingas_store.database import Database
-from kingas_store.log import Log
+from kingas_store.log import Log, Stored, decode_secret
 from kingas_store.now import now
 
 CATCH_UP_S = 1.5
@@ -69,15 +72,31 @@ async def _described(
     names = await identities.names({posting.account for entry in found for posting in entry.postings})
     paid = [(entry.source.stream, entry.source.seq) for entry in found if entry.partija is None]
     secrets = await log.secrets(paid) if paid else {}
+    memos = [(entry.source.stream, entry.source.seq) for entry in found if entry.kind == "memo"]
+    rulings = await log.picked(memos) if memos else {}
     shown = []
     for entry in found:
         secret = secrets.get((entry.source.stream, entry.source.seq))
         reference = (secret.reference or secret.reason) if secret else None
         own = {posting.account: names[posting.account] for posting in entry.postings}
         shown.append(LedgerEntry(**asdict(entry), reference=reference, names=own))
+        if entry.kind == "memo" and (event := rulings.get((entry.source.stream, entry.source.seq))):
+            shown[-1].ruling = _ruling(event)
         if not with_balances:
             shown[-1].balances = None
     return shown
+
+
+def _ruling(event: Stored) -> EntryRuling | None:
+    """None for a damaged event: the audit reads these entries, and must get far enough to report it."""
+    try:
+        ruled = decode_envelope(event.envelope).data
+        reason = decode_secret(event.secret).reason if event.secret else None
+    except DecodeError:
+        return None
+    if not isinstance(ruled, DisputeRuled):
+        return None
+    return EntryRuling(ruled.dispute, ruled.deal, ruled.outcome, ruled.scores, reason)
 
 
 async def list_balances(

@@ -4,17 +4,19 @@ import csv
 import io
 import re
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Sequence
+from datetime import tzinfo
 from typing import Literal
 
 from kingas_client.wire.books import LedgerEntry
 from kingas_domain.money.currencies import show_amount
 from kingas_domain.text import harmless
+from kingas_server.books.period import local_time
 
 CsvLocale = Literal["en", "lt"]
 
 COLUMNS = (
     *("number", "at", "kind", "partija", "payment", "account", "name", "amount", "currency", "amount_minor"),
-    *("revision", "reverses", "shuffle", "paid_on", "reference", "hash"),
+    *("revision", "reverses", "shuffle", "paid_on", "reference", "hash", "outcome", "grounds"),
 )
 # The separator and the decimal mark that a spreadsheet expects.
 _MARKS = {"en": (",", "."), "lt": (";", ",")}
@@ -30,12 +32,16 @@ def as_text(text: str | None) -> str:
     return f"'{lines}" if _SERIAL.fullmatch(lines) else _FORMULA.sub(r"\1'", lines)
 
 
-async def as_csv(pages: AsyncIterator[list[LedgerEntry]], locale: CsvLocale) -> AsyncGenerator[bytes, None]:
+async def as_csv(
+    pages: AsyncIterator[list[LedgerEntry]], locale: CsvLocale, zone: tzinfo
+) -> AsyncGenerator[bytes, None]:
     separator, decimal_mark = _MARKS[locale]
     # Without the byte-order mark, Excel reads the file in the machine's old code page.
     start = "\ufeff".encode() + _lines([COLUMNS], separator)
     async for entries in pages:
-        yield start + _lines((row for entry in entries for row in _rows(entry, decimal_mark)), separator)
+        yield start + _lines(
+            (row for entry in entries for row in _rows(entry, decimal_mark, zone)), separator
+        )
         start = b""
     if start:
         yield start
@@ -47,18 +53,19 @@ def _lines(rows: Iterable[Sequence[object]], separator: str) -> bytes:
     return text.getvalue().encode()
 
 
-def _rows(entry: LedgerEntry, decimal_mark: str) -> Iterator[Sequence[object]]:
+def _rows(entry: LedgerEntry, decimal_mark: str, zone: tzinfo) -> Iterator[Sequence[object]]:
     start = (
         entry.number,
-        entry.at,
+        local_time(entry.at, zone),
         entry.kind,
         entry.partija,
         None if entry.partija else entry.source.stream,
     )
+    ruled = (entry.ruling.outcome, as_text(entry.ruling.reason)) if entry.ruling else (None, None)
     end = (entry.revision, entry.reverses, entry.shuffle, entry.paid_on, as_text(entry.reference), entry.hash)
     for posting in entry.postings:
         amount = show_amount(posting.amount, entry.currency).replace(".", decimal_mark)
         name = as_text(entry.names[posting.account])
-        yield (*start, posting.account, name, amount, entry.currency, posting.amount, *end)
+        yield (*start, posting.account, name, amount, entry.currency, posting.amount, *end, *ruled)
     if not entry.postings:
-        yield (*start, None, None, None, entry.currency, None, *end)
+        yield (*start, None, None, None, entry.currency, None, *end, *ruled)

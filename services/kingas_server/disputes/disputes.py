@@ -1,10 +1,9 @@
 """Opening, reading and ruling on disputes."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from kingas_client.wire.common import Page
-from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, Ruling, RulingAnswer
+from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
 from kingas_domain.money.settlement import settlement_table
 from kingas_domain.partija.commands import (
     Command,
@@ -18,7 +17,9 @@ from kingas_domain.timestamps import Timestamp
 from kingas_projections import dispute_queue
 from kingas_projections.progress import caught_up
 from kingas_server import policy
+from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
+from kingas_server.disputes.views import tables_of, views_of
 from kingas_server.paging import Paging
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
@@ -29,25 +30,34 @@ from kingas_store.now import now
 
 
 async def open_dispute(
-    partijas: Partijas, log: Log, caller: Caller, partija: str, new: NewDispute, key: IdempotencyKey | None
+    partijas: Partijas,
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    partija: str,
+    new: NewDispute,
+    key: IdempotencyKey | None,
 ) -> DisputeView:
     def plan(state: Partija, at: Timestamp) -> list[Command]:
         policy.open_dispute(caller, state)
         return [OpenDispute(caller.id, new.deal, new.turn, new.reason)]
 
     opened = await partijas.execute(partija, plan, key=key, author=caller.id)
-    return await get_dispute(partijas, log, caller, opened.state.disputes[-1].opened.dispute)
+    return await get_dispute(partijas, log, identities, caller, opened.state.disputes[-1].opened.dispute)
 
 
-async def get_dispute(partijas: Partijas, log: Log, caller: Caller, dispute: str) -> DisputeView:
+async def get_dispute(
+    partijas: Partijas, log: Log, identities: Identities, caller: Caller, dispute: str
+) -> DisputeView:
     current = await readable(partijas, caller, partija_of(dispute))
-    return (await _views(log, caller, [_find(current.state, dispute)]))[0]
+    return await _view(log, identities, caller, current.state, dispute)
 
 
 async def list_disputes(
     database: Database,
     partijas: Partijas,
     log: Log,
+    identities: Identities,
     caller: Caller,
     paging: Paging,
     *,
@@ -65,27 +75,36 @@ async def list_disputes(
         database, member=member, partija=partija, status=status, after=paging.number(), limit=paging.limit + 1
     )
     page, cursor = paging.split(found, lambda queued: queued.position)
-    return Page(await _views(log, caller, [queued.dispute for queued in page]), cursor)
+    listed = [queued.dispute for queued in page]
+    return Page(
+        await views_of(log, identities, caller, listed, await tables_of(database, partijas, listed)), cursor
+    )
 
 
 async def rule(
-    partijas: Partijas, log: Log, caller: Caller, dispute: str, new: NewRuling, key: IdempotencyKey | None
+    partijas: Partijas,
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    dispute: str,
+    new: NewRuling,
+    key: IdempotencyKey | None,
 ) -> RulingAnswer:
     partija = partija_of(dispute)
     ruled = await partijas.execute(
         partija, lambda state, _: [_command(state, caller, dispute, new)], key=key, author=caller.id
     )
     before = await partijas.loader.as_of(partija, _find(ruled.state, dispute).ruled_seq - 1)
-    return await _answer(log, caller, dispute, new, before.state, ruled.state)
+    return await _answer(log, identities, caller, dispute, new, before.state, ruled.state)
 
 
 async def preview_ruling(
-    partijas: Partijas, log: Log, caller: Caller, dispute: str, new: NewRuling
+    partijas: Partijas, log: Log, identities: Identities, caller: Caller, dispute: str, new: NewRuling
 ) -> RulingAnswer:
     current = await partijas.current(partija_of(dispute))
     command = _command(current.state, caller, dispute, new)
     decision = decide(current.state, command, current.head.seq, max(now(), current.at))
-    return await _answer(log, caller, dispute, new, current.state, decision.state)
+    return await _answer(log, identities, caller, dispute, new, current.state, decision.state)
 
 
 def _command(state: Partija, caller: Caller, dispute: str, new: NewRuling) -> Rule:
@@ -95,9 +114,15 @@ def _command(state: Partija, caller: Caller, dispute: str, new: NewRuling) -> Ru
 
 
 async def _answer(
-    log: Log, caller: Caller, dispute: str, new: NewRuling, before: Partija, after: Partija
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    dispute: str,
+    new: NewRuling,
+    before: Partija,
+    after: Partija,
 ) -> RulingAnswer:
-    [view] = await _views(log, caller, [_find(after, dispute)])
+    view = await _view(log, identities, caller, after, dispute)
     if view.ruling:
         # A preview has stored no reason.
         view.ruling.reason = new.reason
@@ -111,29 +136,8 @@ def _find(state: Partija, dispute: str) -> Dispute:
     raise NotFound("dispute")
 
 
-async def _views(log: Log, caller: Caller, disputes: Sequence[Dispute]) -> list[DisputeView]:
-    readable = [dispute for dispute in disputes if policy.may_read_reason(caller, dispute)]
-    secrets = await log.secrets(
-        [(partija_of(d.opened.dispute), seq) for d in readable for seq in (d.opened_seq, d.ruled_seq)]
-    )
-    reasons = {event: secret.reason for event, secret in secrets.items()}
-    return [_view(dispute, reasons) for dispute in disputes]
-
-
-def _view(dispute: Dispute, reasons: dict[tuple[str, int], str | None]) -> DisputeView:
-    opened, ruled, partija = dispute.opened, dispute.ruled, partija_of(dispute.opened.dispute)
-    ruling = None
-    if ruled:
-        reason = reasons.get((partija, dispute.ruled_seq))
-        ruling = Ruling(ruled.outcome, ruled.scores, reason, ruled.ruled_by, dispute.ruled_at)
-    return DisputeView(
-        id=opened.dispute,
-        partija=partija,
-        deal=opened.deal,
-        turn=opened.turn,
-        reason=reasons.get((partija, dispute.opened_seq)),
-        opened_by=opened.opened_by,
-        opened_at=dispute.opened_at,
-        status="ruled" if ruled else "open",
-        ruling=ruling,
-    )
+async def _view(
+    log: Log, identities: Identities, caller: Caller, state: Partija, dispute: str
+) -> DisputeView:
+    [view] = await views_of(log, identities, caller, [_find(state, dispute)], {state.id: state})
+    return view

@@ -7,6 +7,7 @@ from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
 from kingas_domain.partija.state import DisputeStatus
 from kingas_server import policy
+from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.disputes import disputes
 from kingas_server.http.guards import Allow
@@ -30,13 +31,14 @@ from kingas_store.log import Log
 async def open_dispute(
     partijas: Injected[Partijas],
     log: Injected[Log],
+    identities: Injected[Identities],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
     data: JSONBody[NewDispute],
 ) -> DisputeView:
     """A seat disputes a scored deal until `contestable_until`; an arbiter any deal, at any time. Play goes on."""
-    return await disputes.open_dispute(partijas, log, caller, id, data, key)
+    return await disputes.open_dispute(partijas, log, identities, caller, id, data, key)
 
 
 @get("/v1/disputes", guards=[Allow(policy.signed_in)])
@@ -44,6 +46,7 @@ async def list_disputes(
     database: Injected[Database],
     partijas: Injected[Partijas],
     log: Injected[Log],
+    identities: Injected[Identities],
     caller: Injected[Caller],
     paging: Injected[Paging],
     status: FromQuery[DisputeStatus | None] = None,
@@ -51,16 +54,20 @@ async def list_disputes(
 ) -> Page[DisputeView]:
     """Oldest first: all of them for staff, and for others those of their own partijas."""
     return await disputes.list_disputes(
-        database, partijas, log, caller, paging, status=status, partija=partija
+        database, partijas, log, identities, caller, paging, status=status, partija=partija
     )
 
 
 @get("/v1/disputes/{id:str}", guards=[Allow(policy.signed_in)])
 async def get_dispute(
-    partijas: Injected[Partijas], log: Injected[Log], caller: Injected[Caller], id: FromPath[str]
+    partijas: Injected[Partijas],
+    log: Injected[Log],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    id: FromPath[str],
 ) -> DisputeView:
     """One dispute, readable as soon as it is opened."""
-    return await disputes.get_dispute(partijas, log, caller, id)
+    return await disputes.get_dispute(partijas, log, identities, caller, id)
 
 
 @post(
@@ -72,6 +79,7 @@ async def get_dispute(
 async def rule_on_dispute(
     partijas: Injected[Partijas],
     log: Injected[Log],
+    identities: Injected[Identities],
     caller: Injected[Caller],
     id: FromPath[str],
     data: JSONBody[NewRuling],
@@ -80,8 +88,10 @@ async def rule_on_dispute(
 ) -> Response[RulingAnswer]:
     """Rule on a dispute. With `preview` the answer is 200, and nothing is stored."""
     if preview:
-        return Response(await disputes.preview_ruling(partijas, log, caller, id, data), status_code=200)
-    return Response(await disputes.rule(partijas, log, caller, id, data, key))
+        return Response(
+            await disputes.preview_ruling(partijas, log, identities, caller, id, data), status_code=200
+        )
+    return Response(await disputes.rule(partijas, log, identities, caller, id, data, key))
 
 
 HANDLERS = [open_dispute, list_disputes, get_dispute, rule_on_dispute]

@@ -2,17 +2,20 @@
 
 import re
 
+from msgspec.structs import replace
+
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import PartijaSummary, Ranking, Scoreboard
 from kingas_domain.money.settlement import settlement_table, totals_of
 from kingas_domain.partija.view import Names, seat_views
 from kingas_domain.standings import Order
-from kingas_domain.terms import Status
+from kingas_projections.dispute_queue import count_rulings
 from kingas_projections.leaderboard import Ranked, best
 from kingas_projections.progress import caught_up
-from kingas_projections.scoreboard import ScoreboardRow, find_sheet, list_sheets
+from kingas_projections.scoreboard import ScoreboardRow, Search, find_sheet, list_sheets
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.search import players_named
 from kingas_server.callers import Caller
 from kingas_server.paging import BadCursor, Paging
 from kingas_server.tables.partijas import Partijas, readable
@@ -40,23 +43,27 @@ async def list_partijas(
     caller: Caller,
     paging: Paging,
     *,
-    status: Status | None,
+    search: Search,
     player: str | None,
+    name: str | None,
 ) -> Page[PartijaSummary]:
+    if name is not None:
+        search = replace(search, any_of=await players_named(database, caller, name))
     found = await list_sheets(
         database,
         reader=policy.only_partijas_of(caller),
         player=player,
-        status=status,
+        search=search,
         before=paging.number(default=2**62),
         limit=paging.limit + 1,
     )
     sheets, cursor = paging.split(found, lambda sheet: sheet.position)
     names = await identities.names({player for sheet in sheets for player in sheet.players})
-    return Page([_summary(sheet, names) for sheet in sheets], cursor)
+    rulings = await count_rulings(database, [sheet.id for sheet in sheets])
+    return Page([_summary(sheet, names, rulings.get(sheet.id, 0)) for sheet in sheets], cursor)
 
 
-def _summary(sheet: ScoreboardRow, names: Names) -> PartijaSummary:
+def _summary(sheet: ScoreboardRow, names: Names, rulings: int) -> PartijaSummary:
     terms = sheet.terms
     return PartijaSummary(
         id=sheet.id,
@@ -69,6 +76,9 @@ def _summary(sheet: ScoreboardRow, names: Names) -> PartijaSummary:
         shuffle=terms.shuffle,
         visibility=terms.visibility,
         totals=totals_of(sheet.scores),
+        amounts=sheet.settled.amounts if sheet.settled and terms.stake else None,
+        open_disputes=sheet.open_disputes,
+        rulings=rulings,
     )
 
 

@@ -101,7 +101,8 @@ def test_a_history_holds_a_players_partijas_newest_first_as_far_as_the_reader_ma
     assert ids(d, player=e.id) == ids(club.server.anonymous, player=a.id) == []
     newest = a.get("/v1/partijas", player=a.id, limit=1)["items"][0]
     view = club.unrated[1].view()
-    assert {name: view[name] for name in newest.keys() - {"opened_at"}}.items() <= newest.items()
+    shared = newest.keys() - {"opened_at", "amounts", "open_disputes", "rulings"}
+    assert {name: view[name] for name in shared}.items() <= newest.items()
 
 
 def test_rulings_change_wins_and_results_but_no_rating_and_a_rebuild_gives_the_same(club):

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from litestar import Response, get
 from litestar.params import FromPath, FromQuery, QueryParameter
 
-from kingas_client.periods import read_moment
 from kingas_client.wire.books import (
     AccountBalance,
     Currency,
@@ -16,15 +15,14 @@ from kingas_client.wire.books import (
 )
 from kingas_client.wire.common import Page
 from kingas_domain.proof.receipt import Receipt, Signer
-from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger.entries import Selection
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books import audit, ledger
 from kingas_server.books.journal import as_journal
+from kingas_server.books.period import read_period
 from kingas_server.books.spreadsheet import CsvLocale, as_csv
 from kingas_server.callers import Caller
-from kingas_server.errors import Malformed
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import AccountInQuery, Cursor, Injected, Limit
 from kingas_server.http.responses import Streamed, attachment
@@ -35,18 +33,20 @@ from kingas_store.log import Log
 
 Moment = Annotated[
     str | None,
-    QueryParameter(max_length=64, description="An RFC 3339 time, or a date: its first moment in UTC."),
+    QueryParameter(
+        max_length=64, description="An RFC 3339 time, or a date: its first moment in `time_zone`."
+    ),
+]
+TimeZone = Annotated[
+    str,
+    QueryParameter(
+        max_length=64,
+        description="An IANA name, such as `Europe/Vilnius`: the zone of dates, in exports too.",
+    ),
 ]
 Locale = Annotated[
     CsvLocale, QueryParameter(description="`lt` gives CSV with semicolons and decimal commas.")
 ]
-
-
-def _moment(name: str, text: str | None) -> Timestamp | None:
-    try:
-        return read_moment(f"`{name}`", text)
-    except ValueError as error:
-        raise Malformed(str(error)) from None
 
 
 @get("/v1/ledger/entries", guards=[Allow(policy.read_account)], exports=("text/csv", "text/plain"))
@@ -62,18 +62,22 @@ async def list_ledger_entries(
     since: Moment = None,
     format: FromQuery[Literal["json", "csv", "hledger"]] = "json",
     locale: Locale = "en",
+    time_zone: TimeZone = "UTC",
 ) -> Response[Page[LedgerEntry]]:
     """Oldest first. A player gets those that post to their account. `format` exports all that match."""
-    selection = Selection(player, partija, _moment("since", since), _moment("before", before))
+    period = read_period(since, before, time_zone)
+    selection = Selection(player, partija, period.since, period.before)
     if format == "json":
         return Response(await ledger.list_entries(database, log, identities, caller, selection, paging))
     pages = ledger.export_entries(database, log, identities, caller, selection, paging)
     if format == "csv":
         return await Streamed.start(
-            as_csv(pages, locale), "text/csv; charset=utf-8", attachment("kingas-ledger.csv")
+            as_csv(pages, locale, period.zone),
+            "text/csv; charset=utf-8",
+            attachment(f"{period.file_stem}.csv"),
         )
     return await Streamed.start(
-        as_journal(pages), "text/plain; charset=utf-8", attachment("kingas-ledger.journal")
+        as_journal(pages, period.zone), "text/plain; charset=utf-8", attachment(f"{period.file_stem}.journal")
     )
 
 
@@ -85,9 +89,10 @@ async def list_balances(
     paging: Injected[Paging],
     player: AccountInQuery = None,
     before: Moment = None,
+    time_zone: TimeZone = "UTC",
 ) -> Page[AccountBalance]:
     """One for each account and currency that has a posting: now, or `before` a moment."""
-    moment = _moment("before", before)
+    moment = read_period(None, before, time_zone).before
     return await ledger.list_balances(database, identities, caller, paging, player=player, before=moment)
 
 

@@ -1,12 +1,15 @@
 """Score sheets, the lobby and the leaderboard."""
 
+from typing import Annotated
+
 from litestar import get
-from litestar.params import FromPath, FromQuery
+from litestar.params import FromPath, FromQuery, QueryParameter
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import PartijaSummary, Ranking, Scoreboard
 from kingas_domain.standings import Order
 from kingas_domain.terms import Status
+from kingas_projections.scoreboard import Search
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
@@ -16,6 +19,19 @@ from kingas_server.paging import Paging
 from kingas_server.tables import scoreboards
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
+
+IdPrefix = Annotated[
+    str | None, QueryParameter(pattern="^[0-9a-f]{4,32}$", description="The first digits of a partija's id.")
+]
+NamePart = Annotated[
+    str | None,
+    QueryParameter(
+        min_length=1,
+        max_length=200,
+        description="For staff: part of a player's name, in any case, with or without accents.",
+    ),
+]
+Ended = Annotated[bool | None, QueryParameter(description="Whether it is finished or void.")]
 
 
 @get("/v1/partijas/{id:str}/scoreboard", guards=[Allow(policy.read_partija)])
@@ -38,9 +54,14 @@ async def list_partijas(
     paging: Injected[Paging],
     status: FromQuery[Status | None] = None,
     player: FromQuery[str | None] = None,
+    id: IdPrefix = None,
+    name: NamePart = None,
+    ended: Ended = None,
 ) -> Page[PartijaSummary]:
     """The lobby, or with `player` a history: the partijas that the caller may read, newest first."""
-    return await scoreboards.list_partijas(database, identities, caller, paging, status=status, player=player)
+    return await scoreboards.list_partijas(
+        database, identities, caller, paging, search=Search(status, ended, id), player=player, name=name
+    )
 
 
 @get("/v1/leaderboard", guards=[Allow(policy.see_players)])

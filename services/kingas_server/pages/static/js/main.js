@@ -21,6 +21,7 @@ import { lobbyPage } from "./pages/lobby.js";
 import { newTablePage } from "./pages/new-table.js";
 import { playerPage } from "./pages/player.js";
 import { rulesPage } from "./pages/rules.js";
+import { byShortId } from "./pages/short-id.js";
 import { signInPage } from "./pages/sign-in.js";
 import { replayPage } from "./replay/page.js";
 import { tablePage } from "./table/page.js";
@@ -29,8 +30,8 @@ import { tablePage } from "./table/page.js";
 const ROUTES = [
   [/^$/, homePage],
   [/^\/new$/, newTablePage],
-  [/^\/table\/([\w-]+)$/, tablePage],
-  [/^\/replay\/([\w-]+)(?:\/(\d+))?$/, replayPage],
+  [/^\/table\/([\w-]+)$/, byShortId(tablePage)],
+  [/^\/replay\/([\w-]+)(?:\/(\d+))?$/, byShortId(replayPage)],
   [/^\/lobby$/, lobbyPage],
   [/^\/history(?:\/([\w-]+))?$/, playerPage],
   [/^\/leaderboard$/, leaderboardPage],
@@ -40,7 +41,7 @@ const ROUTES = [
   [/^\/arbiter$/, arbiterPage],
   [/^\/auditor$/, auditorPage],
   [/^\/account\/([\w-]+)$/, accountPage],
-  [/^\/settlement\/([\w-]+)$/, settlementPage],
+  [/^\/settlement\/([\w-]+)$/, byShortId(settlementPage)],
 ];
 
 let leaving = new AbortController();

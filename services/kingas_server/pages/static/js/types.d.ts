@@ -102,6 +102,9 @@ interface Summary extends Terms {
   opened_at: string;
   seats: Seats;
   totals: number[];
+  amounts: number[] | null;
+  open_disputes: number;
+  rulings: number;
 }
 
 interface View extends Terms {
@@ -172,7 +175,8 @@ interface Dispute {
   opened_at: string;
   status: string;
   ruling: Ruling | null;
-  seats?: Seats;
+  seats: Seats;
+  stake: Terms["stake"];
 }
 
 interface Ruling {
@@ -208,5 +212,8 @@ interface Entry {
   reverses?: number | null;
   reference?: string | null;
   shuffle?: string | null;
+  source: { stream: string };
+  paid_on: string | null;
+  ruling: { dispute: string; deal: number; outcome: string; reason: string | null } | null;
   names: Names;
 }

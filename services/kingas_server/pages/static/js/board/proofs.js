@@ -18,9 +18,14 @@ export async function keepReceipt(caller, id) {
   if (receipt.seq > (keptReceipt(id)?.seq ?? 0)) kept.set(`receipt.${id}`, receipt);
 }
 
-/** Saves the server's very bytes. @param {Caller | null} caller @param {string} path @param {string} name */
+/**
+ * Saves the server's very bytes, by default under the name that it gives them.
+ * @param {Caller | null} caller @param {string} path @param {string} [name]
+ */
 export async function save(caller, path, name) {
-  download(name, await (await send(caller, path, {})).blob());
+  const response = await send(caller, path, {});
+  const given = /filename="([^"]+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1];
+  download(name ?? given ?? "kingas", await response.blob());
 }
 
 /** @param {Caller | null} caller @param {string} id */

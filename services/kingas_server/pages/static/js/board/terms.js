@@ -5,6 +5,12 @@ import { clockFace } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 
+/** @param {Terms["stake"]} stake */
+export const stakeTerm = (stake) =>
+  stake
+    ? h("li", { class: "stake" }, t("terms.stake", { amount: money(stake.per_point, stake.currency) }))
+    : h("li", {}, t("terms.free"));
+
 /** @param {Terms} terms */
 export function termsList({ stake, clock, rules, shuffle }) {
   const times = clock && { move: clockFace(clock.move_s * 1000), reserve: clockFace(clock.reserve_s * 1000) };
@@ -17,9 +23,7 @@ export function termsList({ stake, clock, rules, shuffle }) {
   return h(
     "ul",
     { class: "terms" },
-    stake
-      ? h("li", { class: "stake" }, t("terms.stake", { amount: money(stake.per_point, stake.currency) }))
-      : h("li", {}, t("terms.free")),
+    stakeTerm(stake),
     others.map((text) => text && h("li", {}, text)),
   );
 }

@@ -14,6 +14,10 @@ export const tone = (amount) => ["loss", "even", "gain"][Math.sign(amount) + 1];
 export const moment = (time, timeZone) =>
   new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short", timeZone });
 
+/** A date without a time, which is the same in every zone. @param {string} date */
+export const day = (date) =>
+  new Date(date).toLocaleDateString(locale(), { dateStyle: "medium", timeZone: "UTC" });
+
 /** A clock face: 1:05, or 2:00:00. @param {number} ms */
 export function clockFace(ms) {
   const seconds = Math.max(0, Math.ceil(ms / 1000));

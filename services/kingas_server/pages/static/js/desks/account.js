@@ -1,44 +1,45 @@
 // One account's balances and entries, for the auditor or for its own player.
 
 import { signedMoney } from "../board/settlement.js";
-import { api } from "../core/api.js";
+import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { accountName } from "../core/names.js";
+import { accountName, namesIn } from "../core/names.js";
 import { player } from "../core/session.js";
-import { actions, hint, paged, sheet } from "../core/widgets.js";
+import { actions, link, sheet } from "../core/widgets.js";
+import { calls } from "./calls.js";
 import { AUDITORS, behindDoor } from "./door.js";
 import { entryList, exportButtons } from "./entries.js";
+import { balancesHint, periodForm, periodOf } from "./period.js";
 
-/** @param {Caller} caller @param {string} account */
-async function statement(caller, account) {
-  const filter = { player: account };
-  /** @type {[Balance[], HTMLElement]} */
+/** @param {Caller} caller @param {string} account @param {import("./period.js").Period} period */
+async function statement(caller, account, period) {
+  const { before, time_zone } = period;
+  const filter = { player: account, ...period };
+  const listed = (/** @type {Entry[]} */ items) => entryList(items, period, account);
   const [balances, entries] = await Promise.all([
-    api(caller).all("/ledger/balances", filter),
-    paged(
-      api(caller),
-      "/ledger/entries",
-      filter,
-      (/** @type {Entry[]} */ items) => entryList(items, account),
-      t("ledger.empty"),
-    ),
+    calls(caller).allBalances({ player: account, before, time_zone }),
+    calls(caller).entries(filter, listed, t("ledger.empty")),
   ]);
   const tiles = balances.map(({ amount, currency }) =>
     h("div", {}, h("dt", {}, `${t("balance")}, ${currency}`), h("dd", {}, signedMoney(amount, currency))),
   );
   return sheet(
-    accountName(account, { [caller.id]: caller.name, ...balances[0]?.names }),
-    tiles.length > 0 && [h("dl", { class: "tiles" }, tiles), hint(t("balances.sign"))],
+    accountName(account, { [caller.id]: caller.name, ...namesIn(balances) }),
+    periodForm(`/account/${account}`, period),
+    tiles.length > 0 && [h("dl", { class: "tiles" }, tiles), balancesHint(period)],
     h("h2", {}, t("entries")),
     entries,
-    actions(exportButtons(caller, filter)),
+    actions(
+      exportButtons(caller, filter),
+      caller.id !== account && link(t("auditor.desk"), withQuery("/auditor", period), "button"),
+    ),
   );
 }
 
 /** @param {Visit} visit */
-export function accountPage({ params: [account] }) {
-  const me = player();
-  if (me?.id === account) return statement(me, account);
-  return behindDoor(t("auditor.desk"), AUDITORS, (caller) => statement(caller, account));
+export function accountPage({ params: [account], query }) {
+  const [me, period] = [player(), periodOf(query)];
+  if (me?.id === account) return statement(me, account, period);
+  return behindDoor(t("auditor.desk"), AUDITORS, (caller) => statement(caller, account, period));
 }

@@ -1,41 +1,51 @@
-// The arbiter's queue. Each dispute opens in the replay, at its turn, with the ruling form beside it.
+// The arbiter's queue, and a search of all partijas. A dispute opens in the replay, beside its ruling form.
 
-import { api } from "../core/api.js";
+import { stakeTerm } from "../board/terms.js";
 import { h } from "../core/dom.js";
-import { shortId } from "../core/format.js";
 import { t } from "../core/language.js";
-import { actions, link, paged, sheet, tabs } from "../core/widgets.js";
+import { namesAt, seatTag } from "../core/names.js";
+import { actions, link, sheet, tabs } from "../core/widgets.js";
+import { partijaTitle } from "../pages/partijas.js";
 import { disputePath, disputeText } from "../replay/disputes.js";
+import { calls } from "./calls.js";
 import { ARBITERS, behindDoor } from "./door.js";
+import { partijaSearch } from "./search.js";
 
-const STATUSES = ["open", "ruled"];
+const TABS = ["open", "ruled", "partijas"];
 
 /** @param {Dispute[]} disputes */
 function queue(disputes) {
-  const items = disputes.map((dispute) =>
-    h(
+  const names = namesAt(disputes.flatMap(({ seats }) => seats));
+  const items = disputes.map((dispute) => {
+    const { seats, stake } = dispute;
+    const sitters = seats.map((_, seat) => h("li", {}, seatTag(seats, seat, names)));
+    return h(
       "li",
       {},
       h(
         "div",
         {},
-        link(t("partija.n", { id: shortId(dispute.partija) }), `/replay/${dispute.partija}`),
-        disputeText(dispute, dispute.seats ?? []),
+        h("p", {}, link(h("b", {}, partijaTitle(dispute.partija)), `/replay/${dispute.partija}`)),
+        h("ul", { class: "sitters" }, sitters),
+        h("ul", { class: "terms" }, stakeTerm(stake)),
+        disputeText(dispute, seats),
       ),
       actions(link(t("dispute.open"), disputePath(dispute), "button")),
-    ),
-  );
+    );
+  });
   return h("ul", { class: "listing" }, items);
 }
 
 /** @param {Visit} visit */
 export function arbiterPage({ query }) {
-  const { chosen, bar } = tabs("/arbiter", query, "status", STATUSES, "queue");
+  const { chosen, bar } = tabs("/arbiter", query, "show", TABS, "queue");
   return behindDoor(t("arbiter.desk"), ARBITERS, async (caller) =>
     sheet(
       t("arbiter.desk"),
       bar,
-      await paged(api(caller), "/disputes", { status: chosen, limit: 50 }, queue, t("queue.empty")),
+      chosen === "partijas"
+        ? await partijaSearch(caller, "/arbiter", query)
+        : await calls(caller).queue({ status: chosen, limit: 50 }, queue, t("queue.empty")),
     ),
   );
 }

@@ -1,9 +1,9 @@
 // The server's audit of one partija: its record verified, and held against the ledger.
 
-import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { explain } from "../core/feedback.js";
 import { language, t, term } from "../core/language.js";
+import { calls } from "./calls.js";
 
 /** @typedef {{ok: boolean, checks: {name: string, ok: boolean, detail: string | null}[]}} Audit */
 
@@ -22,9 +22,6 @@ export function checkLine(ok, name, detail) {
     h("div", {}, h("b", {}, name), h("small", {}, detail)),
   );
 }
-
-/** @param {Caller} caller @param {string} id @returns {Promise<Audit>} */
-export const auditOf = (caller, id) => api(caller).get(`/partijas/${id}/audit`);
 
 /** @param {Audit} audit */
 export const auditBadge = ({ ok }) =>
@@ -55,7 +52,7 @@ export function auditBadges(caller, signal) {
     const badge = h("span", {}, "…");
     badges.set(id, badge);
     line = line.then(async () => {
-      if (!signal.aborted) fill(badge, await auditOf(caller, id).then(auditBadge, explain));
+      if (!signal.aborted) fill(badge, await calls(caller).audit(id).then(auditBadge, explain));
     });
     return badge;
   };

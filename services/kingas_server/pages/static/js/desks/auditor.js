@@ -1,27 +1,27 @@
 // The auditor's desk: balances first. From here any cent is four clicks from the card that caused it.
 
-import { save } from "../board/proofs.js";
 import { payment, signedMoney } from "../board/settlement.js";
-import { api } from "../core/api.js";
+import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { locale } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 import { accountTag, namesIn } from "../core/names.js";
-import { go } from "../core/navigation.js";
-import { actions, button, field, form, grid, hint, link, paged, sheet } from "../core/widgets.js";
+import { actions, button, grid, link, sheet } from "../core/widgets.js";
 import { partijaList } from "../pages/partijas.js";
 import { auditBadges } from "./audit.js";
+import { calls } from "./calls.js";
 import { AUDITORS, behindDoor } from "./door.js";
-import { exportButtons } from "./entries.js";
+import { entryList, exportButtons } from "./entries.js";
+import { balancesHint, periodForm, periodOf } from "./period.js";
 
-/** @param {Balance[]} balances */
-function balanceTable(balances) {
+/** @param {Balance[]} balances @param {import("./period.js").Period} period */
+function balanceTable(balances, period) {
   const names = namesIn(balances);
   const name = (/** @type {Balance} */ { account }) => names[account] ?? "";
   const byName = [...balances].sort((a, b) => name(a).localeCompare(name(b), locale()));
   const rows = byName.map(({ account, amount, contestable, currency }) => [
-    link(accountTag(account, names), `/account/${account}`),
+    link(accountTag(account, names), withQuery(`/account/${account}`, period)),
     signedMoney(amount, currency),
     money(contestable, currency),
   ]);
@@ -39,36 +39,34 @@ function transferList(transfers) {
 
 /** @param {Caller} caller @param {Visit} visit */
 async function desk(caller, { query, signal }) {
-  const source = api(caller);
-  const day = query.get("before") ?? "";
-  const midnight = new Date(`${day}T00:00`);
-  const before =
-    /^\d{4}-\d\d-\d\d$/.test(day) && !Number.isNaN(midnight.getTime()) ? midnight.toISOString() : null;
+  const [books, period] = [calls(caller), periodOf(query)];
+  const { since, before, time_zone } = period;
   const badge = auditBadges(caller, signal);
+  /** @param {Summary} partija */
+  const offer = ({ id }) => [
+    badge(id),
+    link(t("settlement"), withQuery(`/settlement/${id}`, period), "button"),
+  ];
   /** @param {Summary[]} partijas */
-  const audited = (partijas) =>
-    partijaList(partijas, ({ id }) => [badge(id), link(t("settlement"), `/settlement/${id}`, "button")]);
-  const [balances, transfers, partijas] = await Promise.all([
-    paged(source, "/ledger/balances", { before }, balanceTable, t("ledger.empty")),
-    paged(source, "/ledger/transfers", {}, transferList, t("transfers.none")),
-    paged(source, "/partijas", { status: "finished", limit: 10 }, audited, t("history.empty")),
+  const audited = (partijas) => partijaList(partijas, offer, time_zone);
+  /** @param {Balance[]} balances */
+  const accounts = (balances) => balanceTable(balances, period);
+  /** @param {Entry[]} entries */
+  const listed = (entries) => entryList(entries, period);
+  const [balances, entries, transfers, partijas] = await Promise.all([
+    books.balances({ before, time_zone }, accounts, t("ledger.empty")),
+    (since || before) && books.entries({ ...period, limit: 20 }, listed, t("ledger.empty")),
+    books.transfers({}, transferList, t("transfers.none")),
+    books.partijas({ ended: "true", limit: 10 }, audited, t("history.empty")),
   ]);
-  const dated = form(
-    field(t("balances.before"), h("input", { type: "date", name: "day", value: day })),
-    t("show"),
-    (data) => go(`/auditor?before=${data.get("day")}`),
-  );
-  dated.classList.add("inline");
   return sheet(
     t("auditor.desk"),
+    periodForm("/auditor", period),
+    actions(exportButtons(caller, period), button(t("export.checkpoint"), books.saveCheckpoint)),
     h("h2", {}, t("balances")),
     balances,
-    hint(t("balances.sign")),
-    dated,
-    actions(
-      exportButtons(caller, { before }),
-      button(t("export.checkpoint"), () => save(caller, "/ledger/checkpoint", "kingas-checkpoint.json")),
-    ),
+    balancesHint(period),
+    entries && [h("h2", {}, t("entries")), entries],
     h("h2", {}, t("transfers")),
     transfers,
     h("h2", {}, t("audits")),

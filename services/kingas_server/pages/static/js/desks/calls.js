@@ -26,8 +26,8 @@ export function calls(caller) {
     entries: listOf("/ledger/entries"),
     /** @param {Filter} filter @returns {Promise<Balance[]>} */
     allBalances: (filter) => source.all("/ledger/balances", filter),
-    /** @param {Filter} filter @param {string} name for a server that suggests none */
-    saveEntries: (filter, name) => save(caller, withQuery("/ledger/entries", filter), name),
+    /** @param {Filter} filter */
+    saveEntries: (filter) => save(caller, withQuery("/ledger/entries", filter)),
     saveCheckpoint: () => save(caller, "/ledger/checkpoint", "kingas-checkpoint.json"),
     /** @param {string} id @returns {Promise<View>} */
     view: (id) => source.get(`/partijas/${id}`),

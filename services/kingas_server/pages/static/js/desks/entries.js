@@ -1,52 +1,59 @@
 // Ledger entries, and the files that they export to.
 
-import { save } from "../board/proofs.js";
 import { signedMoney } from "../board/settlement.js";
 import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { moment, shortId } from "../core/format.js";
+import { day, moment, shortId } from "../core/format.js";
 import { language, t, term } from "../core/language.js";
 import { accountTag, namesIn } from "../core/names.js";
-import { button, link } from "../core/widgets.js";
+import { button, hint, link } from "../core/widgets.js";
+import { disputePath, place } from "../replay/disputes.js";
+import { calls } from "./calls.js";
 
-/** @param {Entry} entry */
-function title({ number, kind, partija, revision }) {
+/** @typedef {import("./period.js").Period} Period */
+
+/** @param {Entry} entry @param {Period} period */
+function title({ number, kind, partija, revision }, period) {
   const words = [`${number}. ${term("kind", kind)}`, partija && t("partija.n", { id: shortId(partija) })];
   if (kind === "settlement" && revision && revision > 1) words.push(t("entry.revision", { n: revision }));
   const text = words.filter(Boolean).join(" · ");
-  return partija ? link(text, `/settlement/${partija}`) : h("b", {}, text);
+  return partija ? link(text, withQuery(`/settlement/${partija}`, period)) : h("b", {}, text);
 }
 
-/** @param {Entry[]} entries @param {string} [own] the account whose postings stand out */
-export function entryList(entries, own) {
+/** @param {Entry} entry */
+function ruled({ partija, ruling }) {
+  if (!partija || !ruling) return null;
+  const { dispute, deal, outcome, reason } = ruling;
+  const cards = link(place(deal, null), disputePath({ id: dispute, partija, deal, turn: null }));
+  return [h("p", {}, h("b", {}, term("ruled", outcome)), " ", cards), reason && h("blockquote", {}, reason)];
+}
+
+/** @param {Entry[]} entries @param {Period} period @param {string} [own] the account whose postings stand out */
+export function entryList(entries, period, own) {
   const names = namesIn(entries);
   const items = entries.map((entry) => {
-    const { at, postings, currency, reference, reverses, shuffle } = entry;
+    const { at, postings, currency, reference, reverses, shuffle, paid_on } = entry;
     const notes = [
-      moment(at),
+      moment(at, period.time_zone),
+      paid_on && t("entry.paid.on", { day: day(paid_on) }),
       reverses && t("entry.reverses", { n: reverses }),
       shuffle === "arranged" && t("terms.arranged"),
     ];
     const amount = (/** @type {{amount: number}} */ posting) => signedMoney(posting.amount, currency);
-    const others = postings.filter(({ account }) => account !== own);
+    const others = postings
+      .filter(({ account }) => account !== own)
+      .map((posting) => h("li", {}, accountTag(posting.account, names), amount(posting)));
     return h(
       "li",
       {},
       h(
         "div",
         {},
-        h("p", {}, title(entry)),
-        h(
-          "p",
-          { class: "hint" },
-          notes.filter(Boolean).join(" · "),
-          reference && [" · ", h("bdi", {}, reference)],
-        ),
-        h(
-          "ul",
-          { class: "sitters" },
-          others.map((posting) => h("li", {}, accountTag(posting.account, names), amount(posting))),
-        ),
+        h("p", {}, title(entry, period)),
+        hint(notes.filter(Boolean).join(" · "), reference && [" · ", h("bdi", {}, reference)]),
+        !entry.partija && hint(t("entry.payment"), " ", h("code", {}, entry.source.stream)),
+        ruled(entry),
+        h("ul", { class: "sitters" }, others),
       ),
       h("b", { class: "amount" }, postings.filter(({ account }) => account === own).map(amount)),
     );
@@ -54,17 +61,11 @@ export function entryList(entries, own) {
   return h("ul", { class: "listing entries" }, items);
 }
 
-/** @param {Caller | null} caller @param {Record<string, string | null>} filter */
+/** @param {Caller} caller @param {import("./calls.js").Filter} filter */
 export function exportButtons(caller, filter) {
-  /** @param {string} format @param {string} ending */
-  const exporter = (format, ending) => () =>
-    save(
-      caller,
-      withQuery("/ledger/entries", { ...filter, format, locale: format === "csv" ? language() : null }),
-      `kingas-ledger.${ending}`,
-    );
+  const { saveEntries } = calls(caller);
   return [
-    button(t("export.csv"), exporter("csv", "csv")),
-    button(t("export.hledger"), exporter("hledger", "journal")),
+    button(t("export.csv"), () => saveEntries({ ...filter, format: "csv", locale: language() })),
+    button(t("export.hledger"), () => saveEntries({ ...filter, format: "hledger" })),
   ];
 }

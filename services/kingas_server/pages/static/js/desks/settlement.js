@@ -1,44 +1,62 @@
-// One partija's money: the settlement, the score sheet behind it, its entries and its audit.
+// One partija's money: the settlement, the score sheet behind it, its disputes, its entries and its audit.
 
 import { proofButtons } from "../board/proofs.js";
 import { scoreSheet } from "../board/score-sheet.js";
 import { settlementPanel } from "../board/settlement.js";
 import { termsList } from "../board/terms.js";
-import { api } from "../core/api.js";
+import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { capital, shortId } from "../core/format.js";
 import { t } from "../core/language.js";
 import { reader } from "../core/session.js";
-import { actions, link, paged, panel } from "../core/widgets.js";
-import { auditBadge, auditChecks, auditOf } from "./audit.js";
+import { actions, link, panel } from "../core/widgets.js";
+import { partijaTitle } from "../pages/partijas.js";
+import { disputesOf, disputeText } from "../replay/disputes.js";
+import { auditBadge, auditChecks } from "./audit.js";
+import { calls } from "./calls.js";
 import { AUDITORS } from "./door.js";
 import { entryList } from "./entries.js";
+import { periodOf } from "./period.js";
 
 /** @param {Visit} visit */
-export async function settlementPage({ params: [id] }) {
-  const caller = reader();
-  const auditor = caller && AUDITORS.includes(caller.role) ? caller : null;
-  /** @type {[View, HTMLElement | null, import("./audit.js").Audit | null]} */
-  const [view, entries, audit] = await Promise.all([
-    api(caller).get(`/partijas/${id}`),
-    auditor && paged(api(auditor), "/ledger/entries", { partija: id }, entryList, t("ledger.empty")),
-    auditor && auditOf(auditor, id),
+export async function settlementPage({ params: [id], query }) {
+  const [caller, period] = [reader(), periodOf(query)];
+  const auditing = caller !== null && AUDITORS.includes(caller.role);
+  const desk = calls(caller);
+  const listed = (/** @type {Entry[]} */ items) => entryList(items, period);
+  const view = await desk.view(id);
+  const [disputes, entries, audit] = await Promise.all([
+    disputesOf(caller, view),
+    auditing && desk.entries({ partija: id }, listed, t("ledger.empty")),
+    auditing && desk.audit(id),
   ]);
+  const cases = disputes.map((dispute) =>
+    panel(t("dispute"), disputeText(dispute, view.seats, period.time_zone)),
+  );
   return h(
     "div",
     { class: "dossier" },
     h(
       "div",
       { class: "paper cover" },
-      h("h1", {}, capital(t("partija.n", { id: shortId(id) }))),
+      h("h1", {}, partijaTitle(id)),
       termsList(view),
-      actions(link(t("replay"), `/replay/${id}`, "button"), proofButtons(caller, id)),
+      actions(
+        link(t("replay"), `/replay/${id}`, "button"),
+        proofButtons(caller, id),
+        auditing && link(t("auditor.desk"), withQuery("/auditor", period), "button"),
+      ),
     ),
-    h("div", { class: "column" }, settlementPanel(view), entries && panel(t("entries"), entries)),
+    h(
+      "div",
+      { class: "column" },
+      settlementPanel(view, period.time_zone),
+      entries && panel(t("entries"), entries),
+    ),
     h(
       "div",
       { class: "column" },
       scoreSheet(caller, view),
+      cases,
       audit && panel(t("audit"), auditBadge(audit), auditChecks(audit)),
     ),
   );

@@ -9,15 +9,15 @@ import { accountTag } from "../core/names.js";
 import { reader } from "../core/session.js";
 import { grid, hint, link, paged, sheet, tabs } from "../core/widgets.js";
 
-/** @typedef {{player: string, name: string | null, rating: number, partijas: number, wins: number, result: number}} Standing */
+/** @typedef {{place: number, player: string, name: string | null, rating: number, partijas: number, wins: number, result: number}} Standing */
 
 const ORDERS = ["rating", "wins", "result"];
 
 /** @param {Standing[]} standings */
 function table(standings) {
   const names = Object.fromEntries(standings.map(({ player, name }) => [player, name]));
-  const rows = standings.map(({ player, rating, partijas, wins, result }, n) => [
-    [h("small", {}, n + 1), " ", link(accountTag(player, names), `/history/${player}`)],
+  const rows = standings.map(({ place, player, rating, partijas, wins, result }) => [
+    [h("small", {}, place), " ", link(accountTag(player, names), `/history/${player}`)],
     ratingText(rating),
     partijas,
     wins,

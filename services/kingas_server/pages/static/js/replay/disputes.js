@@ -8,7 +8,7 @@ import { seatTag } from "../core/names.js";
 import { grid, hint, link } from "../core/widgets.js";
 import { calls } from "../desks/calls.js";
 
-/** @param {Dispute} dispute */
+/** @param {Pick<Dispute, "id" | "partija" | "deal" | "turn">} dispute */
 export function disputePath({ id, partija, deal, turn }) {
   return `/replay/${partija}${turn === null ? `?deal=${deal}&` : `/${turn}?`}dispute=${encodeURIComponent(id)}`;
 }
