@@ -9,7 +9,7 @@ from litestar.config.cors import CORSConfig
 from litestar.datastructures import CacheControlHeader, State
 from litestar.di import Provide
 
-from kingas_server.accounts.routes import keys, players
+from kingas_server.accounts.routes import keys, players, sign_ins
 from kingas_server.books.routes import ledger, payments
 from kingas_server.callers import Caller
 from kingas_server.disputes import routes as disputes
@@ -32,6 +32,7 @@ from kingas_server.tables.routes import playing, records, replay, scoreboards, s
 # The API by tag. A generated client has a namespace for each, and /docs a chapter.
 API = {
     "players": players.HANDLERS,
+    "accounts": sign_ins.HANDLERS,
     "tables": seating.HANDLERS,
     "playing": playing.HANDLERS,
     "following": live.HANDLERS,
@@ -75,6 +76,10 @@ async def _address(request: Request[Any, Any, Any], state: State) -> str:
     return address_of(request.scope, state.node.settings.trusted_proxies)
 
 
+async def _user_agent(request: Request[Any, Any, Any]) -> str | None:
+    return "".join(filter(str.isprintable, request.headers.get("user-agent", "")[:200])) or None
+
+
 async def _paging(after: Cursor = None, limit: Limit = 100) -> Paging:
     return Paging(after, limit)
 
@@ -83,6 +88,7 @@ def dependencies() -> dict[str, Provide]:
     of_the_request: dict[str, Any] = {
         "caller": _caller,
         "address": _address,
+        "user_agent": _user_agent,
         "paging": _paging,
         "key": provide_key,
     }

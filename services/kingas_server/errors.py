@@ -18,6 +18,11 @@ class Unauthenticated(Refusal):
         super().__init__("unauthenticated", detail)
 
 
+class WrongCredentials(Refusal):
+    def __init__(self, detail: str) -> None:
+        super().__init__("wrong_credentials", detail)
+
+
 class Forbidden(Refusal):
     def __init__(self, detail: str, code: str = "forbidden") -> None:
         super().__init__(code, detail)

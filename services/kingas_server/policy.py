@@ -194,8 +194,7 @@ def see_players(caller: Caller, *, open_signup: bool) -> None:
 @_open_to(_OWNERS | _ADMINS | {"anonymous"})
 def sign_up(caller: Caller, *, open_signup: bool, with_external_id: bool) -> None:
     see_players(caller, open_signup=open_signup)
-    if with_external_id and frontend_of(caller) is None:
-        raise Forbidden("Only a frontend's key may give an `external_id`.")
+    sign_in(caller, with_external_id=with_external_id)
     if caller.role == "player" and not open_signup:
         raise Forbidden("Sign-up is closed here.")
 
@@ -209,13 +208,25 @@ def frontend_of(caller: Caller) -> str | None:
     return caller.name if caller.role == "frontend" else None
 
 
+@_open_to(_OWNERS | _ADMINS | {"anonymous"})
+def sign_in(caller: Caller, *, with_external_id: bool) -> str | None:
+    """The frontend that is calling, if any."""
+    if with_external_id and frontend_of(caller) is None:
+        raise Forbidden("Only a frontend's key may give an `external_id`.")
+    return frontend_of(caller)
+
+
+def acts_for_player(caller: Caller, player: str, frontends: list[str]) -> bool:
+    return caller.id == player or frontend_of(caller) in frontends
+
+
 @_open_to(_OWNERS | _ADMINS)
-def manage_player(caller: Caller, player: str, frontend: str | None) -> None:
-    if not (caller.id == player or caller.role in _ADMINS or (frontend and frontend_of(caller) == frontend)):
-        raise Forbidden("Only the player, or the frontend that created them, may do this.")
+def manage_player(caller: Caller, player: str, frontends: list[str]) -> None:
+    if not (acts_for_player(caller, player, frontends) or caller.role in _ADMINS):
+        raise Forbidden("Only the player, or a frontend of theirs, may do this.")
 
 
-# An admin may end a player's tokens, but not make one and so play in their name.
+# An admin may end a player's tokens, but can get one only with a link code, which the player sees.
 issue_token = Permission(_OWNERS, manage_player.rule)
 
 

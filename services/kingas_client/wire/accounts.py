@@ -6,16 +6,19 @@ from msgspec import Meta, Struct
 
 from kingas_client.wire.inputs import Input, Name, check_name, check_text
 from kingas_domain.standings import Statistics
+from kingas_domain.timestamps import Timestamp
 
 StaffRole = Literal["frontend", "arbiter", "auditor", "admin"]
 Role = Literal["player", StaffRole]
+SignInMethod = Literal["sign_up", "frontend", "token", "password", "passkey", "link_code", "recovery"]
+ExternalId = Annotated[str, Meta(min_length=1, max_length=255)]
 
 
 class NewPlayer(Input, frozen=True):
     """`external_id` is a frontend's own id for the player."""
 
     name: Name
-    external_id: Annotated[str, Meta(min_length=1, max_length=255)] | None = None
+    external_id: ExternalId | None = None
 
     def __post_init__(self) -> None:
         check_name("name", self.name)
@@ -28,6 +31,23 @@ class PlayerToken(Struct):
     id: str
     name: str
     token: str
+
+
+class NewSignIn(Input, frozen=True):
+    """With a `code`, a frontend may give its own `external_id`, by which it then knows the player."""
+
+    code: Annotated[str, Meta(min_length=1, max_length=64)]
+    external_id: ExternalId | None = None
+
+    def __post_init__(self) -> None:
+        check_text("external_id", self.external_id)
+
+
+class LinkCode(Struct):
+    """The code is shown only this once. Its letter case, hyphen and spaces do not matter."""
+
+    code: str
+    expires_at: Timestamp
 
 
 class Me(Struct):

@@ -2,74 +2,102 @@
 
 from msgspec import Struct
 
-from kingas_client.wire.accounts import NewPlayer, Player, PlayerToken
+from kingas_client.wire.accounts import NewPlayer, Player, PlayerToken, SignInMethod
 from kingas_domain.errors import WrongMoment
 from kingas_projections.leaderboard import standing_of
 from kingas_projections.ledger.balances import has_balance
 from kingas_projections.progress import caught_up
 from kingas_projections.scoreboard import is_at_a_table
 from kingas_server import policy
+from kingas_server.accounts.frontends import player_known_as
 from kingas_server.accounts.identities import Identities
-from kingas_server.accounts.tokens import delete_tokens, issue_token, new_id
+from kingas_server.accounts.tokens import add_device, delete_tokens, new_id
 from kingas_server.callers import Caller
 from kingas_server.rate_limits import RateLimits
-from kingas_store.database import Database
+from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound, Unavailable
 
-# The update changes nothing. It is there to lock and return the row of a known player.
+# The update changes nothing. It returns the row of a player whom a node of the first release has just made.
 _SIGN_UP = """
-    INSERT INTO players VALUES (%s, %s, %s, %s)
-    ON CONFLICT (frontend, external_id) DO UPDATE SET name = players.name RETURNING id, name
+    INSERT INTO players (id, name, frontend, external_id) VALUES (%s, %s, %s, %s)
+    ON CONFLICT (frontend, external_id) DO UPDATE SET name = players.name RETURNING id
+"""
+_FIND = """
+    SELECT name, array_remove(frontend || ARRAY(SELECT frontend FROM frontend_links WHERE player = id), NULL), claimed
+    FROM players WHERE id = %s
 """
 
 
 class PlayerRow(Struct, frozen=True):
-    """`name` is None once the player has been erased."""
+    """`name` is None once the player has been erased. `claimed` says whether they have ever had a token."""
 
     name: str | None
-    frontend: str | None
+    frontends: list[str]
+    claimed: bool
 
 
 async def find_player(database: Database, player: str) -> PlayerRow | None:
-    rows = await database.read("SELECT name, frontend FROM players WHERE id = %s", [player])
+    rows = await database.read(_FIND, [player])
     return PlayerRow(*rows[0]) if rows else None
 
 
+async def existing_player(database: Database, player: str) -> PlayerRow:
+    if found := await find_player(database, player):
+        return found
+    raise NotFound("player")
+
+
+async def add_unclaimed_player(connection: Connection, name: str) -> str:
+    """A player without a token, who can claim the account with a link code. Gives the id."""
+    player = new_id()
+    await connection.fetch("INSERT INTO players (id, name, claimed) VALUES (%s, %s, false)", [player, name])
+    return player
+
+
 async def sign_up(
-    database: Database, limits: RateLimits, caller: Caller, address: str, new: NewPlayer, *, open_signup: bool
+    database: Database,
+    limits: RateLimits,
+    caller: Caller,
+    address: str,
+    user_agent: str | None,
+    new: NewPlayer,
+    *,
+    open_signup: bool,
 ) -> tuple[PlayerToken, bool]:
     """The player with a new token, and whether the player is new too."""
     policy.sign_up(caller, open_signup=open_signup, with_external_id=new.external_id is not None)
     if policy.is_member_of_the_public(caller):
         limits.signups.take(address)
-    fresh = new_id()
+    fresh, frontend, player = new_id(), policy.frontend_of(caller), None
     async with database.transaction() as connection:
-        [(player, name)] = await connection.fetch(
-            _SIGN_UP, [fresh, new.name, policy.frontend_of(caller), new.external_id]
-        )
-        return PlayerToken(player, name, await issue_token(connection, player)), player == fresh
+        if frontend and new.external_id:
+            player = await player_known_as(connection, frontend, new.external_id)
+        if player is None:
+            [(player,)] = await connection.fetch(_SIGN_UP, [fresh, new.name, frontend, new.external_id])
+        token = await add_device(connection, player, "frontend" if frontend else "sign_up", user_agent)
+        return token, player == fresh
 
 
 async def get_player(database: Database, caller: Caller, player: str, *, open_signup: bool) -> Player:
     policy.see_players(caller, open_signup=open_signup)
-    found, standing = await _existing(database, player), await standing_of(database, player)
+    found, standing = await existing_player(database, player), await standing_of(database, player)
     rated = standing.rated
     return Player(
         player, found.name, standing.rating, rated.partijas, rated.wins, rated.result, standing.overall
     )
 
 
-async def create_token(database: Database, caller: Caller, player: str) -> PlayerToken:
-    found = await _existing(database, player)
-    policy.issue_token(caller, player, found.frontend)
-    if found.name is None:
-        raise NotFound("player")
-    async with database.connection() as connection:
-        return PlayerToken(player, found.name, await issue_token(connection, player))
+async def create_token(
+    database: Database, caller: Caller, player: str, user_agent: str | None
+) -> PlayerToken:
+    policy.issue_token(caller, player, (await existing_player(database, player)).frontends)
+    method: SignInMethod = "frontend" if policy.frontend_of(caller) else "token"
+    async with database.transaction() as connection:
+        return await add_device(connection, player, method, user_agent, caller)
 
 
 async def revoke_tokens(database: Database, identities: Identities, caller: Caller, player: str) -> None:
-    policy.manage_player(caller, player, (await _existing(database, player)).frontend)
+    policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
     async with database.transaction() as connection:
         await delete_tokens(connection, player)
     identities.forget()
@@ -78,7 +106,7 @@ async def revoke_tokens(database: Database, identities: Identities, caller: Call
 async def erase_player(
     database: Database, identities: Identities, caller: Caller, player: str, *, force: bool
 ) -> None:
-    policy.manage_player(caller, player, (await _existing(database, player)).frontend)
+    policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
     await _require_caught_up(database, "scoreboard")
     if await is_at_a_table(database, player):
         raise WrongMoment("still_playing", "The player sits at a table that is open or in play.")
@@ -95,12 +123,6 @@ async def erase_player(
         await connection.fetch("DELETE FROM idempotency WHERE caller = %s", [player])
         await delete_tokens(connection, player)
     identities.forget()
-
-
-async def _existing(database: Database, player: str) -> PlayerRow:
-    if found := await find_player(database, player):
-        return found
-    raise NotFound("player")
 
 
 async def _require_caught_up(database: Database, projection: str) -> None:

@@ -1,9 +1,37 @@
-"""Bearer tokens. Only their hashes are stored."""
+"""Bearer tokens. Only their hashes are stored.
+
+A transaction that changes an account locks the player's row first and announces its change last, so that two
+of them cannot deadlock.
+"""
 
 import secrets
 from hashlib import sha256
 
+from kingas_client.wire.accounts import PlayerToken, SignInMethod
+from kingas_server.callers import Caller
+from kingas_server.errors import Unauthenticated
 from kingas_store.database import Connection
+from kingas_store.errors import NotFound
+from kingas_store.now import now
+
+# Each method is counted apart, so that a frontend that asks for a token daily cannot push out the player's phone.
+MOST_TOKENS_PER_METHOD = 32
+
+_ISSUE = """
+    INSERT INTO tokens (digest, id, owner, method, user_agent, created_at, last_used_at)
+    VALUES (%(digest)s, %(id)s, %(owner)s, %(method)s, %(user_agent)s, %(now)s, %(now)s)
+"""
+_RETIRE_UNUSED = """
+    DELETE FROM tokens WHERE id = ANY(ARRAY(
+        SELECT id FROM tokens WHERE owner = %s AND method = %s ORDER BY id = %s DESC, last_used_at DESC OFFSET %s
+    )) RETURNING 1
+"""
+_ANNOUNCE = """
+    WITH old AS (SELECT version FROM identity_version FOR UPDATE),
+    new AS (UPDATE identity_version SET version = gen_random_uuid() FROM old RETURNING old.version AS before,
+        identity_version.version AS after)
+    INSERT INTO identity_changes (before, after, owner) SELECT before, after, %s FROM new
+"""
 
 
 def new_id() -> str:
@@ -15,14 +43,59 @@ def digest_of(token: bytes) -> bytes:
     return sha256(token).digest()
 
 
-async def issue_token(connection: Connection, owner: str) -> str:
+async def lock_player(connection: Connection, player: str, caller: Caller | None = None) -> str:
+    """Gives the name. A node trusts a revoked token for a moment, in which it must not make a new way in."""
+    rows = await connection.fetch("SELECT name FROM players WHERE id = %s FOR NO KEY UPDATE", [player])
+    if not rows or rows[0][0] is None:
+        raise NotFound("player")
+    is_own = caller and caller.id == player
+    if (
+        caller
+        and is_own
+        and not await connection.fetch("SELECT 1 FROM tokens WHERE id = %s", [caller.token_id])
+    ):
+        raise Unauthenticated("The token has been revoked.")
+    return str(rows[0][0])
+
+
+async def issue_token(
+    connection: Connection, owner: str, method: SignInMethod | None = None, user_agent: str | None = None
+) -> str:
     token = "kg_" + secrets.token_urlsafe(32)
-    await connection.fetch(
-        "INSERT INTO tokens VALUES (%s, %s, %s)", [digest_of(token.encode()), new_id(), owner]
-    )
+    row = {"digest": digest_of(token.encode()), "id": new_id(), "owner": owner, "now": now()}
+    await connection.fetch(_ISSUE, row | {"method": method, "user_agent": user_agent})
     return token
 
 
-async def delete_tokens(connection: Connection, owner: str) -> None:
-    await connection.fetch("DELETE FROM tokens WHERE owner = %s", [owner])
-    await connection.fetch("UPDATE identity_version SET version = gen_random_uuid()")
+async def add_device(
+    connection: Connection,
+    player: str,
+    method: SignInMethod,
+    user_agent: str | None,
+    caller: Caller | None = None,
+) -> PlayerToken:
+    """A token for a player. Past the limit, it replaces the one that has gone unused longest."""
+    name = await lock_player(connection, player, caller)
+    if await connection.fetch(
+        "UPDATE players SET claimed = true WHERE id = %s AND NOT claimed RETURNING 1", [player]
+    ):
+        # Whoever added the player by name must not keep a way in.
+        await connection.fetch("DELETE FROM link_codes WHERE player = %s", [player])
+    kept = caller.token_id if caller else ""
+    retired = await connection.fetch(_RETIRE_UNUSED, [player, method, kept, MOST_TOKENS_PER_METHOD - 1])
+    token = await issue_token(connection, player, method, user_agent)
+    if retired:
+        await announce_change(connection, player)
+    return PlayerToken(player, name, token)
+
+
+async def delete_tokens(connection: Connection, owner: str, *, but: str = "") -> None:
+    """Unused link codes go too, since a lost device could have made one."""
+    await connection.fetch("DELETE FROM link_codes WHERE player = %s", [owner])
+    await connection.fetch("DELETE FROM tokens WHERE owner = %s AND id <> %s", [owner, but])
+    await announce_change(connection, owner)
+
+
+async def announce_change(connection: Connection, owner: str) -> None:
+    """Makes every node forget the tokens and the name that it has cached for this player or key."""
+    await connection.fetch(_ANNOUNCE, [owner])

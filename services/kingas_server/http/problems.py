@@ -10,7 +10,7 @@ from msgspec.json import encode
 
 from kingas_client.wire.common import Problem
 from kingas_domain.errors import AgainstTheRules, Refusal, UnknownEvent, WrongMoment
-from kingas_server.errors import Forbidden, Malformed, Throttled, TooLarge, Unauthenticated
+from kingas_server.errors import Forbidden, Malformed, Throttled, TooLarge, Unauthenticated, WrongCredentials
 from kingas_server.http.requests import brief, parameters_of
 from kingas_server.http.responses import RawResponse
 from kingas_store.database import OUTAGES
@@ -21,6 +21,7 @@ log = logging.getLogger("kingas.http")
 _STATUSES: dict[type[Refusal], int] = {
     Malformed: 400,
     Unauthenticated: 401,
+    WrongCredentials: 401,
     Forbidden: 403,
     NotFound: 404,
     WrongMoment: 409,

@@ -29,6 +29,7 @@ ONLY_IN_FORGERIES = {
 REFUSALS = {
     "Malformed": (400, 1, "malformed"),
     "Unauthenticated": (401, 1, "unauthenticated"),
+    "WrongCredentials": (401, 1, "wrong_credentials"),
     "Forbidden": (403, 1, "forbidden"),
     "NotFound": (404, 1, "not_found"),
     "WrongMoment": (409, 0, None),

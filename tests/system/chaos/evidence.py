@@ -16,6 +16,8 @@ _LOG_TABLES = ("streams", "events", "secrets", "feed", "outbox")
 _NO_READ_MODELS = (
     *_LOG_TABLES,
     *("idempotency", "players", "staff_keys", "tokens", "identity_version", "signing_keys", "migrations"),
+    *("identity_changes", "passwords", "passkeys", "passkey_challenges", "recoveries", "link_codes"),
+    *("frontend_links", "guesses"),
 )
 
 

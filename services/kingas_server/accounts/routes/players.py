@@ -22,11 +22,14 @@ async def create_player(
     limits: Injected[RateLimits],
     caller: Injected[Caller],
     address: Injected[str],
+    user_agent: Injected[str | None],
     open_signup: Injected[bool],
     data: JSONBody[NewPlayer],
 ) -> Response[PlayerToken]:
     """Sign up. For a frontend, a known `external_id` gives 200, the same player and a new token."""
-    player, is_new = await players.sign_up(database, limits, caller, address, data, open_signup=open_signup)
+    player, is_new = await players.sign_up(
+        database, limits, caller, address, user_agent, data, open_signup=open_signup
+    )
     return Response(player, status_code=201 if is_new else 200)
 
 
@@ -46,10 +49,13 @@ async def get_player(
 
 @post("/v1/players/{id:str}/tokens", guards=[Allow(policy.issue_token)])
 async def create_token(
-    database: Injected[Database], caller: Injected[Caller], id: FromPath[str]
+    database: Injected[Database],
+    caller: Injected[Caller],
+    user_agent: Injected[str | None],
+    id: FromPath[str],
 ) -> PlayerToken:
     """A token for another device."""
-    return await players.create_token(database, caller, id)
+    return await players.create_token(database, caller, id, user_agent)
 
 
 @delete("/v1/players/{id:str}/tokens", guards=[Allow(policy.manage_player)])

@@ -1,0 +1,19 @@
+"""Signing in: a credential is exchanged for a new token."""
+
+from kingas_client.wire.accounts import NewSignIn, PlayerToken
+from kingas_server import policy
+from kingas_server.accounts import guesses
+from kingas_server.accounts.link_codes import redeem_link_code
+from kingas_server.callers import Caller
+from kingas_store.database import Database
+
+
+async def sign_in(
+    database: Database, caller: Caller, address: str, user_agent: str | None, new: NewSignIn
+) -> PlayerToken:
+    frontend = policy.sign_in(caller, with_external_id=new.external_id is not None)
+    # Anyone can make a player, so only a key is a source of its own.
+    source = address if policy.is_member_of_the_public(caller) else caller.actor
+    link = (frontend, new.external_id) if frontend and new.external_id else None
+    async with guesses.guessing(database, guesses.at_a_code(source, new.external_id)):
+        return await redeem_link_code(database, new.code, user_agent, link)

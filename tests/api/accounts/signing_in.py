@@ -1,0 +1,24 @@
+"""What the tests of accounts share."""
+
+from tests.support.api import Caller
+
+WRONG = (401, "wrong_credentials")
+THROTTLED = (429, "too_many_guesses")
+
+
+def attempt(caller, **credentials):
+    return caller.send("POST", "/v1/sign-ins", credentials)
+
+
+def sign_in(caller, **credentials):
+    answer = attempt(caller, **credentials)
+    assert answer.status_code == 201, answer.text
+    return Caller(caller.server, answer.json()["token"], answer.json()["id"])
+
+
+def link_code(player, issuer=None):
+    return (issuer or player).post(f"/v1/players/{player.id}/link-codes")["code"]
+
+
+def is_dead(caller):
+    return caller.send("GET", "/v1/me").status_code == 401
