@@ -74,6 +74,11 @@ async def _apply(connection: Connection, events: list[Placed[e.TableEvent]]) -> 
                 | e.PartijaCancelled()
                 | e.DisputeOpened()
                 | e.DisputeRuled()
+                | e.SeatWentAway()
+                | e.SeatCameBack()
+                | e.PartijaEnded()
+                | e.RematchOffered()
+                | e.SeatsReserved()
             ):
                 pass
             case _:

@@ -1,6 +1,6 @@
 """The score sheet of every partija. The lobby and a player's history are lists of these."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, assert_never
 
 from msgspec import Struct, field
@@ -24,6 +24,9 @@ class ScoreboardRow(Struct):
     scores: list[tuple[int, ...]] = field(default_factory=list)
     settled: e.PartijaSettled | None = None
     open_disputes: int = 0
+    away: list[int] = field(default_factory=list)
+    ended: e.EndingCause | None = None
+    reserved_for: list[str] = field(default_factory=list)
 
     @property
     def players(self) -> list[str]:
@@ -36,7 +39,8 @@ _SHEETS = Documents(
     lambda sheet: {
         "position": sheet.position,
         "status": sheet.status,
-        "public": sheet.terms.visibility == "public",
+        # A rematch has no seat for a stranger, so it stays out of the lobby.
+        "public": sheet.terms.visibility == "public" and not (sheet.reserved_for and sheet.status == "open"),
     },
 )
 _Event = e.TableEvent | e.DealScored
@@ -44,7 +48,7 @@ _Event = e.TableEvent | e.DealScored
 
 def _mark(sheet: ScoreboardRow, event: _Event) -> None:
     match event:
-        case e.PartijaOpened():
+        case e.PartijaOpened() | e.RematchOffered():
             pass
         case e.SeatTaken():
             sheet.seats[event.seat] = event
@@ -66,6 +70,14 @@ def _mark(sheet: ScoreboardRow, event: _Event) -> None:
             sheet.open_disputes -= 1
             if event.scores is not None:
                 sheet.scores[event.deal - 1] = event.scores
+        case e.SeatWentAway():
+            sheet.away = sorted({*sheet.away, event.seat})
+        case e.SeatCameBack():
+            sheet.away = [seat for seat in sheet.away if seat != event.seat]
+        case e.PartijaEnded():
+            sheet.ended = event.cause
+        case e.SeatsReserved():
+            sheet.reserved_for = [player for player in event.players if player]
         case _:
             assert_never(event)
 
@@ -73,7 +85,7 @@ def _mark(sheet: ScoreboardRow, event: _Event) -> None:
 def _members(sheet: ScoreboardRow) -> list[dict[str, Any]]:
     return [
         {"id": sheet.id, "member": member, "position": sheet.position, "seated": member in sheet.players}
-        for member in {sheet.terms.opened_by, *sheet.players}
+        for member in {sheet.terms.opened_by, *sheet.players, *sheet.reserved_for}
     ]
 
 
@@ -85,7 +97,7 @@ async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
             sheets[event.stream] = ScoreboardRow(event.stream, event.position, event.at, terms)
         _mark(sheets[event.stream], event.data)
     await _SHEETS.save(connection, sheets)
-    seating = e.PartijaOpened | e.SeatTaken | e.SeatLeft
+    seating = e.PartijaOpened | e.SeatTaken | e.SeatLeft | e.SeatsReserved
     if reseated := {event.stream for event in events if isinstance(event.data, seating)}:
         rows = [row for partija in reseated for row in _members(sheets[partija])]
         await replace_rows(connection, "scoreboard_members", reseated, rows)
@@ -167,3 +179,15 @@ async def is_at_a_table(database: Database, player: str) -> bool:
             [player],
         )
     )
+
+
+async def in_play_and_never_due(database: Database, *, but: Collection[str], limit: int) -> list[str]:
+    """The first release stores no `due_at` for a partija in play without a clock."""
+    rows = await database.read(
+        """
+        SELECT id FROM scoreboards JOIN streams USING (id)
+        WHERE status = 'playing' AND due_at IS NULL AND id <> ALL(%s) LIMIT %s
+        """,
+        [list(but), limit],
+    )
+    return [partija for (partija,) in rows]

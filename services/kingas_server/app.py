@@ -27,14 +27,14 @@ from kingas_server.operations import routes as operations
 from kingas_server.pages.routes import page_handler
 from kingas_server.paging import Paging
 from kingas_server.tables.playing import make_move
-from kingas_server.tables.routes import playing, records, replay, scoreboards, seating
+from kingas_server.tables.routes import leaving, playing, records, replay, scoreboards, seating
 
 # The API by tag. A generated client has a namespace for each, and /docs a chapter.
 API = {
     "players": players.HANDLERS,
     "accounts": sign_ins.HANDLERS,
     "tables": seating.HANDLERS,
-    "playing": playing.HANDLERS,
+    "playing": [*playing.HANDLERS, *leaving.HANDLERS],
     "following": live.HANDLERS,
     "scoreboards": scoreboards.HANDLERS,
     "replay": replay.HANDLERS,

@@ -49,7 +49,7 @@ class Node:
         self.log = Log(self.database)
         self.partijas = Streams(PARTIJA, self.database, self.writer)
         self.payments = Streams(PAYMENT, self.database, self.writer)
-        self.timekeeper = Timekeeper(self.partijas)
+        self.timekeeper = Timekeeper(self.partijas, self.database)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
 
         self.partijas.on_change = self.timekeeper.notice

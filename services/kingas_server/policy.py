@@ -68,6 +68,7 @@ def may_read(caller: Caller, state: Partija) -> bool:
         or state.terms.visibility == "public"
         or caller.role in _OFFICIALS
         or caller.actor == state.terms.opened_by
+        or state.keeps_a_seat_for(caller.id)
     )
 
 
@@ -108,7 +109,7 @@ def cancel_partija(caller: Caller, state: Partija) -> None:
 
 @_open_to(frozenset({"player"}))
 def take_seat(caller: Caller, state: Partija, invite: str | None) -> None:
-    seated = state.seat_of(caller.id) is not None
+    seated = state.seat_of(caller.id) is not None or state.keeps_a_seat_for(caller.id)
     if not (seated or caller.actor == state.terms.opened_by or _is_invited(state, invite)):
         read_partija(caller, state)
         if state.terms.stake:
@@ -139,6 +140,16 @@ def make_move(caller: Caller, state: Partija) -> int:
         read_partija(caller, state)
         raise Forbidden("You have no seat at this table.", "not_seated")
     return seat
+
+
+@_open_to(_SIGNED_IN)
+def come_back(caller: Caller, state: Partija, seat: int) -> None:
+    if make_move(caller, state) != seat:
+        raise Forbidden(f"Only seat {seat} itself can say that it is back.")
+
+
+def may_end_at_once(caller: Caller) -> bool:
+    return caller.role in _ADMINS
 
 
 def _is_invited(state: Partija, invite: str | None) -> bool:

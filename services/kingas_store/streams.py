@@ -49,18 +49,30 @@ class Streams(Generic[State, Command]):
         return snapshot
 
     async def start(
-        self, stream: str, fact: Fact, *, key: IdempotencyKey | None = None, author: str | None = None
+        self,
+        stream: str,
+        fact: Fact,
+        then: Sequence[Command] = (),
+        *,
+        key: IdempotencyKey | None = None,
+        author: str | None = None,
     ) -> Snapshot[State]:
-        """Make a stream with its first event. `author` marks the secret as their free text, which can be erased."""
+        """Make a stream from its first event and any commands that go with it.
+
+        `author` marks the secrets as free text, which is erased with its author.
+        """
 
         async def append() -> Snapshot[State]:
-            aggregate, at = self._aggregate, now()
+            aggregate, at, facts = self._aggregate, now(), [fact]
             state = aggregate.begin(stream, fact.event, fact.secret or Secret(), at)
-            events, due = seal(stream, Head(), at, [fact], salt), aggregate.due_at(state)
+            for command in then:
+                decision = aggregate.decide(state, command, len(facts), at)
+                state, facts = decision.state, facts + decision.facts
+            events, due = seal(stream, Head(), at, facts, salt), aggregate.due_at(state)
             await self._writer.append(
                 stream, Head(), events, kind=aggregate.kind, due_at=due, author=author, key=key
             )
-            snapshot = Snapshot(state, Head(1, events[0].hash), at)
+            snapshot = Snapshot(state, Head(events[-1].seq, events[-1].hash), at)
             self._keep(stream, snapshot, None)
             return snapshot
 
@@ -89,6 +101,14 @@ class Streams(Generic[State, Command]):
             [at, self._aggregate.kind, list(but), limit],
         )
         return [stream for (stream,) in rows]
+
+    async def reschedule(self, stream: str, head: Head, due: Timestamp | None) -> None:
+        """Say when a stream is next due, unless an append after this head has said so."""
+        async with self._database.connection() as connection:
+            await connection.fetch(
+                "UPDATE streams SET due_at = %s::timestamptz WHERE id = %s AND hash = %s",
+                [due, stream, head.hash],
+            )
 
     async def _execute(
         self, stream: str, plan: Plan[State, Command], key: IdempotencyKey | None, author: str | None

@@ -98,7 +98,17 @@ def test_the_shuffle_gives_the_published_vectors(page):
 
 
 @pytest.mark.parametrize(
-    ("name", "deals"), [("shuffled", 12), ("ruled", 12), ("voided", 2), ("unfinished", 1), ("cancelled", 0)]
+    ("name", "deals"),
+    [
+        ("shuffled", 12),
+        ("ruled", 12),
+        ("voided", 2),
+        ("unfinished", 1),
+        ("cancelled", 0),
+        ("ended", 2),
+        ("rematch", 1),
+        ("idle", 2),
+    ],
 )
 def test_a_frozen_record_is_sound(check, name, deals):
     verdict = check((RECORDS / f"{name}.json").read_bytes())

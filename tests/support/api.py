@@ -80,6 +80,15 @@ class Partija:
         seat = self.view()["to_move"]
         return self.players[seat], self.view(seat)
 
+    def leave(self, seat):
+        """The seat goes away. Gives its view."""
+        return self.players[seat]._succeed("PUT", f"{self.path}/seats/{seat}/away")
+
+    def vote(self, *seats):
+        """These seats vote to end the partija."""
+        for seat in seats:
+            self.players[seat].post(f"{self.path}/ending")
+
     def seed_moves(self, moves):
         """As `play_moves`, but written straight to the store: for moves that only set the scene."""
         seed_moves(self.server, self.id, moves)

@@ -7,6 +7,7 @@ import msgspec
 from kingas_domain.events import Secret
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move
+from kingas_domain.partija.clock import clock_move, stand_in
 from kingas_domain.partija.commands import MakeMove, TakeSeat
 from kingas_domain.partija.decide import decide
 from kingas_domain.partija.envelopes import decode_envelope
@@ -68,6 +69,8 @@ class OfflinePartija:
 
     def move_at_random(self):
         self.wait(self.random.randrange(900))
+        if self.state.deal.to_move in self.state.away:
+            return self.move(clock_move(self.state.deal), stand_in(self.state))
         return self.move(self.random.choice(legal_moves(self.state.deal)))
 
     def play(self, until=lambda state: False):

@@ -54,6 +54,10 @@ class Clock:
         """Does nothing if that time has passed."""
         self._add(max(0, (to_ms(timestamp) + round(1000 * plus_s)) * 10**6 - self.time_ns()))
 
+    def set_to(self, timestamp):
+        """Also backwards, so call it before a node starts."""
+        self._add(to_ms(timestamp) * 10**6 - self.time_ns())
+
     def _add(self, ns):
         self._shared[:] = _OFFSET_NS.pack(_OFFSET_NS.unpack(self._shared)[0] + ns)
 

@@ -3,14 +3,14 @@
 from kingas_domain.cards import HEIGHT
 from kingas_domain.games.deal import Deal
 from kingas_domain.games.legality import legal_moves
-from kingas_domain.games.moves import Cut, Move, Play, TurnForHighest
+from kingas_domain.games.moves import Cut, Move, Mover, Play, TurnForHighest
 from kingas_domain.partija.state import Partija
 from kingas_domain.timestamps import Timestamp, later, to_ms
 
 
 def deadline(state: Partija) -> Timestamp | None:
     clock = state.terms.clock
-    if clock is None or (deal := state.in_play) is None:
+    if clock is None or (deal := state.in_play) is None or state.paused:
         return None
     return later(state.turn_began, 1000 * clock.move_s + state.reserves_ms[deal.to_move])
 
@@ -23,6 +23,11 @@ def overtime_ms(state: Partija, at: Timestamp) -> int:
 
 def reserve_left(state: Partija, seat: int, at: Timestamp) -> int | None:
     return max(0, state.reserves_ms[seat] - overtime_ms(state, at)) if state.terms.clock else None
+
+
+def stand_in(state: Partija) -> Mover:
+    """Who moves for an away seat. With money at stake the server must have no choice."""
+    return "clock" if state.terms.stake else "bot"
 
 
 def clock_move(deal: Deal) -> Move:

@@ -59,4 +59,52 @@ class Rule(Value, frozen=True):
     reason: str
 
 
-Command = TakeSeat | LeaveSeat | Cancel | MakeMove | RestartClock | OpenDispute | Rule
+class MarkAway(Value, frozen=True):
+    seat: int
+    marked_by: int
+
+
+class ComeBack(Value, frozen=True):
+    seat: int
+
+
+class VoteToEnd(Value, frozen=True):
+    seat: int
+
+
+class WithdrawVote(Value, frozen=True):
+    seat: int
+
+
+class End(Value, frozen=True):
+    """End without a vote. Nobody ends it when it has been idle for too long."""
+
+    ended_by: str | None
+
+
+class OfferRematch(Value, frozen=True):
+    seat: int
+    partija: str
+
+
+class ReserveSeats(Value, frozen=True):
+    rematch_of: str
+    players: tuple[str | None, ...]
+
+
+Command = (
+    TakeSeat
+    | LeaveSeat
+    | Cancel
+    | MakeMove
+    | RestartClock
+    | OpenDispute
+    | Rule
+    | MarkAway
+    | ComeBack
+    | VoteToEnd
+    | WithdrawVote
+    | End
+    | OfferRematch
+    | ReserveSeats
+)

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from kingas_domain.aggregate import Aggregate, Decision
 from kingas_domain.partija import commands as c
-from kingas_domain.partija import disputes, play, seating
+from kingas_domain.partija import disputes, leaving, play, rematch, seating
 from kingas_domain.partija.due import due_at
 from kingas_domain.partija.events import PartijaEvent
 from kingas_domain.partija.evolve import begin, evolve, fold
@@ -30,6 +30,20 @@ def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Parti
             disputes.open_dispute(decision, command)
         case c.Rule():
             disputes.rule(decision, command)
+        case c.MarkAway():
+            leaving.mark_away(decision, command)
+        case c.ComeBack():
+            leaving.come_back(decision, command)
+        case c.VoteToEnd():
+            leaving.vote_to_end(decision, command)
+        case c.WithdrawVote():
+            leaving.withdraw_vote(decision, command)
+        case c.End():
+            leaving.end(decision, command)
+        case c.OfferRematch():
+            rematch.offer(decision, command)
+        case c.ReserveSeats():
+            rematch.reserve_seats(decision, command)
         case _:
             assert_never(command)
     return decision

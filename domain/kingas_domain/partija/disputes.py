@@ -61,8 +61,9 @@ def open_dispute(decision: PartijaDecision, command: OpenDispute) -> None:
         first, last = state.played[number - 1].first_turn, state.played[number - 1].end_turn - 1
         # The last frame has no move, and belongs to the last deal.
         last += number == DEALS
-    elif not by_seat and state.in_play and state.in_play.number == number:
-        first, last = state.in_play.first_turn, state.turn
+    # A seat may dispute an unscored deal only once the partija has ended in it, and its cards are open.
+    elif state.deal and state.deal.number == number and (state.ended or not by_seat):
+        first, last = state.deal.first_turn, state.turn
     else:
         raise _not_scored(number)
     if command.turn is not None and not first <= command.turn <= last:

@@ -11,6 +11,7 @@ from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat, Seat
 
 Outcome = Literal["dismissed", "adjusted", "void"]
+EndingCause = Literal["vote", "idle", "admin"]
 
 
 class PartijaOpened(Event, frozen=True):
@@ -197,6 +198,58 @@ class PartijaVoided(Event, frozen=True):
     pack: Cards | None
 
 
+class SeatWentAway(Event, frozen=True):
+    """The server moves for this seat until it comes back. `marked_by` is the seat that said so."""
+
+    type = "seat_went_away"
+    seat: Seat
+    marked_by: Seat
+
+
+class SeatCameBack(Event, frozen=True):
+    type = "seat_came_back"
+    seat: Seat
+
+
+class VoteCast(Event, frozen=True):
+    """A vote to end the partija. It lapses when the deal is scored, or when its seat goes away."""
+
+    type = "vote_cast"
+    seat: Seat
+
+
+class VoteWithdrawn(Event, frozen=True):
+    type = "vote_withdrawn"
+    seat: Seat
+
+
+class PartijaEnded(Event, frozen=True):
+    """Play stops early. The deal in play counts for nothing: here are its seed, and its pack as it lay."""
+
+    type = "partija_ended"
+    cause: EndingCause
+    ended_by: str | None
+    deal: DealNumber
+    seed: str
+    pack: Cards
+
+
+class RematchOffered(Event, frozen=True):
+    """`partija` is the new table."""
+
+    type = "rematch_offered"
+    seat: Seat
+    partija: str
+
+
+class SeatsReserved(Event, frozen=True):
+    """This table is a rematch, and each seat is kept for its player: null for a bot."""
+
+    type = "seats_reserved"
+    rematch_of: str
+    players: BySeat[str | None]
+
+
 # What happens to a partija as a whole. The read models match these exhaustively.
 TableEvent = (
     PartijaOpened
@@ -208,6 +261,11 @@ TableEvent = (
     | DisputeRuled
     | PartijaCancelled
     | PartijaVoided
+    | SeatWentAway
+    | SeatCameBack
+    | PartijaEnded
+    | RematchOffered
+    | SeatsReserved
 )
 # What happens within a deal. These are most of the log, so the read models do not even decode them.
 PlayEvent = (
@@ -220,5 +278,7 @@ PlayEvent = (
     | Passed
     | TrickTaken
     | ClockRestarted
+    | VoteCast
+    | VoteWithdrawn
 )
 PartijaEvent = TableEvent | PlayEvent | DealScored

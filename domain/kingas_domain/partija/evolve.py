@@ -14,7 +14,7 @@ from kingas_domain.games.legality import PLAYS
 from kingas_domain.money.settlement import totals_of
 from kingas_domain.partija import events as e
 from kingas_domain.partija.envelopes import PartijaEnvelope
-from kingas_domain.partija.state import Dispute, Partija, Played, PreviousDeal
+from kingas_domain.partija.state import Dispute, MissedMove, Partija, Played, PreviousDeal
 from kingas_domain.proof.shuffle import cut
 from kingas_domain.terms import RULESET
 from kingas_domain.timestamps import Timestamp
@@ -84,7 +84,7 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
         case e.SeatLeft():
             return replace(state, seats=put(state.seats, event.seat, None))
         case e.PartijaStarted():
-            return replace(state, status="playing", turn_began=at)
+            return replace(state, status="playing", turn_began=at, moved_at=at)
         case e.ClockRestarted():
             return replace(state, turn_began=at)
         case e.PartijaSettled():
@@ -97,6 +97,23 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
             return replace(state, status="cancelled")
         case e.PartijaVoided():
             return replace(state, status="void", settled=None)
+        case e.SeatWentAway():
+            return _went_away(state, event.seat)
+        case e.SeatCameBack():
+            # Nobody was waiting during a pause, so the turn starts afresh after it.
+            began = at if state.paused else state.turn_began
+            away = _without(state.away, event.seat)
+            return _changed_mind(replace(state, away=away, turn_began=began), event.seat)
+        case e.VoteCast():
+            return replace(state, votes=_with(state.votes, event.seat))
+        case e.VoteWithdrawn():
+            return _changed_mind(replace(state, votes=_without(state.votes, event.seat)), event.seat)
+        case e.PartijaEnded():
+            return replace(state, ended=event)
+        case e.RematchOffered():
+            return replace(state, rematches=(*state.rematches, event.partija))
+        case e.SeatsReserved():
+            return replace(state, reserved=event)
         case e.PartijaOpened():
             raise UnknownEvent(f"Event {seq} opens a partija that is already open.")
         case _:
@@ -113,7 +130,36 @@ def _moved(state: Partija, event: e.Moved, at: Timestamp, deal: Deal) -> Partija
     reserves = state.reserves_ms
     if event.reserve_ms is not None and event.reserve_ms != reserves[event.seat]:
         reserves = put(reserves, event.seat, event.reserve_ms)
-    return replace(state, deal=deal, turn=event.turn + 1, turn_began=at, reserves_ms=reserves)
+    state = replace(state, deal=deal, turn=event.turn + 1, turn_began=at, moved_at=at, reserves_ms=reserves)
+    seat = event.seat
+    if event.by != "player" and not state.is_bot(seat):
+        missed = (*state.missed[seat], MissedMove(deal.number, event.turn, event.move, event.by))
+        timed_out = state.timed_out if seat in state.away else _with(state.timed_out, seat)
+        return replace(state, missed=put(state.missed, seat, missed), timed_out=timed_out)
+    if state.missed[seat]:
+        return replace(state, missed=put(state.missed, seat, ()), timed_out=_without(state.timed_out, seat))
+    return state
+
+
+def _went_away(state: Partija, seat: int) -> Partija:
+    return replace(
+        state,
+        away=_with(state.away, seat),
+        votes=_without(state.votes, seat),
+        timed_out=_without(state.timed_out, seat),
+    )
+
+
+def _changed_mind(state: Partija, seat: int) -> Partija:
+    return replace(state, changes_of_mind=put(state.changes_of_mind, seat, state.changes_of_mind[seat] + 1))
+
+
+def _with(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    return tuple(sorted({*seats, seat}))
+
+
+def _without(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    return tuple([other for other in seats if other != seat])
 
 
 def _laid(deal: Deal, seat: int, card: Card) -> Deal:
@@ -186,6 +232,7 @@ def _scored(state: Partija, deal: Deal, event: e.DealScored) -> Partija:
         played=(*state.played, Played(event, deal.dealer, deal.first_turn, state.turn, deal.trump)),
         scores=scores,
         totals=totals_of(scores),
+        votes=(),
     )
 
 

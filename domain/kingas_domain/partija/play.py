@@ -12,7 +12,7 @@ from kingas_domain.games.tricks import winner
 from kingas_domain.games.trumps import fix_trump
 from kingas_domain.money.settlement import settle
 from kingas_domain.partija import events as e
-from kingas_domain.partija.clock import clock_move, deadline, reserve_left
+from kingas_domain.partija.clock import clock_move, deadline, reserve_left, stand_in
 from kingas_domain.partija.commands import MakeMove, RestartClock
 from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.terms import DEALS
@@ -69,25 +69,51 @@ def start_deal(decision: PartijaDecision, number: int, dealer: int) -> None:
         _deal_cards(decision, number, dealer)
 
 
-def _deal_at(state: Partija, turn: int) -> Deal:
-    if turn != state.turn:
-        raise WrongMoment("stale_turn", f"The partija is at turn {state.turn}, not {turn}.")
+def settle_first(decision: PartijaDecision) -> None:
+    terms = decision.state.terms
+    until = later(decision.at, 1000 * terms.dispute_window_s)
+    decision.emit(settle(1, decision.state.totals, terms.stake, until))
+
+
+def require_present(state: Partija, seat: int) -> None:
+    if seat in state.away:
+        raise WrongMoment("seat_away", f"Seat {seat} is away, and must come back first.")
+
+
+def require_in_play(state: Partija) -> Deal:
     if (deal := state.in_play) is None:
         raise WrongMoment("not_playing", f"The partija is not in play: its status is {state.status}.")
     return deal
 
 
+def _deal_at(state: Partija, turn: int) -> Deal:
+    if turn != state.turn:
+        raise WrongMoment("stale_turn", f"The partija is at turn {state.turn}, not {turn}.")
+    return require_in_play(state)
+
+
 def _check_mover(decision: PartijaDecision, deal: Deal, command: MakeMove) -> None:
-    if command.by == "clock":
-        due = deadline(decision.state)
+    state, seat, by = decision.state, command.seat, command.by
+    if state.away:
+        if by == "player":
+            require_present(state, seat)
+        if state.paused:
+            raise WrongMoment("paused", "Nothing moves while every person is away.")
+    if seat in state.away:
+        if by != stand_in(state):
+            raise AgainstTheRules(
+                "wrong_mover", f"At this table the {stand_in(state)} moves for an away seat."
+            )
+    elif by == "clock":
+        due = deadline(state)
         if due is None or decision.at < due:
             raise WrongMoment("not_due", "The clock moved before the seat's time had run out.")
-        if command.move != clock_move(deal):
-            raise AgainstTheRules(
-                "not_the_clocks_move", "The clock did not make the move that the rules give it."
-            )
-    elif (command.by == "bot") != decision.state.is_bot(command.seat):
-        raise AgainstTheRules("wrong_mover", f"Seat {command.seat} is not a {command.by}'s.")
+    elif (by == "bot") != state.is_bot(seat):
+        raise AgainstTheRules("wrong_mover", f"Seat {seat} is not a {by}'s.")
+    if by == "clock" and command.move != clock_move(deal):
+        raise AgainstTheRules(
+            "not_the_clocks_move", "The clock did not make the move that the rules give it."
+        )
 
 
 def _deal_cards(decision: PartijaDecision, number: int, dealer: int) -> None:
@@ -118,6 +144,4 @@ def _after_card(decision: PartijaDecision, turn: int) -> None:
     if deal.number < DEALS:
         start_deal(decision, deal.number + 1, left_of(deal.dealer))
     else:
-        terms = decision.state.terms
-        until = later(decision.at, 1000 * terms.dispute_window_s)
-        decision.emit(settle(1, decision.state.totals, terms.stake, until))
+        settle_first(decision)

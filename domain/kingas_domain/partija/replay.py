@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kingas_domain.events import Secret
 from kingas_domain.games.moves import Move, Mover
 from kingas_domain.partija.envelopes import PartijaEnvelope
-from kingas_domain.partija.events import Moved
+from kingas_domain.partija.events import Moved, PartijaEnded
 from kingas_domain.partija.evolve import advance, fold
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import Names, View, view_of
@@ -14,11 +14,14 @@ from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Seat, Value
 
 
-class FrameMove(Value, frozen=True):
+class FrameMove(Value, frozen=True, omit_defaults=True):
+    """`away` is there, and true, if the clock or the bot made it for a seat that was away."""
+
     seat: Seat
     move: Move
     by: Mover
     at: Timestamp
+    away: bool = False
 
 
 class Frame(Value, frozen=True):
@@ -57,18 +60,22 @@ def transactions(log: Sequence[PartijaEnvelope]) -> Iterator[Sequence[PartijaEnv
 
 
 def steps(log: Sequence[PartijaEnvelope], secret: Secret) -> Iterator[Step]:
-    """One step for each turn so far, and none before play starts. No later event changes a step's table."""
+    """One step for each turn so far, and none before play starts.
+
+    No later event changes a step's table, except that an early end finishes the last one.
+    """
     state, seq = fold(log[:1], secret), 1
     since: list[PartijaEnvelope] = []
     for events in transactions(log[1:]):
         first = events[0]
         since += events
-        if isinstance(first.data, Moved):
-            move = FrameMove(first.data.seat, first.data.move, first.data.by, first.at)
-            yield Step(state, Head(seq, log[seq - 1].hash), move, tuple(since))
-        elif state.deal:
+        if state.deal and not isinstance(first.data, Moved | PartijaEnded):
             continue
-        state, seq, since = advance(state, since), events[-1].seq, []
+        after = advance(state, since)
+        if isinstance(moved := first.data, Moved):
+            move = FrameMove(moved.seat, moved.move, moved.by, first.at, moved.seat in after.away)
+            yield Step(state, Head(seq, log[seq - 1].hash), move, tuple(since))
+        state, seq, since = after, events[-1].seq, []
     if state.deal:
         yield Step(state, Head(seq, log[seq - 1].hash), None, ())
 

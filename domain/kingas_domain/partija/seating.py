@@ -4,6 +4,7 @@ from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.partija.commands import Cancel, LeaveSeat, TakeSeat
 from kingas_domain.partija.events import PartijaCancelled, PartijaStarted, SeatLeft, SeatTaken
 from kingas_domain.partija.play import start_deal
+from kingas_domain.partija.rematch import reserved_seat
 from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.proof.shuffle import draw_first_dealer
 from kingas_domain.terms import DAY_S
@@ -27,7 +28,10 @@ def take_seat(decision: PartijaDecision, command: TakeSeat) -> None:
     _require_open(state)
     if decision.seq >= MOST_SEATING_EVENTS:
         raise WrongMoment("too_many", "Seats have changed hands too often at this table: open a new one.")
-    seat = state.seats.index(None) if command.seat is None else command.seat
+    if state.reserved:
+        seat = reserved_seat(state, state.reserved, command)
+    else:
+        seat = state.seats.index(None) if command.seat is None else command.seat
     if state.seats[seat]:
         raise WrongMoment("seat_taken", f"Seat {seat} is taken.")
     decision.emit(SeatTaken(seat, command.player, command.entropy))

@@ -6,13 +6,16 @@ from kingas_domain.aggregate import Decision
 from kingas_domain.cards import Cards
 from kingas_domain.events import Secret
 from kingas_domain.games.deal import Charge, Deal, SeatMove, Trick
+from kingas_domain.games.moves import Move, Mover
 from kingas_domain.partija.events import (
     DealScored,
     DisputeOpened,
     DisputeRuled,
+    PartijaEnded,
     PartijaEvent,
     PartijaOpened,
     PartijaSettled,
+    SeatsReserved,
     SeatTaken,
 )
 from kingas_domain.proof.shuffle import shuffled_pack
@@ -44,6 +47,15 @@ class Played(Value, frozen=True):
     ruled_scores: tuple[int, ...] | None = None
 
 
+class MissedMove(Value, frozen=True):
+    """A move that the server made for a person who was out of time, or away."""
+
+    deal: int
+    turn: int
+    move: Move
+    by: Mover
+
+
 # Reasons are not here: they can be erased, and a cached state would keep them.
 class Dispute(Value, frozen=True):
     opened: DisputeOpened
@@ -72,6 +84,19 @@ class Partija(Value, frozen=True):
     totals: tuple[int, ...] = ZEROS
     settled: PartijaSettled | None = None
     disputes: tuple[Dispute, ...] = ()
+    # The time of the last move, or else of the start. Unlike `turn_began`, nothing else renews it.
+    moved_at: Timestamp = ""
+    # Seats, in order. `timed_out` are those that are not away, and whose latest move the clock made.
+    away: tuple[int, ...] = ()
+    votes: tuple[int, ...] = ()
+    timed_out: tuple[int, ...] = ()
+    # By seat: the moves made for it since its own last one, and how often it came back or withdrew a vote.
+    missed: tuple[tuple[MissedMove, ...], ...] = ((), (), (), ())
+    changes_of_mind: tuple[int, ...] = ZEROS
+    ended: PartijaEnded | None = None
+    # The tables offered as its rematch, of which all but the last were cancelled.
+    rematches: tuple[str, ...] = ()
+    reserved: SeatsReserved | None = None
 
     def __repr__(self) -> str:
         return f"Partija({self.id}, {self.status}, turn {self.turn})"
@@ -79,6 +104,11 @@ class Partija(Value, frozen=True):
     @property
     def in_play(self) -> Deal | None:
         return self.deal if self.status == "playing" else None
+
+    @property
+    def paused(self) -> bool:
+        """While every person is away, nothing moves."""
+        return bool(self.away) and len(self.away) == len(self.players)
 
     @property
     def players(self) -> list[str]:
@@ -99,14 +129,17 @@ class Partija(Value, frozen=True):
                     return sitter.seat
         return None
 
+    def keeps_a_seat_for(self, player: str | None) -> bool:
+        return player is not None and self.reserved is not None and player in self.reserved.players
+
     def is_bot(self, seat: int) -> bool:
         sitter = self.seats[seat]
         return sitter is not None and sitter.player is None
 
     def is_revealed(self, deal: int) -> bool:
         """Whether a deal's cards are open to everyone who may read the partija."""
-        voided_in_play = self.status == "void" and self.deal is not None and self.deal.number == deal
-        return deal <= len(self.played) or voided_in_play
+        cut_short = self.status != "playing" and self.deal is not None and self.deal.number == deal
+        return deal <= len(self.played) or cut_short
 
     def pack_for(self, deal: int) -> Cards:
         """The pack before the cut; empty for a reader who lacks its seed."""

@@ -9,8 +9,9 @@ from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move, TrumpRequest
 from kingas_domain.money.settlement import Settlement, settlement_table
 from kingas_domain.partija.clock import deadline
-from kingas_domain.partija.events import SeatTaken
-from kingas_domain.partija.state import Partija, PreviousDeal
+from kingas_domain.partija.events import EndingCause, SeatTaken
+from kingas_domain.partija.leaving import Markable, markable
+from kingas_domain.partija.state import MissedMove, Partija, PreviousDeal
 from kingas_domain.proof.chain import Head
 from kingas_domain.terms import Clock, Rules, Shuffle, Stake, Status, Visibility
 from kingas_domain.timestamps import Timestamp
@@ -75,6 +76,13 @@ class RuledDeal(Value, frozen=True):
     played: BySeat[int]
 
 
+class Reservation(Value, frozen=True):
+    """A rematch keeps each seat for its player in the partija before: null for a bot."""
+
+    rematch_of: str
+    players: BySeat[str | None]
+
+
 class View(Value, frozen=True):
     """All that a front end needs to draw a table and to offer the next move."""
 
@@ -101,13 +109,22 @@ class View(Value, frozen=True):
     totals: BySeat[int]
     settlement: Settlement | None
     disputes: int
+    away: tuple[Seat, ...]
+    votes: tuple[Seat, ...]
+    markable: tuple[Markable, ...]
+    missed: tuple[MissedMove, ...]
+    ended: EndingCause | None
+    rematch: str | None
+    reserved: Reservation | None
     ruled_deals: tuple[RuledDeal, ...]
 
 
 def view_of(state: Partija, head: Head, names: Names, seat: int | None, *, all_hands: bool = False) -> View:
     """The view of a seat, or of an onlooker. `all_hands` is for deals that have been revealed."""
     terms, deal, playing = state.terms, state.deal, state.in_play
-    may_see_moves = playing is not None and (all_hands or playing.to_move == seat)
+    may_see_moves = playing is not None and (
+        all_hands or (playing.to_move == seat and seat not in state.away)
+    )
     return View(
         state.id,
         state.status,
@@ -132,6 +149,13 @@ def view_of(state: Partija, head: Head, names: Names, seat: int | None, *, all_h
         state.totals,
         settlement_table(state.settled, state.open_disputes) if state.settled else None,
         len(state.disputes),
+        state.away,
+        state.votes,
+        markable(state),
+        () if seat is None else state.missed[seat],
+        state.ended.cause if state.ended else None,
+        state.rematches[-1] if state.rematches else None,
+        Reservation(state.reserved.rematch_of, state.reserved.players) if state.reserved else None,
         _ruled_deals(state) if state.disputes else (),
     )
 

@@ -34,6 +34,7 @@ class Source(Struct):
     revision: int | None = None
     window_ends: str | None = None
     open_disputes: int = 0
+    ended_unscored: bool = False
 
     @property
     def contestable_until(self) -> str | None:
@@ -79,7 +80,12 @@ class Book:
                 self._reverse(event)
             case e.PartijaSettled():
                 self._reverse(event)
-                self._settle(event, source, data)
+                if not source.ended_unscored:
+                    self._settle(event, source, data)
+            case e.PartijaEnded():
+                source.ended_unscored = data.deal == 1
+            case e.SeatWentAway() | e.SeatCameBack() | e.RematchOffered() | e.SeatsReserved():
+                pass
             case e.PartijaOpened() | e.SeatLeft() | e.PartijaStarted() | e.PartijaCancelled():
                 pass
             case _:

@@ -9,6 +9,7 @@ from kingas_domain.cards import Cards, Suit
 from kingas_domain.games.deal import Charge, GameName
 from kingas_domain.money.settlement import Settlement
 from kingas_domain.partija.envelopes import PartijaEnvelope
+from kingas_domain.partija.events import EndingCause
 from kingas_domain.partija.view import SeatView
 from kingas_domain.proof.receipt import Receipt
 from kingas_domain.terms import Clock, Rules, Shuffle, Stake, Status, Visibility
@@ -17,11 +18,15 @@ from kingas_domain.values import BySeat, Seat
 
 
 class Scoreboard(Struct):
+    """`ended` says why play stopped early, if it did."""
+
     status: Status
     seats: BySeat[SeatView | None]
     scores: list[BySeat[int]]
     totals: BySeat[int]
     settlement: Settlement | None
+    away: list[Seat]
+    ended: EndingCause | None
 
 
 class PartijaSummary(Struct):

@@ -83,6 +83,12 @@ class NewSeat(Input, frozen=True):
     entropy: _Entropy = ""
 
 
+class NewRematch(Input, frozen=True):
+    """Give some random `entropy`, as when taking a seat."""
+
+    entropy: _Entropy = ""
+
+
 class NewBot(Input, frozen=True):
     seat: Seat | None = None
 

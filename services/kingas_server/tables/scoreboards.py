@@ -34,7 +34,9 @@ async def get_scoreboard(
         raise Unavailable("The scoreboard has not reached this partija yet.")
     seats = seat_views(sheet.seats, await identities.names(sheet.players), None)
     settlement = settlement_table(sheet.settled, sheet.open_disputes) if sheet.settled else None
-    return Scoreboard(sheet.status, seats, sheet.scores, totals_of(sheet.scores), settlement)
+    return Scoreboard(
+        sheet.status, seats, sheet.scores, totals_of(sheet.scores), settlement, sheet.away, sheet.ended
+    )
 
 
 async def list_partijas(

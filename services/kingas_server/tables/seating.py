@@ -1,6 +1,7 @@
 """Before play: opening a table, taking and leaving its seats, and cancelling it."""
 
 import secrets
+from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
@@ -21,8 +22,14 @@ from kingas_store.idempotency import IdempotencyKey
 
 
 async def open_partija(
-    partijas: Partijas, identities: Identities, caller: Caller, new: NewPartija, key: IdempotencyKey | None
+    partijas: Partijas,
+    identities: Identities,
+    caller: Caller,
+    new: NewPartija,
+    key: IdempotencyKey | None,
+    then: Sequence[Command] = (),
 ) -> OpenedView:
+    """The commands `then` are stored together with the opening."""
     policy.open_partija(caller, arranged=new.arranged is not None)
     command = opening.OpenPartija(
         opened_by=caller.actor,
@@ -38,7 +45,7 @@ async def open_partija(
         visibility=new.visibility,
         dispute_window_s=new.dispute_window_s,
     )
-    opened = await partijas.start(*opening.open_partija(command), key=key)
+    opened = await partijas.start(*opening.open_partija(command), then, key=key)
     # A repeated request gets the table as it is by now.
     view = await view_for(identities, caller, await partijas.current(opened.state.id) if key else opened)
     return OpenedView(**asdict(view), invite=opened.state.secret.invite or "")

@@ -1,4 +1,4 @@
-"""What the server does unasked: it moves when a clock runs out, plays for bots and cancels stale tables.
+"""What the server does unasked: it moves for clocks, bots and away seats, and closes stale tables.
 
 Every node does this. If two act on one partija, only one append finds the version that it expects.
 """
@@ -9,14 +9,16 @@ import time
 from contextvars import Context
 
 from kingas_domain.bot import choose_move
-from kingas_domain.partija.clock import clock_move, deadline, overtime_ms
-from kingas_domain.partija.commands import Cancel, Command, MakeMove, RestartClock
-from kingas_domain.partija.due import is_bots_turn
+from kingas_domain.partija.clock import clock_move, deadline, overtime_ms, stand_in
+from kingas_domain.partija.commands import Cancel, Command, End, MakeMove, RestartClock
+from kingas_domain.partija.due import due_at, is_servers_turn
+from kingas_domain.partija.leaving import idle_end
 from kingas_domain.partija.seating import expiry
 from kingas_domain.partija.state import Partija
 from kingas_domain.timestamps import Timestamp, later
+from kingas_projections.scoreboard import in_play_and_never_due
 from kingas_server.tables.partijas import Partijas
-from kingas_store.database import OUTAGES
+from kingas_store.database import OUTAGES, Database
 from kingas_store.errors import NotFound, Unavailable
 from kingas_store.now import now
 
@@ -28,10 +30,13 @@ SILENCE_S = 2.0
 OVERDUE_MS = 5000
 MOST_AT_ONCE = 200
 RETRY_BROKEN_S = 60
+SWEEP_MS = 3_600_000
 
 
 class Timekeeper:
-    def __init__(self, partijas: Partijas) -> None:
+    def __init__(self, partijas: Partijas, database: Database) -> None:
+        self._database = database
+        self._next_sweep = now()
         self._partijas = partijas
         self._serving_since = now()
         self._heard_at: float | None = None
@@ -51,7 +56,7 @@ class Timekeeper:
         return list(self._tending.values())
 
     def notice(self, state: Partija) -> None:
-        if is_bots_turn(state):
+        if is_servers_turn(state):
             self._tend_soon(state.id)
 
     def owes_time(self, state: Partija, at: Timestamp) -> bool:
@@ -75,6 +80,16 @@ class Timekeeper:
         self._heard_at = time.monotonic()
         for partija in due:
             self._tend_soon(partija)
+        if now() >= self._next_sweep:
+            await self._sweep()
+
+    async def _sweep(self) -> None:
+        """Give a due time to what the first release stored. A migration would miss what its nodes store later."""
+        found = await in_play_and_never_due(self._database, but=self._broken_until, limit=MOST_AT_ONCE)
+        if len(found) < MOST_AT_ONCE:
+            self._next_sweep = later(now(), SWEEP_MS)
+        for partija in found:
+            self._tend_soon(partija)
 
     def _tend_soon(self, partija: str) -> None:
         if partija not in self._tending:
@@ -82,8 +97,12 @@ class Timekeeper:
 
     async def _tend(self, partija: str) -> None:
         try:
-            while is_bots_turn((await self._partijas.execute(partija, self._plan)).state):
+            began = now()
+            while is_servers_turn((table := await self._partijas.execute(partija, self._plan)).state):
                 pass
+            if table.at < began:
+                # Nothing was to be done, so the stored time was rounded or missing.
+                await self._partijas.reschedule(partija, table.head, due_at(table.state, exact=True))
         except (NotFound, Unavailable, *OUTAGES):
             pass  # It is still due, so a later poll finds it again.
         except Exception:
@@ -97,8 +116,18 @@ class Timekeeper:
             return [Cancel(None)] if at >= expiry(state) else []
         if (deal := state.in_play) is None:
             return []
+        if at >= idle_end(state):
+            return [End(None)]
+        if state.paused:
+            return []
         if state.is_bot(deal.to_move):
             return [MakeMove(state.turn, deal.to_move, choose_move(state), "bot")]
+        if deal.to_move in state.away:
+            by = stand_in(state)
+            move = MakeMove(
+                state.turn, deal.to_move, choose_move(state) if by == "bot" else clock_move(deal), by
+            )
+            return [RestartClock(state.turn), move] if self.owes_time(state, at) else [move]
         due = deadline(state)
         if due is None or at < due:
             return []

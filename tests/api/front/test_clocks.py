@@ -189,7 +189,7 @@ def test_tables_of_bots_do_not_hold_up_another_table_and_go_on_after_a_kill(star
         table.opener.post(f"{table.path}/bots")
     people.play(until=lambda view: view["turn"] == 3)
     server.kill()
-    unfinished = "SELECT count(*) FROM streams WHERE due_at IS NOT NULL"
+    unfinished = "SELECT count(*) FROM streams WHERE due_at < now() + interval '1 day'"
     assert server.sql(unfinished) == [(4,)]
     server.start()
     eventually(lambda: server.sql(unfinished) == [(0,)], within_s=120)

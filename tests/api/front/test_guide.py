@@ -20,9 +20,12 @@ ONLY_IN_FORGERIES = {
     "bad_scores",
     "no_clock",
     "no_such_dispute",
+    "not_a_person",
+    "not_an_admin",
     "not_an_arbiter",
     "not_due",
     "not_the_clocks_move",
+    "paused",
     "wrong_mover",
 }
 # For each class of refusal: its status, which of its arguments is the code, and the code without one.

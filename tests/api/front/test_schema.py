@@ -55,7 +55,7 @@ def test_it_has_the_unions_the_bearer_scheme_and_the_headers(document):
 
 def test_each_path_allows_just_the_methods_that_are_described(server, document):
     for path, methods in document["paths"].items():
-        for method in ("OPTIONS", "PUT"):
+        for method in ("OPTIONS", "PATCH"):
             allowed = server.http.request(method, re.sub(r"\{\w+\}", "1", path)).headers["allow"]
             assert set(allowed.lower().split(", ")) == {"options", *methods}
 
@@ -81,7 +81,14 @@ def test_every_event_and_view_of_a_partija_is_just_what_the_schema_describes(
     cancelled = Partija(server, [server.player()])
     cancelled.opener.delete(f"{cancelled.path}/seats/0")
     cancelled.opener.delete(cancelled.path)
-    example = example_partija(server)
+    example, left = example_partija(server), Partija(server)
+    left.vote(0, 1)
+    left.players[1].delete(f"{left.path}/ending")
+    left.leave(2)
+    left.play(until=lambda view: view["turn"] > 5)
+    left.players[2].delete(f"{left.path}/seats/2/away")
+    left.vote(1, 2, 3)
+    rematch = f"/v1/partijas/{left.opener.post(f'{left.path}/rematch', {})['id']}"
     for partija, ruling in (
         (timed, {"outcome": "void"}),
         (example, {"outcome": "adjusted", "scores": [0] * 4}),
@@ -90,7 +97,11 @@ def test_every_event_and_view_of_a_partija_is_just_what_the_schema_describes(
         admin.post(f"/v1/disputes/{dispute['id']}/ruling", ruling | {"reason": "Seen"})
 
     is_event, is_view, is_frame, seen = validator("Event"), validator("View"), validator("Frame"), set()
-    for partija in (timed, cancelled, example):
+    is_view.validate(left.opener.get(rematch))
+    for event in left.opener.items(f"{rematch}/events"):
+        is_event.validate(event)
+        seen.add(event["type"])
+    for partija in (timed, cancelled, example, left):
         player = partija.players[0]
         validator("PartijaRecord").validate(player.get(f"{partija.path}/record"))
         with stream(player, partija) as messages:

@@ -3,7 +3,16 @@
 from functools import cache
 
 from kingas_domain.partija.clock import clock_move, deadline
-from kingas_domain.partija.commands import Cancel, LeaveSeat, OpenDispute, RestartClock, Rule, TakeSeat
+from kingas_domain.partija.commands import (
+    Cancel,
+    LeaveSeat,
+    MarkAway,
+    OpenDispute,
+    RestartClock,
+    Rule,
+    TakeSeat,
+    VoteToEnd,
+)
 from kingas_domain.terms import Clock, Stake
 from tests.domain.proof.forging import record_of
 from tests.support.offline import PLAYERS, OfflinePartija, example_partija
@@ -24,6 +33,16 @@ def let_the_clock_move(partija):
 
 def until_turn(turn):
     return lambda state: state.turn == turn
+
+
+def in_deal(number, turns=0):
+    return lambda state: state.deal.number == number and state.turn >= state.deal.first_turn + turns
+
+
+def vote(partija, *seats):
+    for seat in seats:
+        partija.do(VoteToEnd(seat))
+    return partija
 
 
 @cache
@@ -65,4 +84,12 @@ def cancelled():
     return record_of(partija)
 
 
-EVERY_KIND = (shuffled, ruled, voided, unfinished, cancelled)
+@cache
+def left():
+    """Staked: seat 3 goes away in deal 2, and the others end the partija in deal 3."""
+    partija = OfflinePartija(11, stake=CENT).play(in_deal(2, turns=3))
+    partija.do(MarkAway(3, 3))
+    return record_of(vote(partija.play(in_deal(3, turns=7)), 0, 1, 2))
+
+
+EVERY_KIND = (left, shuffled, ruled, voided, unfinished, cancelled)

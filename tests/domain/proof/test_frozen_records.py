@@ -16,6 +16,9 @@ EXPECTED = {
     "voided": ("void", 47, None),
     "unfinished": ("playing", 48, None),
     "cancelled": ("cancelled", 0, None),
+    "ended": ("finished", 41, (16, -48, 0, 32)),
+    "rematch": ("finished", 1, (0, 0, 0, 0)),
+    "idle": ("finished", 40, (0, 0, 0, 0)),
 }
 
 

@@ -8,17 +8,32 @@ import pytest
 from tests.api.money.books import rule
 from tests.support.api import example_partija
 from tests.support.server import run_kingas
+from tests.support.waiting import eventually
 from tests.system.compatibility.club import assert_opens_whole, serving
 
 pytestmark = pytest.mark.slow
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
-def test_the_frozen_backup_opens_whole(tmp_path):
+def test_the_frozen_backup_opens_whole(tmp_path, clock):
     restored = run_kingas("restore", FIXTURES / "backups/0.1.0.zip", "--data-dir", tmp_path / "data")
     assert (restored.returncode, restored.stderr) == (0, "")
-    with serving(tmp_path / "data") as server:
-        assert_opens_whole(server, json.loads((FIXTURES / "backups/0.1.0.json").read_text()), tmp_path)
+    club = json.loads((FIXTURES / "backups/0.1.0.json").read_text())
+    # Two weeks after the backup was made, its unfinished partija would be ended as idle.
+    clock.set_to(club["vouched"]["checkpoint"]["at"])
+    clock.advance(days=13)
+    with serving(tmp_path / "data", clock=clock) as server:
+        assert_opens_whole(server, club, tmp_path)
+
+
+def test_the_unfinished_partija_of_the_frozen_backup_ends_after_14_idle_days(tmp_path, clock):
+    run_kingas("restore", FIXTURES / "backups/0.1.0.zip", "--data-dir", tmp_path / "data")
+    club = json.loads((FIXTURES / "backups/0.1.0.json").read_text())
+    clock.set_to(club["vouched"]["checkpoint"]["at"])
+    clock.advance(days=14)
+    with serving(tmp_path / "data", clock=clock) as server:
+        eventually(lambda: server.admin.get(club["unfinished"])["ended"] == "idle")
+        assert len(server.admin.get(club["unfinished"])["scores"]) == 1
 
 
 def shapes(record):

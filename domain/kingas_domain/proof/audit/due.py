@@ -28,7 +28,8 @@ def due_for_partija(events: Sequence[Json]) -> Iterator[Json]:
         if kind in ("partija_settled", "partija_voided") and standing:
             yield common | _entry(event, "reversal", [(who, -amount) for who, amount in standing], revision)
             standing = []
-        if kind == "partija_settled":
+        # A partija that ended before any deal was scored moves no money.
+        if kind == "partija_settled" and scores:
             totals = [sum(deal[seat] for deal in scores.values()) for seat in range(4)]
             # The sum of one's differences from the other three.
             results = [4 * total - sum(totals) for total in totals]

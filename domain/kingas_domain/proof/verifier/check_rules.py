@@ -102,6 +102,21 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
             return c.OpenDispute(event.opened_by, event.deal, event.turn, "")
         case e.DisputeRuled():
             return c.Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
+        case e.SeatWentAway():
+            return c.MarkAway(event.seat, event.marked_by)
+        case e.SeatCameBack():
+            return c.ComeBack(event.seat)
+        case e.VoteCast():
+            return c.VoteToEnd(event.seat)
+        case e.VoteWithdrawn():
+            return c.WithdrawVote(event.seat)
+        case e.PartijaEnded():
+            if event.cause != "vote":
+                return c.End(event.ended_by)
+        case e.RematchOffered():
+            return c.OfferRematch(event.seat, event.partija)
+        case e.SeatsReserved():
+            return c.ReserveSeats(event.rematch_of, event.players)
         case e.CardsDealt() | e.TrumpFixed() | e.TrickTaken() | e.DealScored():
             if state.in_play:
                 raise Fault("moves", seq, f"No move leads to this {event.type} event: a move is missing.")

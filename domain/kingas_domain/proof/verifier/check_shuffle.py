@@ -74,7 +74,7 @@ class _Dealing:
                 if not (self.arranged or self.cut_at):
                     raise Fault("shuffle", seq, "The cards are dealt from a pack that nobody has cut.")
                 self.dealt.append((seq, event))
-            case e.DealScored() | e.PartijaVoided() if event.deal is not None:
+            case e.DealScored() | e.PartijaEnded() | e.PartijaVoided() if event.deal is not None:
                 self._check_deal(seq, event.deal, event.seed or "", event.pack or ())
 
     def _check_seed(self, seq: int, number: int, seed: str, arranged: Cards | int | None) -> None:

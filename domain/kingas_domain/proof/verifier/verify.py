@@ -103,8 +103,20 @@ def _seats(seats: Sequence[int]) -> str:
 
 def _moves_hold(state: Partija, log: Sequence[PartijaEnvelope]) -> Check:
     detail = f"{counted(state.turn, 'move')}, and nothing against the rules."
-    if by_clock := sum(isinstance(each.data, e.Moved) and each.data.by == "clock" for each in log):
+    away, by_clock, for_away = set[int](), 0, 0
+    for envelope in log:
+        match event := envelope.data:
+            case e.SeatWentAway() | e.SeatCameBack():
+                away ^= {event.seat}
+            case e.Moved() if event.seat in away:
+                for_away += 1
+            case e.Moved(by="clock"):
+                by_clock += 1
+    if by_clock:
         detail += f" The clock made {by_clock}, never before time ran out."
+    if for_away:
+        maker = "The clock's fixed rule" if state.terms.stake else "The bot"
+        detail += f" {maker} made {for_away} for seats that were away."
     return Check("moves", True, detail)
 
 
@@ -138,6 +150,12 @@ def _notes(state: Partija, log: Sequence[PartijaEnvelope], receipt: Receipt, pro
     if state.status in ("open", "cancelled", "void"):
         why = {"open": "Play has not started", "cancelled": "The table was cancelled before play"}
         yield f"{why.get(state.status, 'The partija was ruled void')}, so nobody owes anything."
+    if ended := state.ended:
+        how = {"vote": "by a vote", "idle": "after 14 days without a move", "admin": "by an admin"}
+        yield f"The partija was ended early, {how[ended.cause]}. Deal {ended.deal} counts for nothing."
+    if state.settled:
+        for seat in state.away:
+            yield f"Seat {seat} was away at the end."
     if state.terms.shuffle == "arranged":
         yield "The packs were arranged by an arbiter, not shuffled."
     if restarts := sum(isinstance(envelope.data, e.ClockRestarted) for envelope in log):

@@ -10,7 +10,7 @@ from kingas_domain.cards import Card, Suit
 from kingas_domain.games.deal import GameName, Phase, Reason
 from kingas_domain.games.moves import Move, Mover, TrumpRequest
 from kingas_domain.partija.envelopes import EVENT_TYPES, PartijaEnvelope
-from kingas_domain.partija.events import Outcome
+from kingas_domain.partija.events import EndingCause, Outcome
 from kingas_domain.partija.state import DisputeStatus
 from kingas_domain.standings import Order
 from kingas_domain.terms import Shuffle, Status, Visibility
@@ -31,6 +31,7 @@ ALIASES: dict[str, Any] = {
     "Event": Annotated[PartijaEnvelope, Meta(description=_ABOUT_EVENTS)],
     "ChargeReason": Reason,
     "DisputeStatus": DisputeStatus,
+    "EndingCause": EndingCause,
     "Game": GameName,
     "LeaderboardOrder": Order,
     "Mover": Mover,

@@ -34,7 +34,7 @@ class PrivateCards(Struct):
 
 
 class HandsSecret(Struct):
-    """The new cards by seat. Only in a record, once the deal is scored or voided; `sealed` is its hash."""
+    """The new cards by seat. Only in a record, once the deal is over; `sealed` is its hash."""
 
     salt: str
     hands: Hands

@@ -3,18 +3,18 @@
 from litestar import Response, delete, post
 from litestar.params import FromPath, JSONBody
 
-from kingas_client.wire.tables import NewBot, NewPartija, NewSeat, OpenedView
+from kingas_client.wire.tables import NewBot, NewPartija, NewRematch, NewSeat, OpenedView
 from kingas_domain.partija.view import View
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected, SeatInPath
-from kingas_server.tables import seating
+from kingas_server.tables import rematch, seating
 from kingas_server.tables.partijas import Partijas
 from kingas_store.idempotency import IdempotencyKey
 
-_NO_SEAT = ("seat_taken", "table_full", "not_open", "too_many")
+_NO_SEAT = ("seat_taken", "seat_reserved", "table_full", "not_open", "too_many")
 
 
 @post("/v1/partijas", guards=[Allow(policy.open_partija)])
@@ -80,4 +80,21 @@ async def leave_seat(
     await seating.leave_seat(partijas, caller, id, seat)
 
 
-HANDLERS = [open_partija, cancel_partija, take_seat, seat_bot, leave_seat]
+@post(
+    "/v1/partijas/{id:str}/rematch",
+    status_code=200,
+    guards=[Allow(policy.take_seat)],
+    refusals={403: ("not_seated",), 409: ("not_finished", "not_open", "too_many")},
+)
+async def join_rematch(
+    partijas: Injected[Partijas],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    data: JSONBody[NewRematch],
+) -> View:
+    """Take your seat at a finished partija's rematch, which the first to ask opens. Gives the new table's view."""
+    return await rematch.join_rematch(partijas, identities, caller, id, data)
+
+
+HANDLERS = [open_partija, cancel_partija, take_seat, seat_bot, leave_seat, join_rematch]

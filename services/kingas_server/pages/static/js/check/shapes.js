@@ -25,6 +25,13 @@ const DATA = new Map(
     dispute_opened: "dispute deal turn opened_by",
     dispute_ruled: "dispute deal ruled_by outcome scores",
     partija_voided: "deal seed pack",
+    seat_went_away: "seat marked_by",
+    seat_came_back: "seat",
+    vote_cast: "seat",
+    vote_withdrawn: "seat",
+    partija_ended: "cause ended_by deal seed pack",
+    rematch_offered: "seat partija",
+    seats_reserved: "rematch_of players",
   }),
 );
 const WITH_SECRET = ["partija_opened", "cards_dealt", "dispute_opened", "dispute_ruled"];

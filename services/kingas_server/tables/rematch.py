@@ -1,0 +1,55 @@
+"""A rematch: whoever asks first opens the table, and each who asks sits down at it."""
+
+from msgspec import convert, to_builtins
+
+from kingas_client.wire.tables import NewPartija, NewRematch
+from kingas_domain.partija.commands import Command, OfferRematch, ReserveSeats, TakeSeat
+from kingas_domain.partija.rematch import require_offerable
+from kingas_domain.partija.state import Partija
+from kingas_domain.partija.view import View
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import SEATS
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.tables.partijas import Partijas, view_for
+from kingas_server.tables.seating import open_partija
+from kingas_store.idempotency import IdempotencyKey
+
+# Arranged packs are not kept: everyone has seen them.
+_KEPT = ("rules", "stake", "clock", "visibility", "dispute_window_s")
+
+
+async def join_rematch(
+    partijas: Partijas, identities: Identities, caller: Caller, partija: str, new: NewRematch
+) -> View:
+    finished = (await partijas.current(partija)).state
+    seat = policy.make_move(caller, finished)
+    table = finished.rematches[-1] if finished.rematches else None
+    if table is None or (await partijas.current(table)).state.status == "cancelled":
+        table = await _offer(partijas, identities, caller, finished, seat)
+
+    def plan(state: Partija, at: Timestamp) -> list[Command]:
+        policy.take_seat(caller, state, None)
+        # The bots sit down first, so that the last entropy is a person's.
+        bots = [TakeSeat(None, bot) for bot in SEATS if finished.is_bot(bot) and not state.seats[bot]]
+        return [*bots, TakeSeat(caller.id, seat, new.entropy)]
+
+    return await view_for(identities, caller, await partijas.execute(table, plan))
+
+
+async def _offer(
+    partijas: Partijas, identities: Identities, caller: Caller, finished: Partija, seat: int
+) -> str:
+    require_offerable(finished)
+    # Everyone who asks for this rematch has the same key, so that they open one table between them.
+    key = IdempotencyKey("rematch", f"{finished.id}-{len(finished.rematches)}", "")
+    terms = convert(to_builtins({name: getattr(finished.terms, name) for name in _KEPT}), NewPartija)
+    reserve = ReserveSeats(finished.id, tuple(sitter.player if sitter else None for sitter in finished.seats))
+    table = (await open_partija(partijas, identities, caller, terms, key, then=[reserve])).id
+
+    def plan(state: Partija, at: Timestamp) -> list[Command]:
+        return [] if table in state.rematches else [OfferRematch(seat, table)]
+
+    await partijas.execute(finished.id, plan)
+    return table
