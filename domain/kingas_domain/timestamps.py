@@ -1,12 +1,14 @@
 """Times as the log writes them: RFC 3339 in UTC with milliseconds, which sort as text."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
 
 Timestamp = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
+
+FIRST_DAY = date(2000, 1, 1)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -30,3 +32,8 @@ def to_ms(at: Timestamp) -> int:
 @lru_cache(maxsize=4096)
 def later(at: Timestamp, ms: int) -> Timestamp:
     return from_ms(to_ms(at) + ms)
+
+
+def latest_day(at: Timestamp) -> date:
+    """The date in the time zone that is furthest ahead. Any later day is in the future for everybody."""
+    return (datetime.fromisoformat(at) + timedelta(hours=14)).date()

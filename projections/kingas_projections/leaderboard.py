@@ -1,33 +1,24 @@
-"""Each player's rating and statistics."""
+"""Each player's statistics, and the list of the best."""
 
 from typing import assert_never
 
 from msgspec import Struct, field
-from openskill.models import PlackettLuce
 
 from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import PARTIJA
-from kingas_domain.standings import Order, Statistics
+from kingas_domain.standings import MU, SIGMA, Order, Skill, Statistics, places_of, rate
 from kingas_projections.documents import Documents
 from kingas_projections.ports import Connection, Database
 from kingas_projections.projection import Placed, Projection
 
-# Spelled out, so that a new default in the library cannot change a rebuilt rating.
-_MU, _SIGMA = 25.0, 25.0 / 3
-_MODEL = PlackettLuce(mu=_MU, sigma=_SIGMA, beta=_SIGMA / 2, tau=_SIGMA / 100)
-
 
 class Standing(Struct):
     player: str
-    mu: float = _MU
-    sigma: float = _SIGMA
+    # Only nodes of the first release show this skill, which no ruling changes. Ours is in `ratings`.
+    mu: float = MU
+    sigma: float = SIGMA
     rated: Statistics = field(default_factory=Statistics)
     overall: Statistics = field(default_factory=Statistics)
-
-    @property
-    def rating(self) -> float:
-        """A cautious estimate of skill, which starts at 0."""
-        return round(self.mu - 3 * self.sigma, 2)
 
 
 class _Source(Struct):
@@ -46,7 +37,7 @@ _STANDINGS = Documents(
     Standing,
     lambda s: {
         "listed": s.rated.partijas > 0,
-        "rating": s.rating,
+        "rating": Skill(s.mu, s.sigma).rating,
         "wins": s.rated.wins,
         "result": s.rated.result,
     },
@@ -106,12 +97,10 @@ def _recount(
                 statistics.count(old, seat, -1)
             if new:
                 statistics.count(new, seat, +1)
-    # Later ratings build on this one, so a ruling does not take it back.
     if source.is_rated and new and new.revision == 1:
-        teams = [[_MODEL.rating(standing.mu, standing.sigma)] for standing in seated.values()]
-        places = [float(sum(other > total for other in new.totals)) for total in new.totals]
-        for standing, [rating] in zip(seated.values(), _MODEL.rate(teams, ranks=places), strict=True):
-            standing.mu, standing.sigma = rating.mu, rating.sigma
+        skills = rate([Skill(s.mu, s.sigma) for s in seated.values()], places_of(new.totals))
+        for standing, skill in zip(seated.values(), skills, strict=True):
+            standing.mu, standing.sigma = skill.mu, skill.sigma
 
 
 LEADERBOARD = Projection("leaderboard", ("standing_sources", "standings"), (PARTIJA,), e.TableEvent, _apply)
@@ -127,13 +116,17 @@ class Ranked(Struct, frozen=True):
 
     place: int
     value: float
+    rating: float
     standing: Standing
 
 
 async def best(database: Database, by: Order, after: tuple[float, str] | None, limit: int) -> list[Ranked]:
     """The standings after a given value and player."""
     # Erasure is no event, so the projection cannot know of it.
-    listed = "standings s WHERE listed AND (SELECT name IS NOT NULL FROM players WHERE id = s.id)"
+    listed = """
+        (SELECT id, r.rating, wins, result, s.document FROM standings s JOIN ratings r USING (id) WHERE listed) s
+        WHERE (SELECT name IS NOT NULL FROM players WHERE id = s.id)
+    """
     last_value, last_player = after or (None, None)
     cursor = {"value": last_value, "player": last_player}
     value = f"%(value)s::{'float8' if by == 'rating' else 'bigint'}"
@@ -148,11 +141,11 @@ async def best(database: Database, by: Order, after: tuple[float, str] | None, l
             cursor,
         )
     rows = await database.read(
-        f"SELECT {by}, document FROM {listed} AND {below} ORDER BY {by} DESC, id DESC LIMIT %(limit)s",
+        f"SELECT {by}, rating, document FROM {listed} AND {below} ORDER BY 1 DESC, id DESC LIMIT %(limit)s",
         cursor | {"limit": limit},
     )
     places = {last_value: higher + 1}
     return [
-        Ranked(places.setdefault(figure, number), figure, _STANDINGS.decode(document))
-        for number, (figure, document) in enumerate(rows, passed + 1)
+        Ranked(places.setdefault(figure, number), figure, rating, _STANDINGS.decode(document))
+        for number, (figure, rating, document) in enumerate(rows, passed + 1)
     ]

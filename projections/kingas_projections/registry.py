@@ -3,6 +3,9 @@
 from kingas_projections.dispute_queue import DISPUTES
 from kingas_projections.leaderboard import LEADERBOARD
 from kingas_projections.ledger.posting import LEDGER
+from kingas_projections.ratings import RATINGS
 from kingas_projections.scoreboard import SCOREBOARD
 
-PROJECTIONS = {projection.name: projection for projection in (SCOREBOARD, LEADERBOARD, DISPUTES, LEDGER)}
+PROJECTIONS = {
+    projection.name: projection for projection in (SCOREBOARD, LEADERBOARD, RATINGS, DISPUTES, LEDGER)
+}

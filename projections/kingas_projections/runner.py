@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from functools import partial
 
 from kingas_domain.feed import PAGE, Append
@@ -15,8 +16,13 @@ PAUSE_S = 0.1
 BUSY_PAUSE_S = 0.2
 BUSY = 100
 RETRY_STOPPED_S = 2.0
+UNATTENDED_S = 2.0
 
 _CHECKPOINT = "SELECT feed_epoch(), position, stopped FROM checkpoints WHERE projection = %s"
+_BEHIND = """
+    SELECT position FROM checkpoints
+    WHERE projection = %s AND stopped IS NULL AND position < (SELECT max(position) FROM feed)
+"""
 _MOVE = """
     UPDATE checkpoints SET position = %s, stopped = NULL
     WHERE projection = %s AND position = %s AND feed_epoch() = %s RETURNING 1
@@ -40,7 +46,7 @@ class Runner:
 
     async def run(self) -> None:
         """Returns when it must start again from the stored checkpoint."""
-        await self._active.wait()
+        standing_in = await self._wait_for_turn()
         [(epoch, position, stopped)] = await self._database.read(_CHECKPOINT, [self._projection.name])
         if stopped:
             # The reader would give its copy again, which may be from before a repair, or Redis's own fault.
@@ -48,13 +54,27 @@ class Runner:
             if appends:
                 await self._apply(epoch, appends)
                 return
-        while self._active.is_set():
+        while standing_in or self._active.is_set():
             appends = await self._feed.after(epoch, position)
             if not appends or not await self._apply(epoch, appends):
                 return
             position = appends[-1].position
             if len(appends) < PAGE:
                 await asyncio.sleep(BUSY_PAUSE_S if len(appends) > BUSY else PAUSE_S)
+
+    async def _wait_for_turn(self) -> bool:
+        """True if the projection is left behind, as by an active node of a release that does not know it.
+
+        This runner then stands in, until another one moves the checkpoint first.
+        """
+        behind = None
+        while not self._active.is_set():
+            was, behind = behind, await self._database.read(_BEHIND, [self._projection.name])
+            if behind and behind == was:
+                return True
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._active.wait(), UNATTENDED_S)
+        return False
 
     async def _apply(self, epoch: str, appends: list[Append]) -> bool:
         try:

@@ -191,3 +191,15 @@ async def in_play_and_never_due(database: Database, *, but: Collection[str], lim
         [list(but), limit],
     )
     return [partija for (partija,) in rows]
+
+
+async def open_tables_of(database: Database, player: str) -> list[str]:
+    """The open tables that the player has opened and does not sit at."""
+    rows = await database.read(
+        """
+        SELECT id FROM scoreboard_members JOIN scoreboards USING (id)
+        WHERE member = %s AND NOT seated AND status = 'open'
+        """,
+        [player],
+    )
+    return [partija for (partija,) in rows]

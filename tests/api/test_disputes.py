@@ -51,8 +51,9 @@ def test_a_ruling_makes_a_new_settlement_and_leaves_the_play_as_it_was(server, a
 
 def test_a_ruling_during_play_is_part_of_the_first_settlement(server, arbiter):
     partija = example_partija(server, moves=FIRST_TURN[6] + 2)
-    ruled = arbiter.post(ruling_path(dispute(partija.players[0], partija, 6)), KING_TO_B)
-    assert (ruled["settlement"], ruled["amount_changes"]) == (None, [0] * 4)
+    path = ruling_path(dispute(partija.players[0], partija, 6))
+    for ruled in (arbiter.post(path, KING_TO_B, preview=True), arbiter.post(path, KING_TO_B)):
+        assert (ruled["settlement"], ruled["amount_changes"]) == (None, [32, -32, 0, 0])
     partija.seed_moves(EXAMPLE_MOVES[FIRST_TURN[6] + 2 : -1])
     settlement = partija.play_moves(EXAMPLE_MOVES[-1:])["settlement"]
     assert (settlement["revision"], settlement["amounts"]) == (1, [88, -80, -20, 12])

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from kingas_domain.errors import AgainstTheRules, WrongMoment
@@ -9,6 +11,7 @@ from kingas_domain.money.payments import (
     ReversePayment,
     record_payment,
 )
+from kingas_domain.timestamps import latest_day
 
 AT = "2026-01-05T18:00:00.000Z"
 PAID = PaymentRecorded("admin", "a", "b", 48, "EUR", "2026-01-05")
@@ -28,3 +31,8 @@ def test_a_payment_is_reversed_once_by_an_event_that_repeats_it():
 def test_a_payment_is_a_positive_amount_between_two_accounts(to, amount):
     with pytest.raises(AgainstTheRules):
         record_payment(PaymentRecorded("admin", "a", to, amount, "EUR", None), None)
+
+
+@pytest.mark.parametrize(("at", "day"), [("2026-01-05T09:59:59.999Z", 5), ("2026-01-05T10:00:00.000Z", 6)])
+def test_a_day_has_come_once_it_has_begun_anywhere(at, day):
+    assert latest_day(at) == date(2026, 1, day)

@@ -1,5 +1,6 @@
 """A payment: money that changed hands outside the server. It is recorded once, and reversed at most once."""
 
+from collections.abc import Mapping
 from typing import assert_never
 
 from msgspec import field
@@ -14,6 +15,9 @@ from kingas_domain.values import Value
 # The account of the organisers' own cash box.
 HOUSE = "house"
 LARGEST_PAYMENT = 10**12
+# JSON's numbers are exact up to 2**53. What lies above this limit is room for payments that the ledger has
+# yet to take in, and for settlements, which cannot be refused.
+LARGEST_BALANCE = 10**15
 
 
 class _PaymentData(Event, frozen=True):
@@ -58,6 +62,13 @@ def record_payment(paid: PaymentRecorded, reference: str | None) -> Fact:
     if not 1 <= paid.amount <= LARGEST_PAYMENT or paid.payer == paid.to:
         raise AgainstTheRules("bad_payment", "The payment is not a positive amount between two accounts.")
     return Fact(paid, Secret(reference=reference))
+
+
+def require_room(balances: Mapping[str, int], payer: str, to: str, amount: int) -> None:
+    """Refuse a payment that takes a balance beyond the limit. One that brings it back is always taken."""
+    if max(balances.get(payer, 0), -balances.get(to, 0)) + amount > LARGEST_BALANCE:
+        detail = f"No payment or reversal may take a balance beyond {LARGEST_BALANCE:,} minor units."
+        raise AgainstTheRules("balance_too_large", detail)
 
 
 def decide(

@@ -47,7 +47,11 @@ def _in_order_ruled(state: Partija) -> list[Dispute]:
 
 
 def amount_changes(before: Partija, after: Partija) -> tuple[int, ...]:
-    old, new = (state.settled.amounts if state.settled else ZEROS for state in (before, after))
+    """What each seat gains by a ruling. An adjustment during play gains that much at the settlement."""
+    if after.status == "playing":
+        old, new = (settle(1, state.totals, state.terms.stake, "").amounts for state in (before, after))
+    else:
+        old, new = (state.settled.amounts if state.settled else ZEROS for state in (before, after))
     return tuple(now - was for was, now in zip(old, new, strict=True))
 
 

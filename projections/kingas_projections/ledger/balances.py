@@ -1,5 +1,8 @@
 """Reading balances, now or at a date."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from kingas_domain.money.ledger import Balance
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger.entries import around
@@ -18,6 +21,12 @@ _AT_A_DATE = f"""
         SELECT amount, number FROM ledger_postings p
         WHERE {_OWN} AND number > %(surely)s AND number <= %(possibly)s AND {_IS_OLDER}
     ) AS parts HAVING count(*) > 0
+"""
+_LINKS_PAGE = 20_000
+_LINKS = """SELECT currency, accounts, sum(CASE kind WHEN 'reversal' THEN -1 ELSE 1 END) FROM (
+        SELECT min(currency) AS currency, min(kind) AS kind, array_agg(account ORDER BY account) AS accounts
+        FROM ledger_postings WHERE number > %s AND number <= %s AND amount <> 0 GROUP BY number
+    ) AS moved GROUP BY currency, accounts
 """
 
 
@@ -49,18 +58,51 @@ async def list_balances(
     return [Balance(*row) for row in rows]
 
 
-async def outstanding(database: Database) -> dict[str, dict[str, int]]:
-    """Every balance that is not zero, by currency and account."""
+async def outstanding(database: Database) -> tuple[dict[str, dict[str, int]], int]:
+    """Every balance that is not zero, by currency and account, and the last entry that is in them."""
     found: dict[str, dict[str, int]] = {}
-    for currency, account, amount in await database.read(
-        "SELECT currency, account, amount FROM ledger_balances WHERE amount <> 0"
-    ):
+    rows = await database.read(
+        """SELECT currency, account, amount, (SELECT max(entry) FROM ledger_balances)
+        FROM ledger_balances WHERE amount <> 0"""
+    )
+    for currency, account, amount, _ in rows:
         found.setdefault(currency, {})[account] = amount
+    return found, rows[0][3] if rows else 0
+
+
+async def links(database: Database, upto: int) -> dict[str, list[tuple[str, ...]]]:
+    """By currency, the accounts between which an entry has moved money, unless it has been reversed."""
+    standing = Counter[tuple[str, tuple[str, ...]]]()
+    # This reads the whole ledger, so it does so in statements that each stay well within the time limit.
+    for start in range(0, upto, _LINKS_PAGE):
+        for currency, accounts, count in await database.read(_LINKS, [start, min(start + _LINKS_PAGE, upto)]):
+            standing[currency, tuple(accounts)] += count
+    found: dict[str, list[tuple[str, ...]]] = {}
+    for currency, accounts in +standing:
+        found.setdefault(currency, []).append(accounts)
     return found
+
+
+async def balances_of(database: Database, accounts: Iterable[str], currency: str) -> dict[str, int]:
+    rows = await database.read(
+        "SELECT account, amount FROM ledger_balances WHERE account = ANY(%s) AND currency = %s",
+        [list(accounts), currency],
+    )
+    return dict(rows)
 
 
 async def has_balance(database: Database, account: str) -> bool:
     """Whether the account owes or is owed anything, in any currency."""
     return bool(
         await database.read("SELECT 1 FROM ledger_balances WHERE account = %s AND amount <> 0", [account])
+    )
+
+
+async def has_contestable_money(database: Database, account: str, now: Timestamp) -> bool:
+    """Whether a ruling could still change the account's money, even if that is paid or comes to zero."""
+    return bool(
+        await database.read(
+            "SELECT 1 FROM ledger_postings WHERE account = %s AND contestable_until >= %s LIMIT 1",
+            [account, now],
+        )
     )

@@ -64,7 +64,10 @@ class DisputeView(Struct):
 
 
 class RulingAnswer(Struct):
-    """The settlement after the ruling, and what each seat gains or loses by it in minor units."""
+    """The settlement after the ruling, and what each seat gains or loses by it in minor units.
+
+    During play there is no settlement, and `amount_changes` is what the ruling will come to in the first one.
+    """
 
     dispute: DisputeView
     settlement: Settlement | None

@@ -1,21 +1,27 @@
 """Players: signing up, their tokens, and erasure."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from kingas_client.wire.accounts import NewPlayer, Player, PlayerToken, SignInMethod
 from kingas_domain.errors import WrongMoment
+from kingas_domain.partija.commands import Cancel
 from kingas_projections.leaderboard import standing_of
-from kingas_projections.ledger.balances import has_balance
+from kingas_projections.ledger.balances import has_balance, has_contestable_money
 from kingas_projections.progress import caught_up
-from kingas_projections.scoreboard import is_at_a_table
+from kingas_projections.ratings import rating_of
+from kingas_projections.scoreboard import is_at_a_table, open_tables_of
 from kingas_server import policy
 from kingas_server.accounts.frontends import player_known_as
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.tokens import add_device, delete_tokens, new_id
 from kingas_server.callers import Caller
 from kingas_server.rate_limits import RateLimits
+from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound, Unavailable
+from kingas_store.now import now
 
 # The update changes nothing. It returns the row of a player whom a node of the first release has just made.
 _SIGN_UP = """
@@ -81,10 +87,8 @@ async def sign_up(
 async def get_player(database: Database, caller: Caller, player: str, *, open_signup: bool) -> Player:
     policy.see_players(caller, open_signup=open_signup)
     found, standing = await existing_player(database, player), await standing_of(database, player)
-    rated = standing.rated
-    return Player(
-        player, found.name, standing.rating, rated.partijas, rated.wins, rated.result, standing.overall
-    )
+    rated, rating = standing.rated, await rating_of(database, player)
+    return Player(player, found.name, rating, rated.partijas, rated.wins, rated.result, standing.overall)
 
 
 async def create_token(
@@ -104,7 +108,13 @@ async def revoke_tokens(database: Database, identities: Identities, caller: Call
 
 
 async def erase_player(
-    database: Database, identities: Identities, caller: Caller, player: str, *, force: bool
+    database: Database,
+    partijas: Partijas,
+    identities: Identities,
+    caller: Caller,
+    player: str,
+    *,
+    force: bool,
 ) -> None:
     policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
     await _require_caught_up(database, "scoreboard")
@@ -115,6 +125,13 @@ async def erase_player(
         if await has_balance(database, player):
             detail = "The player owes money or is owed some. Settle it, or have an admin add `?force=true`."
             raise WrongMoment("balance_outstanding", detail)
+        if await has_contestable_money(database, player, now()):
+            detail = "A ruling could still change the player's money: a dispute, or its window, is open."
+            raise WrongMoment("money_contestable", detail)
+    for table in await open_tables_of(database, player):
+        # The table may have started meanwhile, and then belongs to those who play at it.
+        with suppress(WrongMoment):
+            await partijas.execute(table, lambda *_: [Cancel(caller.actor)])
     async with database.transaction() as connection:
         # The frontend stays, so that it can repeat an erasure whose answer it lost.
         await connection.fetch("UPDATE players SET name = NULL, external_id = NULL WHERE id = %s", [player])

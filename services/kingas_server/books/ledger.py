@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from kingas_client.wire.books import AccountBalance, Currency, EntryRuling, LedgerEntry, SuggestedTransfer
 from kingas_client.wire.common import Page
+from kingas_domain.money.circles import circles
 from kingas_domain.money.currencies import DECIMALS
 from kingas_domain.money.ledger import Entry
 from kingas_domain.money.settlement import clearing
@@ -131,10 +132,13 @@ async def list_transfers(
 ) -> Page[SuggestedTransfer]:
     account, start = policy.read_account(caller, None), paging.number()
     await let_ledger_catch_up(database, paging.after)
+    outstanding, upto = await balances.outstanding(database)
+    links = await balances.links(database, upto)
     transfers = [
         (payer, payee, amount, currency)
-        for currency, owed in sorted((await balances.outstanding(database)).items())
-        for payer, payee, amount in clearing(owed)
+        for currency, owed in sorted(outstanding.items())
+        for circle in circles(owed, links.get(currency, []))
+        for payer, payee, amount in clearing(circle)
         if account in (None, payer, payee)
     ]
     page, cursor = paging.split(transfers[start:], lambda _: start + paging.limit)

@@ -7,20 +7,36 @@ from kingas_client.wire.books import NewPayment, Payment, PaymentReversal
 from kingas_client.wire.common import Page
 from kingas_domain.errors import AgainstTheRules
 from kingas_domain.money.currencies import read_currency
-from kingas_domain.money.payments import HOUSE, PaymentRecorded, PaymentState, ReversePayment, record_payment
+from kingas_domain.money.payments import (
+    HOUSE,
+    PaymentRecorded,
+    PaymentState,
+    ReversePayment,
+    record_payment,
+    require_room,
+)
+from kingas_domain.timestamps import FIRST_DAY, latest_day
+from kingas_projections.ledger.balances import balances_of
 from kingas_projections.ledger.entries import Selection, list_entries
+from kingas_projections.progress import caught_up, progress
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.players import find_player
-from kingas_server.books.ledger import let_ledger_catch_up
+from kingas_server.books.ledger import CATCH_UP_S, let_ledger_catch_up
 from kingas_server.callers import Caller
+from kingas_server.errors import Malformed
 from kingas_server.paging import Paging
 from kingas_store.database import Database
-from kingas_store.idempotency import IdempotencyKey
+from kingas_store.errors import Unavailable
+from kingas_store.idempotency import IdempotencyKey, earlier_append
 from kingas_store.log import Log
+from kingas_store.now import now
 from kingas_store.streams import Streams
 
 Payments = Streams[PaymentState, ReversePayment]
+
+# Even if so many appends are all payments of the largest amount, they use half the room above the limit.
+MOST_UNBOOKED = 4000
 
 
 async def record(
@@ -33,11 +49,16 @@ async def record(
     key: IdempotencyKey | None,
 ) -> Payment:
     policy.record_payments(caller)
+    if new.paid_on and not FIRST_DAY <= new.paid_on <= latest_day(now()):
+        raise Malformed(f"`paid_on` must be a day from {FIRST_DAY} to today, not {new.paid_on}.")
     for member, account in (("from", new.payer), ("to", new.to)):
         if account != HOUSE and not await find_player(database, account):
             raise AgainstTheRules("unknown_account", f"`{member}` is neither a player's id nor `{HOUSE}`.")
     paid_on = new.paid_on.isoformat() if new.paid_on else None
     paid = PaymentRecorded(caller.id, new.payer, new.to, new.amount, read_currency(new.currency), paid_on)
+    # A repeated request moves no money, and its first copy may be what has filled the balance.
+    if not (key and await earlier_append(database, key)):
+        await _require_room(database, paid.payer, paid.to, paid.amount, paid.currency)
     # The letter keeps a spreadsheet from reading an id as a number.
     payment = "p" + secrets.token_hex(12)
     recorded = await payments.start(payment, record_payment(paid, new.reference), key=key, author=caller.id)
@@ -45,6 +66,7 @@ async def record(
 
 
 async def reverse(
+    database: Database,
     payments: Payments,
     log: Log,
     identities: Identities,
@@ -54,8 +76,18 @@ async def reverse(
     key: IdempotencyKey | None,
 ) -> Payment:
     policy.record_payments(caller)
+    state = (await payments.current(payment)).state
+    if state.reversed_by is None:
+        await _require_room(database, state.paid.to, state.paid.payer, state.paid.amount, state.paid.currency)
     await payments.execute(payment, lambda *_: [ReversePayment(caller.id, reason)], key=key, author=caller.id)
     return (await _read(payments, log, identities, [payment]))[0]
+
+
+async def _require_room(database: Database, payer: str, to: str, amount: int, currency: str) -> None:
+    lag = next(each.lag for each in await progress(database, CATCH_UP_S) if each.projection == "ledger")
+    if lag > MOST_UNBOOKED and not await caught_up(database, "ledger", within_s=CATCH_UP_S):
+        raise Unavailable("The ledger is too far behind to check the balances. Send it again later.")
+    require_room(await balances_of(database, (payer, to), currency), payer, to, amount)
 
 
 async def page_of_payments(

@@ -107,6 +107,4 @@ async def get_leaderboard(
 
 def _ranking(row: Ranked, names: Names) -> Ranking:
     player, rated = row.standing.player, row.standing.rated
-    return Ranking(
-        player, names[player], row.standing.rating, rated.partijas, rated.wins, rated.result, row.place
-    )
+    return Ranking(player, names[player], row.rating, rated.partijas, rated.wins, rated.result, row.place)

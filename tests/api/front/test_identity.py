@@ -173,14 +173,17 @@ def test_a_player_at_a_table_cannot_be_erased_even_by_force(server, bots):
     assert not is_dead(player)
 
 
-def test_a_player_who_has_left_their_seat_can_erase_themselves(server):
+def test_a_player_who_has_left_their_seat_can_erase_themselves_which_cancels_their_own_table(server):
     player = server.player()
-    player.delete(f"{Partija(server, [player]).path}/seats/0")
+    own, other = Partija(server, [player]), Partija(server, [server.player(), player])
+    player.delete(f"{own.path}/seats/0")
+    player.delete(f"{other.path}/seats/1")
     player.delete(f"/v1/players/{player.id}")
+    assert [server.admin.get(table.path)["status"] for table in (own, other)] == ["cancelled", "open"]
     assert is_dead(player)
 
 
-def test_a_balance_stops_an_erasure_until_it_is_paid_or_an_admin_forces_it(server):
+def test_a_balance_stops_an_erasure_until_it_is_paid_for_good_or_an_admin_forces_it(server):
     winner, loser, third, _ = example_partija(server).players
     for player in (winner, loser):
         assert refusal(player.send("DELETE", f"/v1/players/{player.id}")) == (409, "balance_outstanding")
@@ -190,7 +193,8 @@ def test_a_balance_stops_an_erasure_until_it_is_paid_or_an_admin_forces_it(serve
     )
     assert refusal(server.admin.send("DELETE", f"/v1/players/{third.id}")) == (409, "balance_outstanding")
     server.admin.post("/v1/payments", {"from": loser.id, "to": winner.id, "amount": 48, "currency": "EUR"})
-    loser.delete(f"/v1/players/{loser.id}")
+    assert refusal(loser.send("DELETE", f"/v1/players/{loser.id}")) == (409, "money_contestable")
+    server.admin.delete(f"/v1/players/{loser.id}", force=True)
     server.admin.delete(f"/v1/players/{third.id}", force=True)
     assert is_dead(loser) and is_dead(third)
     assert [row["amount"] for row in server.admin.items("/v1/ledger/balances", player=third.id)] == [-20]

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 from unittest.mock import ANY
 
 import pytest
-from openskill.models import PlackettLuce
 
+from kingas_domain.standings import Skill, places_of, rate
 from tests.support.api import EURO_CENT, Partija, example_partija, refusal
 from tests.support.server import Server
 
@@ -42,21 +42,14 @@ def tally(player, partijas):
 
 
 def ratings(club):
-    """From the library alone, over the first settlements in the order in which they were made."""
-    model, skills = PlackettLuce(tau=25 / 300), {}
-    settled = [
-        (
-            next(e for e in partija.opener.items(f"{partija.path}/events") if e["type"] == "partija_settled"),
-            partija,
-        )
-        for partija in club.rated
-    ]
-    order = dict(club.server.sql("SELECT stream, max(position) FROM feed GROUP BY stream"))
-    for event, partija in sorted(settled, key=lambda pair: order[pair[1].id]):
-        teams = [[skills.get(player.id) or model.rating()] for player in partija.players]
-        rated = model.rate(teams, ranks=[-total for total in event["data"]["totals"]])
-        skills |= {player.id: skill for player, [skill] in zip(partija.players, rated, strict=True)}
-    return {player: round(skill.ordinal(), 2) for player, skill in skills.items()}
+    """As if the partijas had been played as they now stand, and the void ones not at all."""
+    skills = {}
+    for partija in club.rated:
+        if settled := partija.view()["settlement"]:
+            ids = [player.id for player in partija.players]
+            rated = rate([skills.get(player, Skill()) for player in ids], places_of(settled["totals"]))
+            skills |= dict(zip(ids, rated, strict=True))
+    return {player.id: skills.get(player.id, Skill()).rating for player in club.players}
 
 
 def assert_figures_follow_the_settlements(club):
@@ -65,6 +58,7 @@ def assert_figures_follow_the_settlements(club):
         shown, rated = player.get(f"/v1/players/{player.id}"), tally(player, club.rated)
         assert shown["statistics"] == tally(player, club.rated + club.unrated)
         figures = {name: rated[name] for name in ("partijas", "wins", "result")}
+        assert shown["rating"] == ratings(club)[player.id]
         assert figures.items() <= shown.items()
         row = {"player": player.id, "name": shown["name"], "rating": shown["rating"], "place": ANY} | figures
         assert board.pop(player.id, None) == (row if rated["partijas"] else None)
@@ -75,12 +69,6 @@ def test_the_leaderboard_counts_only_shuffled_partijas_without_bots_and_statisti
     assert_figures_follow_the_settlements(club)
     first = club.server.anonymous.get(f"/v1/players/{club.players[0].id}")
     assert (first["partijas"], first["statistics"]["partijas"]) == (2, 4)
-
-
-def test_ratings_are_openskills_over_the_places(club):
-    assert {
-        row["player"]: row["rating"] for row in club.server.anonymous.items("/v1/leaderboard")
-    } == ratings(club)
 
 
 @pytest.mark.parametrize("by", ["rating", "wins", "result"])
@@ -105,7 +93,7 @@ def test_a_history_holds_a_players_partijas_newest_first_as_far_as_the_reader_ma
     assert {name: view[name] for name in shared}.items() <= newest.items()
 
 
-def test_rulings_change_wins_and_results_but_no_rating_and_a_rebuild_gives_the_same(club):
+def test_rulings_change_every_figure_and_a_rebuild_gives_the_same(club):
     server, admin = club.server, club.server.admin
 
     def everything():
@@ -120,11 +108,13 @@ def test_rulings_change_wins_and_results_but_no_rating_and_a_rebuild_gives_the_s
     before = [player["rating"] for player in everything()[0]]
     [loser, *_] = club.rated[0].view()["settlement"]["losers"]
     rule(club.rated[0], outcome="adjusted", scores=[100 if seat == loser else -100 for seat in range(4)])
+    assert [player["rating"] for player in everything()[0]] != before
+    assert_figures_follow_the_settlements(club)
     rule(club.rated[1], outcome="void")
     ruled = everything()
     assert club.rated[0].view()["settlement"]["winners"] == [loser]
     assert_figures_follow_the_settlements(club)
-    assert [player["rating"] for player in ruled[0]] == before
+    assert [player["rating"] for player in ruled[0]][4] == 0
 
     server.sql("UPDATE standings SET rating = 0, listed = false; DELETE FROM scoreboards")
     assert everything() != ruled

@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.api.money.books import balances, entries, four_players, pay, reverse
+from kingas_domain.money.payments import LARGEST_BALANCE
+from tests.api.money.books import balances, dispute, entries, four_players, pay, played, reverse, rule, store
 from tests.support.api import refusal
 
 
@@ -68,6 +69,8 @@ def test_copies_of_a_payment_or_a_reversal_take_effect_once_on_any_node(server, 
         ({"amount": "5"}, 400, "amount"),
         ({"currency": "LTL"}, 400, "LTL"),
         ({"paid_on": "2026-02-30"}, 400, "paid_on"),
+        ({"paid_on": "2099-01-01"}, 400, "paid_on"),
+        ({"paid_on": "0001-01-01"}, 400, "paid_on"),
         ({"reference": "a\0b"}, 400, "NUL"),
         ({"reference": "x" * 2001}, 400, "reference"),
         ({"from": "house"}, 400, "different accounts"),
@@ -119,3 +122,48 @@ def test_a_player_with_a_balance_is_erased_only_by_an_admins_force(server):
     server.admin.delete(path, force="true")
     [balance] = server.admin.items("/v1/ledger/balances", player=owing.id)
     assert (balance["amount"], balance["names"]) == (-5, {owing.id: None})
+
+
+def test_a_paid_winner_is_not_erased_while_a_dispute_is_open(server):
+    winner, *_ = players = four_players(server)
+    opened = dispute(server, store(server, played(players)))
+    pay(server, "house", winner, 56)
+    assert refusal(winner.send("DELETE", f"/v1/players/{winner.id}")) == (409, "money_contestable")
+    server.admin.post(f"/v1/disputes/{opened}/ruling", {"outcome": "dismissed", "reason": "As played"})
+    winner.delete(f"/v1/players/{winner.id}")
+
+
+def test_transfers_stay_among_those_whom_money_has_linked(server):
+    ours, theirs = four_players(server), four_players(server)
+    store(server, played(ours, currency="ISK"))
+    store(server, played(theirs[::-1], 3, "ISK"))
+    # Neither the house, nor another currency, nor money that has been taken back links the two.
+    pay(server, ours[1], "house", 7, "ISK")
+    pay(server, "house", theirs[3], 7, "ISK")
+    pay(server, ours[0], theirs[0], 1, "JPY")
+    reverse(server, pay(server, ours[2], theirs[2], 5, "ISK"))
+    rule(server, store(server, played(ours[:2] + theirs[:2], currency="ISK")), "void")
+    for group in (ours, theirs):
+        for player, balance in zip(group, balances(server, group, "ISK"), strict=True):
+            transfers = [t for t in player.items("/v1/ledger/transfers") if t["currency"] == "ISK"]
+            assert {t[side] for t in transfers for side in ("from", "to")} <= {
+                "house",
+                *(p.id for p in group),
+            }
+            assert sum(t["amount"] * (1 if t["to"] == player.id else -1) for t in transfers) == balance
+
+
+def test_no_payment_or_reversal_takes_a_balance_past_the_limit(start_server):
+    server = start_server()
+    ona, jonas = four_players(server, ["Ona", "Jonas"])
+    back = pay(server, jonas, ona, 1)
+    server.caught_up()
+    server.sql("UPDATE ledger_balances SET amount = %s WHERE account = %s", [LARGEST_BALANCE - 5, ona.id])
+    body = {"from": ona.id, "to": jonas.id, "amount": 5, "currency": "EUR"}
+    last = server.admin.post("/v1/payments", body, key="last")
+    assert balances(server, [ona]) == [LARGEST_BALANCE]
+    assert server.admin.post("/v1/payments", body, key="last") == last
+    for path, asked in [("", body | {"amount": 1}), (f"/{back['id']}/reversal", {"reason": "A slip"})]:
+        assert refusal(server.admin.send("POST", f"/v1/payments{path}", asked)) == (422, "balance_too_large")
+    reverse(server, last)
+    assert balances(server, [ona]) == [LARGEST_BALANCE - 5]

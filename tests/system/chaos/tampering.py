@@ -144,8 +144,13 @@ def a_lost_member(evidence):
 
 
 @found_by("projections", "standings at")
+def a_wrong_count(evidence):
+    _alter_document(evidence, "standings", lambda standing: standing["overall"].update(wins=-1))
+
+
+@found_by("projections", "ratings at")
 def a_wrong_rating(evidence):
-    _alter_document(evidence, "standings", lambda standing: standing.update(mu=standing["mu"] + 0.001))
+    _alter_document(evidence, "ratings", lambda skill: skill.update(mu=skill["mu"] + 0.001))
 
 
 @found_by("projections", "dispute_queue at")

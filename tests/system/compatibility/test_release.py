@@ -7,9 +7,11 @@ from itertools import islice
 
 import pytest
 
-from tests.api.money.books import audit, balances, entries, four_players, pay, reverse, rule
+from kingas_domain.standings import Skill, places_of, rate
+from tests.api.money.books import audit, balances, entries, four_players, pay, reverse, rule, store
 from tests.support.api import example_partija
 from tests.support.cases import EXAMPLE_MOVES
+from tests.support.offline import OfflinePartija
 from tests.support.server import run_kingas
 from tests.support.waiting import eventually
 from tests.system.compatibility.club import assert_opens_whole, fill, serving
@@ -106,3 +108,21 @@ def test_an_old_and_a_new_node_serve_one_table(stores, start_server, tmp_path, r
     assert balances(nodes[other], players) == [0, -80, -20, 12]
     report = audit(nodes[other], "--since", tmp_path / "checkpoint.json")
     assert (report["faults"], report["entries"]) == ([], 9)
+
+
+def test_a_new_node_rates_what_the_release_has_stored_while_an_old_node_is_the_relay(stores, start_server):
+    url = stores.new_database()
+    old = start_server(database_url=f"{url}?application_name=old", command=release_program())
+    players = four_players(old)
+    void, kept = (OfflinePartija(seed, players=[player.id for player in players]).play() for seed in (1, 2))
+    for partija in (void, kept):
+        store(old, partija)
+    rule(old, void.state.id, "void")
+    old.caught_up()
+
+    new = start_server(database_url=url)
+    new.caught_up()
+    expected = [skill.rating for skill in rate([Skill()] * 4, places_of(kept.state.totals))]
+    assert [new.admin.get(f"/v1/players/{player.id}")["rating"] for player in players] == expected
+    assert len(old.admin.items("/v1/leaderboard")) == len(new.admin.items("/v1/leaderboard")) == 4
+    assert new.sql(RELAY) == [("old",)]

@@ -13,6 +13,7 @@ from kingas_server.callers import Caller
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
 from kingas_server.rate_limits import RateLimits
+from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 
 
@@ -72,19 +73,21 @@ async def revoke_tokens(
 @delete(
     "/v1/players/{id:str}",
     guards=[Allow(policy.manage_player)],
-    refusals={409: ("still_playing", "balance_outstanding")},
+    refusals={409: ("still_playing", "balance_outstanding", "money_contestable")},
 )
 async def erase_player(
     database: Injected[Database],
+    partijas: Injected[Partijas],
     identities: Injected[Identities],
     caller: Injected[Caller],
     id: FromPath[str],
     force: Annotated[
-        bool, QueryParameter(description="Lets an admin erase a player who has a balance.")
+        bool,
+        QueryParameter(description="Lets an admin erase a player who has a balance, or contestable money."),
     ] = False,
 ) -> None:
-    """Erase a player's name, external id, tokens and texts. The log and the money stay."""
-    await players.erase_player(database, identities, caller, id, force=force)
+    """Erase a player's name, external id, tokens and texts, and cancel their open tables. Log and money stay."""
+    await players.erase_player(database, partijas, identities, caller, id, force=force)
 
 
 HANDLERS = [create_player, get_me, get_player, create_token, revoke_tokens, erase_player]

@@ -17,7 +17,11 @@ from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log
 
 
-@post("/v1/payments", guards=[Allow(policy.record_payments)], refusals={422: ("unknown_account",)})
+@post(
+    "/v1/payments",
+    guards=[Allow(policy.record_payments)],
+    refusals={422: ("unknown_account", "balance_too_large")},
+)
 async def record_payment(
     database: Injected[Database],
     payments: Injected[Payments],
@@ -48,9 +52,10 @@ async def list_payments(
 @post(
     "/v1/payments/{id:str}/reversal",
     guards=[Allow(policy.record_payments)],
-    refusals={409: ("already_reversed",)},
+    refusals={409: ("already_reversed",), 422: ("balance_too_large",)},
 )
 async def reverse_payment(
+    database: Injected[Database],
     payments: Injected[Payments],
     log: Injected[Log],
     identities: Injected[Identities],
@@ -60,7 +65,7 @@ async def reverse_payment(
     data: JSONBody[NewReversal],
 ) -> Payment:
     """Undo a mistaken payment with a new entry."""
-    return await reverse(payments, log, identities, caller, id, data.reason, key)
+    return await reverse(database, payments, log, identities, caller, id, data.reason, key)
 
 
 HANDLERS = [record_payment, list_payments, reverse_payment]

@@ -73,7 +73,7 @@ async def get_leaderboard(
     paging: Injected[Paging],
     by: FromQuery[Order] = "rating",
 ) -> Page[Ranking]:
-    """Over finished, shuffled partijas without bots. Ratings use the first settlement; the rest follows rulings."""
+    """Over finished, shuffled partijas without bots. Every figure follows rulings."""
     return await scoreboards.get_leaderboard(
         database, identities, caller, paging, by, open_signup=open_signup
     )

@@ -2,8 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from openskill.models import PlackettLuce
-
+from kingas_domain.standings import Skill, rate
 from tests.system.chaos.judge.history import GENESIS, digest
 
 _STATUS = {
@@ -14,7 +13,7 @@ _STATUS = {
 }
 STATISTICS = ("partijas", "wins", "losses", "points", "result")
 _NOTHING = dict.fromkeys(STATISTICS, 0)
-NEWCOMER = {"skill": [25, round(25 / 3, 6)], "rated": _NOTHING, "overall": _NOTHING}
+NEWCOMER = {"rated": _NOTHING, "overall": _NOTHING}
 
 
 def sheets(placed):
@@ -53,21 +52,27 @@ def sheets(placed):
     return found
 
 
-def standings(placed):
-    """Statistics come from the final sheets. Ratings come from first settlements, in their order."""
-    final, model = sheets(placed), PlackettLuce(mu=25, sigma=25 / 3, beta=25 / 6, tau=25 / 300)
-    ratings, rated, overall = defaultdict(model.rating), defaultdict(Counter), defaultdict(Counter)
+def skills(placed):
+    """From the final sheets, in the order of their first settlements."""
+    final, found = sheets(placed), defaultdict(Skill)
     for _, event in placed:
-        if event["type"] != "partija_settled" or event["data"]["revision"] != 1:
-            continue
-        sheet = final[event["stream"]]
-        players, settled = sheet["players"], sheet["settled"]
-        is_rated = all(players) and sheet["terms"]["shuffle"] == "committed"
-        if is_rated:
-            totals = event["data"]["totals"]
-            places = [sorted(totals, reverse=True).index(total) for total in totals]
-            teams = model.rate([[ratings[player]] for player in players], ranks=places)
-            ratings.update({player: team[0] for player, team in zip(players, teams, strict=True)})
+        if event["type"] == "partija_settled" and event["data"]["revision"] == 1:
+            sheet = final[event["stream"]]
+            players, settled = sheet["players"], sheet["settled"]
+            if settled and _is_rated(sheet):
+                rated = rate([found[player] for player in players], [-total for total in settled["totals"]])
+                found.update(zip(players, rated, strict=True))
+    return found
+
+
+def _is_rated(sheet):
+    return all(sheet["players"]) and sheet["terms"]["shuffle"] == "committed"
+
+
+def standings(placed):
+    rated, overall = defaultdict(Counter), defaultdict(Counter)
+    for sheet in sheets(placed).values():
+        players, settled, is_rated = sheet["players"], sheet["settled"], _is_rated(sheet)
         for seat, player in enumerate(players):
             counts = {}
             if settled:
@@ -78,7 +83,6 @@ def standings(placed):
             rated[player].update(counts if is_rated else {})
     return {
         player: {
-            "skill": [round(ratings[player].mu, 6), round(ratings[player].sigma, 6)],
             "rated": {name: rated[player][name] for name in STATISTICS},
             "overall": {name: overall[player][name] for name in STATISTICS},
         }

@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 
+from kingas_domain.standings import Skill
 from tests.system.chaos.judge import folds
 
 
@@ -31,7 +32,6 @@ def _scoreboard(tables, placed):
 def _leaderboard(tables, placed):
     found = {
         row["id"]: {
-            "skill": [round(standing["mu"], 6), round(standing["sigma"], 6)],
             "rated": standing["rated"],
             "overall": standing["overall"],
         }
@@ -40,6 +40,12 @@ def _leaderboard(tables, placed):
     due = folds.standings(placed)
     # A player with nothing to show may have a row or not.
     yield "standings", dict.fromkeys(due, folds.NEWCOMER) | found, dict.fromkeys(found, folds.NEWCOMER) | due
+
+
+def _ratings(tables, placed):
+    found = {row["id"]: Skill(**skill) for row, skill in _documents(tables, "ratings")}
+    due = folds.skills(placed)
+    yield "ratings", found, dict.fromkeys(found, Skill()) | due
 
 
 def _disputes(tables, placed):
@@ -73,6 +79,7 @@ def _ledger(tables, placed):
 _COMPARISONS = {
     "scoreboard": _scoreboard,
     "leaderboard": _leaderboard,
+    "ratings": _ratings,
     "disputes": _disputes,
     "ledger": _ledger,
 }
