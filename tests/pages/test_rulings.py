@@ -1,5 +1,6 @@
 """Disputes and rulings, as the replay shows them to a player and to an arbiter."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import example_partija
@@ -73,3 +74,15 @@ def test_a_closed_window_offers_no_dispute_and_a_turns_link_is_copied_on_a_phone
     assert (
         ona.page.evaluate("navigator.clipboard.readText()") == f"{server.url}/#/replay/{partija.id}/31?seat=0"
     )
+
+
+@pytest.mark.slow
+def test_a_ruling_during_play_previews_what_it_will_come_to(visit, server):
+    partija = example_partija(server, [server.player(name) for name in NAMES], moves=40)
+    dispute = partija.players[0].post(f"{partija.path}/disputes", {"deal": 1, "reason": "One too many"})
+    arbiter = visit("/#/arbiter")
+    arbiter.give_key(server.staff("arbiter"))
+    arbiter.open(f"/#/replay/{partija.id}?deal=1&dispute={dispute['id']}")
+    arbiter.page.get_by_role("radio", name="Change this deal’s scores").check()
+    arbiter.page.get_by_role("spinbutton", name="Ona", exact=True).fill("-1")
+    expect(arbiter.page.locator(".preview tbody td")).to_have_text(["+€0.03", "−€0.01", "−€0.01", "−€0.01"])

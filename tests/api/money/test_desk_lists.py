@@ -40,6 +40,7 @@ def test_staff_find_partijas_by_any_part_of_a_name_whatever_its_case_and_accents
     assert found(club.admin, name="ona", status="void") == found(club.admin, name="jonas") == [void]
     assert found(club.admin, name="ona", limit=1) == [playing, void, mended]
     assert found(club.admin, name="R%a") == found(club.admin, name="R_ta") == []
+    assert refusal(club.admin.send("GET", "/v1/partijas", name="a\0")) == (400, "malformed")
     assert refusal(players[0].send("GET", "/v1/partijas", name="ona")) == (403, "forbidden")
 
 

@@ -107,7 +107,7 @@ async function report(file) {
   const fault = verdict.failure ? "check.unsound" : names?.ok === false && "check.misnamed";
   const headline = fault || (verdict.skipped.length ? "check.partly" : "check.sound");
   return [
-    h("h2", { class: fault && "loss" }, t(headline)),
+    h("h2", { class: fault && "fault" }, t(headline)),
     hint(h("bdi", {}, file.name), " · ", t("partija.n", { id: isolated(id) })),
     h(
       "ul",
@@ -133,7 +133,7 @@ function refusal(file, error) {
     error instanceof Unreadable
       ? term("unreadable", error.reason, { what: isolated(error.what) })
       : explain(error);
-  return [h("h2", { class: "loss" }, t("check.unreadable")), hint(file.name), h("p", {}, cause)];
+  return [h("h2", { class: "fault" }, t("check.unreadable")), hint(file.name), h("p", {}, cause)];
 }
 
 export function checkPage() {
