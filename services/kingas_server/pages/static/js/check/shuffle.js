@@ -113,7 +113,11 @@ export async function checkShuffle(events) {
       );
       firstDealer = data.first_dealer;
     }
-    if (type === "deal_scored" || type === "partija_ended" || (type === "partija_voided" && data.seed !== null)) {
+    if (
+      type === "deal_scored" ||
+      type === "partija_ended" ||
+      (type === "partija_voided" && data.seed !== null)
+    ) {
       demand(firstDealer !== null && Number.isInteger(data.deal) && data.deal >= 1, "seed", seq);
       for (const dealing of deal.dealings) demand(arranged || deal.cut, "uncut", dealing.seq);
       const below = await checkSeed(data.deal, seq, data.seed, data.pack);
