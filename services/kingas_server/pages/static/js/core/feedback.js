@@ -1,16 +1,12 @@
 // Telling the visitor what happened: a passing notice, or a dialog.
 
-import { Problem } from "./api.js";
 import { byId, fill, h } from "./dom.js";
-import { t, term } from "./language.js";
+import { explain } from "./errors.js";
+import { t } from "./language.js";
+
+export { explain };
 
 const NOTICE_MS = 6000;
-
-/** @param {unknown} error */
-export function explain(error) {
-  if (error instanceof Problem) return term("error", error.code, {}, error.message);
-  return error instanceof Error ? error.message : String(error);
-}
 
 /** @param {string} text */
 export function notify(text) {

@@ -2,12 +2,13 @@
 
 import { CHECK } from "../words/check.js";
 import { DESKS } from "../words/desks.js";
+import { ERRORS } from "../words/errors.js";
 import { GAME } from "../words/game.js";
 import { SITE } from "../words/site.js";
 import { TABLE } from "../words/table.js";
 import { kept } from "./storage.js";
 
-export const WORDS = { ...SITE, ...GAME, ...TABLE, ...DESKS, ...CHECK };
+export const WORDS = { ...SITE, ...ERRORS, ...GAME, ...TABLE, ...DESKS, ...CHECK };
 
 /** @typedef {keyof typeof WORDS} Key */
 /** @typedef {Record<string, string | number>} Values */

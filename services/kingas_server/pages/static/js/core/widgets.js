@@ -57,7 +57,7 @@ export function form(fields, label, submit) {
     try {
       await submit(new FormData(element));
     } catch (error) {
-      fill(fault, explain(error));
+      fill(fault, explain(error, element));
     }
   });
   const onsubmit = (/** @type {Event} */ event) => {

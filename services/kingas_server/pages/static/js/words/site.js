@@ -1,4 +1,4 @@
-// The header, the lists, signing in, and errors.
+// The header, the lists and signing in.
 
 export const SITE = {
   menu: ["Menu", "Meniu"],
@@ -72,28 +72,4 @@ export const SITE = {
   "stat.partijas": ["Partijas", "Partijos"],
   "stat.wins": ["Wins", "Pergalės"],
   "stat.result": ["Result", "Rezultatas"],
-
-  "error.no_page": ["There is no page at this address.", "Tokio puslapio nėra."],
-  "error.unreachable": [
-    "The server does not answer. Check the connection and try again.",
-    "Serveris neatsako. Patikrinkite ryšį ir bandykite dar kartą.",
-  ],
-  "error.unauthenticated": ["This needs a valid token or key.", "Tam reikia galiojančio rakto."],
-  "error.not_found": ["It does not exist, or it is private.", "Nerasta arba jums neprieinama."],
-  "error.rate_limited": [
-    "Too many requests. Wait a little and try again.",
-    "Per daug užklausų. Truputį palaukite ir bandykite vėl.",
-  ],
-  "error.seat_taken": ["That seat has just been taken.", "Šią vietą ką tik užėmė kitas."],
-  "error.table_full": ["All four seats are taken.", "Visos keturios vietos užimtos."],
-  "error.stale_turn": ["Too late: that turn has been played.", "Pavėlavote: šis ėjimas jau padarytas."],
-  "error.not_your_turn": ["It is not your move.", "Dabar ne jūsų ėjimas."],
-  "error.not_playing": ["This partija is not in play.", "Ši partija dabar nežaidžiama."],
-  "error.window_closed": ["The time for disputes has run out.", "Ginčams skirtas laikas baigėsi."],
-  "error.not_scored": ["That deal has not been scored yet.", "Šis žaidimas dar nebaigtas."],
-  "error.already_open": [
-    "You already have an open dispute on this deal.",
-    "Dėl šio žaidimo jau turite neišspręstą ginčą.",
-  ],
-  "error.already_ruled": ["This dispute has been ruled on.", "Šis ginčas jau išspręstas."],
 };
