@@ -25,6 +25,7 @@ x-node: &node
     # Passed on when .env sets them.
     KINGAS_SIGNUP:
     KINGAS_CORS_ORIGINS:
+    KINGAS_PUBLIC_URL:
     KINGAS_RATE_LIMIT:
     KINGAS_STREAMS_PER_CALLER:
     KINGAS_LOG_LEVEL:

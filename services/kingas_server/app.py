@@ -9,7 +9,7 @@ from litestar.config.cors import CORSConfig
 from litestar.datastructures import CacheControlHeader, State
 from litestar.di import Provide
 
-from kingas_server.accounts.routes import keys, players, sign_ins
+from kingas_server.accounts.routes import keys, own_account, players, sign_ins
 from kingas_server.books.routes import ledger, payments
 from kingas_server.callers import Caller
 from kingas_server.disputes import routes as disputes
@@ -32,7 +32,7 @@ from kingas_server.tables.routes import leaving, playing, records, replay, score
 # The API by tag. A generated client has a namespace for each, and /docs a chapter.
 API = {
     "players": players.HANDLERS,
-    "accounts": sign_ins.HANDLERS,
+    "accounts": [*sign_ins.HANDLERS, *own_account.HANDLERS],
     "tables": seating.HANDLERS,
     "playing": [*playing.HANDLERS, *leaving.HANDLERS],
     "following": live.HANDLERS,
@@ -48,6 +48,7 @@ API = {
 _PARTS = (
     "database",
     "feed",
+    "hasher",
     "hub",
     "identities",
     "limits",
@@ -56,6 +57,9 @@ _PARTS = (
     "open_signup",
     "partijas",
     "payments",
+    "personal_data",
+    "public_url",
+    "relying_party",
     "signer",
     "timekeeper",
 )
@@ -76,6 +80,12 @@ async def _address(request: Request[Any, Any, Any], state: State) -> str:
     return address_of(request.scope, state.node.settings.trusted_proxies)
 
 
+async def _site_url(request: Request[Any, Any, Any], state: State) -> str:
+    """Where the caller finds the pages. The headers are believed, so this is only for an answer to that caller."""
+    scheme = "https" if request.headers.get("x-forwarded-proto") == "https" else "http"
+    return state.node.public_url or f"{scheme}://{request.headers.get('host', 'localhost')[:260]}"
+
+
 async def _user_agent(request: Request[Any, Any, Any]) -> str | None:
     return "".join(filter(str.isprintable, request.headers.get("user-agent", "")[:200])) or None
 
@@ -88,6 +98,7 @@ def dependencies() -> dict[str, Provide]:
     of_the_request: dict[str, Any] = {
         "caller": _caller,
         "address": _address,
+        "site_url": _site_url,
         "user_agent": _user_agent,
         "paging": _paging,
         "key": provide_key,

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from kingas_client.wire.accounts import Role
+from kingas_domain.timestamps import Timestamp
 
 
 class Caller(Struct, frozen=True, gc=False):
@@ -16,6 +17,7 @@ class Caller(Struct, frozen=True, gc=False):
     actor: str
     token_id: str
     token_digest: bytes
+    expires_at: Timestamp | None = None
 
     def __repr__(self) -> str:
         return f"Caller({self.role} {self.id})"

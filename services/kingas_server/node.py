@@ -11,9 +11,13 @@ from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.proof.receipt import Signer
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
+from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.relying_party import RelyingParty
+from kingas_server.accounts.upkeep import keep_up
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
+from kingas_server.personal_data import personal_data
 from kingas_server.rate_limits import RateLimits
 from kingas_server.settings import Settings
 from kingas_server.tables.timekeeper import Timekeeper
@@ -38,6 +42,9 @@ class Node:
         self.settings = settings
         self.metrics = metrics
         self.open_signup = settings.open_signup
+        self.public_url = settings.public_url
+        self.relying_party = RelyingParty(settings.public_url)
+        self.hasher = Hasher()
         self.signer = Signer(bytes.fromhex(settings.signing_key))
         self.limits = RateLimits(settings.rate_limit)
         self.database = Database(settings.database_url)
@@ -49,6 +56,7 @@ class Node:
         self.log = Log(self.database)
         self.partijas = Streams(PARTIJA, self.database, self.writer)
         self.payments = Streams(PAYMENT, self.database, self.writer)
+        self.personal_data = personal_data(self.database, self.log, self.identities, self.payments)
         self.timekeeper = Timekeeper(self.partijas, self.database)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
 
@@ -69,6 +77,7 @@ class Node:
             "publisher": self.relay.publish,
             "feed reader": self.feed.run,
             "identity watch": self.identities.run,
+            "account upkeep": lambda: keep_up(self.database, self.identities),
             "timekeeper": self.timekeeper.run,
             "token watch": self.hub.watch_tokens,
             "heartbeat": self.hub.beat,

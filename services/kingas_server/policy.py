@@ -227,6 +227,12 @@ def sign_in(caller: Caller, *, with_external_id: bool) -> str | None:
     return frontend_of(caller)
 
 
+@_open_to(frozenset({"player"}))
+def be_player(caller: Caller, player: str) -> None:
+    if caller.id != player:
+        raise Forbidden("Only the player may do this.")
+
+
 def acts_for_player(caller: Caller, player: str, frontends: list[str]) -> bool:
     return caller.id == player or frontend_of(caller) in frontends
 

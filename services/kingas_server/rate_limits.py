@@ -40,6 +40,8 @@ class RateLimits:
     def __init__(self, per_second: float) -> None:
         self.callers = Buckets(per_second, 2 * per_second)
         self.anonymous = Buckets(per_second / 5, max(4, per_second / 2))
+        # For what costs far more than a move: a password's hash, a QR code, a download.
+        self.account_work = Buckets(per_second / 100, 20)
         self.signups = Buckets(per_second / 50, min(20, max(4, per_second / 2)))
 
 

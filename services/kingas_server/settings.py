@@ -22,6 +22,7 @@ class Settings:
     signing_key: str = field(repr=False)
     needs_redis_at_start: bool
     open_signup: bool
+    public_url: str | None
     cors_origins: frozenset[str]
     rate_limit: float
     streams_per_caller: int
@@ -55,6 +56,7 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         signing_key=get("SIGNING_KEY") and checked_signing_key(get("SIGNING_KEY"), "KINGAS_SIGNING_KEY"),
         needs_redis_at_start=choice("REDIS_AT_START", "required", "optional") == "required",
         open_signup=choice("SIGNUP", "open", "closed") == "open",
+        public_url=_public_url(get("PUBLIC_URL")) if get("PUBLIC_URL") else None,
         cors_origins=frozenset(map(_origin, _listed(get("CORS_ORIGINS")))),
         rate_limit=number("RATE_LIMIT", 100),
         streams_per_caller=math.ceil(number("STREAMS_PER_CALLER", 32)),
@@ -97,6 +99,15 @@ def _redis_url(url: str) -> str:
     except ValueError:
         raise UserError("KINGAS_REDIS_URL must look like redis://:password@host:6379/0") from None
     return url
+
+
+def _public_url(text: str) -> str:
+    """In the form in which a browser gives an origin, which leaves out the scheme's own port."""
+    found = re.fullmatch(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?/?", text.lower())
+    if not found:
+        raise UserError("KINGAS_PUBLIC_URL must look like https://club.example: in ASCII, and without a path")
+    scheme, host, port = found.groups("")
+    return f"{scheme}://{host}{'' if (scheme, port) in (('https', ':443'), ('http', ':80')) else port}"
 
 
 def _origin(text: str) -> str:

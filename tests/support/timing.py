@@ -22,6 +22,8 @@ SHORT = {
     "REDIS_RETRY_S": 0.1,
 }
 
+CHEAP_PASSWORDS = {"ARGON2_MEMORY_KIB": 8, "ARGON2_PASSES": 1}
+
 _OFFSET_NS = struct.Struct("q")
 
 

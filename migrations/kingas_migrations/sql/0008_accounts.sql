@@ -19,7 +19,7 @@ CREATE TABLE identity_changes (
     before uuid PRIMARY KEY,
     after  uuid NOT NULL,
     owner  text NOT NULL,
-    at     timestamptz NOT NULL DEFAULT now()
+    at     timestamptz NOT NULL
 );
 CREATE INDEX identity_changes_at ON identity_changes (at);
 

@@ -1,6 +1,7 @@
 """Players, staff keys and their tokens."""
 
-from typing import Annotated, Literal
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -12,6 +13,14 @@ StaffRole = Literal["frontend", "arbiter", "auditor", "admin"]
 Role = Literal["player", StaffRole]
 SignInMethod = Literal["sign_up", "frontend", "token", "password", "passkey", "link_code", "recovery"]
 ExternalId = Annotated[str, Meta(min_length=1, max_length=255)]
+Login = Annotated[str, Meta(min_length=1, max_length=100)]
+GivenPassword = Annotated[str, Meta(min_length=1, max_length=256)]
+WebAuthnJson = Annotated[
+    dict[str, Any], Meta(description="In WebAuthn's JSON form, with bytes as base64url.")
+]
+
+_LATEST_EXPIRY = datetime(9000, 1, 1, tzinfo=UTC)
+_EARLIEST_EXPIRY = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class NewPlayer(Input, frozen=True):
@@ -33,21 +42,120 @@ class PlayerToken(Struct):
     token: str
 
 
-class NewSignIn(Input, frozen=True):
-    """With a `code`, a frontend may give its own `external_id`, by which it then knows the player."""
-
-    code: Annotated[str, Meta(min_length=1, max_length=64)]
-    external_id: ExternalId | None = None
+class NewName(Input, frozen=True):
+    name: Name
 
     def __post_init__(self) -> None:
+        check_name("name", self.name)
+
+
+class NewPassword(Input, frozen=True):
+    """A login is unique without regard to letter case. `old_password` is needed once there is one."""
+
+    login: Login
+    password: Annotated[str, Meta(min_length=8, max_length=256)]
+    old_password: GivenPassword | None = None
+
+    def __post_init__(self) -> None:
+        check_name("login", self.login)
+
+
+class NewSignIn(Input, frozen=True):
+    """Give `login` and `password`, or `code`, or `passkey`.
+
+    With a `code`, a frontend may give its own `external_id`, by which it then knows the player.
+    """
+
+    login: Login | None = None
+    password: GivenPassword | None = None
+    code: Annotated[str, Meta(min_length=1, max_length=64)] | None = None
+    external_id: ExternalId | None = None
+    passkey: WebAuthnJson | None = None
+
+    def __post_init__(self) -> None:
+        given = {name for name in self.__struct_fields__ if getattr(self, name) is not None}
+        if given not in ({"login", "password"}, {"code"}, {"code", "external_id"}, {"passkey"}):
+            raise ValueError(
+                "Give `login` and `password`, or `passkey`, or `code` with or without `external_id`"
+            )
+        check_name("login", self.login)
         check_text("external_id", self.external_id)
 
 
 class LinkCode(Struct):
-    """The code is shown only this once. Its letter case, hyphen and spaces do not matter."""
+    """The code is shown only this once. Its letter case, hyphen and spaces do not matter.
+
+    `url` opens the pages with the code filled in, and `qr` is that URL's QR code, as a `data:` URL of an SVG.
+    """
 
     code: str
     expires_at: Timestamp
+    url: str = ""
+    qr: str = ""
+
+
+class Site(Struct):
+    """Passkeys work only at `public_url` or, if that is null, at `localhost`."""
+
+    public_url: str | None
+
+
+class PasskeyChallenge(Struct):
+    options: WebAuthnJson
+
+
+class NewPasskey(Input, frozen=True):
+    credential: WebAuthnJson
+
+
+class Passkey(Struct):
+    id: str
+    user_agent: str | None
+    created_at: Timestamp
+    last_used_at: Timestamp | None
+
+
+class Device(Struct):
+    """A token. `last_used_at` may be an hour behind, and a token of release 0.1.0 has null for what was not kept."""
+
+    id: str
+    current: bool
+    method: SignInMethod | None
+    user_agent: str | None
+    created_at: Timestamp | None
+    last_used_at: Timestamp | None
+
+
+class FrontendLink(Struct):
+    """A frontend that can get the player's tokens. The one that created the player cannot be unlinked."""
+
+    name: str
+    external_id: str | None
+    created_player: bool
+
+
+class Recovery(Struct):
+    """A link code that was issued neither by the player nor by a frontend of theirs."""
+
+    id: str
+    issued_by: str
+    issuer_role: Role
+    issuer_name: str | None
+    issued_at: Timestamp
+    used_at: Timestamp | None
+
+
+class Account(Struct):
+    """`secured` says whether there is a way back in without any token. `recoveries` are newest first."""
+
+    id: str
+    name: str | None
+    secured: bool
+    login: str | None
+    needs_old_password: bool
+    passkeys: list[Passkey]
+    frontends: list[FrontendLink]
+    recoveries: list[Recovery]
 
 
 class Me(Struct):
@@ -68,26 +176,39 @@ class Player(Struct):
     statistics: Statistics
 
 
+class PlayerData(Struct):
+    """Lists follow: `devices`, `texts`, `partijas`, `balances`, `ledger_entries`, `payments`, and maybe more."""
+
+    exported_at: Timestamp
+    account: Account
+    player: Player
+
+
 class NewKey(Input, frozen=True):
     """Frontend keys with one name share their players and partijas, so that a key can be replaced."""
 
     role: StaffRole
     name: Name
+    expires_at: Annotated[datetime, Meta(tz=True)] | None = None
 
     def __post_init__(self) -> None:
         check_name("name", self.name)
+        if self.expires_at and not _EARLIEST_EXPIRY < self.expires_at < _LATEST_EXPIRY:
+            raise ValueError("`expires_at` must be in the future, and before the year 9000")
 
 
-class KeyToken(Struct):
+class KeyToken(Struct, omit_defaults=True):
     """The token is shown only this once."""
 
     id: str
     role: StaffRole
     name: str
     token: str
+    expires_at: Timestamp | None = None
 
 
-class StaffKey(Struct, frozen=True):
+class StaffKey(Struct, frozen=True, omit_defaults=True):
     id: str
     role: StaffRole
     name: str
+    expires_at: Timestamp | None = None

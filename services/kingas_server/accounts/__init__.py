@@ -1,1 +1,1 @@
-"""Players, staff keys and their tokens."""
+"""Players, staff keys their tokens, and the ways to sign in."""

@@ -1,7 +1,11 @@
 """The ids under which frontends know a player."""
 
 from kingas_domain.errors import WrongMoment
-from kingas_store.database import Connection
+from kingas_server import policy
+from kingas_server.accounts.tokens import lock_player
+from kingas_server.callers import Caller
+from kingas_store.database import Connection, Database
+from kingas_store.errors import NotFound
 
 _KNOWN = """
     SELECT player FROM frontend_links WHERE frontend = %(frontend)s AND external_id = %(external_id)s
@@ -28,3 +32,13 @@ async def link_frontend(connection: Connection, player: str, frontend: str, exte
         raise WrongMoment(
             "already_linked", "This `external_id` is another player's. The code is still unused."
         )
+
+
+async def unlink_frontend(database: Database, caller: Caller, player: str, frontend: str) -> None:
+    policy.be_player(caller, player)
+    async with database.transaction() as connection:
+        await lock_player(connection, player, caller)
+        if not await connection.fetch(
+            "DELETE FROM frontend_links WHERE player = %s AND frontend = %s RETURNING 1", [player, frontend]
+        ):
+            raise NotFound("linked frontend")

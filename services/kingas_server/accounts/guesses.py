@@ -11,6 +11,7 @@ from msgspec.json import encode
 from kingas_server.accounts.tokens import digest_of
 from kingas_server.errors import Throttled
 from kingas_store.database import Database
+from kingas_store.errors import Unavailable
 from kingas_store.now import now
 
 _TAKE = """
@@ -69,7 +70,16 @@ async def guessing(database: Database, buckets: list[Bucket]) -> AsyncIterator[N
             )
             if (wait_s := math.ceil((debt - bucket.burst * bucket.interval).total_seconds())) > 0:
                 raise Throttled("too_many_guesses", f"Too many wrong tries. Wait {wait_s} seconds.", wait_s)
-    yield
+    try:
+        yield
+    except Unavailable:
+        # The server was too busy to look at it.
+        await _take_back(database, buckets)
+        raise
+    await _take_back(database, buckets)
+
+
+async def _take_back(database: Database, buckets: list[Bucket]) -> None:
     async with database.connection() as connection:
         for bucket in buckets:
             await connection.fetch(

@@ -10,15 +10,26 @@ from kingas_server.accounts.tokens import digest_of
 from kingas_server.callers import Caller
 from kingas_server.errors import Unauthenticated
 from kingas_store.database import Database
+from kingas_store.now import now
 
 WATCH_S = 0.5
 TRUSTED_FOR_S = 3.0
 MOST_CACHED = 100_000
 
 _CALLER = """
-    SELECT owner, coalesce(k.role, 'player'), coalesce(k.name, p.name), coalesce(k.actor, owner), t.id, digest
+    SELECT owner, coalesce(k.role, 'player'), coalesce(k.name, p.name), coalesce(k.actor, owner), t.id, digest,
+        as_timestamp(k.expires_at)
     FROM tokens t LEFT JOIN players p ON p.id = owner LEFT JOIN staff_keys k ON k.id = owner
     WHERE coalesce(k.name, p.name) IS NOT NULL AND
+"""
+# The versions that followed a given one, for as far as each change was recorded.
+_CHANGES = """
+    WITH RECURSIVE chain AS (
+        SELECT after, owner FROM identity_changes WHERE before = %s
+        UNION ALL SELECT next.* FROM chain, LATERAL (
+            SELECT after, owner FROM identity_changes WHERE before = chain.after OFFSET 0
+        ) AS next
+    ) TABLE chain LIMIT 10000
 """
 
 
@@ -27,14 +38,22 @@ def ticket_for(caller: Caller, partija: str) -> str:
     return f"{caller.token_id}.{hmac.digest(caller.token_digest, partija.encode(), 'sha256')[:20].hex()}"
 
 
+def _unless_expired(caller: Caller) -> Caller | None:
+    return None if caller.expires_at and caller.expires_at <= now() else caller
+
+
 class Identities:
     def __init__(self, database: Database, admin_key: str) -> None:
         self._database = database
         # The admin key is a setting, not a row, so that changing it retires the old one.
         self._admin = Caller("admin", "admin", "admin", "admin", "admin", digest_of(admin_key.encode()))
         self._callers: dict[bytes, Caller] = {}
+        self._digests: dict[str, set[bytes]] = {}
         self._names: dict[str, str | None] = {}
-        self._version: tuple[Any, ...] = ()
+        # A lookup that began before something was forgotten may have read it, and so caches nothing.
+        self._times_forgotten = 0
+        self._used: set[str] = set()
+        self._version: tuple[Any, ...] = (None, None)
         self._trusted_until = 0.0
         self.on_forget: Callable[[], None] = lambda: None
 
@@ -42,26 +61,54 @@ class Identities:
         while True:
             asked = time.monotonic()
             [version] = await self._database.read("SELECT version, feed_epoch() FROM identity_version")
-            if version != self._version or len(self._callers) + len(self._names) > MOST_CACHED:
-                self._version = version
-                self.forget()
+            if version != self._version:
+                await self._follow(version)
+            if len(self._callers) + len(self._names) > MOST_CACHED:
+                self._forget_all()
             self._trusted_until = asked + TRUSTED_FOR_S
             await asyncio.sleep(WATCH_S)
 
-    def forget(self) -> None:
-        # New dicts, so that a lookup that began before this fills the old ones.
-        self._callers, self._names = {}, {}
+    async def _follow(self, version: tuple[Any, ...]) -> None:
+        """The chain breaks at a restore, and at a change that a node of the first release made."""
+        changes = await self._database.read(_CHANGES, [self._version[0]])
+        if version[1] == self._version[1] and any(after == version[0] for after, _ in changes):
+            for _, owner in changes:
+                self.forget(owner)
+        else:
+            self._forget_all()
+        self._version = version
+
+    def forget(self, owner: str) -> None:
+        for digest in self._digests.pop(owner, ()):
+            del self._callers[digest]
+        self._names.pop(owner, None)
+        self._times_forgotten += 1
         self.on_forget()
 
+    def _forget_all(self) -> None:
+        self._callers, self._digests, self._names = {}, {}, {}
+        self._times_forgotten += 1
+        self.on_forget()
+
+    def take_used_tokens(self) -> list[str]:
+        """The ids of those that have been presented since the last call."""
+        used, self._used = self._used, set()
+        return list(used)
+
     async def caller(self, token: bytes) -> Caller | None:
-        digest, cache = digest_of(token), self._callers
-        if (caller := cache.get(digest)) and time.monotonic() < self._trusted_until:
-            return caller
-        if digest == self._admin.token_digest:
-            return self._admin
-        if caller := await self._find("digest = %s", digest):
-            cache[digest] = caller
-        return caller
+        digest = digest_of(token)
+        caller = self._callers.get(digest)
+        if caller is None or time.monotonic() >= self._trusted_until:
+            if digest == self._admin.token_digest:
+                return self._admin
+            began = self._times_forgotten
+            if (caller := await self._find("digest = %s", digest)) is None:
+                return None
+            if began == self._times_forgotten:
+                self._callers[digest] = caller
+                self._digests.setdefault(caller.id, set()).add(digest)
+        self._used.add(caller.token_id)
+        return _unless_expired(caller)
 
     async def ticket_holder(self, ticket: str, partija: str) -> Caller:
         token_id = ticket.partition(".")[0]
@@ -72,7 +119,7 @@ class Identities:
 
     async def _find(self, condition: str, value: object) -> Caller | None:
         rows = await self._database.read(_CALLER + condition, [value])
-        return Caller(*rows[0]) if rows else None
+        return _unless_expired(Caller(*rows[0])) if rows else None
 
     async def revoked(self, token_ids: Collection[str]) -> set[str]:
         rows = await self._database.read("SELECT id FROM tokens WHERE id = ANY(%s)", [list(token_ids)])
@@ -87,7 +134,12 @@ class Identities:
         """Null for an erased player, and for an id that is no player's."""
         cache = self._names if time.monotonic() < self._trusted_until else {}
         wanted = list(players)
-        if missing := [player for player in wanted if player not in cache]:
+        found = {player: cache[player] for player in wanted if player in cache}
+        if missing := [player for player in wanted if player not in found]:
+            began = self._times_forgotten
             rows = await self._database.read("SELECT id, name FROM players WHERE id = ANY(%s)", [missing])
-            cache.update((player, name) for player, name in rows)
-        return {player: cache.get(player) for player in wanted}
+            fresh = {row[0]: row[1] for row in rows}
+            found |= fresh
+            if began == self._times_forgotten:
+                cache |= fresh
+        return {player: found.get(player) for player in wanted}

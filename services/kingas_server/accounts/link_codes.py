@@ -2,6 +2,8 @@
 
 import secrets
 
+from msgspec.structs import replace
+
 from kingas_client.wire.accounts import LinkCode, PlayerToken
 from kingas_domain.timestamps import later
 from kingas_server import policy
@@ -10,6 +12,7 @@ from kingas_server.accounts.players import existing_player
 from kingas_server.accounts.tokens import add_device, digest_of, lock_player, new_id
 from kingas_server.callers import Caller
 from kingas_server.errors import WrongCredentials
+from kingas_server.qr import qr_image
 from kingas_store.database import Connection, Database
 from kingas_store.now import now
 
@@ -51,6 +54,12 @@ async def issue_link_code(
         "INSERT INTO link_codes VALUES (%s, %s, %s, %s)", [_digest(code), player, recovery, expires_at]
     )
     return LinkCode(f"{code[:5]}-{code[5:]}", expires_at)
+
+
+def with_qr(issued: LinkCode, site_url: str) -> LinkCode:
+    # A browser sends nothing after the # to a server, so the code reaches no log.
+    url = f"{site_url}/#/sign-in?code={issued.code}"
+    return replace(issued, url=url, qr=qr_image(url))
 
 
 async def redeem_link_code(

@@ -1,5 +1,6 @@
-"""Players: signing up, their tokens, and erasure."""
+"""Players: signing up, their names and tokens, and erasure."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -15,7 +16,8 @@ from kingas_projections.scoreboard import is_at_a_table, open_tables_of
 from kingas_server import policy
 from kingas_server.accounts.frontends import player_known_as
 from kingas_server.accounts.identities import Identities
-from kingas_server.accounts.tokens import add_device, delete_tokens, new_id
+from kingas_server.accounts.own_data import Part
+from kingas_server.accounts.tokens import add_device, announce_change, delete_tokens, lock_player, new_id
 from kingas_server.callers import Caller
 from kingas_server.rate_limits import RateLimits
 from kingas_server.tables.partijas import Partijas
@@ -100,17 +102,29 @@ async def create_token(
         return await add_device(connection, player, method, user_agent, caller)
 
 
+async def rename_player(
+    database: Database, identities: Identities, caller: Caller, player: str, name: str
+) -> None:
+    policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
+    async with database.transaction() as connection:
+        await lock_player(connection, player, caller)
+        await connection.fetch("UPDATE players SET name = %s WHERE id = %s", [name, player])
+        await announce_change(connection, player)
+    identities.forget(player)
+
+
 async def revoke_tokens(database: Database, identities: Identities, caller: Caller, player: str) -> None:
     policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
     async with database.transaction() as connection:
         await delete_tokens(connection, player)
-    identities.forget()
+    identities.forget(player)
 
 
 async def erase_player(
     database: Database,
     partijas: Partijas,
     identities: Identities,
+    parts: Sequence[Part],
     caller: Caller,
     player: str,
     *,
@@ -134,12 +148,13 @@ async def erase_player(
             await partijas.execute(table, lambda *_: [Cancel(caller.actor)])
     async with database.transaction() as connection:
         # The frontend stays, so that it can repeat an erasure whose answer it lost.
+        # A trigger on this update removes the credentials.
         await connection.fetch("UPDATE players SET name = NULL, external_id = NULL WHERE id = %s", [player])
-        await connection.fetch("DELETE FROM secrets WHERE author = %s", [player])
-        # A fingerprint is an unsalted hash of a request, and so of the text in it.
-        await connection.fetch("DELETE FROM idempotency WHERE caller = %s", [player])
+        for part in parts:
+            if part.erase:
+                await part.erase(connection, player)
         await delete_tokens(connection, player)
-    identities.forget()
+    identities.forget(player)
 
 
 async def _require_caught_up(database: Database, projection: str) -> None:

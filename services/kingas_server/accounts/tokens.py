@@ -30,7 +30,7 @@ _ANNOUNCE = """
     WITH old AS (SELECT version FROM identity_version FOR UPDATE),
     new AS (UPDATE identity_version SET version = gen_random_uuid() FROM old RETURNING old.version AS before,
         identity_version.version AS after)
-    INSERT INTO identity_changes (before, after, owner) SELECT before, after, %s FROM new
+    INSERT INTO identity_changes (before, after, owner, at) SELECT before, after, %s, %s FROM new
 """
 
 
@@ -48,12 +48,8 @@ async def lock_player(connection: Connection, player: str, caller: Caller | None
     rows = await connection.fetch("SELECT name FROM players WHERE id = %s FOR NO KEY UPDATE", [player])
     if not rows or rows[0][0] is None:
         raise NotFound("player")
-    is_own = caller and caller.id == player
-    if (
-        caller
-        and is_own
-        and not await connection.fetch("SELECT 1 FROM tokens WHERE id = %s", [caller.token_id])
-    ):
+    own_token = caller.token_id if caller and caller.id == player else None
+    if own_token and not await connection.fetch("SELECT 1 FROM tokens WHERE id = %s", [own_token]):
         raise Unauthenticated("The token has been revoked.")
     return str(rows[0][0])
 
@@ -91,6 +87,7 @@ async def add_device(
 
 async def delete_tokens(connection: Connection, owner: str, *, but: str = "") -> None:
     """Unused link codes go too, since a lost device could have made one."""
+    await connection.fetch("SELECT FROM players WHERE id = %s FOR NO KEY UPDATE", [owner])
     await connection.fetch("DELETE FROM link_codes WHERE player = %s", [owner])
     await connection.fetch("DELETE FROM tokens WHERE owner = %s AND id <> %s", [owner, but])
     await announce_change(connection, owner)
@@ -98,4 +95,4 @@ async def delete_tokens(connection: Connection, owner: str, *, but: str = "") ->
 
 async def announce_change(connection: Connection, owner: str) -> None:
     """Makes every node forget the tokens and the name that it has cached for this player or key."""
-    await connection.fetch(_ANNOUNCE, [owner])
+    await connection.fetch(_ANNOUNCE, [owner, now()])

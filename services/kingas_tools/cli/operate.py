@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import get_args
 
@@ -79,11 +80,15 @@ def keys() -> None:
 @click.option(
     "--name", help="Whose key it is; by default the role. Frontend keys with one name share their players."
 )
+@click.option("--days", type=click.IntRange(1, 36500), help="Let the key expire after so many days.")
 @data_dir_option
-def create(role: StaffRole, name: str | None, data_dir: Path | None) -> None:
+def create(role: StaffRole, name: str | None, days: int | None, data_dir: Path | None) -> None:
     """Make a key, and print its token."""
+    expires_at = datetime.now(UTC) + timedelta(days) if days else None
     try:
-        new = convert({"role": role, "name": role if name is None else name}, NewKey)
+        new = convert(
+            {"role": role, "name": role if name is None else name, "expires_at": expires_at}, NewKey
+        )
         new.name.encode()
     except ValueError as error:
         raise UserError(f"--name is wrong: {error}") from None

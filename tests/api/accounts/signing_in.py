@@ -2,6 +2,7 @@
 
 from tests.support.api import Caller
 
+PASSWORD = "žąsys ant ežero 7"
 WRONG = (401, "wrong_credentials")
 THROTTLED = (429, "too_many_guesses")
 
@@ -14,6 +15,22 @@ def sign_in(caller, **credentials):
     answer = attempt(caller, **credentials)
     assert answer.status_code == 201, answer.text
     return Caller(caller.server, answer.json()["token"], answer.json()["id"])
+
+
+def put_password(player, login, password=PASSWORD, **more):
+    return player.send(
+        "PUT", f"/v1/players/{player.id}/password", {"login": login, "password": password} | more
+    )
+
+
+def with_password(player):
+    """The player's id serves as the login."""
+    assert put_password(player, player.id).status_code == 204
+    return player
+
+
+def account_of(player):
+    return player.get(f"/v1/players/{player.id}/account")
 
 
 def link_code(player, issuer=None):

@@ -1,14 +1,14 @@
 from functools import partial
 
-from tests.api.accounts.signing_in import THROTTLED, WRONG, attempt, link_code, sign_in
+from tests.api.accounts.signing_in import THROTTLED, WRONG, account_of, attempt, link_code, sign_in
 from tests.support.api import refusal
 from tests.support.racing import at_once
 
 
-def test_a_code_signs_in_once_even_in_a_race_between_nodes(server, second_server):
-    player = server.player()
+def test_a_code_signs_in_once_even_in_a_race_between_nodes(nodes):
+    player = nodes[0].player()
     code = link_code(player)
-    answers = at_once([partial(attempt, node.anonymous, code=code) for node in (server, second_server) * 2])
+    answers = at_once([partial(attempt, node.anonymous, code=code) for node in nodes * 2])
     assert sorted(answer.status_code for answer in answers) == [201, 401, 401, 401]
     assert [answer.json()["id"] for answer in answers if answer.is_success] == [player.id]
 
@@ -19,9 +19,9 @@ def test_a_code_may_be_typed_in_any_case_and_with_letters_for_its_digits(server)
     assert sign_in(server.anonymous, code=f" {typed}\n").get("/v1/me")["id"] == player.id
 
 
-def test_a_code_lasts_ten_minutes_and_guessing_is_throttled_across_nodes(start_server, clock):
-    server = start_server(clock=clock)
-    other, player = start_server(beside=server), server.player()
+def test_a_code_lasts_ten_minutes_and_guessing_is_throttled_across_nodes(nodes, clock):
+    server, other = nodes
+    player = server.player()
     early, late = link_code(player), link_code(player)
     clock.advance(minutes=9, seconds=30)
     sign_in(server.anonymous, code=early)
@@ -52,3 +52,30 @@ def test_one_person_is_one_player_in_every_frontend_that_redeems_a_code(server):
     assert refusal(attempt(chat, code=code, external_id="linked")) == (409, "already_linked")
     assert refusal(attempt(server.anonymous, code=code, external_id="free")) == (403, "forbidden")
     sign_in(chat, code=code, external_id="free")
+
+
+def test_the_player_sees_an_admins_code_and_when_it_was_used_but_not_their_own(server):
+    player, admin = server.player(), server.staff("admin", "Vyriausioji")
+    link_code(player)
+    code = link_code(player, admin)
+    [seen] = account_of(player)["recoveries"]
+    assert [seen[it] for it in ("issued_by", "issuer_name", "used_at")] == [admin.id, "Vyriausioji", None]
+    sign_in(server.anonymous, code=code)
+    assert account_of(player)["recoveries"][0]["used_at"] >= seen["issued_at"]
+
+
+def test_the_code_is_in_the_links_fragment_which_no_server_is_sent(server):
+    player = server.player()
+    made = player.post(f"/v1/players/{player.id}/link-codes")
+    assert made["url"] == f"{server.url}/#/sign-in?code={made['code']}"
+    assert made["qr"].startswith("data:image/svg+xml")
+
+
+def test_a_frontend_that_is_unlinked_gets_no_more_tokens(server):
+    player, chat = server.player(), server.staff("frontend", "chat")
+    sign_in(chat, code=link_code(player), external_id="unlinked")
+    assert account_of(player)["secured"]
+    player.delete(f"/v1/players/{player.id}/frontends", name="chat")
+    assert not account_of(player)["secured"]
+    assert refusal(chat.send("POST", f"/v1/players/{player.id}/tokens")) == (403, "forbidden")
+    assert chat.post("/v1/players", {"name": "Ona", "external_id": "unlinked"})["id"] != player.id

@@ -11,7 +11,10 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from tests.api.accounts.authenticator import Authenticator
+from tests.api.accounts.signing_in import link_code, sign_in
 from tests.support.api import Partija, example_partija
+from tests.support.timing import CHEAP_PASSWORDS
 
 EXAMPLES = 12
 CHECKS = [
@@ -44,6 +47,12 @@ class Club:
         if path.startswith("/v1/players/"):
             caller = self.server.player()
             target = caller.id
+            if plausible:
+                self._furnish(case, caller)
+        elif path == "/v1/sign-ins" and plausible:
+            case.body = {"code": link_code(self.server.player())}
+        elif path == "/v1/keys":
+            body = {"expires_at": None}
         elif path.startswith("/v1/keys/"):
             target = self.server.staff("auditor").id
         elif path.startswith("/v1/disputes/"):
@@ -73,6 +82,19 @@ class Club:
             self._fill(case, body)
         return caller
 
+    def _furnish(self, case, player):
+        """Gives the player what the operation is about."""
+        path = case.operation.path
+        if path.endswith("{device}"):
+            case.path_parameters["device"] = player.items(f"/v1/players/{player.id}/devices")[0]["id"]
+        elif path.endswith("{passkey}"):
+            case.path_parameters["passkey"] = Authenticator().register(player).json()["id"]
+        elif path.endswith("/passkeys"):
+            case.body = {"credential": Authenticator().create(player)}
+        elif path.endswith("/frontends"):
+            sign_in(self.server.staff("frontend"), code=link_code(player), external_id=player.id)
+            case.query = {"name": "frontend"}
+
     def _new_dispute(self):
         """At a table of its own, which a ruling may void."""
         if not self.disputed or self.disputed.view()["status"] == "void":
@@ -100,7 +122,7 @@ def send(case, caller):
 
 @pytest.mark.slow
 def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(start_server):
-    server = start_server()
+    server = start_server(timeouts=CHEAP_PASSWORDS)
     club, statuses = Club(server), defaultdict(set)
     schema = schemathesis.openapi.from_url(f"{server.url}/openapi.json")
 

@@ -1,3 +1,4 @@
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
@@ -104,7 +105,7 @@ def test_each_operation_turns_away_the_roles_that_the_schema_does_not_name(serve
                     "make_move",
                 )
             for role in callers.keys() - operation["x-roles"]:
-                answer = callers[role].send(method.upper(), path.format(id="x", seat=0, turn=0, number=1))
+                answer = callers[role].send(method.upper(), re.sub(r"\{\w+\}", "1", path))
                 assert refusal(answer) == (
                     (401, "unauthenticated") if role == "anonymous" else (403, "forbidden")
                 )

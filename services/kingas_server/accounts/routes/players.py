@@ -9,6 +9,7 @@ from kingas_client.wire.accounts import Me, NewPlayer, Player, PlayerToken, Role
 from kingas_server import policy
 from kingas_server.accounts import players
 from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.own_data import Part
 from kingas_server.callers import Caller
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
@@ -80,14 +81,15 @@ async def erase_player(
     partijas: Injected[Partijas],
     identities: Injected[Identities],
     caller: Injected[Caller],
+    personal_data: Injected[list[Part]],
     id: FromPath[str],
     force: Annotated[
         bool,
         QueryParameter(description="Lets an admin erase a player who has a balance, or contestable money."),
     ] = False,
 ) -> None:
-    """Erase a player's name, external id, tokens and texts, and cancel their open tables. Log and money stay."""
-    await players.erase_player(database, partijas, identities, caller, id, force=force)
+    """Erase a player's name, credentials, tokens and texts, and cancel their open tables. Log and money stay."""
+    await players.erase_player(database, partijas, identities, personal_data, caller, id, force=force)
 
 
 HANDLERS = [create_player, get_me, get_player, create_token, revoke_tokens, erase_player]
