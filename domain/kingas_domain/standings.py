@@ -1,7 +1,7 @@
 """What a player's finished partijas add up to."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -27,11 +27,11 @@ class Statistics(Struct):
     points: int = 0
     result: int = 0
 
-    def count(self, settled: PartijaSettled, seat: int, sign: int) -> None:
-        total = settled.totals[seat]
+    def count(self, settled: PartijaSettled, seat: int, away: Collection[int], sign: int) -> None:
+        total, places = settled.totals[seat], places_of(settled.totals, away)
         self.partijas += sign
-        self.wins += sign * (total == max(settled.totals))
-        self.losses += sign * (total == min(settled.totals))
+        self.wins += sign * (places[seat] == 1)
+        self.losses += sign * (places[seat] == max(places))
         self.points += sign * total
         self.result += sign * settled.results[seat]
 
@@ -48,9 +48,13 @@ class Skill(Value, frozen=True):
         return round(self.mu - 3 * self.sigma, 2)
 
 
-def places_of(totals: Sequence[int]) -> tuple[int, ...]:
-    """From 1 for the highest total. Equal totals share a place."""
-    return tuple(1 + sum(other > total for other in totals) for total in totals)
+def places_of(totals: Sequence[int], away: Collection[int] = ()) -> tuple[int, ...]:
+    """From 1 for the highest total. Equal totals share a place.
+
+    Seats that were away at the end come last. Their totals still order them, or a loser could tie by leaving too.
+    """
+    merits = [(seat not in away, total) for seat, total in enumerate(totals)]
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
 
 
 def rate(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:

@@ -25,6 +25,8 @@ class _Source(Struct):
     shuffled: bool
     players: list[str | None] = field(default_factory=lambda: [None] * 4)
     counted: e.PartijaSettled | None = None
+    away: list[int] = field(default_factory=list)
+    ended_unscored: bool = False
 
     @property
     def is_rated(self) -> bool:
@@ -57,17 +59,19 @@ async def _apply(connection: Connection, events: list[Placed[e.TableEvent]]) -> 
                 sources[event.stream].players[data.seat] = data.player
             case e.PartijaSettled() | e.PartijaVoided():
                 source, settled = sources[event.stream], data if isinstance(data, e.PartijaSettled) else None
-                changes.append((source, source.counted, settled))
-                source.counted = settled
+                if not source.ended_unscored:
+                    changes.append((source, source.counted, settled))
+                    source.counted = settled
+            case e.SeatWentAway() | e.SeatCameBack():
+                sources[event.stream].away = sorted({*sources[event.stream].away} ^ {data.seat})
+            case e.PartijaEnded():
+                sources[event.stream].ended_unscored = data.deal == 1
             case (
                 e.SeatLeft()
                 | e.PartijaStarted()
                 | e.PartijaCancelled()
                 | e.DisputeOpened()
                 | e.DisputeRuled()
-                | e.SeatWentAway()
-                | e.SeatCameBack()
-                | e.PartijaEnded()
                 | e.RematchOffered()
                 | e.SeatsReserved()
             ):
@@ -94,11 +98,11 @@ def _recount(
     for seat, standing in seated.items():
         for statistics in [standing.overall, standing.rated] if source.is_rated else [standing.overall]:
             if old:
-                statistics.count(old, seat, -1)
+                statistics.count(old, seat, source.away, -1)
             if new:
-                statistics.count(new, seat, +1)
+                statistics.count(new, seat, source.away, +1)
     if source.is_rated and new and new.revision == 1:
-        skills = rate([Skill(s.mu, s.sigma) for s in seated.values()], places_of(new.totals))
+        skills = rate([Skill(s.mu, s.sigma) for s in seated.values()], places_of(new.totals, source.away))
         for standing, skill in zip(seated.values(), skills, strict=True):
             standing.mu, standing.sigma = skill.mu, skill.sigma
 

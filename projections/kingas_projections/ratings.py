@@ -18,6 +18,8 @@ PAGE = 250
 
 class _Source(Struct):
     players: list[str | None] = field(default_factory=lambda: [None] * 4)
+    away: list[int] = field(default_factory=list)
+    ended_unscored: bool = False
     position: int | None = None
     # None once the partija is void.
     places: tuple[int, ...] | None = None
@@ -27,7 +29,15 @@ class _Source(Struct):
 
 _SOURCES = Documents("rating_sources", _Source, lambda source: {"position": source.position})
 _SKILLS = Documents("ratings", Skill, lambda skill: {"rating": skill.rating})
-_Event = e.PartijaOpened | e.SeatTaken | e.PartijaSettled | e.PartijaVoided
+_Event = (
+    e.PartijaOpened
+    | e.SeatTaken
+    | e.SeatWentAway
+    | e.SeatCameBack
+    | e.PartijaEnded
+    | e.PartijaSettled
+    | e.PartijaVoided
+)
 
 
 async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
@@ -53,9 +63,14 @@ def _mark(source: _Source, event: Placed[_Event]) -> None:
         case e.SeatTaken():
             # Every seat is taken before play, so whoever took one last is who played in it.
             source.players[data.seat] = data.player
+        case e.SeatWentAway() | e.SeatCameBack():
+            source.away = sorted({*source.away} ^ {data.seat})
+        case e.PartijaEnded():
+            source.ended_unscored = data.deal == 1
         case e.PartijaSettled():
-            if all(source.players):
-                source.position, source.places = source.position or event.position, places_of(data.totals)
+            if all(source.players) and not source.ended_unscored:
+                source.position = source.position or event.position
+                source.places = places_of(data.totals, source.away)
         case e.PartijaVoided():
             source.places = None
         case _:

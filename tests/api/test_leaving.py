@@ -129,6 +129,42 @@ def test_rulings_work_while_a_seat_is_away_and_after_an_early_end_and_the_audit_
     assert (report["faults"], report["partijas"]) == ([], 3)
 
 
+def standings(partija):
+    partija.server.caught_up()
+    return [player.get(f"/v1/players/{player.id}") for player in partija.players]
+
+
+@pytest.mark.parametrize("ending", ["vote", "last deal"])
+def test_a_seat_that_is_away_at_the_end_is_rated_last_whatever_a_ruling_gives_it(server, ending):
+    partija = Partija(server).seed_play(in_deal(2))
+    partija.leave(2)
+    partija.players[2].delete(f"{partija.path}/seats/2/away")
+    if ending == "vote":
+        partija.vote(0)
+        partija.leave(0)
+        partija.vote(1, 2, 3)
+    else:
+        partija.seed_play(lambda state: state.deal.number == 12 and len(state.deal.tricks) == 7)
+        partija.leave(0)
+        partija.play()
+    for scores in (None, [100, -100, 0, -50]):
+        if scores:
+            rule(server, partija.id, "adjusted", scores, deal=1)
+        leaver, *others = standings(partija)
+        assert leaver["rating"] < min(other["rating"] for other in others)
+        assert [each["statistics"]["losses"] for each in (leaver, *others)] == [1, 0, 0, 0]
+    assert partija.view()["settlement"]["winners"] == [0]
+    assert [each["wins"] for each in (leaver, *others)] == [0, 0, 1, 0]
+
+
+def test_with_no_deal_scored_nobody_is_rated_or_counted(server):
+    partija = Partija(server).seed_play(in_deal(1))
+    before = standings(partija)
+    partija.leave(0)
+    partija.vote(1, 2, 3)
+    assert (partija.view()["status"], standings(partija)) == ("finished", before)
+
+
 def test_a_partija_ends_14_days_after_its_last_move_also_as_the_first_release_stored_it(start_server, clock):
     server = start_server(clock=clock, timeouts=SHORT)
     idle, old, active = (Partija(server).seed_play(in_deal(2)) for _ in range(3))

@@ -47,3 +47,9 @@ def test_without_ties_it_agrees_with_openskill():
         theirs = model.rate([[model.rating(skill.mu, skill.sigma)] for skill in skills], ranks=places)
         for ours, [expected] in zip(rate(skills, places), theirs, strict=True):
             assert (ours.mu, ours.sigma) == pytest.approx((expected.mu, expected.sigma))
+
+
+def test_away_seats_come_last_in_the_order_of_their_totals():
+    assert places_of([7, -9, 7, -5], away=[0]) == (4, 3, 1, 2)
+    assert places_of([7, -9, 7, -5], away=[0, 1]) == (3, 4, 1, 2)
+    assert places_of([7, -9, 7, -5], away=range(4)) == places_of([7, -9, 7, -5])
