@@ -9,7 +9,7 @@ from kingas_domain.errors import UserError
 from kingas_tools.play.game import TerminalGame
 from kingas_tools.play.links import read_link
 from kingas_tools.play.prompt import Prompt, Quit
-from kingas_tools.play.seating import join, open_table, unfinished
+from kingas_tools.play.seating import join, open_table, rematch, unfinished
 from kingas_tools.play.sign_in import sign_in
 
 
@@ -45,4 +45,5 @@ def play(table: str | None, invite: str | None, name: str | None, bots: int | No
         else:
             resumed = unfinished(client, player, prompt) if bots is None else None
             view = resumed or open_table(client, 3 if bots is None else bots, prompt)
-        TerminalGame(client, view, prompt).play()
+        while again := rematch(client, TerminalGame(client, view, prompt).play(), prompt):
+            view = again

@@ -9,18 +9,21 @@ from rich.text import Text
 
 from kingas_client.client import ApiError, Client
 from kingas_domain.partija.envelopes import PartijaEnvelope
-from kingas_domain.partija.events import Moved
+from kingas_domain.partija.events import Moved, SeatCameBack, SeatWentAway
 from kingas_domain.partija.replay import Frame, FrameMove, transactions
 from kingas_domain.partija.view import View
 from kingas_domain.timestamps import to_ms
+from kingas_tools.play import leaving
 from kingas_tools.play.choices import GOALS, HELP, offer, read_choice
 from kingas_tools.play.links import ShareLink
 from kingas_tools.play.prompt import Prompt, Quit
 from kingas_tools.play.stream import StreamReader, TableUpdate
-from kingas_tools.terminal.frames import show_frame
+from kingas_tools.terminal.frames import ENDINGS, show_frame, tell_leaving
 from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
 from kingas_tools.terminal.table import show_table
 from kingas_tools.terminal.text import seat_names
+
+_POLL_S = 0.05
 
 
 class TerminalGame:
@@ -33,20 +36,30 @@ class TerminalGame:
         self._drawn: tuple[object, ...] = ()
         self._online = True
         self._answered_turn = -1
+        # Who was away as of the last event told, which may be older than the view.
+        self._away = set(view.away)
 
-    def play(self) -> None:
-        self._prompt.say(HELP, "dim")
+    def play(self) -> View:
+        """Gives the table as it was left."""
+        self._prompt.say(f"{HELP} {leaving.HELP}", "dim")
         try:
+            if self._view.status == "playing" and self._view.you in self._away:
+                leaving.obey("back", self._client, self._view, self._prompt)
+            else:
+                self._show_missed()
             while self._view.status in ("open", "playing"):
                 self._receive()
                 if self._news.empty() and self._online and self._view.status in ("open", "playing"):
                     self._draw()
                     if self._view.legal_moves and self._view.turn > self._answered_turn:
                         self._move()
+                    else:
+                        self._wait()
         except (Quit, KeyboardInterrupt, BrokenPipeError):
             self._leave()
         else:
             self._show_end()
+        return self._view
 
     def _receive(self) -> None:
         match news := self._news.get():
@@ -66,9 +79,17 @@ class TerminalGame:
         # Without its deal, a view names the seats and shows no hand, which would be that of a later turn.
         seats = replace(self._view, deal=None)
         for caused in transactions(events):
+            first = caused[0].data
+            if told := tell_leaving(first, seat_names(seats.seats, seats.you)):
+                self._prompt.say(told, "yellow")
+                if isinstance(first, SeatWentAway | SeatCameBack):
+                    self._away ^= {first.seat}
+                if isinstance(first, SeatCameBack) and first.seat == seats.you:
+                    self._show_missed()
+                continue
             self._pending += caused
-            if isinstance(moved := caused[0].data, Moved):
-                move = FrameMove(moved.seat, moved.move, moved.by, caused[0].at)
+            if isinstance(moved := first, Moved):
+                move = FrameMove(moved.seat, moved.move, moved.by, caused[0].at, moved.seat in self._away)
                 self._prompt.show(show_frame(Frame(moved.turn, seats, move, tuple(self._pending))))
                 self._pending = []
 
@@ -92,12 +113,10 @@ class TerminalGame:
     def _move(self) -> None:
         """Ask until a move is made, or until there is news, such as the clock having moved first."""
         view, prompt = self._view, self._prompt
-        while (answer := prompt.ask(self._question(), unless=lambda: not self._news.empty())) is not None:
-            if answer.lower() in ("q", "quit"):
-                raise Quit
-            if answer.lower() in ("s", "scores"):
-                self._show_scores()
-            elif (move := read_choice(answer.lower(), view.legal_moves)) is None:
+        while self._news.empty() and (answer := prompt.ask(self._question(), self._has_news)) is not None:
+            if self._obey(answer.lower()):
+                continue
+            if (move := read_choice(answer.lower(), view.legal_moves)) is None:
                 prompt.say(HELP, "yellow")
             else:
                 try:
@@ -111,6 +130,44 @@ class TerminalGame:
                     prompt.say(error.detail, "yellow")
                     if error.status == 409:
                         return
+
+    def _has_news(self) -> bool:
+        return not self._news.empty()
+
+    def _wait(self) -> None:
+        """Until there is news, ask about whatever can be decided meanwhile."""
+        # Lines from a pipe are meant for the player's moves, unless there will be none.
+        if not (self._prompt.on_terminal or self._view.you in self._view.away):
+            return
+        while self._news.empty():
+            if (question := leaving.question(self._view)) is None:
+                time.sleep(_POLL_S)
+                continue
+            answer = self._prompt.ask(question, self._has_news)
+            if answer is not None and not self._obey(answer.lower()):
+                self._prompt.say(leaving.HELP, "yellow")
+
+    def _obey(self, word: str) -> bool:
+        """Carry out a word that is no move. False if it is none of those."""
+        if word in ("q", "quit"):
+            raise Quit
+        if word in ("s", "scores"):
+            self._show_scores()
+            return True
+        if not leaving.obey(word, self._client, self._view, self._prompt):
+            return False
+        # The next question depends on what this has changed, so give the stream a moment to bring it.
+        give_up = time.monotonic() + 1
+        while self._news.empty() and time.monotonic() < give_up:
+            time.sleep(_POLL_S)
+        return True
+
+    @property
+    def _replay_url(self) -> str:
+        return f"{self._client.url.rstrip('/')}/#/replay/{self._view.id}"
+
+    def _show_missed(self) -> None:
+        self._prompt.show(*leaving.show_missed(self._view, self._replay_url))
 
     def _question(self) -> str:
         view = self._view
@@ -126,13 +183,15 @@ class TerminalGame:
 
     def _show_end(self) -> None:
         view = self._view
+        if view.ended:
+            self._prompt.say(ENDINGS[view.ended], "yellow")
         if view.scores:
             self._show_scores()
-        if view.settlement:
+        if view.settlement and view.scores:
             self._prompt.show(Text(), settlement_sheet(view.settlement, seat_names(view.seats, view.you)))
         self._prompt.say(f"The partija is {view.status}.")
         if view.turn:
-            self._prompt.say(f"Its replay: {self._client.url.rstrip('/')}/#/replay/{view.id}", "dim")
+            self._prompt.say(f"Its replay: {self._replay_url}", "dim")
 
     def _leave(self) -> None:
         view = self._view
@@ -146,5 +205,7 @@ class TerminalGame:
         self._prompt.say(
             f"You keep your seat. To go on: kingas play '{ShareLink(self._client.url, view.id, None)}'"
         )
-        if view.clock:
+        if view.you in view.away:
+            self._prompt.say("Until then, the server moves for you.", "yellow")
+        elif view.clock:
             self._prompt.say("Until then, the clock moves for you whenever your time runs out.", "yellow")

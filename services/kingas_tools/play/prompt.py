@@ -21,7 +21,7 @@ class Prompt:
     def __init__(self) -> None:
         self._console = console()
         self._typed = b""
-        self._on_terminal = os.isatty(0)
+        self.on_terminal = os.isatty(0)
 
     def show(self, *parts: RenderableType) -> None:
         for part in parts:
@@ -33,7 +33,7 @@ class Prompt:
 
     def ask(self, question: str, unless: Callable[[], bool] = lambda: False) -> str | None:
         """The answer, or None if `unless` becomes true before there is one."""
-        if self._on_terminal:
+        if self.on_terminal:
             # What was typed ahead was meant for another question, and could lay the wrong card.
             termios.tcflush(0, termios.TCIFLUSH)
             self._typed = b""
@@ -44,7 +44,7 @@ class Prompt:
         except KeyboardInterrupt:
             raise Quit from None
         finally:
-            if answer is None or not self._on_terminal:
+            if answer is None or not self.on_terminal:
                 self._console.print()
         return answer
 

@@ -67,6 +67,15 @@ def join(client: Client, link: ShareLink, prompt: Prompt) -> View:
     return _sit(client, link)
 
 
+def rematch(client: Client, view: View, prompt: Prompt) -> View | None:
+    """The new table, if the partija is finished and the player wants another."""
+    if view.status != "finished" or not prompt.on_terminal:
+        return None
+    if not prompt.confirm("A rematch, with the same people and terms?", default=False):
+        return None
+    return read_view(client.post(f"/v1/partijas/{view.id}/rematch", {"entropy": secrets.token_urlsafe(24)}))
+
+
 def _sit(client: Client, link: ShareLink) -> View:
     body = {"invite": link.invite, "entropy": secrets.token_urlsafe(24)}
     return read_view(client.post(f"/v1/partijas/{link.partija}/seats", body))

@@ -10,22 +10,47 @@ from kingas_domain.partija.view import View
 from kingas_tools.terminal.cards import show_cards, show_move, show_suit
 from kingas_tools.terminal.text import by_seat, safe, seat_names
 
+ENDINGS: dict[e.EndingCause, str] = {
+    "vote": "The players voted to end the partija. This deal counts for nothing.",
+    "idle": "The partija ended after 14 days without a move. This deal counts for nothing.",
+    "admin": "An admin ended the partija. This deal counts for nothing.",
+}
+
 
 def show_frame(frame: Frame) -> Text:
     """The turn, the move, the hand that it came from if the view shows it, and what followed."""
     names, made = seat_names(frame.view.seats, frame.view.you), frame.move
     line = Text.assemble((f"{frame.turn:4}  ", "dim"))
     if made is None:
+        if frame.view.ended:
+            return line + Text(ENDINGS[frame.view.ended])
         to_move = frame.view.to_move
         return line + safe("The end." if to_move is None else f"{names[to_move]} is to move.")
     line += Text.assemble(safe(names[made.seat]), " ", show_move(made.move))
-    if made.by == "clock":
+    if made.away:
+        line.append(f" (away: moved by the {made.by})", "yellow")
+    elif made.by == "clock":
         line.append(" (moved by the clock)", "yellow")
     line += _hand(frame.view, made.seat)
     for envelope in frame.events:
         for consequence in _told(envelope.data, names):
             line += Text.assemble("\n      ", consequence)
     return line
+
+
+def tell_leaving(event: e.PartijaEvent, names: Sequence[str]) -> str | None:
+    match event:
+        case e.SeatWentAway() if event.marked_by == event.seat:
+            return f"{names[event.seat]} went away."
+        case e.SeatWentAway():
+            return f"{names[event.marked_by]} marked {names[event.seat]} away."
+        case e.SeatCameBack():
+            return f"{names[event.seat]} came back."
+        case e.VoteCast():
+            return f"{names[event.seat]} voted to end the partija."
+        case e.VoteWithdrawn():
+            return f"{names[event.seat]} took back the vote to end."
+    return None
 
 
 def _hand(view: View, seat: int) -> Text:
@@ -35,6 +60,8 @@ def _hand(view: View, seat: int) -> Text:
 
 
 def _told(event: e.PartijaEvent, names: Sequence[str]) -> Iterator[Text]:
+    if told := tell_leaving(event, names):
+        yield safe(f"Before this move {told}", "yellow")
     match event:
         case e.CardPlayed(count=int(count)):
             yield Text(f"The count is {count}.", "dim")

@@ -31,7 +31,12 @@ def _seats(view: View, deal: DealView, names: Sequence[str]) -> Table:
         hand = deal.hands[seat] if deal.hands else deal.hand if seat == view.you else None
         table.add_row(
             ">" if seat == view.to_move else "",
-            safe(names[seat] + " (dealer)" * (seat == deal.dealer)),
+            safe(
+                names[seat]
+                + " (dealer)" * (seat == deal.dealer)
+                + " (away)" * (seat in view.away)
+                + " (votes to end)" * (seat in view.votes)
+            ),
             Text(" ".join("▒" * deal.cards_left[seat]), "dim") if hand is None else show_cards(hand),
             "" if deal.game == "rows" else str(deal.taken[seat]),
             signed(view.totals[seat]),

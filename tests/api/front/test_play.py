@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kingas_local.server import free_port
+from tests.api.money.books import four_players
 from tests.support.api import EURO_CENT, Caller, Partija, example_partija
 from tests.support.server import ADMIN_KEY, KINGAS, environment, run_kingas
 from tests.support.waiting import eventually
@@ -237,3 +238,33 @@ def test_a_mistake_gets_one_line_that_names_it(piped, arguments, settings, cause
     done = piped(*arguments, **settings)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert cause in done.stderr
+
+
+def test_a_player_goes_away_is_told_what_was_played_ends_the_partija_and_has_a_rematch(server, terminal):
+    partija = example_partija(server, four_players(server, ["Ona", "Jonas", "C", "D"]), moves=0, stake=None)
+    partija.seed_play(lambda state: state.deal.to_move == 0 and len(state.deal.table) < 3)
+    screen = terminal(partija.id, token=partija.players[0].token)
+    screen.answer(MOVE, "away")
+    screen.expect(r"Ona \(you\) plays .* \(away: moved by the bot\)")
+    turn = partija.view(0)["missed"][0]["turn"]
+    screen.answer("Type `back`", "back")
+    screen.expect(rf"Made for you in deal 1: plays .*\s+http\S+/#/replay/{partija.id}/{turn}")
+    partija.leave(2)
+    partija.leave(3)
+    partija.vote(1)
+    screen.answer("Jonas voted to end the partija.*\\s+Type `end`", "end")
+    screen.answer(r"voted to end the partija. This deal(?s:.*)A rematch.*\] ", "y")
+    screen.expect("Waiting for the other seats")
+    assert partija.view()["rematch"]
+
+
+def test_a_player_marks_away_a_seat_that_has_kept_the_table_waiting(start_server, clock, terminal):
+    clock.advance(minutes=-3)
+    server = start_server(clock=clock)
+    partija = Partija(server)
+    gone = partija.view()["to_move"]
+    clock.advance(minutes=3)
+    screen = terminal(partija.id, url=server.url, token=partija.players[gone - 1].token)
+    screen.answer(f"Type `mark` to have the server move for {'ABCD'[gone]}: ", "mark")
+    screen.expect(r"away: moved by the bot")
+    assert partija.view()["away"] == [gone]

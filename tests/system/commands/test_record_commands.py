@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from tests.domain.proof.forging import KEY, Forgery, resigned
-from tests.domain.proof.partijas import cancelled, ruled, shuffled, unfinished
+from tests.domain.proof.partijas import cancelled, left, ruled, shuffled, unfinished
 from tests.support.server import KINGAS, environment, run_kingas
 
 
@@ -142,3 +142,11 @@ def test_settle_prints_the_table_of_the_rules(kingas):
     assert "B pays A 0.48 EUR." in kingas("settle 16 -10 -3 5 --per-point 1")[1]
     assert "B pays A 480 JPY." in kingas("settle --per-point 10 --currency jpy 16 -10 -3 5")[1]
     assert "A and B win.\nC and D lose." in kingas("settle 1 1 0 0")[1]
+
+
+def test_replay_tells_who_went_away_which_moves_were_made_for_them_and_how_it_ended(kingas):
+    code, out, _ = kingas("replay r", r=left())
+    assert (code, out.count("Before this move Jonas went away.")) == (0, 1)
+    by_clock = [event for event in left()["events"] if event["data"].get("by") == "clock"]
+    assert out.count("(away: moved by the clock)") == len(by_clock) > 5
+    assert "The players voted to end the partija. This deal counts for nothing." in out
