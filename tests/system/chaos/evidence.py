@@ -45,13 +45,18 @@ class Sighting(NamedTuple):
     cards: str
     previous_cards: str
     words: str
+    missed: list
 
     @staticmethod
     def of(view, reader, due=0):
         previous = json.dumps(view["previous_deal"])
-        rest = json.dumps(view | {"previous_deal": None, "id": None, "hash": None, "invite": None})
+        rest = json.dumps(
+            view | {"previous_deal": None, "id": None, "hash": None, "invite": None, "missed": None}
+        )
+        # The moves made for a seat are of earlier deals too, so they are held against the log instead.
+        missed = [(made["turn"], made["move"], made["by"]) for made in view["missed"]]
         found = (CARD.findall(rest), CARD.findall(previous), WORD.findall(rest + previous))
-        return Sighting(reader, view["id"], view["seq"], view["hash"], due, *map(" ".join, found))
+        return Sighting(reader, view["id"], view["seq"], view["hash"], due, *map(" ".join, found), missed)
 
 
 @dataclass

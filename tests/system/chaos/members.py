@@ -1,5 +1,6 @@
-"""What the simulated people do: play for stakes, dispute, rule and pay."""
+"""What the simulated people do: play for stakes, go away, vote to end, dispute, rule and pay."""
 
+import math
 import time
 from contextlib import closing
 from dataclasses import dataclass
@@ -11,6 +12,10 @@ THINK_S = 0.03
 PAYS_EVERY_S = 0.2
 DISPUTES_A_MOVE = 0.008
 DAWDLES = 0.01
+LEAVINGS_A_MOVE = 0.03
+# The share of partijas that stop early, at a turn below ENDS_BY_TURN.
+ENDS_EARLY = 0.4
+ENDS_BY_TURN = 150
 CATCH_UP_S = 90
 
 
@@ -51,9 +56,13 @@ class Role:
         return f"said-in-confidence-{self.random.getrandbits(64):x}"
 
 
+def _present(view, players):
+    return [seat for seat in range(len(players)) if seat not in view["away"]]
+
+
 class Table(Role):
     def round(self):
-        """A partija, which counts if it was played to its end."""
+        """A partija, which counts if it was settled with a deal scored."""
         random, members = self.random, self.members
         players = random.sample(members.players, 2 if random.random() < 0.15 else 4)
         terms = {"visibility": random.choice(["public", "private"])}
@@ -71,11 +80,14 @@ class Table(Role):
         for _ in range(4 - len(players)):
             self.client.command(players[0], f"{path}/bots", keyed=True)
         view = self._play(partija, players)
-        settled = view["status"] == "finished"
+        settled = view["status"] == "finished" and bool(view["scores"])
         for _ in range(random.randint(2, 4)):
-            if view["status"] == "finished":
+            if settled and view["status"] == "finished":
                 self._dispute(view, players, voids=0.1)
                 view = self.client.view(players[0], partija)
+        if view["status"] == "finished" and view["ended"]:
+            self._rematch(path, players)
+            view = self.client.view(players[0], partija)
         self._see_out(subscribers, view["seq"])
         return settled
 
@@ -84,8 +96,13 @@ class Table(Role):
 
     def _play(self, partija, players):
         random, view = self.random, self.client.view(players[0], partija)
+        ends_at = random.randrange(ENDS_BY_TURN) if random.random() < ENDS_EARLY else math.inf
         while view["status"] == "playing":
-            mover = players[view["to_move"]] if view["to_move"] < len(players) else None
+            if view["turn"] >= ends_at or random.random() < LEAVINGS_A_MOVE:
+                self._come_or_go(view, players, to_end=view["turn"] >= ends_at)
+                view = self.client.view(players[0], partija)
+                continue
+            mover = players[view["to_move"]] if view["to_move"] in _present(view, players) else None
             if mover is None or not view["legal_moves"]:
                 self.club.pause(0 if mover else THINK_S)
                 view = self.client.view(mover or players[0], partija)
@@ -101,6 +118,33 @@ class Table(Role):
                 moved = None
             view = moved["view"] if moved else self.client.view(mover, partija)
         return view
+
+    def _come_or_go(self, view, players, to_end):
+        """Somebody goes away, is marked away, comes back, votes or takes a vote back. Or the admin ends it."""
+        random, path, present = self.random, f"/v1/partijas/{view['id']}", _present(view, players)
+        seat = random.randrange(len(players))
+        late = [mark["seat"] for mark in view["markable"] if view["clock"] and mark["seat"] != seat]
+        if not present or (seat in view["away"] and not to_end):
+            method, route = "DELETE", f"seats/{seat}/away"
+        elif to_end and random.random() < 0.05:
+            self.client.command(self.members.admin, f"{path}/ending")
+            return
+        elif seat in view["away"] or (to_end and seat in view["votes"]):
+            return
+        elif late:
+            method, route = "PUT", f"seats/{late[0]}/away"
+        elif random.random() < (0.2 if to_end else 0.5):
+            method, route = "PUT", f"seats/{seat}/away"
+        else:
+            method, route = "DELETE" if seat in view["votes"] else "POST", "ending"
+        self.client.command(players[seat], f"{path}/{route}", method=method)
+
+    def _rematch(self, path, players):
+        """One player asks for it, and then thinks better of it."""
+        player = self.random.choice(players)
+        table = self.client.command(player, f"{path}/rematch", {"entropy": player.id})
+        if table:
+            self.client.command(player, f"/v1/partijas/{table['id']}", method="DELETE")
 
     def _dispute(self, view, players, voids):
         random = self.random

@@ -92,6 +92,23 @@ def a_retry_with_another_hash(evidence):
     evidence.answers.append(answer._replace(reply=answer.reply | {"hash": "0" * 64}))
 
 
+@found_by("leaving", "and stored")
+def a_lost_absence(evidence):
+    evidence.log["events"].remove(_first(evidence.log["events"], '"seat_went_away"'))
+
+
+@found_by("leaving", "ended before everyone had voted")
+def an_ending_that_nobody_voted_for(evidence):
+    row = _first(evidence.log["events"], '"deal_scored"')
+    row["body"] = row["body"].replace('"data":{', '"data":{"cause":"vote",')
+
+
+@found_by("leaving", "wrong about the moves made for")
+def a_move_that_a_player_was_not_told_of(evidence):
+    seen = next(seen for seen in evidence.sightings if seen.missed)
+    evidence.sightings.append(seen._replace(missed=seen.missed[1:]))
+
+
 @found_by("answers", "was answered 500")
 def a_server_error(evidence):
     evidence.answers.append(_answer(evidence, "/moves")._replace(request=-1, status=500, reply={}))

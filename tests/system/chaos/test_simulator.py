@@ -30,6 +30,7 @@ def test_the_judge_finds_nothing_after_a_fault_of_every_kind(run):
 def test_the_faults_were_felt_and_there_was_play_and_money_to_judge(run):
     types = {event["type"] for event in History(run.evidence.log).events.values()}
     assert types >= {"deal_scored", "dispute_ruled", "payment_recorded", "payment_reversed"}
+    assert types >= {"seat_went_away", "seat_came_back", "vote_cast"}
     assert run.retries["no answer"] > 0
     assert run.retries["503"] > 0
     assert max(subscription.connections for subscription in run.evidence.subscriptions) > 2

@@ -2,6 +2,7 @@
 
 from tests.system.chaos.judge.commands import check_answers, check_commands
 from tests.system.chaos.judge.history import History, check_log
+from tests.system.chaos.judge.leaving import check_leaving
 from tests.system.chaos.judge.projections import check_projections
 from tests.system.chaos.judge.secrecy import check_secrecy
 from tests.system.chaos.judge.subscribers import check_subscribers
@@ -21,6 +22,7 @@ CHECKS = {
     "log": check_log,
     "commands": check_commands,
     "answers": check_answers,
+    "leaving": check_leaving,
     "subscribers": check_subscribers,
     "projections": check_projections,
     "secrecy": check_secrecy,

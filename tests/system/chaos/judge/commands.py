@@ -7,34 +7,38 @@ import json
 import re
 from collections import Counter
 
-from tests.system.chaos.judge.history import MOVES
+from tests.system.chaos.judge.history import MOVES, move_of
+from tests.system.chaos.judge.leaving import is_leaving
 
 # A clock or a bot moved first, a ruling ended the partija, or the seat has disputed that deal already.
-FAIR_REFUSALS = {"moves": ("stale_turn", "not_playing"), "disputes": ("already_open",)}
+FAIR_REFUSALS = {
+    "moves": ("stale_turn", "not_playing"),
+    "disputes": ("already_open",),
+    "away": ("not_playing",),
+    "ending": ("not_playing",),
+}
 # A worker was killed or started without Postgres, or a node was stopped while requests waited for Postgres.
 FAIR_ERRORS = re.compile(
     r"died, and is replaced|cannot go on.*(PoolTimeout|OperationalError)|graceful shutdown"
 )
 
 
-def _move_of(event):
-    data = event["data"]
-    return {
-        "pack_cut": {"type": "cut", "at": data.get("at")},
-        "trump_requested": data.get("request"),
-        "card_played": {"type": "play", "card": data.get("card")},
-        "passed": {"type": "pass"},
-    }[event["type"]]
-
-
 def _stored(history):
     """Each command in the log, in the words of `_acknowledged`."""
     ends = {(row["stream"], row["first_seq"]): row["last_seq"] for row in history.feed}
+    # A rematch that no partija names is an opening that nobody asked for.
+    rematches = {
+        event["data"]["partija"] for event in history.events.values() if event["type"] == "rematch_offered"
+    }
     for (stream, seq), event in history.events.items():
         data, secret = event["data"], history.secret_of(event)
         match event["type"]:
-            case "partija_opened":
+            case "partija_opened" if stream not in rematches:
                 yield "open", stream, data["opened_by"]
+            case "rematch_offered":
+                yield "rematch", stream, data["partija"], history.seats[stream][data["seat"]]
+            case "seat_taken" if stream in rematches:
+                pass
             case "partija_cancelled":
                 yield "cancel", stream
             case "seat_taken" if data["player"]:
@@ -46,7 +50,7 @@ def _stored(history):
                 end = ends.get((stream, seq)) or ends.get((stream, seq - 1))
                 last = history.events.get((stream, end), event)
                 player = history.seats[stream][data["seat"]]
-                yield "move", stream, player, data["turn"], _move_of(event), last["seq"], last["hash"]
+                yield "move", stream, player, data["turn"], move_of(event), last["seq"], last["hash"]
             case "dispute_opened":
                 yield "dispute", data["dispute"], data["opened_by"], data["deal"], secret.get("reason")
             case "dispute_ruled":
@@ -67,6 +71,8 @@ def _acknowledged(answer):
             return "cancel", stream
         case ["partijas", stream, "seats"]:
             return "sit", stream, caller
+        case ["partijas", stream, "rematch"]:
+            return "rematch", stream, reply["id"], caller
         case ["partijas", stream, "bots"]:
             return "bot", stream
         case ["partijas", stream, "moves"]:
@@ -94,7 +100,7 @@ def check_commands(history, evidence):
     # A request that was sent twice under one key is one command, whatever its two answers say.
     told = {}
     for answer in evidence.answers:
-        if answer.status < 300:
+        if answer.status < 300 and not is_leaving(answer):
             command = _text(_acknowledged(answer))
             if told.setdefault(answer.request, command) != command:
                 yield f"a retry was answered {command}, but its first try {told[answer.request]}"
@@ -109,7 +115,9 @@ def check_answers(history, evidence):
     accepted = {answer.request for answer in evidence.answers if answer.status < 300}
     for answer in evidence.answers:
         code, fair = answer.reply.get("code"), FAIR_REFUSALS.get(answer.path.rpartition("/")[2], ())
-        if answer.status >= 300 and (code not in fair or answer.request in accepted):
+        if answer.status >= 300 and (
+            code not in fair or (answer.request in accepted and not is_leaving(answer))
+        ):
             yield f"{answer.method} {answer.path} was answered {answer.status} {code}"
     for seen in evidence.sightings:
         if history.events.get((seen.partija, seen.seq), {}).get("hash") != seen.hash:

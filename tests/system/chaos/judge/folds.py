@@ -30,11 +30,20 @@ def sheets(placed):
                     "scores": [],
                     "settled": None,
                     "open_disputes": 0,
+                    "away": [],
+                    "ended": None,
+                    "reserved_for": [],
                 }
             case "seat_taken":
                 sheet["players"][data["seat"]] = data["player"]
             case "seat_left":
                 sheet["players"][data["seat"]] = None
+            case "seats_reserved":
+                sheet["reserved_for"] = list(filter(None, data["players"]))
+            case "seat_went_away" | "seat_came_back":
+                sheet["away"] = sorted({*sheet["away"]} ^ {data["seat"]})
+            case "partija_ended":
+                sheet["ended"] = data["cause"]
             case "deal_scored":
                 sheet["scores"].append(data["scores"])
             case "partija_settled":
@@ -59,10 +68,15 @@ def skills(placed):
         if event["type"] == "partija_settled" and event["data"]["revision"] == 1:
             sheet = final[event["stream"]]
             players, settled = sheet["players"], sheet["settled"]
-            if settled and _is_rated(sheet):
-                rated = rate([found[player] for player in players], [-total for total in settled["totals"]])
+            if settled and sheet["scores"] and _is_rated(sheet):
+                rated = rate([found[player] for player in players], _ranks(sheet))
                 found.update(zip(players, rated, strict=True))
     return found
+
+
+def _ranks(sheet):
+    """The lowest is the best. Being away at the end costs more than any total can make up."""
+    return [10**6 * (seat in sheet["away"]) - total for seat, total in enumerate(sheet["settled"]["totals"])]
 
 
 def _is_rated(sheet):
@@ -75,9 +89,15 @@ def standings(placed):
         players, settled, is_rated = sheet["players"], sheet["settled"], _is_rated(sheet)
         for seat, player in enumerate(players):
             counts = {}
-            if settled:
-                totals, total = settled["totals"], settled["totals"][seat]
-                values = (1, total == max(totals), total == min(totals), total, 4 * total - sum(totals))
+            if settled and sheet["scores"]:
+                totals, total, ranks = settled["totals"], settled["totals"][seat], _ranks(sheet)
+                values = (
+                    1,
+                    ranks[seat] == min(ranks),
+                    ranks[seat] == max(ranks),
+                    total,
+                    4 * total - sum(totals),
+                )
                 counts = dict(zip(STATISTICS, map(int, values), strict=True))
             overall[player].update(counts)
             rated[player].update(counts if is_rated else {})
@@ -111,7 +131,7 @@ def _bookings(event, sheet, standing):
     if not sheet or not sheet["terms"]["stake"]:
         return []
     reversal = [("reversal", _negated(standing))] if standing else []
-    if kind == "partija_settled":
+    if kind == "partija_settled" and sheet["scores"]:
         return [*reversal, ("settlement", list(zip(sheet["players"], data["amounts"], strict=True)))]
     return {"partija_voided": reversal, "dispute_ruled": [("memo", [])]}.get(kind, [])
 

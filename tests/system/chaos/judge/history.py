@@ -14,6 +14,16 @@ def digest(value):
     return sha256(text.encode()).hexdigest()
 
 
+def move_of(event):
+    data = event["data"]
+    return {
+        "pack_cut": {"type": "cut", "at": data.get("at")},
+        "trump_requested": data.get("request"),
+        "card_played": {"type": "play", "card": data.get("card")},
+        "passed": {"type": "pass"},
+    }[event["type"]]
+
+
 class History:
     def __init__(self, tables):
         self.tables = tables

@@ -15,7 +15,10 @@ def _scoreboard(tables, placed):
     due, found = folds.sheets(placed), {}
     for row, sheet in _documents(tables, "scoreboards"):
         players = [sitter and sitter["player"] for sitter in sheet["seats"]]
-        found[row["id"]] = {name: sheet[name] for name in ("terms", "scores", "settled", "open_disputes")}
+        found[row["id"]] = {
+            name: sheet[name] for name in ("terms", "scores", "settled", "open_disputes", "away", "ended")
+        }
+        found[row["id"]]["reserved_for"] = sheet["reserved_for"]
         found[row["id"]] |= {"position": row["position"], "status": row["status"], "players": players}
     yield "scoreboards", found, due
     yield (
@@ -24,7 +27,9 @@ def _scoreboard(tables, placed):
         {
             (partija, member): member in sheet["players"]
             for partija, sheet in due.items()
-            for member in filter(None, [sheet["terms"]["opened_by"], *sheet["players"]])
+            for member in filter(
+                None, [sheet["terms"]["opened_by"], *sheet["players"], *sheet["reserved_for"]]
+            )
         },
     )
 

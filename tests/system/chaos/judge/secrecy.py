@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tests.system.chaos.evidence import CARD, WORD
 
-_REVEALING = ("partija_started", "deal_scored", "partija_voided")
+_REVEALING = ("partija_started", "deal_scored", "partija_ended", "partija_voided")
 _ENVELOPE = re.compile(r'\{"hash":"[0-9a-f]{64}",')
 
 
