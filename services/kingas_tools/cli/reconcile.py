@@ -5,6 +5,7 @@ import sys
 import click
 from rich.console import Group
 
+from kingas_bankfiles.text import read_text
 from kingas_client.client import Client
 from kingas_client.periods import read_moment
 from kingas_domain.errors import UserError
@@ -14,10 +15,8 @@ from kingas_domain.text import harmless_line
 from kingas_tools.cli.options import echo_json, failing_as_json, json_option, read_file
 from kingas_tools.reconcile.matching import STATUSES, match
 from kingas_tools.reconcile.owed import Owed
-from kingas_tools.reconcile.payouts import PayoutReader, RowNote
+from kingas_tools.reconcile.payouts import PayoutReader, RowNote, read_rows
 from kingas_tools.reconcile.report import show_items
-from kingas_tools.reconcile.sheet import read_rows
-from kingas_tools.reconcile.text import read_text
 from kingas_tools.terminal.text import console
 
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from kingas_bankfiles.text import plain, unaccented
 from kingas_client.client import Client
-from kingas_tools.reconcile.text import plain, unaccented
 
 
 class Owed:

@@ -2,22 +2,35 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from fractions import Fraction
 
 from msgspec import Struct
 
-from kingas_tools.reconcile.amounts import currencies_meant, in_minor_units, read_amount
-from kingas_tools.reconcile.direction import Direction, SignConvention, direction_of, split_mark
+from kingas_bankfiles.amounts import currencies_meant, in_minor_units
+from kingas_bankfiles.direction import SignConvention
+from kingas_bankfiles.table import Layout, SheetRow, rows_of_text
+from kingas_bankfiles.text import plain, quoted, unaccented
 from kingas_tools.reconcile.owed import Owed
-from kingas_tools.reconcile.sheet import SheetRow
-from kingas_tools.reconcile.text import plain, quoted, unaccented
 
+HEADERS = {
+    "player": ("player", "Žaidėjas"),
+    "amount": ("amount", "Suma"),
+    "partija": ("partija",),
+    "currency": ("currency", "Valiuta"),
+    "direction": ("D/K",),
+}
 # The pages show this much of a partija's id, or more.
 SHORTEST_ID = 6
 
 _TOTAL = re.compile(
     r"((grand |sub-? ?)?totals?|sum|(bendra |galutine |tarpine )?suma|(is )?viso)\b(?: \(?([^ ()]+)\)?)?"
 )
+
+
+def read_rows(text: str, named: Mapping[str, str]) -> list[SheetRow]:
+    """`named` gives other headers for some columns. Raises `Unreadable`."""
+    return rows_of_text(text, Layout(HEADERS, frozenset({"player", "amount"}), named))
 
 
 class Payout(Struct):
@@ -55,7 +68,7 @@ class PayoutReader:
                 raise ValueError(
                     "It has more cells than the header. Is there a separator in a cell, unquoted?"
                 )
-            elif not row.amount or (not row.player and row.amount == "-"):
+            elif not row.amount or (not row["player"] and row.amount == "-"):
                 cells = quoted(" ".join(row.cells).strip())
                 self.notes.append(RowNote(row.number, f"Left out: {cells} has no amount."))
             else:
@@ -64,17 +77,17 @@ class PayoutReader:
             self.problems.append(RowNote(row.number, str(error)))
 
     def _is_total(self, row: SheetRow) -> bool:
-        if not self._owed.accounts_called(row.player):
-            return any(map(_says_total, [row.player] if row.player else row.cells))
-        if _says_total(row.player) and row.amount:
+        if not self._owed.accounts_called(row["player"]):
+            return any(map(_says_total, [row["player"]] if row["player"] else row.cells))
+        if _says_total(row["player"]) and row.amount:
             raise ValueError(
-                f"{quoted(row.player)} could be a player or a totals row. Use the id, or delete the row."
+                f"{quoted(row['player'])} could be a player or a totals row. Use the id, or delete the row."
             )
         return False
 
     def _take_total(self, row: SheetRow) -> None:
         try:
-            agrees = self._amount(row, SignConvention())[0] in (self._sum, self._subtotal)
+            agrees = row.paid_out(SignConvention(), self._decimal_mark)[0] in (self._sum, self._subtotal)
         except ValueError:
             # The total of a file with a debit-or-credit column need not be marked.
             agrees = not row.amount or row.direction == ""
@@ -83,14 +96,14 @@ class PayoutReader:
         self._subtotal = Fraction(0)
 
     def _take_payout(self, row: SheetRow) -> None:
-        amount, unit = self._amount(row, self._signs)
-        accounts = self._owed.accounts_called(row.player)
+        amount, unit = row.paid_out(self._signs, self._decimal_mark)
+        accounts = self._owed.accounts_called(row["player"])
         # A blank, or "Total for January", makes a totals row only if the figure bears it out.
-        looks_like_total = not row.player or _TOTAL.match(unaccented(row.player))
-        may_be_total = looks_like_total and not (accounts or row.partija)
+        looks_like_total = not row["player"] or _TOTAL.match(unaccented(row["player"]))
+        may_be_total = looks_like_total and not (accounts or row["partija"])
         if may_be_total and len(self.payouts) > 1 and amount in (self._sum, self._subtotal):
             return self._take_total(row)
-        if not row.player:
+        if not row["player"]:
             raise ValueError(
                 f"It has the amount {quoted(row.amount)} but no player, and is not a sum of rows above."
             )
@@ -98,38 +111,17 @@ class PayoutReader:
         self._subtotal += amount
         if len(accounts) > 1:
             raise ValueError(
-                f"{quoted(row.player)} is ambiguous: {len(accounts)} players have that name "
+                f"{quoted(row['player'])} is ambiguous: {len(accounts)} players have that name "
                 f"({', '.join(accounts[:5])}). Use the id."
             )
-        account, partija = next(iter(accounts), None), self._partija(row.partija)
+        account, partija = next(iter(accounts), None), self._partija(row["partija"])
         currency = self._currency_of(row, unit, account, partija)
         minor = in_minor_units(amount, currency, row.amount)
-        self.payouts.append(Payout(row.number, row.player, account, partija, currency, minor))
+        self.payouts.append(Payout(row.number, row["player"], account, partija, currency, minor))
         name = self._owed.names.get(account or "")
-        if name and plain(row.player) != account and _spelling(name) != _spelling(row.player):
-            self.notes.append(RowNote(row.number, f"{quoted(row.player)} is taken to be {quoted(name)}."))
+        if name and plain(row["player"]) != account and _spelling(name) != _spelling(row["player"]):
+            self.notes.append(RowNote(row.number, f"{quoted(row['player'])} is taken to be {quoted(name)}."))
         return None
-
-    def _amount(self, row: SheetRow, signs: SignConvention) -> tuple[Fraction, str]:
-        """What the row pays to the player, and the currency written beside it. Raises ValueError."""
-        given = direction_of(row.direction or "")
-        if row.direction and not given:
-            raise ValueError(f"{quoted(row.direction)} says neither debit nor credit. Write D or K.")
-        columns: list[tuple[str, Direction | None]] = [(row.debit, "debit"), (row.credit, "credit")]
-        total, units = Fraction(0), set()
-        for cell, column in [pair for pair in columns if pair[0]] or [(row.amount, None)]:
-            figure, mark = split_mark(cell)
-            amount, unit = read_amount(figure, self._decimal_mark)
-            directions = {direction for direction in (given, column, mark) if direction}
-            if amount and len(directions) > 1:
-                raise ValueError(f"{quoted(cell)} is marked as both a debit and a credit.")
-            if amount and not directions and row.direction is not None:
-                raise ValueError(f"{quoted(cell)} is marked as neither a debit nor a credit. Write D or K.")
-            total += signs.paid_to_player(amount, next(iter(directions), None), cell)
-            units |= {unit} - {""}
-        if len(set(map(currencies_meant, units))) > 1:
-            raise ValueError("Its debit and its credit are in different currencies.")
-        return total, min(units, default="")
 
     def _partija(self, cell: str) -> str | None:
         """An id, its beginning, or a link that holds it."""

@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from kingas_bankfiles.amounts import read_amount
+from kingas_bankfiles.text import read_text
 from kingas_domain import Unreadable
-from kingas_tools.reconcile.amounts import read_amount
 from kingas_tools.reconcile.matching import match
 from kingas_tools.reconcile.owed import Owed
-from kingas_tools.reconcile.payouts import PayoutReader
-from kingas_tools.reconcile.sheet import read_rows
-from kingas_tools.reconcile.text import read_text
+from kingas_tools.reconcile.payouts import PayoutReader, read_rows
 
 FIRST, SECOND, YEN = "abcdef" + "1" * 26, "abcdef" + "2" * 26, "3" * 32
 NAMES = {"u1": "Žilvinas", "u2": "Rūta Šimkutė", "u3": "=1+1", "u4": "Ona", "u5": "ona", "u6": "Viso"}

@@ -1,10 +1,10 @@
-"""Debit and credit, as banks write them. The account is the club's, so a debit is paid to the player."""
+"""Debit and credit, as banks write them. A debit is money that left the account."""
 
 import re
 from fractions import Fraction
 from typing import Literal
 
-from kingas_tools.reconcile.text import quoted, unaccented
+from kingas_bankfiles.text import quoted, unaccented
 
 Direction = Literal["debit", "credit"]
 
@@ -101,7 +101,11 @@ class SignConvention:
     def __init__(self) -> None:
         self._seen: set[tuple[Direction | None, str]] = set()
 
-    def paid_to_player(self, amount: Fraction, direction: Direction | None, cell: str) -> Fraction:
+    @property
+    def has_marks(self) -> bool:
+        return any(direction for direction, _ in self._seen)
+
+    def paid_out(self, amount: Fraction, direction: Direction | None, cell: str) -> Fraction:
         seen = self._seen | ({(direction, "-" if amount < 0 else "+")} if amount else set())
         if not any(seen <= convention for convention in _CONVENTIONS):
             raise ValueError(

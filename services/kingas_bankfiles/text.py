@@ -5,12 +5,11 @@ import unicodedata
 import chardet
 
 from kingas_domain import Unreadable
+from kingas_domain.money.bank_rows import STROKED
 from kingas_domain.proof.verifier.strict_json import MAX_BYTES
 from kingas_domain.text import isolate
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1257")
-# Unicode does not split these into a letter and an accent, but banks do.
-_STROKED = str.maketrans("łøđħı", "lodhi")
 
 
 def read_text(data: bytes, encoding: str | None) -> str:
@@ -48,7 +47,7 @@ def plain(text: str) -> str:
 
 
 def unaccented(text: str) -> str:
-    letters = unicodedata.normalize("NFD", plain(text)).translate(_STROKED)
+    letters = unicodedata.normalize("NFD", plain(text)).translate(STROKED)
     return "".join(char for char in letters if not unicodedata.combining(char))
 
 

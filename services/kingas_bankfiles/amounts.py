@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
+from kingas_bankfiles.text import plain, quoted
 from kingas_domain.money.currencies import DECIMALS
-from kingas_tools.reconcile.text import plain, quoted
 
 LONGEST = 40
 
