@@ -46,6 +46,8 @@ class Aggregate(Generic[State, Command]):
     decide: Callable[[State, Command, int, Timestamp], Decision[State, Any]]
     # When the server must next act on the stream unasked.
     due_at: Callable[[State], Timestamp | None] = lambda state: None
+    # The club that a stream belongs to from its first append on, by which the store can list it.
+    club_of: Callable[[State], str | None] = lambda state: None
     # A quicker way to the result of `fold`, if there is one.
     quick_fold: Callable[[Sequence[Envelope[Any]], Secret], State] | None = None
 

@@ -29,6 +29,7 @@ class Secret(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     hands: tuple[Cards, ...] | None = None
     reason: str | None = None
     reference: str | None = None
+    name: str | None = None
 
     def __repr__(self) -> str:
         return "Secret(…)"

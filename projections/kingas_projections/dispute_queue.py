@@ -17,6 +17,7 @@ class Queued(Struct):
     position: int
     partija: str
     dispute: Dispute
+    club: str | None = None
 
 
 _QUEUE = Documents(
@@ -25,6 +26,7 @@ _QUEUE = Documents(
     lambda q: {
         "position": q.position,
         "partija": q.partija,
+        "club": q.club,
         "status": "ruled" if q.dispute.ruled else "open",
     },
 )
@@ -35,7 +37,9 @@ async def _apply(connection: Connection, events: list[Placed[DisputeOpened | Dis
     for event in events:
         match data := event.data:
             case DisputeOpened():
-                queue[data.dispute] = Queued(event.position, event.stream, Dispute(data, event.seq, event.at))
+                club = await connection.fetch("SELECT club FROM streams WHERE id = %s", [event.stream])
+                dispute = Dispute(data, event.seq, event.at)
+                queue[data.dispute] = Queued(event.position, event.stream, dispute, club[0][0])
             case DisputeRuled():
                 queued = queue[data.dispute]
                 queued.dispute = replace(queued.dispute, ruled=data, ruled_seq=event.seq, ruled_at=event.at)
@@ -50,6 +54,7 @@ DISPUTES = Projection("disputes", ("dispute_queue",), (PARTIJA,), DisputeOpened 
 async def list_disputes(
     database: Database,
     *,
+    club: str | None,
     member: str | None,
     partija: str | None,
     status: DisputeStatus | None,
@@ -59,13 +64,15 @@ async def list_disputes(
     """Oldest first. With a `member`, only those of partijas that they opened or sat at."""
     filters = {
         "position > %s": after,
+        "club = %s": club,
         "partija = %s": partija,
         "status = %s": status,
         "partija IN (SELECT id FROM scoreboard_members WHERE member = %s)": member,
     }
     given = {condition: value for condition, value in filters.items() if value is not None}
+    where = " AND ".join([*given, "true" if club else "club IS NULL"])
     rows = await database.read(
-        f"SELECT document FROM dispute_queue WHERE {' AND '.join(given)} ORDER BY position LIMIT %s",
+        f"SELECT document FROM dispute_queue WHERE {where} ORDER BY position LIMIT %s",
         [*given.values(), limit],
     )
     return [_QUEUE.decode(document) for (document,) in rows]

@@ -27,6 +27,7 @@ class _Source(Struct):
     counted: e.PartijaSettled | None = None
     away: list[int] = field(default_factory=list)
     ended_unscored: bool = False
+    in_a_club: bool = False
 
     @property
     def is_rated(self) -> bool:
@@ -54,12 +55,14 @@ async def _apply(connection: Connection, events: list[Placed[e.TableEvent]]) -> 
         match data := event.data:
             case e.PartijaOpened():
                 sources[event.stream] = _Source(data.shuffle == "committed")
+            case e.ClubAssigned():
+                sources[event.stream].in_a_club = True
             case e.SeatTaken():
                 # Every seat is taken before play, so whoever took one last is who played in it.
                 sources[event.stream].players[data.seat] = data.player
             case e.PartijaSettled() | e.PartijaVoided():
                 source, settled = sources[event.stream], data if isinstance(data, e.PartijaSettled) else None
-                if not source.ended_unscored:
+                if not (source.ended_unscored or source.in_a_club):
                     changes.append((source, source.counted, settled))
                     source.counted = settled
             case e.SeatWentAway() | e.SeatCameBack():

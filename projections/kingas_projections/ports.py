@@ -20,6 +20,10 @@ class Connection(Protocol):
     def transaction(self) -> AbstractAsyncContextManager[Any]: ...
 
 
+class Reader(Protocol):
+    async def read(self, query: str, params: Params = ...) -> Rows: ...
+
+
 class Database(Protocol):
     async def read(self, query: str, params: Params = ..., seconds: float = ...) -> Rows:
         """Run one statement that is safe to repeat."""

@@ -20,6 +20,7 @@ class _Source(Struct):
     players: list[str | None] = field(default_factory=lambda: [None] * 4)
     away: list[int] = field(default_factory=list)
     ended_unscored: bool = False
+    in_a_club: bool = False
     position: int | None = None
     # None once the partija is void.
     places: tuple[int, ...] | None = None
@@ -31,6 +32,7 @@ _SOURCES = Documents("rating_sources", _Source, lambda source: {"position": sour
 _SKILLS = Documents("ratings", Skill, lambda skill: {"rating": skill.rating})
 _Event = (
     e.PartijaOpened
+    | e.ClubAssigned
     | e.SeatTaken
     | e.SeatWentAway
     | e.SeatCameBack
@@ -60,6 +62,8 @@ def _mark(source: _Source, event: Placed[_Event]) -> None:
     match data := event.data:
         case e.PartijaOpened():
             pass
+        case e.ClubAssigned():
+            source.in_a_club = True
         case e.SeatTaken():
             # Every seat is taken before play, so whoever took one last is who played in it.
             source.players[data.seat] = data.player
@@ -68,7 +72,7 @@ def _mark(source: _Source, event: Placed[_Event]) -> None:
         case e.PartijaEnded():
             source.ended_unscored = data.deal == 1
         case e.PartijaSettled():
-            if all(source.players) and not source.ended_unscored:
+            if all(source.players) and not (source.ended_unscored or source.in_a_club):
                 source.position = source.position or event.position
                 source.places = places_of(data.totals, source.away)
         case e.PartijaVoided():

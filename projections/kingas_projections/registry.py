@@ -1,5 +1,6 @@
 """Every projection, by name."""
 
+from kingas_projections.clubs import CLUBS
 from kingas_projections.dispute_queue import DISPUTES
 from kingas_projections.leaderboard import LEADERBOARD
 from kingas_projections.ledger.posting import LEDGER
@@ -7,5 +8,5 @@ from kingas_projections.ratings import RATINGS
 from kingas_projections.scoreboard import SCOREBOARD
 
 PROJECTIONS = {
-    projection.name: projection for projection in (SCOREBOARD, LEADERBOARD, RATINGS, DISPUTES, LEDGER)
+    projection.name: projection for projection in (SCOREBOARD, LEADERBOARD, RATINGS, DISPUTES, LEDGER, CLUBS)
 }

@@ -27,6 +27,7 @@ class ScoreboardRow(Struct):
     away: list[int] = field(default_factory=list)
     ended: e.EndingCause | None = None
     reserved_for: list[str] = field(default_factory=list)
+    club: str | None = None
 
     @property
     def players(self) -> list[str]:
@@ -39,6 +40,7 @@ _SHEETS = Documents(
     lambda sheet: {
         "position": sheet.position,
         "status": sheet.status,
+        "club": sheet.club,
         # A rematch has no seat for a stranger, so it stays out of the lobby.
         "public": sheet.terms.visibility == "public" and not (sheet.reserved_for and sheet.status == "open"),
     },
@@ -50,6 +52,8 @@ def _mark(sheet: ScoreboardRow, event: _Event) -> None:
     match event:
         case e.PartijaOpened() | e.RematchOffered():
             pass
+        case e.ClubAssigned():
+            sheet.club = event.club
         case e.SeatTaken():
             sheet.seats[event.seat] = event
         case e.SeatLeft():
@@ -117,15 +121,20 @@ async def find_sheets(database: Database, partijas: Iterable[str]) -> dict[str, 
 
 
 class Search(Struct, frozen=True):
-    """What narrows a list. `ended` is finished or void, and a partija must seat one of `any_of`."""
+    """What narrows a list. `ended` is finished or void, and a partija must seat one of `any_of`.
+
+    Without a `club`, no club's partijas are listed.
+    """
 
     status: Status | None = None
     ended: bool | None = None
     id_prefix: str | None = None
     any_of: list[str] | None = None
+    club: str | None = None
 
 
 _CONDITIONS = {
+    "club": "club = %(club)s",
     "status": "status = %(status)s",
     "ended": "(status IN ('finished', 'void')) = %(ended)s",
     # Ids are hexadecimal, so g is beyond every digit.
@@ -145,7 +154,7 @@ async def list_sheets(
 ) -> list[ScoreboardRow]:
     """Newest first. A `reader` sees what is public and what is their own; None sees everything."""
     given = {name: value for name, value in asdict(search).items() if value is not None}
-    wanted = " AND ".join(_CONDITIONS[name] for name in given) or "true"
+    wanted = " AND ".join([*(_CONDITIONS[name] for name in given), "true" if search.club else "club IS NULL"])
     every = f"SELECT position, document FROM scoreboards WHERE position < %(before)s AND {wanted}"
     own = f"""
         SELECT m.position, document FROM scoreboard_members m JOIN scoreboards s USING (id)
@@ -169,14 +178,16 @@ async def list_sheets(
     return [_SHEETS.decode(document) for _, document in rows]
 
 
-async def is_at_a_table(database: Database, player: str) -> bool:
+async def is_at_a_table(database: Database, player: str, club: str | None = None) -> bool:
+    """At one of this club's, or without a club at any."""
     return bool(
         await database.read(
             """
             SELECT 1 FROM scoreboard_members JOIN scoreboards USING (id)
-            WHERE member = %s AND seated AND status IN ('open', 'playing') LIMIT 1
+            WHERE member = %(player)s AND seated AND status IN ('open', 'playing')
+                AND (%(club)s::text IS NULL OR club = %(club)s) LIMIT 1
             """,
-            [player],
+            {"player": player, "club": club},
         )
     )
 

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import quote
 from urllib.request import getproxies
 
 import httpx
@@ -57,8 +58,8 @@ class Client:
         return cls(os.environ.get("KINGAS_URL") or DEFAULT_URL, token)
 
     @classmethod
-    def for_auditor(cls) -> "Client":
-        """A client that sees the whole ledger. Any other role sees a part, and would draw wrong conclusions."""
+    def for_auditor(cls, club: str | None) -> "Client":
+        """A client that sees the whole of a ledger. Any other role sees a part, and would draw wrong conclusions."""
         client = cls.from_environment()
         if client.token is None:
             raise UserError(
@@ -67,7 +68,10 @@ class Client:
         me = client.get("/v1/me")
         if not isinstance(me, dict) or "role" not in me:
             raise UserError(f"{client.url} does not answer as a Kingas server does.")
-        if me["role"] not in ("auditor", "admin"):
+        if club is not None:
+            if not {"auditor", "treasurer"} & set(client.get(f"/v1/clubs/{quote(club, safe='')}")["roles"]):
+                raise UserError("KINGAS_TOKEN must be that of the club's auditor, treasurer or owner.")
+        elif me["role"] not in ("auditor", "admin"):
             raise UserError(
                 f"KINGAS_TOKEN has the role {me['role']}. This needs an auditor's or an admin's key."
             )

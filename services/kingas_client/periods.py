@@ -2,6 +2,8 @@
 
 import re
 from datetime import UTC, datetime, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from kingas_domain.timestamps import Timestamp, from_ms, to_ms
 
@@ -10,6 +12,17 @@ _MOMENT = re.compile(
     r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,3})(\d*))?(Z|[-+ ]\d\d:\d\d))?", re.ASCII | re.I
 )
 _LAST_MS = to_ms("9999-01-01T00:00:00.000Z")
+
+
+# ZoneInfo takes its argument for a file's path, so only these names reach it.
+_zones = cache(available_timezones)
+
+
+def read_zone(name: str, text: str) -> tzinfo:
+    """Raises ValueError."""
+    if text not in _zones():
+        raise ValueError(f"{name} must be an IANA name, such as Europe/Vilnius or UTC")
+    return UTC if text == "UTC" else ZoneInfo(text)
 
 
 def read_moment(name: str, text: str | None, day_zone: tzinfo = UTC) -> Timestamp | None:

@@ -9,15 +9,19 @@ from litestar.config.cors import CORSConfig
 from litestar.datastructures import CacheControlHeader, State
 from litestar.di import Provide
 
+from kingas_domain.club.state import Club
+from kingas_server import policy
 from kingas_server.accounts.routes import keys, own_account, players, sign_ins
 from kingas_server.books.routes import ledger, payments
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import load_club
+from kingas_server.clubs.routes import clubs, members
 from kingas_server.disputes import routes as disputes
 from kingas_server.http.admission import Admission, address_of
 from kingas_server.http.fast_path import FastPath
 from kingas_server.http.idempotency import provide_key
 from kingas_server.http.openapi.routes import description_handler
-from kingas_server.http.parameters import Cursor, Limit
+from kingas_server.http.parameters import ClubInQuery, Cursor, Limit
 from kingas_server.http.problems import handle_exception
 from kingas_server.http.request_log import RequestLog
 from kingas_server.http.requests import LARGEST_BODY, StrictRequest, check_request
@@ -41,11 +45,13 @@ API = {
     "records": records.HANDLERS,
     "disputes": disputes.HANDLERS,
     "money": [*ledger.HANDLERS, *payments.HANDLERS],
+    "clubs": [*clubs.HANDLERS, *members.HANDLERS],
     "keys": keys.HANDLERS,
     "operations": operations.HANDLERS,
 }
 # A handler names the attributes of the node that it needs, and is given those alone.
 _PARTS = (
+    "clubs",
     "database",
     "feed",
     "hasher",
@@ -90,6 +96,12 @@ async def _user_agent(request: Request[Any, Any, Any]) -> str | None:
     return "".join(filter(str.isprintable, request.headers.get("user-agent", "")[:200])) or None
 
 
+async def _club(request: Request[Caller, Any, Any], state: State, club_id: ClubInQuery = None) -> Club | None:
+    club = await load_club(state.node.clubs, club_id)
+    policy.see_club(request.user, club)
+    return club
+
+
 async def _paging(after: Cursor = None, limit: Limit = 100) -> Paging:
     return Paging(after, limit)
 
@@ -100,6 +112,7 @@ def dependencies() -> dict[str, Provide]:
         "address": _address,
         "site_url": _site_url,
         "user_agent": _user_agent,
+        "club": _club,
         "paging": _paging,
         "key": provide_key,
     }

@@ -9,7 +9,10 @@ from kingas_domain.timestamps import Timestamp
 
 
 class Caller(Struct, frozen=True, gc=False):
-    """`actor` is the id that the log records. It differs from `id` only for a frontend's later keys."""
+    """`actor` is the id that the log records. It differs from `id` only for a frontend's later keys.
+
+    `confined_to` is the one club that a club's frontend reaches, with its key and with the tokens that it makes.
+    """
 
     id: str
     role: Role | Literal["anonymous"]
@@ -18,6 +21,7 @@ class Caller(Struct, frozen=True, gc=False):
     token_id: str
     token_digest: bytes
     expires_at: Timestamp | None = None
+    confined_to: str | None = None
 
     def __repr__(self) -> str:
         return f"Caller({self.role} {self.id})"

@@ -6,8 +6,8 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
+from kingas_domain.club.decide import CLUB
 from kingas_domain.money.payments import PAYMENT
-from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.proof.receipt import Signer
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
@@ -20,6 +20,7 @@ from kingas_server.monitoring.metrics import Metrics
 from kingas_server.personal_data import personal_data
 from kingas_server.rate_limits import RateLimits
 from kingas_server.settings import Settings
+from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_store.database import OUTAGES, Database
 from kingas_store.feed import HistoryChanged, redis_client
@@ -54,9 +55,12 @@ class Node:
         self.feed = FeedReader(self.database, self.redis)
         self.writer = Writer(self.database, self._committed)
         self.log = Log(self.database)
-        self.partijas = Streams(PARTIJA, self.database, self.writer)
+        self.clubs = Streams(CLUB, self.database, self.writer)
+        self.partijas = Partijas(self.database, self.writer, self.clubs)
         self.payments = Streams(PAYMENT, self.database, self.writer)
-        self.personal_data = personal_data(self.database, self.log, self.identities, self.payments)
+        self.personal_data = personal_data(
+            self.database, self.log, self.identities, self.payments, self.clubs
+        )
         self.timekeeper = Timekeeper(self.partijas, self.database)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
 

@@ -9,25 +9,38 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.own_data import Part
 from kingas_server.books.ledger import list_balances, list_entries
 from kingas_server.books.payments import Payments, page_of_payments
+from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.own_data import own_clubs
 from kingas_server.tables.scoreboards import list_partijas
 from kingas_store.database import Database
 from kingas_store.log import Log
 
 
-def personal_data(database: Database, log: Log, identities: Identities, payments: Payments) -> list[Part]:
+def personal_data(
+    database: Database, log: Log, identities: Identities, payments: Payments, clubs: Clubs
+) -> list[Part]:
     return [
         Part("devices", lambda me, paging: devices.list_devices(database, me, me.id, paging)),
         Part("texts", partial(own_data.list_texts, database), own_data.erase_texts),
         Part(
             "partijas",
             lambda me, paging: list_partijas(
-                database, identities, me, paging, search=Search(), player=me.id, name=None
+                database, identities, me, None, paging, search=Search(), player=me.id, name=None
             ),
         ),
-        Part("balances", partial(list_balances, database, identities, player=None, before=None)),
+        Part(
+            "balances",
+            lambda me, paging: list_balances(
+                database, identities, me, None, paging, player=None, before=None
+            ),
+        ),
         Part(
             "ledger_entries",
-            lambda me, paging: list_entries(database, log, identities, me, Selection(), paging),
+            lambda me, paging: list_entries(database, log, identities, me, None, Selection(), paging),
         ),
-        Part("payments", partial(page_of_payments, database, payments, log, identities, player=None)),
+        Part(
+            "payments",
+            lambda me, paging: page_of_payments(database, payments, log, identities, me, None, paging, None),
+        ),
+        Part("clubs", partial(own_clubs, database, clubs)),
     ]

@@ -2,13 +2,17 @@
 
 A `Permission` names the roles that may try an action, which a route's guard checks and the schema lists.
 A use case calls the permission, which checks the role and then its rule about the thing itself.
+A rule about something that a club may own takes that `club`, and without it grants nothing on the club's account.
 """
 
 import hmac
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Concatenate, Generic, ParamSpec, TypeVar
+from dataclasses import dataclass, replace
+from typing import Concatenate, Generic, ParamSpec, TypeVar, get_args
 
+from kingas_domain.club import decide as club_rules
+from kingas_domain.club.events import ClubRole
+from kingas_domain.club.state import Club
 from kingas_domain.partija.state import Dispute, Partija
 from kingas_server.callers import NOBODY, Caller
 from kingas_server.errors import Forbidden, Unauthenticated
@@ -31,12 +35,16 @@ _ANYONE = _SIGNED_IN | {"anonymous"}
 class Permission(Generic[P, R]):
     roles: frozenset[str]
     rule: Callable[Concatenate[Caller, P], R]
+    # Whether the rule keeps a caller who is confined to one club inside it. If not, they are turned away.
+    minds_confinement: bool = False
 
     def admit(self, caller: Caller) -> None:
         if caller.role not in self.roles:
             if caller is NOBODY:
                 raise Unauthenticated("This needs a token. Send `Authorization: Bearer TOKEN`.")
             raise Forbidden(f"The role {caller.role} may not do this.")
+        if caller.confined_to and not self.minds_confinement:
+            raise _confined(caller)
 
     def __call__(self, caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> R:
         self.admit(caller)
@@ -47,42 +55,152 @@ def _open_to(roles: frozenset[str]) -> Callable[[Callable[Concatenate[Caller, P]
     return lambda rule: Permission(roles, rule)
 
 
+def _also_confined(permission: Permission[P, R]) -> Permission[P, R]:
+    return replace(permission, minds_confinement=True)
+
+
+def _confined(caller: Caller) -> Forbidden:
+    return Forbidden(f"This token reaches only the club {caller.confined_to}: give that as `club`.")
+
+
 def _by_role_alone(roles: frozenset[str]) -> Permission[[], None]:
     return Permission(roles, lambda caller: None)
 
 
-anyone = _by_role_alone(_ANYONE)
-signed_in = _by_role_alone(_SIGNED_IN)
+anyone = _also_confined(_by_role_alone(_ANYONE))
+signed_in = _also_confined(_by_role_alone(_SIGNED_IN))
 manage_keys = _by_role_alone(_ADMINS)
-record_payments = _by_role_alone(_ADMINS)
-search_by_name = _by_role_alone(_OFFICIALS)
-audit_books = _by_role_alone(_AUDITORS)
+
+
+# Clubs
+
+_ALL_CLUB_ROLES: tuple[ClubRole, ...] = get_args(ClubRole)
+_STAFF_IN_CLUBS: dict[str, tuple[ClubRole, ...]] = {
+    "admin": _ALL_CLUB_ROLES,
+    "arbiter": ("arbiter",),
+    "auditor": ("auditor",),
+}
+
+create_club = _by_role_alone(frozenset({"player"}))
+
+
+def roles_in(caller: Caller, club: Club | None) -> tuple[ClubRole, ...]:
+    """The roles in which a caller may act in a club, or with None in the server's own affairs."""
+    if caller.role in _STAFF_IN_CLUBS:
+        return _STAFF_IN_CLUBS[caller.role]
+    if club is None or not _belongs_to(caller, club):
+        return ()
+    return tuple(role for role in _ALL_CLUB_ROLES if club.holds(caller.id, role))
+
+
+def _belongs_to(caller: Caller, club: Club) -> bool:
+    if caller.role == "frontend":
+        return caller.confined_to == club.id
+    return caller.confined_to in (None, club.id) and club.member(caller.id) is not None
+
+
+@_also_confined
+@_open_to(_ANYONE)
+def see_club(caller: Caller, club: Club | None, invite: str | None = None) -> None:
+    """None stands for the server's own tables and books."""
+    if club is None:
+        if caller.confined_to:
+            raise _confined(caller)
+    elif not may_see_club(caller, club, invite):
+        raise NotFound("club")
+
+
+def may_see_club(caller: Caller, club: Club, invite: str | None = None) -> bool:
+    is_invited = caller.confined_to in (None, club.id) and club_rules.is_invited(club, invite)
+    return is_invited or caller.role in _OFFICIALS or _belongs_to(caller, club)
+
+
+def require_role(caller: Caller, club: Club | None, *roles: ClubRole) -> None:
+    see_club(caller, club)
+    if not set(roles) & set(roles_in(caller, club)):
+        raise Forbidden(
+            f"This takes the club's {' or '.join(roles)}."
+            if club
+            else f"The role {caller.role} may not do this."
+        )
+
+
+def _require_active(caller: Caller, club: Club) -> None:
+    if (member := club.member(caller.id)) and member.suspended:
+        raise Forbidden("You are suspended from this club.", "suspended")
+
+
+@_also_confined
+@_open_to(_ADMINS | {"player"})
+def manage_club(caller: Caller, club: Club) -> None:
+    require_role(caller, club, "owner")
+
+
+@_also_confined
+@_open_to(_ADMINS | {"player"})
+def add_member(caller: Caller, club: Club, invite: str | None) -> None:
+    """With the invitation a player joins. Without it an owner adds a guest."""
+    if invite is None:
+        manage_club(caller, club)
+    else:
+        see_club(caller, club, invite)
+        if caller.role != "player":
+            raise Forbidden("Only a player can join a club.")
+
+
+@_also_confined
+@_open_to(_ADMINS | {"player"})
+def remove_member(caller: Caller, club: Club, player: str, *, force: bool) -> None:
+    see_club(caller, club)
+    if force or player != caller.id:
+        manage_club(caller, club)
+
+
+def only_clubs_of(caller: Caller) -> str | None:
+    """The player whose clubs a list may show, or None if it may show all."""
+    return None if caller.role in _OFFICIALS else caller.id
+
+
+@_also_confined
+@_open_to(_SIGNED_IN)
+def search_by_name(caller: Caller, club: Club | None) -> None:
+    require_role(caller, club, *_ALL_CLUB_ROLES)
 
 
 # Tables
 
 
-def may_read(caller: Caller, state: Partija) -> bool:
+def may_read(caller: Caller, state: Partija, club: Club | None = None) -> bool:
+    """A club's public table is open to its members alone."""
+    if caller.confined_to not in (None, state.club):
+        return False
+    if state.seat_of(caller.id) is not None or caller.role in _OFFICIALS:
+        return True
+    if state.club and not (club and _belongs_to(caller, club)):
+        return False
     return (
-        state.seat_of(caller.id) is not None
-        or state.terms.visibility == "public"
-        or caller.role in _OFFICIALS
+        state.terms.visibility == "public"
         or caller.actor == state.terms.opened_by
         or state.keeps_a_seat_for(caller.id)
+        or bool(roles_in(caller, club))
     )
 
 
-def only_partijas_of(caller: Caller) -> str | None:
-    """The member whose private partijas a list may show, or None if it may show everyone's."""
-    return None if caller.role in _OFFICIALS else caller.actor
+def only_partijas_of(caller: Caller, club: Club | None = None) -> str | None:
+    """The player or opener whose private partijas a list may show, or None if it may show everyone's."""
+    return None if roles_in(caller, club) else caller.actor
 
 
+@_also_confined
 @_open_to(_ANYONE)
-def read_partija(caller: Caller, state: Partija, invite: str | None = None) -> None:
-    if not (may_read(caller, state) or (state.status == "open" and _is_invited(state, invite))):
+def read_partija(caller: Caller, state: Partija, invite: str | None = None, club: Club | None = None) -> None:
+    if not (
+        may_read(caller, state, club) or (state.status == "open" and _is_invited(caller, state, club, invite))
+    ):
         raise NotFound("partija")
 
 
+@_also_confined
 @_open_to(_ANYONE)
 def see_deal_in_play_as(caller: Caller, state: Partija, seat: int | None) -> int | None:
     """The seat whose view the caller gets: always their own."""
@@ -93,55 +211,73 @@ def see_deal_in_play_as(caller: Caller, state: Partija, seat: int | None) -> int
     return own
 
 
+@_also_confined
 @_open_to(_OPENERS)
-def open_partija(caller: Caller, *, arranged: bool) -> None:
+def open_partija(caller: Caller, club: Club | None, *, arranged: bool) -> None:
+    see_club(caller, club)
+    if club:
+        _require_active(caller, club)
     if arranged and caller.role not in _ARBITERS:
         raise Forbidden("Only an arbiter may arrange the packs.")
     if not arranged and caller.role == "arbiter":
         raise Forbidden("An arbiter may open only arranged partijas.")
 
 
+@_also_confined
 @_open_to(_OPENERS)
-def cancel_partija(caller: Caller, state: Partija) -> None:
-    if caller.role not in _ADMINS:
-        seat_bot(caller, state)
+def cancel_partija(caller: Caller, state: Partija, club: Club | None) -> None:
+    if "owner" not in roles_in(caller, club):
+        seat_bot(caller, state, club)
 
 
+@_also_confined
 @_open_to(frozenset({"player"}))
-def take_seat(caller: Caller, state: Partija, invite: str | None) -> None:
-    seated = state.seat_of(caller.id) is not None or state.keeps_a_seat_for(caller.id)
-    if not (seated or caller.actor == state.terms.opened_by or _is_invited(state, invite)):
-        read_partija(caller, state)
-        if state.terms.stake:
-            raise Forbidden("Sitting at a table with a stake takes its invite.")
+def take_seat(caller: Caller, state: Partija, club: Club | None, invite: str | None) -> None:
+    if not _is_invited(caller, state, club, invite):
+        read_partija(caller, state, club=club)
+        is_own = (
+            state.seat_of(caller.id) is not None
+            or state.keeps_a_seat_for(caller.id)
+            or caller.actor == state.terms.opened_by
+        )
+        # A club's members know each other, so its public tables need no invite even for money.
+        if not is_own and (state.terms.visibility == "private" or (state.terms.stake and not club)):
+            raise Forbidden("Sitting at a private table, or at one with a stake, takes its invite.")
+    if club:
+        _require_active(caller, club)
 
 
+@_also_confined
 @_open_to(_OPENERS)
-def seat_bot(caller: Caller, state: Partija) -> None:
-    read_partija(caller, state)
+def seat_bot(caller: Caller, state: Partija, club: Club | None) -> None:
+    read_partija(caller, state, club=club)
     if caller.actor != state.terms.opened_by:
         raise Forbidden("Only whoever opened the table may do this.")
 
 
+@_also_confined
 @_open_to(_OPENERS)
-def free_seat(caller: Caller, state: Partija, seat: int) -> None:
-    read_partija(caller, state)
+def free_seat(caller: Caller, state: Partija, club: Club | None, seat: int) -> None:
+    read_partija(caller, state, club=club)
     if state.is_bot(seat):
-        seat_bot(caller, state)
+        seat_bot(caller, state, club)
     elif (sitter := state.seats[seat]) and sitter.player != caller.id:
         raise Forbidden(f"Seat {seat} is another player's.")
 
 
+@_also_confined
 @_open_to(_SIGNED_IN)
 def make_move(caller: Caller, state: Partija) -> int:
     """The caller's seat."""
     seat = state.seat_of(caller.id)
-    if seat is None:
+    if seat is None or caller.confined_to:
         read_partija(caller, state)
+    if seat is None:
         raise Forbidden("You have no seat at this table.", "not_seated")
     return seat
 
 
+@_also_confined
 @_open_to(_SIGNED_IN)
 def come_back(caller: Caller, state: Partija, seat: int) -> None:
     if make_move(caller, state) != seat:
@@ -152,60 +288,88 @@ def may_end_at_once(caller: Caller) -> bool:
     return caller.role in _ADMINS
 
 
-def _is_invited(state: Partija, invite: str | None) -> bool:
+def _is_invited(caller: Caller, state: Partija, club: Club | None, invite: str | None) -> bool:
+    if caller.confined_to not in (None, state.club) or (
+        state.club and not (club and _belongs_to(caller, club))
+    ):
+        return False
     return invite is not None and hmac.compare_digest(invite.encode(), (state.secret.invite or "").encode())
 
 
 # Disputes
 
 
+@_also_confined
 @_open_to(_ARBITERS | {"player"})
-def open_dispute(caller: Caller, state: Partija) -> None:
-    read_partija(caller, state)
-    if caller.role not in _ARBITERS and state.seat_of(caller.id) is None:
+def open_dispute(caller: Caller, state: Partija, club: Club | None) -> None:
+    read_partija(caller, state, club=club)
+    if "arbiter" not in roles_in(caller, club) and state.seat_of(caller.id) is None:
         raise Forbidden("Only a seat or an arbiter may dispute a deal.", "not_seated")
 
 
-@_open_to(_ARBITERS)
-def rule_on_dispute(caller: Caller, state: Partija) -> None:
-    read_partija(caller, state)
+@_also_confined
+@_open_to(_ARBITERS | {"player"})
+def rule_on_dispute(caller: Caller, state: Partija, club: Club | None) -> None:
+    read_partija(caller, state, club=club)
+    if state.seat_of(caller.id) is not None:
+        raise Forbidden("Nobody may rule on a partija in which they sat.")
+    require_role(caller, club, "arbiter")
 
 
-def may_read_reason(caller: Caller, dispute: Dispute) -> bool:
+def may_read_reason(caller: Caller, dispute: Dispute, club: Club | None, seated: list[str]) -> bool:
     """Until the ruling, a reason could be a way to tell another seat about one's cards."""
-    return dispute.ruled is not None or caller.role in _OFFICIALS or caller.id == dispute.opened.opened_by
+    is_officer = bool(roles_in(caller, club)) and caller.id not in seated
+    return dispute.ruled is not None or is_officer or caller.id == dispute.opened.opened_by
 
 
 # Money
 
 
+@_also_confined
 @_open_to(_AUDITORS | {"player"})
-def read_account(caller: Caller, asked: str | None) -> str | None:
+def read_account(caller: Caller, club: Club | None, asked: str | None) -> str | None:
     """The account that a list is limited to, if any."""
-    if may_read_all_accounts(caller):
+    see_club(caller, club)
+    if may_read_all_accounts(caller, club):
         return asked
     if asked not in (None, caller.id):
         raise Forbidden("A player may read only their own account.")
     return caller.id
 
 
-def may_read_all_accounts(caller: Caller) -> bool:
-    return caller.role in _AUDITORS
+def may_read_all_accounts(caller: Caller, club: Club | None) -> bool:
+    return not {"auditor", "treasurer"}.isdisjoint(roles_in(caller, club))
+
+
+@_also_confined
+@_open_to(_AUDITORS | {"player"})
+def audit_books(caller: Caller, club: Club | None) -> None:
+    require_role(caller, club, "auditor", "treasurer")
+
+
+@_also_confined
+@_open_to(_ADMINS | {"player"})
+def record_payments(caller: Caller, club: Club | None) -> None:
+    require_role(caller, club, "treasurer")
 
 
 # Players
 
 
+@_also_confined
 @_open_to(_ANYONE)
 def see_players(caller: Caller, *, open_signup: bool) -> None:
     if caller is NOBODY and not open_signup:
         raise Unauthenticated("Sign-up is closed here, so this needs a token.")
 
 
+@_also_confined
 @_open_to(_OWNERS | _ADMINS | {"anonymous"})
 def sign_up(caller: Caller, *, open_signup: bool, with_external_id: bool) -> None:
     see_players(caller, open_signup=open_signup)
     sign_in(caller, with_external_id=with_external_id)
+    if caller.role == "player" and caller.confined_to:
+        raise _confined(caller)
     if caller.role == "player" and not open_signup:
         raise Forbidden("Sign-up is closed here.")
 
@@ -216,9 +380,13 @@ def is_member_of_the_public(caller: Caller) -> bool:
 
 def frontend_of(caller: Caller) -> str | None:
     """The name that a frontend's players are kept under."""
-    return caller.name if caller.role == "frontend" else None
+    if caller.role != "frontend":
+        return None
+    # An owner names a club's key, and must not come by another frontend's players with that.
+    return f"{caller.confined_to}/{caller.name}" if caller.confined_to else caller.name
 
 
+@_also_confined
 @_open_to(_OWNERS | _ADMINS | {"anonymous"})
 def sign_in(caller: Caller, *, with_external_id: bool) -> str | None:
     """The frontend that is calling, if any."""
@@ -244,7 +412,12 @@ def manage_player(caller: Caller, player: str, frontends: list[str]) -> None:
 
 
 # An admin may end a player's tokens, but can get one only with a link code, which the player sees.
-issue_token = Permission(_OWNERS, manage_player.rule)
+issue_token = Permission(_OWNERS, manage_player.rule, minds_confinement=True)
+
+
+def may_hand_over_guest(caller: Caller, club: Club, player: str) -> bool:
+    """Whether the caller may make a link code for a player whom nobody has claimed."""
+    return club.member(player) is not None and "owner" in roles_in(caller, club)
 
 
 def may_erase_with_a_balance(caller: Caller) -> bool:

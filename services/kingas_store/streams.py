@@ -37,6 +37,9 @@ class Streams(Generic[State, Command]):
     def __len__(self) -> int:
         return len(self._cache)
 
+    def cached(self, stream: str) -> Snapshot[State] | None:
+        return self._cache.get(stream)
+
     async def current(self, stream: str) -> Snapshot[State]:
         """No older than any append that any node acknowledged before the call."""
         cached = self._cache.get(stream)
@@ -68,10 +71,13 @@ class Streams(Generic[State, Command]):
             for command in then:
                 decision = aggregate.decide(state, command, len(facts), at)
                 state, facts = decision.state, facts + decision.facts
-            events, due = seal(stream, Head(), at, facts, salt), aggregate.due_at(state)
-            await self._writer.append(
-                stream, Head(), events, kind=aggregate.kind, due_at=due, author=author, key=key
-            )
+            events = seal(stream, Head(), at, facts, salt)
+            row = {
+                "kind": aggregate.kind,
+                "club": aggregate.club_of(state),
+                "due_at": aggregate.due_at(state),
+            }
+            await self._writer.append(stream, Head(), events, **row, author=author, key=key)
             snapshot = Snapshot(state, Head(events[-1].seq, events[-1].hash), at)
             self._keep(stream, snapshot, None)
             return snapshot

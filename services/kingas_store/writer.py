@@ -26,14 +26,15 @@ _APPEND = """
     WITH batch AS (
         SELECT * FROM json_to_recordset(%s::json) AS b(
             stream text, kind text, seq int, prev text, last_seq int, hash text, due_at timestamptz,
-            events json, secrets json, key json)
+            events json, secrets json, key json, club text)
         WHERE pg_current_xact_id() IS NOT NULL
     ), advanced AS (
         UPDATE streams s SET seq = b.last_seq, hash = b.hash, due_at = b.due_at
         FROM batch b WHERE s.id = b.stream AND s.seq = b.seq AND s.hash = b.prev
         RETURNING b.*
     ), created AS (
-        INSERT INTO streams SELECT stream, kind, last_seq, hash, due_at FROM batch WHERE seq = 0
+        INSERT INTO streams (id, kind, seq, hash, due_at, club)
+        SELECT stream, kind, last_seq, hash, due_at, club FROM batch WHERE seq = 0
     ), won AS (
         TABLE advanced UNION ALL SELECT * FROM batch WHERE seq = 0
     ), stored AS (
@@ -77,6 +78,7 @@ class _Row(Struct, gc=False, omit_defaults=True):
     due_at: Timestamp | None = None
     secrets: list[_Secret] | None = None
     key: IdempotencyKey | None = None
+    club: str | None = None
 
 
 class _Waiting(Struct):
@@ -106,6 +108,7 @@ class Writer:
         events: list[Sealed],
         *,
         kind: str | None = None,
+        club: str | None = None,
         due_at: Timestamp | None = None,
         author: str | None = None,
         key: IdempotencyKey | None = None,
@@ -118,7 +121,7 @@ class Writer:
         secrets = [_Secret(event.seq, Raw(event.secret), author) for event in events if event.secret]
         last = events[-1]
         row = _Row(
-            stream, head.seq, head.hash, last.seq, last.hash, stored, kind, due_at, secrets or None, key
+            stream, head.seq, head.hash, last.seq, last.hash, stored, kind, due_at, secrets or None, key, club
         )
         outcome = self._loop.create_future()
         self._queue.append(_Waiting(row, outcome))

@@ -42,6 +42,9 @@ class Caller:
     def post(self, path, body=None, **keywords):
         return self._succeed("POST", path, body, **keywords)
 
+    def put(self, path, body=None, **keywords):
+        return self._succeed("PUT", path, body, **keywords)
+
     def delete(self, path, **query):
         return self._succeed("DELETE", path, **query)
 

@@ -28,9 +28,11 @@ def move_of(word):
 class OfflinePartija:
     """`terms` are those of `OpenPartija`. A player of None is a bot; fewer than four leave the table open."""
 
-    def __init__(self, seed=0, *, players=PLAYERS, packs=None, first_dealer=0, **terms):
+    def __init__(
+        self, seed=0, *, players=PLAYERS, packs=None, first_dealer=0, at="2026-01-05T18:00:00.000Z", **terms
+    ):
         self.random = random.Random(seed)
-        self.at = "2026-01-05T18:00:00.000Z"
+        self.at = at
         self.head = Head()
         self.sealed, self.log = [], []
         secret = Secret(

@@ -57,3 +57,8 @@ class Balance(Struct):
     amount: int
     contestable: int
     entry: int
+
+
+def ledger_stream(club: str | None) -> str:
+    """What a checkpoint of the server's ledger, or of a club's, names as its `stream`."""
+    return f"ledger:{club}" if club else "ledger"

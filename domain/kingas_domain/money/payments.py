@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import assert_never
 
 from msgspec import field
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from kingas_domain.aggregate import Aggregate, Decision
 from kingas_domain.errors import AgainstTheRules, UnknownEvent, WrongMoment
@@ -34,6 +34,13 @@ class PaymentRecorded(_PaymentData, frozen=True):
     optional_secret_members = ("reference",)
 
 
+class ClubPaymentRecorded(PaymentRecorded, frozen=True):
+    """A payment in a club's book."""
+
+    type = "club_payment_recorded"
+    club: str
+
+
 class PaymentReversed(_PaymentData, frozen=True):
     """It repeats the payment that it undoes, with whoever undid it as `recorded_by`."""
 
@@ -41,7 +48,7 @@ class PaymentReversed(_PaymentData, frozen=True):
     secret_members = ("reason",)
 
 
-PaymentEvent = PaymentRecorded | PaymentReversed
+PaymentEvent = PaymentRecorded | ClubPaymentRecorded | PaymentReversed
 
 
 class ReversePayment(Value, frozen=True):
@@ -55,6 +62,10 @@ class PaymentState(Value, frozen=True):
     recorded_at: Timestamp
     reversed_by: str | None = None
     reversed_at: Timestamp = ""
+
+    @property
+    def club(self) -> str | None:
+        return self.paid.club if isinstance(self.paid, ClubPaymentRecorded) else None
 
 
 def record_payment(paid: PaymentRecorded, reference: str | None) -> Fact:
@@ -77,9 +88,11 @@ def decide(
     if state.reversed_by is not None:
         raise WrongMoment("already_reversed", "The payment has been reversed already.")
     decision = Decision(evolve, state, seq, at)
-    decision.emit(
-        PaymentReversed(command.reversed_by, *astuple(state.paid)[1:]), Secret(reason=command.reason)
+    paid = state.paid
+    undone = PaymentReversed(
+        command.reversed_by, paid.payer, paid.to, paid.amount, paid.currency, paid.paid_on
     )
+    decision.emit(undone, Secret(reason=command.reason))
     return decision
 
 
@@ -99,4 +112,4 @@ def evolve(state: PaymentState, event: PaymentEvent, seq: int, at: Timestamp) ->
             assert_never(event)
 
 
-PAYMENT = Aggregate("payment", PaymentEvent, begin, evolve, decide)
+PAYMENT = Aggregate("payment", PaymentEvent, begin, evolve, decide, club_of=lambda state: state.club)

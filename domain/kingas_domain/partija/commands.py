@@ -11,6 +11,10 @@ from kingas_domain.values import Value
 RuledScore = Annotated[int, Meta(ge=-100, le=100)]
 
 
+class AssignClub(Value, frozen=True):
+    club: str
+
+
 class TakeSeat(Value, frozen=True):
     """No player means a bot, and no seat the lowest free one."""
 
@@ -93,7 +97,8 @@ class ReserveSeats(Value, frozen=True):
 
 
 Command = (
-    TakeSeat
+    AssignClub
+    | TakeSeat
     | LeaveSeat
     | Cancel
     | MakeMove

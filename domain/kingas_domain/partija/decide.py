@@ -20,6 +20,8 @@ def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Parti
             play.make_move(decision, command)
         case c.RestartClock():
             play.restart_clock(decision, command)
+        case c.AssignClub():
+            seating.assign_club(decision, command)
         case c.TakeSeat():
             seating.take_seat(decision, command)
         case c.LeaveSeat():
@@ -49,4 +51,6 @@ def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Parti
     return decision
 
 
-PARTIJA = Aggregate("partija", PartijaEvent, begin, evolve, decide, due_at, quick_fold=fold)
+PARTIJA = Aggregate(
+    "partija", PartijaEvent, begin, evolve, decide, due_at, quick_fold=fold, club_of=lambda state: state.club
+)

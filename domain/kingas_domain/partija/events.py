@@ -29,6 +29,13 @@ class PartijaOpened(Event, frozen=True):
     commitments: tuple[str, ...]
 
 
+class ClubAssigned(Event, frozen=True):
+    """The table is a club's. It is the second event, appended together with the first."""
+
+    type = "club_assigned"
+    club: str
+
+
 class SeatTaken(Event, frozen=True):
     """A bot's `player` is null."""
 
@@ -253,6 +260,7 @@ class SeatsReserved(Event, frozen=True):
 # What happens to a partija as a whole. The read models match these exhaustively.
 TableEvent = (
     PartijaOpened
+    | ClubAssigned
     | SeatTaken
     | SeatLeft
     | PartijaStarted

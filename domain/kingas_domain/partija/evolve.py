@@ -79,6 +79,8 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
             )
         case e.DealScored():
             return _scored(state, _deal_of(state), event)
+        case e.ClubAssigned():
+            return replace(state, club=event.club)
         case e.SeatTaken():
             return replace(state, seats=put(state.seats, event.seat, event))
         case e.SeatLeft():

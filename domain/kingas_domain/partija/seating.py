@@ -1,8 +1,8 @@
 """Before play: sitting down, leaving and cancelling."""
 
 from kingas_domain.errors import AgainstTheRules, WrongMoment
-from kingas_domain.partija.commands import Cancel, LeaveSeat, TakeSeat
-from kingas_domain.partija.events import PartijaCancelled, PartijaStarted, SeatLeft, SeatTaken
+from kingas_domain.partija.commands import AssignClub, Cancel, LeaveSeat, TakeSeat
+from kingas_domain.partija.events import ClubAssigned, PartijaCancelled, PartijaStarted, SeatLeft, SeatTaken
 from kingas_domain.partija.play import start_deal
 from kingas_domain.partija.rematch import reserved_seat
 from kingas_domain.partija.state import Partija, PartijaDecision
@@ -15,6 +15,12 @@ MOST_SEATING_EVENTS = 1000
 
 def expiry(state: Partija) -> Timestamp:
     return later(state.opened_at, 1000 * DAY_S)
+
+
+def assign_club(decision: PartijaDecision, command: AssignClub) -> None:
+    if decision.seq != 1:
+        raise WrongMoment("not_open", "A table can be given to a club only as it is opened.")
+    decision.emit(ClubAssigned(command.club))
 
 
 def take_seat(decision: PartijaDecision, command: TakeSeat) -> None:

@@ -97,6 +97,7 @@ class Partija(Value, frozen=True):
     # The tables offered as its rematch, of which all but the last were cancelled.
     rematches: tuple[str, ...] = ()
     reserved: SeatsReserved | None = None
+    club: str | None = None
 
     def __repr__(self) -> str:
         return f"Partija({self.id}, {self.status}, turn {self.turn})"

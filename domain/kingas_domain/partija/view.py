@@ -116,6 +116,7 @@ class View(Value, frozen=True):
     ended: EndingCause | None
     rematch: str | None
     reserved: Reservation | None
+    club: str | None
     ruled_deals: tuple[RuledDeal, ...]
 
 
@@ -156,6 +157,7 @@ def view_of(state: Partija, head: Head, names: Names, seat: int | None, *, all_h
         state.ended.cause if state.ended else None,
         state.rematches[-1] if state.rematches else None,
         Reservation(state.reserved.rematch_of, state.reserved.players) if state.reserved else None,
+        state.club,
         _ruled_deals(state) if state.disputes else (),
     )
 

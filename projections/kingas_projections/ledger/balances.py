@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from kingas_domain.money.ledger import Balance
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger.entries import around
-from kingas_projections.ports import Database
+from kingas_projections.ports import Reader
 
 _OWN = "account = b.account AND currency = b.currency"
 _IS_OLDER = """
@@ -31,7 +31,7 @@ _LINKS = """SELECT currency, accounts, sum(CASE kind WHEN 'reversal' THEN -1 ELS
 
 
 async def list_balances(
-    database: Database,
+    book: Reader,
     *,
     account: str | None,
     before: Timestamp | None,
@@ -40,8 +40,8 @@ async def list_balances(
     limit: int,
 ) -> list[Balance]:
     """By account, then currency."""
-    surely, possibly = await around(database, before) if before else (0, 0)
-    rows = await database.read(
+    surely, possibly = await around(book, before) if before else (0, 0)
+    rows = await book.read(
         f"""
         SELECT b.account, b.currency, figures.amount, (
             SELECT coalesce(sum(amount), 0)::bigint FROM ledger_postings p
@@ -58,10 +58,10 @@ async def list_balances(
     return [Balance(*row) for row in rows]
 
 
-async def outstanding(database: Database) -> tuple[dict[str, dict[str, int]], int]:
+async def outstanding(book: Reader) -> tuple[dict[str, dict[str, int]], int]:
     """Every balance that is not zero, by currency and account, and the last entry that is in them."""
     found: dict[str, dict[str, int]] = {}
-    rows = await database.read(
+    rows = await book.read(
         """SELECT currency, account, amount, (SELECT max(entry) FROM ledger_balances)
         FROM ledger_balances WHERE amount <> 0"""
     )
@@ -70,12 +70,12 @@ async def outstanding(database: Database) -> tuple[dict[str, dict[str, int]], in
     return found, rows[0][3] if rows else 0
 
 
-async def links(database: Database, upto: int) -> dict[str, list[tuple[str, ...]]]:
+async def links(book: Reader, upto: int) -> dict[str, list[tuple[str, ...]]]:
     """By currency, the accounts between which an entry has moved money, unless it has been reversed."""
     standing = Counter[tuple[str, tuple[str, ...]]]()
     # This reads the whole ledger, so it does so in statements that each stay well within the time limit.
     for start in range(0, upto, _LINKS_PAGE):
-        for currency, accounts, count in await database.read(_LINKS, [start, min(start + _LINKS_PAGE, upto)]):
+        for currency, accounts, count in await book.read(_LINKS, [start, min(start + _LINKS_PAGE, upto)]):
             standing[currency, tuple(accounts)] += count
     found: dict[str, list[tuple[str, ...]]] = {}
     for currency, accounts in +standing:
@@ -83,26 +83,31 @@ async def links(database: Database, upto: int) -> dict[str, list[tuple[str, ...]
     return found
 
 
-async def balances_of(database: Database, accounts: Iterable[str], currency: str) -> dict[str, int]:
-    rows = await database.read(
+async def balances_of(book: Reader, accounts: Iterable[str], currency: str) -> dict[str, int]:
+    rows = await book.read(
         "SELECT account, amount FROM ledger_balances WHERE account = ANY(%s) AND currency = %s",
         [list(accounts), currency],
     )
     return dict(rows)
 
 
-async def has_balance(database: Database, account: str) -> bool:
+async def has_balance(book: Reader, account: str) -> bool:
     """Whether the account owes or is owed anything, in any currency."""
     return bool(
-        await database.read("SELECT 1 FROM ledger_balances WHERE account = %s AND amount <> 0", [account])
+        await book.read("SELECT 1 FROM ledger_balances WHERE account = %s AND amount <> 0", [account])
     )
 
 
-async def has_contestable_money(database: Database, account: str, now: Timestamp) -> bool:
+async def has_contestable_money(book: Reader, account: str, now: Timestamp) -> bool:
     """Whether a ruling could still change the account's money, even if that is paid or comes to zero."""
     return bool(
-        await database.read(
+        await book.read(
             "SELECT 1 FROM ledger_postings WHERE account = %s AND contestable_until >= %s LIMIT 1",
             [account, now],
         )
     )
+
+
+async def clubs_with_account(book: Reader, account: str) -> list[str]:
+    rows = await book.read("SELECT DISTINCT club FROM club_ledger_balances WHERE account = %s", [account])
+    return [club for (club,) in rows]

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec import Struct, field
 
 from kingas_domain.money.ledger import Entry, EntryKind, EntrySource, Posting, hash_after
-from kingas_domain.money.payments import PaymentEvent, PaymentRecorded, PaymentReversed
+from kingas_domain.money.payments import ClubPaymentRecorded, PaymentEvent, PaymentRecorded, PaymentReversed
 from kingas_domain.partija import events as e
 from kingas_domain.proof.chain import Head
 from kingas_domain.terms import Shuffle
@@ -35,6 +35,7 @@ class Source(Struct):
     window_ends: str | None = None
     open_disputes: int = 0
     ended_unscored: bool = False
+    club: str | None = None
 
     @property
     def contestable_until(self) -> str | None:
@@ -43,18 +44,24 @@ class Source(Struct):
         return _END_OF_TIME if self.open_disputes else self.window_ends
 
 
-class Book:
-    """Takes events in the feed's order, and gathers the `entries` that follow a head."""
+def club_named_by(event: LedgerEvent) -> str | None:
+    return event.club if isinstance(event, e.ClubAssigned | ClubPaymentRecorded) else None
 
-    def __init__(self, head: Head, sources: dict[str, Source]) -> None:
-        self.head = head
+
+class Book:
+    """Takes events in the feed's order, and gathers new entries by club. None stands for the server's book."""
+
+    def __init__(self, heads: dict[str | None, Head], sources: dict[str, Source]) -> None:
+        self.heads = heads
         self.sources = sources
-        self.entries: list[Entry] = []
+        self.entries: dict[str | None, list[Entry]] = {}
 
     def take(self, event: Placed[LedgerEvent]) -> None:
         match data := event.data:
             case PaymentRecorded():
-                source = self.sources[event.stream] = Source(data.currency, paid_on=data.paid_on)
+                source = self.sources[event.stream] = Source(
+                    data.currency, paid_on=data.paid_on, club=club_named_by(data)
+                )
                 postings = [Posting(data.payer, data.amount), Posting(data.to, -data.amount)]
                 source.standing = Reversible(self._post(event, "payment", postings).number, postings)
             case PaymentReversed():
@@ -68,6 +75,8 @@ class Book:
 
     def _take_staked(self, event: Placed[LedgerEvent], data: e.TableEvent, source: Source) -> None:
         match data:
+            case e.ClubAssigned():
+                source.club = data.club
             case e.SeatTaken():
                 # Every seat is taken before play, so whoever took one last is who played in it.
                 source.players[data.seat] = data.player
@@ -110,8 +119,9 @@ class Book:
         if sum(posting.amount for posting in postings):
             raise CannotApply("its postings do not sum to zero")
         source = self.sources[event.stream]
+        head = self.heads[source.club]
         entry = Entry(
-            number=self.head.seq + 1,
+            number=head.seq + 1,
             at=event.at,
             kind=kind,
             partija=event.stream if source.shuffle else None,
@@ -125,7 +135,7 @@ class Book:
             paid_on=source.paid_on,
             balances=None,
         )
-        entry.hash = hash_after(self.head.hash, entry)
-        self.head = Head(entry.number, entry.hash)
-        self.entries.append(entry)
+        entry.hash = hash_after(head.hash, entry)
+        self.heads[source.club] = Head(entry.number, entry.hash)
+        self.entries.setdefault(source.club, []).append(entry)
         return entry

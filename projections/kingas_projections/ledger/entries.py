@@ -6,7 +6,7 @@ from msgspec.json import Decoder
 from kingas_domain.money.ledger import Entry
 from kingas_domain.proof.chain import Head
 from kingas_domain.timestamps import Timestamp, to_ms
-from kingas_projections.ports import Database
+from kingas_projections.ports import Reader
 
 _LAST_BEFORE = """
     coalesce((
@@ -43,14 +43,14 @@ class Selection(Struct, frozen=True):
     payments_only: bool = False
 
 
-async def ledger_head(database: Database) -> Head:
-    rows = await database.read("SELECT number, hash FROM ledger_entries ORDER BY number DESC LIMIT 1")
+async def ledger_head(book: Reader) -> Head:
+    rows = await book.read("SELECT number, hash FROM ledger_entries ORDER BY number DESC LIMIT 1")
     return Head(*rows[0]) if rows else Head()
 
 
-async def around(database: Database, moment: Timestamp) -> tuple[int, int]:
+async def around(book: Reader, moment: Timestamp) -> tuple[int, int]:
     """Every entry up to the first number is older than the moment, and none after the second is."""
-    [(surely, possibly)] = await database.read(
+    [(surely, possibly)] = await book.read(
         f"SELECT {_LAST_BEFORE.format('%(ms)s')}, {_LAST_BEFORE.format(f'%(ms)s + {_SKEW}')}",
         {"ms": to_ms(moment)},
     )
@@ -58,14 +58,14 @@ async def around(database: Database, moment: Timestamp) -> tuple[int, int]:
 
 
 async def list_entries(
-    database: Database, selection: Selection, *, after: int, limit: int, upto: int = 2**62
+    book: Reader, selection: Selection, *, after: int, limit: int, upto: int = 2**62
 ) -> list[Entry]:
     if selection.since:
-        after = max(after, (await around(database, selection.since))[0])
+        after = max(after, (await around(book, selection.since))[0])
     if selection.before:
-        upto = min(upto, (await around(database, selection.before))[1])
+        upto = min(upto, (await around(book, selection.before))[1])
     given = {name: getattr(selection, name) for name in ("account", "partija", "since", "before")}
-    rows = await database.read(
+    rows = await book.read(
         _ENTRIES.format(picked=_pick(selection)), given | {"after": after, "upto": upto, "limit": limit}
     )
     return [_decode(entry) for (entry,) in rows]

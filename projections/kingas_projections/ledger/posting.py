@@ -11,7 +11,8 @@ from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.proof.chain import GENESIS, Head
 from kingas_domain.timestamps import to_ms
 from kingas_projections.documents import Documents, insert_rows
-from kingas_projections.ledger.book import Book, LedgerEvent, Source
+from kingas_projections.ledger.book import Book, LedgerEvent, Source, club_named_by
+from kingas_projections.ledger.scope import LEDGER_TABLES, in_book, table_of
 from kingas_projections.ports import Connection
 from kingas_projections.projection import CannotApply, Placed, Projection
 
@@ -25,67 +26,77 @@ _PLAIN_COLUMNS = (
 async def _apply(connection: Connection, events: list[Placed[LedgerEvent]]) -> None:
     sources = await _SOURCES.load(connection, {event.stream for event in events})
     contestable = {stream: source.contestable_until for stream, source in sources.items() if source.standing}
-    newest = await connection.fetch(
-        "SELECT number, hash, latest_ms, skew_ms FROM ledger_entries ORDER BY number DESC LIMIT 1"
-    )
-    number, head_hash, latest_ms, skew_ms = newest[0] if newest else (0, GENESIS, 0, 0)
-    book = Book(Head(number, head_hash), sources)
+    clubs = {None, *(source.club for source in sources.values()), *(club_named_by(it.data) for it in events)}
+    newest = {club: await _newest(connection, club) for club in clubs}
+    book = Book({club: Head(*row[:2]) for club, row in newest.items()}, sources)
     for event in events:
         book.take(event)
     await _SOURCES.save(connection, sources)
     for stream, was in contestable.items():
-        if (until := sources[stream].contestable_until) != was:
-            await _move_window(connection, stream, until)
-    if book.entries:
-        await _store_entries(connection, book.entries, latest_ms, skew_ms)
-        await _store_postings(connection, book)
+        if sources[stream].contestable_until != was:
+            await _move_window(connection, stream, sources[stream])
+    for club, entries in book.entries.items():
+        await _store_entries(connection, club, entries, *newest[club][2:])
+        await _store_postings(connection, club, entries, sources)
 
 
-async def _move_window(connection: Connection, partija: str, until: str | None) -> None:
+async def _newest(connection: Connection, club: str | None) -> tuple[Any, ...]:
+    query = "SELECT number, hash, latest_ms, skew_ms FROM ledger_entries ORDER BY number DESC LIMIT 1"
+    rows = await connection.fetch(*in_book(club, query))
+    return rows[0] if rows else (0, GENESIS, 0, 0)
+
+
+async def _move_window(connection: Connection, partija: str, source: Source) -> None:
+    statement = f"""
+        UPDATE {table_of(source.club, "ledger_postings")} SET contestable_until = %(until)s
+        WHERE number = ANY(ARRAY(SELECT number FROM ledger_entries WHERE partija = %(partija)s))
+            {"AND club = %(club)s" if source.club else ""}
+    """
     await connection.fetch(
-        """
-        UPDATE ledger_postings SET contestable_until = %s
-        WHERE number = ANY(ARRAY(SELECT number FROM ledger_entries WHERE partija = %s))
-        """,
-        [until, partija],
+        *in_book(source.club, statement, {"until": source.contestable_until, "partija": partija})
     )
 
 
-async def _store_entries(connection: Connection, entries: list[Entry], latest_ms: int, skew_ms: int) -> None:
+async def _store_entries(
+    connection: Connection, club: str | None, entries: list[Entry], latest_ms: int, skew_ms: int
+) -> None:
     rows = []
     for entry in entries:
         latest_ms = max(latest_ms, to_ms(entry.at))
         skew_ms = max(skew_ms, latest_ms - to_ms(entry.at))
         row = {column: getattr(entry, column) for column in _PLAIN_COLUMNS}
         row |= {"stream": entry.source.stream, "seq": entry.source.seq, "source_hash": entry.source.hash}
-        rows.append(row | {"latest_ms": latest_ms, "skew_ms": skew_ms})
-    await insert_rows(connection, "ledger_entries", rows)
+        rows.append(row | {"latest_ms": latest_ms, "skew_ms": skew_ms, "club": club})
+    await insert_rows(connection, table_of(club, "ledger_entries"), rows)
 
 
-async def _store_postings(connection: Connection, book: Book) -> None:
-    stored = await connection.fetch(
-        "SELECT account, currency, amount FROM ledger_balances WHERE account = ANY(%s)",
-        [list({posting.account for entry in book.entries for posting in entry.postings})],
-    )
+async def _store_postings(
+    connection: Connection, club: str | None, entries: list[Entry], sources: dict[str, Source]
+) -> None:
+    accounts = list({posting.account for entry in entries for posting in entry.postings})
+    query = "SELECT account, currency, amount FROM ledger_balances WHERE account = ANY(%s)"
+    stored = await connection.fetch(*in_book(club, query, [accounts]))
     amounts = {(account, currency): amount for account, currency, amount in stored}
     postings, balances = [], dict[tuple[str, str], dict[str, Any]]()
-    for entry in book.entries:
-        until = book.sources[entry.source.stream].contestable_until
+    for entry in entries:
+        until = sources[entry.source.stream].contestable_until
         for place, posting in enumerate(entry.postings):
             key = (posting.account, entry.currency)
             amounts[key] = amounts.get(key, 0) + posting.amount
-            own = {"account": posting.account, "currency": entry.currency}
+            own = {"club": club, "account": posting.account, "currency": entry.currency}
             balances[key] = own | {"amount": amounts[key], "entry": entry.number}
             postings.append(
                 own
                 | {"number": entry.number, "place": place, "kind": entry.kind}
                 | {"amount": posting.amount, "balance": amounts[key], "contestable_until": until}
             )
-    await insert_rows(connection, "ledger_postings", postings)
+    await insert_rows(connection, table_of(club, "ledger_postings"), postings)
+    table = table_of(club, "ledger_balances")
     await connection.fetch(
-        """
-        INSERT INTO ledger_balances SELECT * FROM json_populate_recordset(NULL::ledger_balances, %s::json)
-        ON CONFLICT (account, currency) DO UPDATE SET amount = excluded.amount, entry = excluded.entry
+        f"""
+        INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %s::json)
+        ON CONFLICT ({"club, " if club else ""}account, currency)
+            DO UPDATE SET amount = excluded.amount, entry = excluded.entry
         """,
         [encode(list(balances.values())).decode()],
     )
@@ -93,23 +104,21 @@ async def _store_postings(connection: Connection, book: Book) -> None:
 
 async def _check_rebuilt(connection: Connection, schema: str) -> None:
     """Checkpoints of the old entries are in auditors' hands, so a rebuild may not change one of them."""
-    cursor = await connection.execute(
-        sql.SQL("""
-            SELECT min(number) FROM {} old LEFT JOIN pg_temp.ledger_entries new USING (number)
-            WHERE new.hash IS DISTINCT FROM old.hash
-        """).format(sql.Identifier(schema, "ledger_entries"))
-    )
-    [(changed,)] = await cursor.fetchall()
-    if changed is not None:
-        raise CannotApply(
-            f"entry {changed} would change or vanish, so the log or the ledger has been altered: "
-            "run `kingas audit`"
-        )
+    for table, key in (("ledger_entries", "number"), ("club_ledger_entries", "club, number")):
+        query = sql.SQL("""
+            SELECT {key} FROM {old} old LEFT JOIN {new} new USING ({key})
+            WHERE new.hash IS DISTINCT FROM old.hash ORDER BY {key} LIMIT 1
+        """).format(key=sql.SQL(key), old=sql.Identifier(schema, table), new=sql.Identifier("pg_temp", table))
+        if changed := await (await connection.execute(query)).fetchone():
+            entry = " of club ".join(map(str, reversed(changed)))
+            raise CannotApply(
+                f"entry {entry} would change or vanish, so the log or the ledger has been altered: run `kingas audit`"
+            )
 
 
 LEDGER = Projection(
     name="ledger",
-    tables=("ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances"),
+    tables=("ledger_sources", *LEDGER_TABLES, *(f"club_{table}" for table in LEDGER_TABLES)),
     kinds=(PARTIJA, PAYMENT),
     events=LedgerEvent,
     apply=_apply,

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from kingas_client.wire.common import Names
-from kingas_client.wire.inputs import CurrencyCode, Input, Text, check_text
+from kingas_client.wire.inputs import ClubId, CurrencyCode, Input, Text, check_text
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.money.ledger import Balance, Entry
 from kingas_domain.money.payments import LARGEST_PAYMENT
@@ -27,6 +27,7 @@ class NewPayment(Input, frozen=True):
     currency: CurrencyCode
     paid_on: date | None = None
     reference: Text | None = None
+    club: ClubId | None = None
 
     def __post_init__(self) -> None:
         for member, text in (("from", self.payer), ("to", self.to), ("reference", self.reference)):
@@ -63,6 +64,7 @@ class Payment(Struct):
     recorded_at: Timestamp
     reversal: PaymentReversal | None
     names: Names
+    club: str | None = None
 
 
 class EntryRuling(Struct):

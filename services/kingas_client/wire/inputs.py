@@ -21,6 +21,7 @@ Name = Annotated[
 Text = Annotated[str, Meta(min_length=1, max_length=2000, description="Not blank, and without NUL.")]
 Counter = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 CurrencyCode = Annotated[str, Meta(pattern="^[A-Za-z]{3}$", examples=["EUR"])]
+ClubId = Annotated[str, Meta(pattern=r"^[0-9a-z]{1,64}\Z")]
 
 
 class Input(Struct, frozen=True, forbid_unknown_fields=True):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
-from kingas_client.wire.inputs import Counter, CurrencyCode, Input
+from kingas_client.wire.inputs import ClubId, Counter, CurrencyCode, Input
 from kingas_domain.cards import PACK, Cards, read_card
 from kingas_domain.games.moves import Move
 from kingas_domain.money.currencies import read_currency
@@ -59,7 +59,10 @@ class Arranged(Input, frozen=True):
 
 
 class NewPartija(Input, frozen=True):
-    """A shuffled table with a stake always has a clock. Only an arbiter may arrange the packs."""
+    """A shuffled table with a stake always has a clock. Only an arbiter may arrange the packs.
+
+    At a `club`'s table, the terms that are left out are the club's defaults.
+    """
 
     rules: NewRules = NewRules()
     stake: NewStake | None = None
@@ -67,6 +70,7 @@ class NewPartija(Input, frozen=True):
     visibility: Visibility = "private"
     dispute_window_s: DisputeWindow = 1800
     arranged: Arranged | None = None
+    club: ClubId | None = None
 
 
 class OpenedView(View, frozen=True):

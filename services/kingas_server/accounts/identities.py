@@ -18,7 +18,7 @@ MOST_CACHED = 100_000
 
 _CALLER = """
     SELECT owner, coalesce(k.role, 'player'), coalesce(k.name, p.name), coalesce(k.actor, owner), t.id, digest,
-        as_timestamp(k.expires_at)
+        as_timestamp(k.expires_at), coalesce(k.club, t.club)
     FROM tokens t LEFT JOIN players p ON p.id = owner LEFT JOIN staff_keys k ON k.id = owner
     WHERE coalesce(k.name, p.name) IS NOT NULL AND
 """

@@ -11,6 +11,8 @@ from kingas_server.accounts.frontends import link_frontend
 from kingas_server.accounts.players import existing_player
 from kingas_server.accounts.tokens import add_device, digest_of, lock_player, new_id
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.members import is_owners_guest
 from kingas_server.errors import WrongCredentials
 from kingas_server.qr import qr_image
 from kingas_store.database import Connection, Database
@@ -29,9 +31,11 @@ _DROP_OLDEST = """
 """
 
 
-async def create_link_code(database: Database, caller: Caller, player: str) -> LinkCode:
-    frontends = (await existing_player(database, player)).frontends
-    policy.manage_player(caller, player, frontends)
+async def create_link_code(database: Database, clubs: Clubs, caller: Caller, player: str) -> LinkCode:
+    found = await existing_player(database, player)
+    frontends = found.frontends
+    if found.claimed or not await is_owners_guest(database, clubs, caller, player):
+        policy.manage_player(caller, player, frontends)
     async with database.transaction() as connection:
         recorded = not policy.acts_for_player(caller, player, frontends)
         return await issue_link_code(connection, player, caller, recorded=recorded)
@@ -63,7 +67,7 @@ def with_qr(issued: LinkCode, site_url: str) -> LinkCode:
 
 
 async def redeem_link_code(
-    database: Database, code: str, user_agent: str | None, link: tuple[str, str] | None
+    database: Database, caller: Caller, code: str, user_agent: str | None, link: tuple[str, str] | None
 ) -> PlayerToken:
     """`link` is a frontend's name and its own id for the player."""
     digest, at = _digest(code), now()
@@ -84,7 +88,13 @@ async def redeem_link_code(
             await connection.fetch("UPDATE recoveries SET used_at = %s WHERE id = %s", [at, recovery])
         if link:
             await link_frontend(connection, player, *link)
-        return await add_device(connection, player, "recovery" if recovery else "link_code", user_agent)
+        return await add_device(
+            connection,
+            player,
+            "recovery" if recovery else "link_code",
+            user_agent,
+            caller if caller.confined_to else None,
+        )
 
 
 def _digest(typed: str) -> bytes:

@@ -10,7 +10,6 @@ from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.commands import Cancel
 from kingas_projections.leaderboard import standing_of
 from kingas_projections.ledger.balances import has_balance, has_contestable_money
-from kingas_projections.progress import caught_up
 from kingas_projections.ratings import rating_of
 from kingas_projections.scoreboard import is_at_a_table, open_tables_of
 from kingas_server import policy
@@ -19,10 +18,12 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.own_data import Part
 from kingas_server.accounts.tokens import add_device, announce_change, delete_tokens, lock_player, new_id
 from kingas_server.callers import Caller
+from kingas_server.clubs.leaving import leave_every_club
+from kingas_server.freshness import require_caught_up
 from kingas_server.rate_limits import RateLimits
 from kingas_server.tables.partijas import Partijas
-from kingas_store.database import Connection, Database
-from kingas_store.errors import NotFound, Unavailable
+from kingas_store.database import Database
+from kingas_store.errors import NotFound
 from kingas_store.now import now
 
 # The update changes nothing. It returns the row of a player whom a node of the first release has just made.
@@ -55,11 +56,15 @@ async def existing_player(database: Database, player: str) -> PlayerRow:
     raise NotFound("player")
 
 
-async def add_unclaimed_player(connection: Connection, name: str) -> str:
-    """A player without a token, who can claim the account with a link code. Gives the id."""
-    player = new_id()
-    await connection.fetch("INSERT INTO players (id, name, claimed) VALUES (%s, %s, false)", [player, name])
-    return player
+async def add_unclaimed_player(database: Database, player: str, name: str) -> None:
+    """A player without a token, who can claim the account with a link code."""
+    statement = "INSERT INTO players (id, name, claimed) VALUES (%s, %s, false) ON CONFLICT DO NOTHING"
+    await database.read(statement, [player, name])
+
+
+async def unclaimed_among(database: Database, players: list[str]) -> set[str]:
+    rows = await database.read("SELECT id FROM players WHERE id = ANY(%s) AND NOT claimed", [players])
+    return {player for (player,) in rows}
 
 
 async def sign_up(
@@ -82,7 +87,9 @@ async def sign_up(
             player = await player_known_as(connection, frontend, new.external_id)
         if player is None:
             [(player,)] = await connection.fetch(_SIGN_UP, [fresh, new.name, frontend, new.external_id])
-        token = await add_device(connection, player, "frontend" if frontend else "sign_up", user_agent)
+        token = await add_device(
+            connection, player, "frontend" if frontend else "sign_up", user_agent, caller
+        )
         return token, player == fresh
 
 
@@ -131,17 +138,19 @@ async def erase_player(
     force: bool,
 ) -> None:
     policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
-    await _require_caught_up(database, "scoreboard")
+    await require_caught_up(database, "scoreboard")
     if await is_at_a_table(database, player):
         raise WrongMoment("still_playing", "The player sits at a table that is open or in play.")
-    if not (force and policy.may_erase_with_a_balance(caller)):
-        await _require_caught_up(database, "ledger")
+    force = force and policy.may_erase_with_a_balance(caller)
+    if not force:
+        await require_caught_up(database, "ledger")
         if await has_balance(database, player):
             detail = "The player owes money or is owed some. Settle it, or have an admin add `?force=true`."
             raise WrongMoment("balance_outstanding", detail)
         if await has_contestable_money(database, player, now()):
             detail = "A ruling could still change the player's money: a dispute, or its window, is open."
             raise WrongMoment("money_contestable", detail)
+    await leave_every_club(database, partijas.clubs, caller.id, player, force=force)
     for table in await open_tables_of(database, player):
         # The table may have started meanwhile, and then belongs to those who play at it.
         with suppress(WrongMoment):
@@ -155,8 +164,3 @@ async def erase_player(
                 await part.erase(connection, player)
         await delete_tokens(connection, player)
     identities.forget(player)
-
-
-async def _require_caught_up(database: Database, projection: str) -> None:
-    if not await caught_up(database, projection, within_s=3):
-        raise Unavailable(f"The {projection} is behind, so this cannot be checked yet.")

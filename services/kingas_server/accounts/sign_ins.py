@@ -26,7 +26,7 @@ async def sign_in(
     if new.code:
         link = (frontend, new.external_id) if frontend and new.external_id else None
         async with guesses.guessing(database, guesses.at_a_code(source, new.external_id)):
-            return await redeem_link_code(database, new.code, user_agent, link)
+            return await redeem_link_code(database, caller, new.code, user_agent, link)
     if new.login and new.password:
         async with guesses.guessing(database, guesses.at_a_password(source, passwords.key_of(new.login))):
             return await passwords.sign_in_with_password(

@@ -18,8 +18,8 @@ from kingas_store.now import now
 MOST_TOKENS_PER_METHOD = 32
 
 _ISSUE = """
-    INSERT INTO tokens (digest, id, owner, method, user_agent, created_at, last_used_at)
-    VALUES (%(digest)s, %(id)s, %(owner)s, %(method)s, %(user_agent)s, %(now)s, %(now)s)
+    INSERT INTO tokens (digest, id, owner, method, user_agent, created_at, last_used_at, club)
+    VALUES (%(digest)s, %(id)s, %(owner)s, %(method)s, %(user_agent)s, %(now)s, %(now)s, %(club)s)
 """
 _RETIRE_UNUSED = """
     DELETE FROM tokens WHERE id = ANY(ARRAY(
@@ -55,11 +55,15 @@ async def lock_player(connection: Connection, player: str, caller: Caller | None
 
 
 async def issue_token(
-    connection: Connection, owner: str, method: SignInMethod | None = None, user_agent: str | None = None
+    connection: Connection,
+    owner: str,
+    method: SignInMethod | None = None,
+    user_agent: str | None = None,
+    club: str | None = None,
 ) -> str:
     token = "kg_" + secrets.token_urlsafe(32)
     row = {"digest": digest_of(token.encode()), "id": new_id(), "owner": owner, "now": now()}
-    await connection.fetch(_ISSUE, row | {"method": method, "user_agent": user_agent})
+    await connection.fetch(_ISSUE, row | {"method": method, "user_agent": user_agent, "club": club})
     return token
 
 
@@ -79,7 +83,7 @@ async def add_device(
         await connection.fetch("DELETE FROM link_codes WHERE player = %s", [player])
     kept = caller.token_id if caller else ""
     retired = await connection.fetch(_RETIRE_UNUSED, [player, method, kept, MOST_TOKENS_PER_METHOD - 1])
-    token = await issue_token(connection, player, method, user_agent)
+    token = await issue_token(connection, player, method, user_agent, caller.confined_to if caller else None)
     if retired:
         await announce_change(connection, player)
     return PlayerToken(player, name, token)

@@ -6,16 +6,18 @@ from msgspec import MsgspecError, to_builtins
 from msgspec.json import encode
 
 from kingas_client.wire.books import AuditCheck, LedgerSourcePage, PartijaAudit
+from kingas_domain.club.state import Club
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.proof.audit.findings import AuditCheckName
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, unreadable
 from kingas_domain.proof.receipt import Signer
 from kingas_domain.proof.verifier.verdict import counted
 from kingas_projections.ledger.entries import Selection, list_entries
+from kingas_projections.ledger.scope import BookReader
 from kingas_projections.progress import progress
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.books.sources import find_source, list_sources
+from kingas_server.books.sources import club_of_stream, find_source, list_sources
 from kingas_server.callers import Caller
 from kingas_server.paging import Paging
 from kingas_server.tables.partijas import Partijas, readable
@@ -31,12 +33,16 @@ MOST_ENTRIES = 10_000
 _one_at_a_time = asyncio.Lock()
 
 
-async def list_ledger_sources(database: Database, paging: Paging, stream: str | None) -> LedgerSourcePage:
+async def list_ledger_sources(
+    database: Database, caller: Caller, club: Club | None, paging: Paging, stream: str | None
+) -> LedgerSourcePage:
+    policy.audit_books(caller, club)
+    book = club.id if club else None
     stopped = next(each.stopped for each in await progress(database, PROBE_S) if each.projection == "ledger")
     if stream is not None:
-        found = await find_source(database, stream)
+        found = await find_source(database, book, stream)
         return LedgerSourcePage([found] if found else [], None, stopped)
-    return LedgerSourcePage(*await list_sources(database, paging.after or "", paging.limit), stopped)
+    return LedgerSourcePage(*await list_sources(database, book, paging.after or "", paging.limit), stopped)
 
 
 async def audit_one_partija(
@@ -52,9 +58,12 @@ async def audit_one_partija(
     if policy.only_partijas_of(caller) is not None:
         await readable(partijas, caller, partija)
     async with _one_at_a_time:
-        source = to_builtins(await find_source(database, partija))
+        club = await club_of_stream(database, partija)
+        source = to_builtins(await find_source(database, club, partija))
         entries = to_builtins(
-            await list_entries(database, Selection(partija=partija), after=0, limit=MOST_ENTRIES)
+            await list_entries(
+                BookReader(database, club), Selection(partija=partija), after=0, limit=MOST_ENTRIES
+            )
         )
         try:
             file = encode(await get_record(partijas, log, identities, signer, caller, partija))
@@ -65,7 +74,9 @@ async def audit_one_partija(
                 raise
             outcome = unreadable(partija, entries, "The event store has no such partija.")
         else:
-            outcome = await asyncio.to_thread(audit_partija, partija, source, entries, file, [signer.key])
+            outcome = await asyncio.to_thread(
+                audit_partija, partija, source, entries, file, [signer.key], club
+            )
     return PartijaAudit(not outcome.findings, _checks(outcome, len(entries)))
 
 

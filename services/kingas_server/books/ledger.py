@@ -7,9 +7,10 @@ from msgspec.structs import asdict, replace
 
 from kingas_client.wire.books import AccountBalance, Currency, EntryRuling, LedgerEntry, SuggestedTransfer
 from kingas_client.wire.common import Page
+from kingas_domain.club.state import Club
 from kingas_domain.money.circles import circles
 from kingas_domain.money.currencies import DECIMALS
-from kingas_domain.money.ledger import Entry
+from kingas_domain.money.ledger import Entry, ledger_stream
 from kingas_domain.money.settlement import clearing
 from kingas_domain.partija.envelopes import decode_envelope
 from kingas_domain.partija.events import DisputeRuled
@@ -17,6 +18,7 @@ from kingas_domain.proof.receipt import Receipt, Signer
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger import balances, entries
 from kingas_projections.ledger.entries import Selection
+from kingas_projections.ledger.scope import BookReader
 from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
@@ -30,6 +32,11 @@ CATCH_UP_S = 1.5
 EXPORT_PAGE = 200
 
 
+def book_of(database: Database, club: Club | None) -> BookReader:
+    """A club's ledger, or the server's own."""
+    return BookReader(database, club.id if club else None)
+
+
 async def let_ledger_catch_up(database: Database, cursor: str | None = None) -> None:
     """Whoever has just paid or ruled expects to see it. A ledger that is far behind is served as it is."""
     if cursor is None:
@@ -37,31 +44,48 @@ async def let_ledger_catch_up(database: Database, cursor: str | None = None) -> 
 
 
 async def list_entries(
-    database: Database, log: Log, identities: Identities, caller: Caller, asked: Selection, paging: Paging
+    database: Database,
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    club: Club | None,
+    asked: Selection,
+    paging: Paging,
 ) -> Page[LedgerEntry]:
-    selection, after = await _select(database, caller, asked, paging)
-    found = await entries.list_entries(database, selection, after=after, limit=paging.limit + 1)
+    selection, after = await _select(database, caller, club, asked, paging)
+    found = await entries.list_entries(
+        book_of(database, club), selection, after=after, limit=paging.limit + 1
+    )
     page, cursor = paging.split(found, lambda entry: entry.number)
     return Page(
-        await _described(log, identities, page, with_balances=policy.may_read_all_accounts(caller)), cursor
+        await _described(log, identities, page, with_balances=policy.may_read_all_accounts(caller, club)),
+        cursor,
     )
 
 
 async def export_entries(
-    database: Database, log: Log, identities: Identities, caller: Caller, asked: Selection, paging: Paging
+    database: Database,
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    club: Club | None,
+    asked: Selection,
+    paging: Paging,
 ) -> AsyncIterator[list[LedgerEntry]]:
     """Up to the entry that is newest now, so that an export ends however fast the ledger grows."""
-    selection, after = await _select(database, caller, asked, paging)
-    upto = (await entries.ledger_head(database)).seq
-    while found := await entries.list_entries(database, selection, after=after, upto=upto, limit=EXPORT_PAGE):
+    selection, after = await _select(database, caller, club, asked, paging)
+    upto = (await entries.ledger_head(book_of(database, club))).seq
+    while found := await entries.list_entries(
+        book_of(database, club), selection, after=after, upto=upto, limit=EXPORT_PAGE
+    ):
         yield await _described(log, identities, found, with_balances=False)
         after = found[-1].number
 
 
 async def _select(
-    database: Database, caller: Caller, asked: Selection, paging: Paging
+    database: Database, caller: Caller, club: Club | None, asked: Selection, paging: Paging
 ) -> tuple[Selection, int]:
-    after, account = paging.number(), policy.read_account(caller, asked.account)
+    after, account = paging.number(), policy.read_account(caller, club, asked.account)
     await let_ledger_catch_up(database, paging.after)
     return replace(asked, account=account), after
 
@@ -104,18 +128,19 @@ async def list_balances(
     database: Database,
     identities: Identities,
     caller: Caller,
+    club: Club | None,
     paging: Paging,
     *,
     player: str | None,
     before: Timestamp | None,
 ) -> Page[AccountBalance]:
-    account = policy.read_account(caller, player)
+    account = policy.read_account(caller, club, player)
     after_account, colon, after_currency = (paging.after or "").rpartition(":")
     if paging.after is not None and not colon:
         raise BadCursor
     await let_ledger_catch_up(database, paging.after)
     found = await balances.list_balances(
-        database,
+        book_of(database, club),
         account=account,
         before=before,
         now=now(),
@@ -128,12 +153,12 @@ async def list_balances(
 
 
 async def list_transfers(
-    database: Database, identities: Identities, caller: Caller, paging: Paging
+    database: Database, identities: Identities, caller: Caller, club: Club | None, paging: Paging
 ) -> Page[SuggestedTransfer]:
-    account, start = policy.read_account(caller, None), paging.number()
+    account, start = policy.read_account(caller, club, None), paging.number()
     await let_ledger_catch_up(database, paging.after)
-    outstanding, upto = await balances.outstanding(database)
-    links = await balances.links(database, upto)
+    outstanding, upto = await balances.outstanding(book_of(database, club))
+    links = await balances.links(book_of(database, club), upto)
     transfers = [
         (payer, payee, amount, currency)
         for currency, owed in sorted(outstanding.items())
@@ -146,9 +171,11 @@ async def list_transfers(
     return Page([SuggestedTransfer(*t, {party: names[party] for party in t[:2]}) for t in page], cursor)
 
 
-async def get_checkpoint(database: Database, signer: Signer) -> Receipt:
+async def get_checkpoint(database: Database, signer: Signer, club: Club | None) -> Receipt:
     await let_ledger_catch_up(database)
-    return signer.receipt("ledger", await entries.ledger_head(database), now())
+    return signer.receipt(
+        ledger_stream(club.id if club else None), await entries.ledger_head(book_of(database, club)), now()
+    )
 
 
 def list_currencies(paging: Paging) -> Page[Currency]:

@@ -3,12 +3,17 @@
 import secrets
 from collections.abc import Sequence
 
+from msgspec.structs import astuple
+
 from kingas_client.wire.books import NewPayment, Payment, PaymentReversal
 from kingas_client.wire.common import Page
+from kingas_domain.club.decide import check_currency
+from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.money.payments import (
     HOUSE,
+    ClubPaymentRecorded,
     PaymentRecorded,
     PaymentState,
     ReversePayment,
@@ -22,8 +27,9 @@ from kingas_projections.progress import caught_up, progress
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.players import find_player
-from kingas_server.books.ledger import CATCH_UP_S, let_ledger_catch_up
+from kingas_server.books.ledger import CATCH_UP_S, book_of, let_ledger_catch_up
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs, load_club
 from kingas_server.errors import Malformed
 from kingas_server.paging import Paging
 from kingas_store.database import Database
@@ -42,23 +48,31 @@ MOST_UNBOOKED = 4000
 async def record(
     database: Database,
     payments: Payments,
+    clubs: Clubs,
     log: Log,
     identities: Identities,
     caller: Caller,
     new: NewPayment,
     key: IdempotencyKey | None,
 ) -> Payment:
-    policy.record_payments(caller)
+    club = await load_club(clubs, new.club)
+    policy.record_payments(caller, club)
     if new.paid_on and not FIRST_DAY <= new.paid_on <= latest_day(now()):
         raise Malformed(f"`paid_on` must be a day from {FIRST_DAY} to today, not {new.paid_on}.")
     for member, account in (("from", new.payer), ("to", new.to)):
-        if account != HOUSE and not await find_player(database, account):
-            raise AgainstTheRules("unknown_account", f"`{member}` is neither a player's id nor `{HOUSE}`.")
+        if account != HOUSE and not (
+            account in club.members if club else await find_player(database, account)
+        ):
+            whose = "member" if club else "player"
+            raise AgainstTheRules("unknown_account", f"`{member}` is neither a {whose}'s id nor `{HOUSE}`.")
     paid_on = new.paid_on.isoformat() if new.paid_on else None
     paid = PaymentRecorded(caller.id, new.payer, new.to, new.amount, read_currency(new.currency), paid_on)
     # A repeated request moves no money, and its first copy may be what has filled the balance.
     if not (key and await earlier_append(database, key)):
-        await _require_room(database, paid.payer, paid.to, paid.amount, paid.currency)
+        await _require_room(database, club, paid.payer, paid.to, paid.amount, paid.currency)
+    if club:
+        check_currency(club, paid.currency)
+        paid = ClubPaymentRecorded(*astuple(paid), club=club.id)  # type: ignore[misc]
     # The letter keeps a spreadsheet from reading an id as a number.
     payment = "p" + secrets.token_hex(12)
     recorded = await payments.start(payment, record_payment(paid, new.reference), key=key, author=caller.id)
@@ -68,6 +82,7 @@ async def record(
 async def reverse(
     database: Database,
     payments: Payments,
+    clubs: Clubs,
     log: Log,
     identities: Identities,
     caller: Caller,
@@ -75,19 +90,24 @@ async def reverse(
     reason: str,
     key: IdempotencyKey | None,
 ) -> Payment:
-    policy.record_payments(caller)
     state = (await payments.current(payment)).state
+    club = await load_club(clubs, state.club)
+    policy.record_payments(caller, club)
     if state.reversed_by is None:
-        await _require_room(database, state.paid.to, state.paid.payer, state.paid.amount, state.paid.currency)
+        await _require_room(
+            database, club, state.paid.to, state.paid.payer, state.paid.amount, state.paid.currency
+        )
     await payments.execute(payment, lambda *_: [ReversePayment(caller.id, reason)], key=key, author=caller.id)
     return (await _read(payments, log, identities, [payment]))[0]
 
 
-async def _require_room(database: Database, payer: str, to: str, amount: int, currency: str) -> None:
+async def _require_room(
+    database: Database, club: Club | None, payer: str, to: str, amount: int, currency: str
+) -> None:
     lag = next(each.lag for each in await progress(database, CATCH_UP_S) if each.projection == "ledger")
     if lag > MOST_UNBOOKED and not await caught_up(database, "ledger", within_s=CATCH_UP_S):
         raise Unavailable("The ledger is too far behind to check the balances. Send it again later.")
-    require_room(await balances_of(database, (payer, to), currency), payer, to, amount)
+    require_room(await balances_of(book_of(database, club), (payer, to), currency), payer, to, amount)
 
 
 async def page_of_payments(
@@ -96,12 +116,15 @@ async def page_of_payments(
     log: Log,
     identities: Identities,
     caller: Caller,
+    club: Club | None,
     paging: Paging,
     player: str | None,
 ) -> Page[Payment]:
-    selection = Selection(policy.read_account(caller, player), payments_only=True)
+    selection = Selection(policy.read_account(caller, club, player), payments_only=True)
     await let_ledger_catch_up(database, paging.after)
-    found = await list_entries(database, selection, after=paging.number(), limit=paging.limit + 1)
+    found = await list_entries(
+        book_of(database, club), selection, after=paging.number(), limit=paging.limit + 1
+    )
     page, cursor = paging.split(found, lambda entry: entry.number)
     return Page(await _read(payments, log, identities, [entry.source.stream for entry in page]), cursor)
 
@@ -128,6 +151,7 @@ async def _read(payments: Payments, log: Log, identities: Identities, ids: Seque
             reversal=PaymentReversal(texts.get((state.id, 2)), state.reversed_by, state.reversed_at)
             if state.reversed_by
             else None,
+            club=state.club,
             names={account: names[account] for account in (state.paid.payer, state.paid.to)},
         )
         for state in states

@@ -32,15 +32,28 @@ _SOURCES = """
 """
 
 
-async def list_sources(database: Database, after: str, limit: int) -> tuple[list[LedgerSource], str | None]:
+async def list_sources(
+    database: Database, club: str | None, after: str, limit: int
+) -> tuple[list[LedgerSource], str | None]:
     """Those among the next `limit` streams, and the cursor to go on from."""
-    rows = await database.read(_SOURCES.format("id > %(after)s"), {"after": after, "limit": limit + 1})
+    rows = await database.read(
+        _in_book(club, "id > %(after)s"), {"club": club, "after": after, "limit": limit + 1}
+    )
     return _with_money(rows[:limit]), rows[limit - 1][0] if len(rows) > limit else None
 
 
-async def find_source(database: Database, stream: str) -> LedgerSource | None:
-    rows = await database.read(_SOURCES.format("id = %(id)s"), {"id": stream, "limit": 1})
+async def find_source(database: Database, club: str | None, stream: str) -> LedgerSource | None:
+    rows = await database.read(_in_book(club, "id = %(id)s"), {"club": club, "id": stream, "limit": 1})
     return next(iter(_with_money(rows)), None)
+
+
+async def club_of_stream(database: Database, stream: str) -> str | None:
+    rows = await database.read("SELECT club FROM streams WHERE id = %s", [stream])
+    return rows[0][0] if rows else None
+
+
+def _in_book(club: str | None, condition: str) -> str:
+    return _SOURCES.format(f"{'club = %(club)s' if club else 'club IS NULL'} AND {condition}")
 
 
 def _with_money(rows: list[tuple[Any, ...]]) -> list[LedgerSource]:

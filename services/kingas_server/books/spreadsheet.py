@@ -10,7 +10,7 @@ from typing import Literal
 from kingas_client.wire.books import LedgerEntry
 from kingas_domain.money.currencies import show_amount
 from kingas_domain.text import harmless
-from kingas_server.books.period import local_time
+from kingas_server.period import local_time
 
 CsvLocale = Literal["en", "lt"]
 

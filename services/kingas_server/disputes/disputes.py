@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
+from kingas_domain.club.state import Club
 from kingas_domain.money.settlement import settlement_table
 from kingas_domain.partija.commands import (
     Command,
@@ -38,8 +39,10 @@ async def open_dispute(
     new: NewDispute,
     key: IdempotencyKey | None,
 ) -> DisputeView:
+    club = await partijas.club_of(partija)
+
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.open_dispute(caller, state)
+        policy.open_dispute(caller, state, club)
         return [OpenDispute(caller.id, new.deal, new.turn, new.reason)]
 
     opened = await partijas.execute(partija, plan, key=key, author=caller.id)
@@ -50,7 +53,9 @@ async def get_dispute(
     partijas: Partijas, log: Log, identities: Identities, caller: Caller, dispute: str
 ) -> DisputeView:
     current = await readable(partijas, caller, partija_of(dispute))
-    return await _view(log, identities, caller, current.state, dispute)
+    return await _view(
+        log, identities, caller, await partijas.club_of(current.state.id), current.state, dispute
+    )
 
 
 async def list_disputes(
@@ -59,25 +64,33 @@ async def list_disputes(
     log: Log,
     identities: Identities,
     caller: Caller,
+    club: Club | None,
     paging: Paging,
     *,
     status: DisputeStatus | None,
     partija: str | None,
 ) -> Page[DisputeView]:
-    member = policy.only_partijas_of(caller)
-    if member and partija is not None:
-        # Whoever may read a partija may read its disputes, seated or not.
+    member = policy.only_partijas_of(caller, club)
+    if partija is not None:
+        # Whoever may read a partija may read its disputes, seated or not, and need not name its club.
         with suppress(NotFound):
             await readable(partijas, caller, partija)
-            member = None
+            member, club = None, club or await partijas.club_of(partija)
     await caught_up(database, "disputes", within_s=2)
     found = await dispute_queue.list_disputes(
-        database, member=member, partija=partija, status=status, after=paging.number(), limit=paging.limit + 1
+        database,
+        club=club.id if club else None,
+        member=member,
+        partija=partija,
+        status=status,
+        after=paging.number(),
+        limit=paging.limit + 1,
     )
     page, cursor = paging.split(found, lambda queued: queued.position)
     listed = [queued.dispute for queued in page]
     return Page(
-        await views_of(log, identities, caller, listed, await tables_of(database, partijas, listed)), cursor
+        await views_of(log, identities, caller, club, listed, await tables_of(database, partijas, listed)),
+        cursor,
     )
 
 
@@ -91,24 +104,26 @@ async def rule(
     key: IdempotencyKey | None,
 ) -> RulingAnswer:
     partija = partija_of(dispute)
+    club = await partijas.club_of(partija)
     ruled = await partijas.execute(
-        partija, lambda state, _: [_command(state, caller, dispute, new)], key=key, author=caller.id
+        partija, lambda state, _: [_command(state, club, caller, dispute, new)], key=key, author=caller.id
     )
     before = await partijas.loader.as_of(partija, _find(ruled.state, dispute).ruled_seq - 1)
-    return await _answer(log, identities, caller, dispute, new, before.state, ruled.state)
+    return await _answer(log, identities, caller, club, dispute, new, before.state, ruled.state)
 
 
 async def preview_ruling(
     partijas: Partijas, log: Log, identities: Identities, caller: Caller, dispute: str, new: NewRuling
 ) -> RulingAnswer:
     current = await partijas.current(partija_of(dispute))
-    command = _command(current.state, caller, dispute, new)
+    club = await partijas.club_of(current.state.id)
+    command = _command(current.state, club, caller, dispute, new)
     decision = decide(current.state, command, current.head.seq, max(now(), current.at))
-    return await _answer(log, identities, caller, dispute, new, current.state, decision.state)
+    return await _answer(log, identities, caller, club, dispute, new, current.state, decision.state)
 
 
-def _command(state: Partija, caller: Caller, dispute: str, new: NewRuling) -> Rule:
-    policy.rule_on_dispute(caller, state)
+def _command(state: Partija, club: Club | None, caller: Caller, dispute: str, new: NewRuling) -> Rule:
+    policy.rule_on_dispute(caller, state, club)
     _find(state, dispute)
     return Rule(dispute, caller.id, new.outcome, new.scores, new.reason)
 
@@ -117,12 +132,13 @@ async def _answer(
     log: Log,
     identities: Identities,
     caller: Caller,
+    club: Club | None,
     dispute: str,
     new: NewRuling,
     before: Partija,
     after: Partija,
 ) -> RulingAnswer:
-    view = await _view(log, identities, caller, after, dispute)
+    view = await _view(log, identities, caller, club, after, dispute)
     if view.ruling:
         # A preview has stored no reason.
         view.ruling.reason = new.reason
@@ -137,7 +153,7 @@ def _find(state: Partija, dispute: str) -> Dispute:
 
 
 async def _view(
-    log: Log, identities: Identities, caller: Caller, state: Partija, dispute: str
+    log: Log, identities: Identities, caller: Caller, club: Club | None, state: Partija, dispute: str
 ) -> DisputeView:
-    [view] = await views_of(log, identities, caller, [_find(state, dispute)], {state.id: state})
+    [view] = await views_of(log, identities, caller, club, [_find(state, dispute)], {state.id: state})
     return view

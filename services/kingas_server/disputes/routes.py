@@ -5,6 +5,7 @@ from litestar.params import FromPath, FromQuery, JSONBody
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
+from kingas_domain.club.state import Club
 from kingas_domain.partija.state import DisputeStatus
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
@@ -49,12 +50,13 @@ async def list_disputes(
     identities: Injected[Identities],
     caller: Injected[Caller],
     paging: Injected[Paging],
+    club: Injected[Club | None],
     status: FromQuery[DisputeStatus | None] = None,
     partija: FromQuery[str | None] = None,
 ) -> Page[DisputeView]:
-    """Oldest first: all of them for staff, and for others those of their own partijas."""
+    """Oldest first: all of them for staff and a club's officers, and for others those of their own partijas."""
     return await disputes.list_disputes(
-        database, partijas, log, identities, caller, paging, status=status, partija=partija
+        database, partijas, log, identities, caller, club, paging, status=status, partija=partija
     )
 
 

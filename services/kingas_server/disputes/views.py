@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from kingas_client.wire.disputes import DisputeView, Ruling
+from kingas_domain.club.state import Club
 from kingas_domain.partija.disputes import partija_of, replaced_by, scores_before
 from kingas_domain.partija.state import Dispute, Partija
 from kingas_domain.partija.view import Names, seat_views
@@ -29,9 +30,18 @@ async def tables_of(database: Database, partijas: Partijas, disputes: Sequence[D
 
 
 async def views_of(
-    log: Log, identities: Identities, caller: Caller, disputes: Sequence[Dispute], tables: Mapping[str, Table]
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    club: Club | None,
+    disputes: Sequence[Dispute],
+    tables: Mapping[str, Table],
 ) -> list[DisputeView]:
-    readable = [dispute for dispute in disputes if policy.may_read_reason(caller, dispute)]
+    readable = [
+        d
+        for d in disputes
+        if policy.may_read_reason(caller, d, club, tables[partija_of(d.opened.dispute)].players)
+    ]
     secrets = await log.secrets(
         [(partija_of(d.opened.dispute), seq) for d in readable for seq in (d.opened_seq, d.ruled_seq)]
     )

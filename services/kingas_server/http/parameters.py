@@ -17,3 +17,23 @@ SeatInQuery = Annotated[int | None, QueryParameter(ge=0, le=3, description="0 to
 AccountInQuery = Annotated[
     str | None, QueryParameter(min_length=1, max_length=64, description="A player's id, or `house`.")
 ]
+Moment = Annotated[
+    str | None,
+    QueryParameter(
+        max_length=64, description="An RFC 3339 time, or a date: its first moment in `time_zone`."
+    ),
+]
+TimeZone = Annotated[
+    str | None,
+    QueryParameter(
+        max_length=64,
+        description="An IANA name, such as `Europe/Vilnius`: "
+        "the zone of dates, in exports too. By default the club's, or UTC.",
+    ),
+]
+ClubInQuery = Annotated[
+    str | None,
+    QueryParameter(
+        name="club", max_length=64, description="A club's id. Without it, no club's affairs are covered."
+    ),
+]

@@ -43,7 +43,8 @@ async def check_request(request: Request[Any, Any, Any]) -> None:
     if not all(value.isascii() and value.isprintable() for value in request.path_params.values()):
         raise NotFound("id")
     if query := request.scope["query_string"]:
-        _check_query(query, parameters_of(handler))
+        declared = parameters_of(handler).items()
+        _check_query(query, {it.name or name for name, it in declared if isinstance(it, QueryParameter)})
     if request.method != "GET" and not {"data", "body"} & handler.parsed_fn_signature.parameters.keys():
         await request.json()
 
@@ -64,14 +65,14 @@ def parse_body(shape: Any, body: bytes) -> Any:
         raise Malformed("The body is nested too deeply.") from None
 
 
-def _check_query(query: bytes, known: Mapping[str, ParameterKwarg]) -> None:
+def _check_query(query: bytes, known: set[str]) -> None:
     try:
         pairs = parse_qsl(query.decode("ascii"), keep_blank_values=True, errors="strict", max_num_fields=32)
     except ValueError:
         raise Malformed("The query is not percent-encoded UTF-8, or has too many parameters.") from None
     times = Counter(name for name, _ in pairs)
     for name, value in pairs:
-        if not isinstance(known.get(name), QueryParameter):
+        if name not in known:
             raise Malformed(brief(f"The query has the unknown parameter `{name}`."))
         if "\0" in value:
             raise Malformed(f"The query parameter `{name}` holds a NUL character.")

@@ -32,12 +32,13 @@ async def follow(
     # Listening starts before the read, so that no append can fall between the two.
     with hub.listen(partija, caller, counted_as) as (channel, listener):
         fresh = await readable(partijas, caller, partija)
+        club = await partijas.club_of(partija)
         channel.offer(fresh)
         # A cursor from beyond the head is one from before a restore.
         cursor, viewed = min(after, fresh.head.seq), 0
         yield b"retry: 1000\n\n"
 
-        while not listener.closed and (table := channel.table) and policy.may_read(caller, table.state):
+        while not listener.closed and (table := channel.table) and policy.may_read(caller, table.state, club):
             listener.woken.clear()
             head, seat = table.head, table.state.seat_of(caller.id)
             if channel.must_reach > head.seq:
@@ -55,6 +56,9 @@ async def follow(
                 yield chunk
             elif listener.heartbeat_due:
                 listener.heartbeat_due = False
+                if not policy.may_read(caller, table.state):
+                    # An onlooker who has left the club must not follow its table for long.
+                    club = await partijas.club_of(partija)
                 yield b": heartbeat\n\n"
             else:
                 await listener.woken.wait()

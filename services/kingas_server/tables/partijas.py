@@ -1,15 +1,31 @@
 """Reading a partija on a caller's behalf."""
 
+from kingas_domain.club.state import Club
 from kingas_domain.partija.commands import Command
+from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import View, view_of
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs, load_club
+from kingas_store.database import Database
 from kingas_store.loader import Snapshot
 from kingas_store.streams import Streams
+from kingas_store.writer import Writer
 
-Partijas = Streams[Partija, Command]
+
+class Partijas(Streams[Partija, Command]):
+    """Who may do what to a partija can depend on its club, so the two are kept together."""
+
+    def __init__(self, database: Database, writer: Writer, clubs: Clubs) -> None:
+        super().__init__(PARTIJA, database, writer)
+        self.clubs = clubs
+
+    async def club_of(self, partija: str) -> Club | None:
+        """A partija's club never changes, so a cached state tells which it is."""
+        snapshot = self.cached(partija) or await self.current(partija)
+        return await load_club(self.clubs, snapshot.state.club)
 
 
 async def readable(
@@ -17,7 +33,8 @@ async def readable(
 ) -> Snapshot[Partija]:
     """The partija as it is now, if the caller may read it."""
     snapshot = await partijas.current(partija)
-    policy.read_partija(caller, snapshot.state, invite)
+    if not policy.may_read(caller, snapshot.state):
+        policy.read_partija(caller, snapshot.state, invite, await partijas.club_of(partija))
     return snapshot
 
 

@@ -6,6 +6,7 @@ from msgspec import Raw
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import PartijaRecord, SigningKey
+from kingas_domain.club.state import Club
 from kingas_domain.partija.envelopes import decode_envelope
 from kingas_domain.partija.events import CardsDealt
 from kingas_domain.partija.state import Partija
@@ -30,10 +31,11 @@ async def get_record(
 ) -> PartijaRecord:
     """The events are the stored bytes, so that a check of the record is a check of the store."""
     current = await readable(partijas, caller, partija)
+    club = await partijas.club_of(partija)
     events: list[Any] = [
         Raw(
             with_member(event.envelope, "secret", event.secret)
-            if event.secret and _is_open(event, current.state, caller)
+            if event.secret and _is_open(event, current.state, club, caller)
             else event.envelope
         )
         for event in await log.stored(partija, upto=current.head.seq)
@@ -50,9 +52,9 @@ async def list_signing_keys(database: Database, signer: Signer, paging: Paging) 
     return Page([SigningKey(key) for _, key in page], cursor)
 
 
-def _is_open(event: Stored, state: Partija, reader: Caller) -> bool:
+def _is_open(event: Stored, state: Partija, club: Club | None, reader: Caller) -> bool:
     for dispute in state.disputes:
         if event.seq in (dispute.opened_seq, dispute.ruled_seq):
-            return policy.may_read_reason(reader, dispute)
+            return policy.may_read_reason(reader, dispute, club, state.players)
     data = decode_envelope(event.envelope).data
     return isinstance(data, CardsDealt) and state.is_revealed(data.deal)

@@ -1,6 +1,7 @@
 """A rematch: whoever asks first opens the table, and each who asks sits down at it."""
 
 from msgspec import convert, to_builtins
+from msgspec.structs import replace
 
 from kingas_client.wire.tables import NewPartija, NewRematch
 from kingas_domain.partija.commands import Command, OfferRematch, ReserveSeats, TakeSeat
@@ -29,8 +30,10 @@ async def join_rematch(
     if table is None or (await partijas.current(table)).state.status == "cancelled":
         table = await _offer(partijas, identities, caller, finished, seat)
 
+    club = await partijas.club_of(table)
+
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.take_seat(caller, state, None)
+        policy.take_seat(caller, state, club, None)
         # The bots sit down first, so that the last entropy is a person's.
         bots = [TakeSeat(None, bot) for bot in SEATS if finished.is_bot(bot) and not state.seats[bot]]
         return [*bots, TakeSeat(caller.id, seat, new.entropy)]
@@ -46,7 +49,11 @@ async def _offer(
     key = IdempotencyKey("rematch", f"{finished.id}-{len(finished.rematches)}", "")
     terms = convert(to_builtins({name: getattr(finished.terms, name) for name in _KEPT}), NewPartija)
     reserve = ReserveSeats(finished.id, tuple(sitter.player if sitter else None for sitter in finished.seats))
-    table = (await open_partija(partijas, identities, caller, terms, key, then=[reserve])).id
+    table = (
+        await open_partija(
+            partijas, identities, caller, replace(terms, club=finished.club), _KEPT, key, then=[reserve]
+        )
+    ).id
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
         return [] if table in state.rematches else [OfferRematch(seat, table)]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import PartijaSummary, Ranking, Scoreboard
+from kingas_domain.club.state import Club
 from kingas_domain.money.settlement import settlement_table, totals_of
 from kingas_domain.partija.view import Names, seat_views
 from kingas_domain.standings import Order
@@ -43,17 +44,19 @@ async def list_partijas(
     database: Database,
     identities: Identities,
     caller: Caller,
+    club: Club | None,
     paging: Paging,
     *,
     search: Search,
     player: str | None,
     name: str | None,
 ) -> Page[PartijaSummary]:
+    search = replace(search, club=club.id if club else None)
     if name is not None:
-        search = replace(search, any_of=await players_named(database, caller, name))
+        search = replace(search, any_of=await players_named(database, caller, club, name))
     found = await list_sheets(
         database,
-        reader=policy.only_partijas_of(caller),
+        reader=policy.only_partijas_of(caller, club),
         player=player,
         search=search,
         before=paging.number(default=2**62),

@@ -1,14 +1,14 @@
 """Before play: opening a table, taking and leaving its seats, and cancelling it."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import asdict
 
 from kingas_client.wire.tables import NewPartija, NewSeat, OpenedView
 from kingas_domain.events import Secret
 from kingas_domain.partija import opening
-from kingas_domain.partija.commands import Cancel, Command, LeaveSeat, TakeSeat
+from kingas_domain.partija.commands import AssignClub, Cancel, Command, LeaveSeat, TakeSeat
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import View
 from kingas_domain.proof.shuffle import SEEDS
@@ -17,6 +17,8 @@ from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import load_club
+from kingas_server.clubs.terms import with_club_terms
 from kingas_server.tables.partijas import Partijas, view_for
 from kingas_store.idempotency import IdempotencyKey
 
@@ -26,11 +28,18 @@ async def open_partija(
     identities: Identities,
     caller: Caller,
     new: NewPartija,
+    given: Collection[str],
     key: IdempotencyKey | None,
     then: Sequence[Command] = (),
 ) -> OpenedView:
-    """The commands `then` are stored together with the opening."""
-    policy.open_partija(caller, arranged=new.arranged is not None)
+    """The commands `then` are stored together with the opening.
+
+    `given` names the members that the request spelled out. A club's default terms fill in the others.
+    """
+    club = await load_club(partijas.clubs, new.club)
+    policy.open_partija(caller, club, arranged=new.arranged is not None)
+    if club:
+        new = with_club_terms(club, new, given)
     command = opening.OpenPartija(
         opened_by=caller.actor,
         secret=Secret(
@@ -45,15 +54,19 @@ async def open_partija(
         visibility=new.visibility,
         dispute_window_s=new.dispute_window_s,
     )
-    opened = await partijas.start(*opening.open_partija(command), then, key=key)
+    opened = await partijas.start(
+        *opening.open_partija(command), [AssignClub(club.id), *then] if club else then, key=key
+    )
     # A repeated request gets the table as it is by now.
     view = await view_for(identities, caller, await partijas.current(opened.state.id) if key else opened)
     return OpenedView(**asdict(view), invite=opened.state.secret.invite or "")
 
 
 async def cancel_partija(partijas: Partijas, caller: Caller, partija: str) -> None:
+    club = await partijas.club_of(partija)
+
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.cancel_partija(caller, state)
+        policy.cancel_partija(caller, state, club)
         return [Cancel(caller.actor)]
 
     await partijas.execute(partija, plan)
@@ -64,10 +77,11 @@ async def take_seat(
 ) -> tuple[View, bool]:
     """The caller's view, and whether they were seated already."""
     was_seated = False
+    club = await partijas.club_of(partija)
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
         nonlocal was_seated
-        policy.take_seat(caller, state, new.invite)
+        policy.take_seat(caller, state, club, new.invite)
         was_seated = state.seat_of(caller.id) is not None
         return [TakeSeat(caller.id, new.seat, new.entropy)]
 
@@ -82,8 +96,10 @@ async def seat_bot(
     seat: int | None,
     key: IdempotencyKey | None,
 ) -> View:
+    club = await partijas.club_of(partija)
+
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.seat_bot(caller, state)
+        policy.seat_bot(caller, state, club)
         return [TakeSeat(None, seat)]
 
     await partijas.execute(partija, plan, key=key)
@@ -91,8 +107,10 @@ async def seat_bot(
 
 
 async def leave_seat(partijas: Partijas, caller: Caller, partija: str, seat: int) -> None:
+    club = await partijas.club_of(partija)
+
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.free_seat(caller, state, seat)
+        policy.free_seat(caller, state, club, seat)
         sitter = state.seats[seat]
         return [LeaveSeat(seat, sitter.player if sitter else None)]
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
+from kingas_domain.money.ledger import ledger_stream
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.canonical import digest
@@ -69,7 +70,7 @@ class LedgerScan:
                 yield Finding("balances", f"{stated}, but {due}.", entry=number)
             account.drift = running - account.total
 
-    def end(self, checkpoint: Receipt, keys: Collection[str]) -> Iterator[Finding]:
+    def end(self, checkpoint: Receipt, club: str | None, keys: Collection[str]) -> Iterator[Finding]:
         for (name, currency), account in self.accounts.items():
             if account.amount != account.due:
                 stated = "missing" if account.amount is None else f"{account.amount:+}"
@@ -81,7 +82,11 @@ class LedgerScan:
         if not is_signed(checkpoint) or checkpoint.key not in keys:
             detail = f"The checkpoint is not signed by a trusted key: it names {checkpoint.key}."
             yield Finding("checkpoint", detail)
-        if (checkpoint.stream, checkpoint.seq, checkpoint.hash) != ("ledger", self._number, self._hash):
+        if (checkpoint.stream, checkpoint.seq, checkpoint.hash) != (
+            ledger_stream(club),
+            self._number,
+            self._hash,
+        ):
             detail = f"The server signed for entry {checkpoint.seq}, but showed another ledger than that."
             yield Finding("checkpoint", detail, entry=checkpoint.seq)
         if self._since and (broken := self._against(self._since)):

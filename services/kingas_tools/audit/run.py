@@ -1,4 +1,4 @@
-"""The audit of a whole server, through its API, while play goes on."""
+"""The audit of the server's book or a club's, through the API, while play goes on."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -33,28 +33,30 @@ class AuditReport(Struct):
 
 
 def audit_server(
-    client: Client, since: Receipt | None, trusted: Sequence[str], progress: Progress
+    client: Client, club: str | None, since: Receipt | None, trusted: Sequence[str], progress: Progress
 ) -> AuditReport:
     """Read the sources, the balances, a checkpoint and the entries in that order, so each covers those before."""
     with closing(Spool()) as spool:
         task = progress.add_task("Listing partijas and payments", total=None)
-        faults = _list_sources(client, spool)
-        scan = LedgerScan(_checkpoint(client).seq, client.items("/v1/ledger/balances", limit=PAGE), since)
-        checkpoint = _checkpoint(client)
+        faults = _list_sources(client, club, spool)
+        scan = LedgerScan(
+            _checkpoint(client, club).seq, client.items("/v1/ledger/balances", club=club, limit=PAGE), since
+        )
+        checkpoint = _checkpoint(client, club)
 
         progress.reset(task, description="Reading the ledger", total=checkpoint.seq)
-        for entry in client.items("/v1/ledger/entries", limit=PAGE):
+        for entry in client.items("/v1/ledger/entries", club=club, limit=PAGE):
             if entry["number"] > checkpoint.seq:
                 break
             faults += scan.take(entry)
             spool.add(entry["source"]["stream"], entry["number"], entry)
             progress.advance(task)
         keys = list(trusted) or [item["key"] for item in client.items("/v1/signing-keys")]
-        faults += scan.end(checkpoint, keys)
+        faults += scan.end(checkpoint, club, keys)
 
         report = AuditReport(False, faults, checkpoint, since, bool(trusted), scan.count, len(scan.accounts))
         progress.reset(task, description="Verifying records and payments", total=spool.count())
-        for case, outcome in check_all(client, spool.cases(), keys):
+        for case, outcome in check_all(client, club, spool.cases(), keys):
             report.payments += case.is_payment
             report.partijas += not case.is_payment
             report.behind += outcome.behind
@@ -64,14 +66,14 @@ def audit_server(
     return report
 
 
-def _checkpoint(client: Client) -> Receipt:
-    return convert(client.get("/v1/ledger/checkpoint"), Receipt)
+def _checkpoint(client: Client, club: str | None) -> Receipt:
+    return convert(client.get("/v1/ledger/checkpoint", club=club), Receipt)
 
 
-def _list_sources(client: Client, spool: Spool) -> list[Finding]:
+def _list_sources(client: Client, club: str | None, spool: Spool) -> list[Finding]:
     after = None
     while True:
-        page = client.get("/v1/ledger/sources", after=after, limit=PAGE)
+        page = client.get("/v1/ledger/sources", club=club, after=after, limit=PAGE)
         for source in page["items"]:
             spool.add(source["id"], None, source)
         if (after := page["next"]) is None:

@@ -19,7 +19,7 @@ _client = cache(Client)
 
 
 def check_all(
-    client: Client, cases: Iterable[AuditCase], keys: Sequence[str]
+    client: Client, club: str | None, cases: Iterable[AuditCase], keys: Sequence[str]
 ) -> Iterator[tuple[AuditCase, Outcome]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # Forking would copy the progress bar's thread in mid-step.
@@ -28,9 +28,9 @@ def check_all(
     try:
         for case in cases:
             if case.is_payment:
-                yield case, _check_payment(client, case)
+                yield case, _check_payment(client, club, case)
                 continue
-            waiting.append((case, pool.submit(_check_partija, client.url, client.token, case, keys)))
+            waiting.append((case, pool.submit(_check_partija, client.url, client.token, club, case, keys)))
             if len(waiting) > 4 * cores:
                 oldest, outcome = waiting.popleft()
                 yield oldest, outcome.result()
@@ -58,7 +58,9 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _check_partija(url: str, token: str | None, case: AuditCase, keys: Sequence[str]) -> Outcome:
+def _check_partija(
+    url: str, token: str | None, club: str | None, case: AuditCase, keys: Sequence[str]
+) -> Outcome:
     try:
         response = _client(url, token).request("GET", f"/v1/partijas/{quote(case.stream, safe='')}/record")
     except ApiError as error:
@@ -68,13 +70,13 @@ def _check_partija(url: str, token: str | None, case: AuditCase, keys: Sequence[
             return unreadable(case.stream, case.entries, f"The server cannot load it. {error.detail}")
         # An outage or a revoked key says nothing about the books. Only a plain error survives pickling.
         raise UserError(str(error)) from None
-    return audit_partija(case.stream, case.source, case.entries, response.content, keys)
+    return audit_partija(case.stream, case.source, case.entries, response.content, keys, club)
 
 
-def _check_payment(client: Client, case: AuditCase) -> Outcome:
+def _check_payment(client: Client, club: str | None, case: AuditCase) -> Outcome:
     events = case.source["events"] if case.source else []
     if any(entry["source"]["seq"] > len(events) for entry in case.entries):
         # It may have been recorded or reversed since the sources were listed.
-        found = client.get("/v1/ledger/sources", id=case.stream)["items"]
+        found = client.get("/v1/ledger/sources", club=club, id=case.stream)["items"]
         events = found[0]["events"] if found else []
-    return audit_payment(case.stream, case.source, case.entries, events)
+    return audit_payment(case.stream, case.source, case.entries, events, club)

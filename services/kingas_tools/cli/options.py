@@ -24,6 +24,9 @@ data_dir_option = click.option(
 keys_option = click.option(
     "--key", "keys", metavar="HEX", multiple=True, help="A public key that you trust. Repeatable."
 )
+club_option = click.option(
+    "--club", metavar="ID", help="A club's book in place of the server's. An officer's own token will do."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

@@ -12,7 +12,7 @@ from kingas_domain.errors import UserError
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.proof.verifier.verdict import counted
 from kingas_domain.text import harmless_line
-from kingas_tools.cli.options import echo_json, failing_as_json, json_option, read_file
+from kingas_tools.cli.options import club_option, echo_json, failing_as_json, json_option, read_file
 from kingas_tools.reconcile.matching import STATUSES, match
 from kingas_tools.reconcile.owed import Owed
 from kingas_tools.reconcile.payouts import PayoutReader, RowNote, read_rows
@@ -22,7 +22,9 @@ from kingas_tools.terminal.text import console
 
 @click.command()
 @click.argument("payouts")
-@click.option("--since", metavar="DATE", help="The period's first day in UTC, or an RFC 3339 time.")
+@click.option(
+    "--since", metavar="DATE", help="The period's first day, in UTC or the club's zone, or an RFC 3339 time."
+)
 @click.option("--before", metavar="DATE", help="The day, or the time, at which the period has ended.")
 @click.option("--player-column", "player", metavar="HEADER", help="In place of player or Žaidėjas.")
 @click.option("--amount-column", "amount", metavar="HEADER", help="In place of amount or Suma.")
@@ -32,6 +34,7 @@ from kingas_tools.terminal.text import console
 @click.option("--currency", "code", metavar="CODE", help="The currency of rows that give none.")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles amounts such as 1,234.")
 @click.option("--encoding", metavar="NAME", help="If it is not UTF-8, UTF-16 or Windows-1257.")
+@club_option
 @json_option
 def reconcile(
     payouts: str,
@@ -40,6 +43,7 @@ def reconcile(
     code: str | None,
     decimal_mark: str | None,
     encoding: str | None,
+    club: str | None,
     as_json: bool,
     **headers: str | None,
 ) -> None:
@@ -53,14 +57,15 @@ def reconcile(
     named = {column: header for column, header in headers.items() if header}
     with failing_as_json(as_json):
         try:
-            since, before = read_moment("--since", since), read_moment("--before", before)
+            first, end = read_moment("--since", since), read_moment("--before", before)
             code = None if code is None else read_currency(code)
         except ValueError as error:
             raise UserError(f"{error}.") from None
-        if since and before and since >= before:
+        if first and end and first >= end:
             raise UserError("--since must be earlier than --before.")
         rows = read_file(payouts, lambda data: read_rows(read_text(data, encoding), named))
-        owed = Owed.read(Client.for_auditor(), since, before)
+        # The server gets the dates as they were typed, since it knows the club's time zone.
+        owed = Owed.read(Client.for_auditor(club), club, since, before)
     read = PayoutReader(owed, code, decimal_mark)
     for row in rows:
         read.take(row)

@@ -32,10 +32,12 @@ class Owed:
         self._partijas = sorted(self.currency_of)
 
     @classmethod
-    def read(cls, client: Client, since: str | None, before: str | None) -> "Owed":
-        entries = client.items("/v1/ledger/entries", since=since, before=before)
+    def read(cls, client: Client, club: str | None, since: str | None, before: str | None) -> "Owed":
+        entries = client.items("/v1/ledger/entries", club=club, since=since, before=before)
         # Every account, not just the period's: a namesake who did not play may be the one who was paid.
-        names = {b["account"]: b["names"][b["account"]] for b in client.items("/v1/ledger/balances")}
+        names = {
+            b["account"]: b["names"][b["account"]] for b in client.items("/v1/ledger/balances", club=club)
+        }
         return cls(names, entries)
 
     def partijas_beginning(self, digits: str) -> list[str]:

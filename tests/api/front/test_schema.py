@@ -6,7 +6,8 @@ import schemathesis
 
 from tests.api.front.compatibility import operations
 from tests.api.front.streams import stream, until_view
-from tests.support.api import Partija, example_partija
+from tests.support.api import Partija
+from tests.support.clubs import Club
 from tests.support.waiting import eventually
 
 
@@ -81,7 +82,7 @@ def test_every_event_and_view_of_a_partija_is_just_what_the_schema_describes(
     cancelled = Partija(server, [server.player()])
     cancelled.opener.delete(f"{cancelled.path}/seats/0")
     cancelled.opener.delete(cancelled.path)
-    example, left = example_partija(server), Partija(server)
+    example, left = Club(server).example(), Partija(server)
     left.vote(0, 1)
     left.players[1].delete(f"{left.path}/ending")
     left.leave(2)

@@ -33,7 +33,7 @@ BREAKING = {
     "GET /v1/me.query q is now required": lambda s, p: p["/v1/me"]["get"]["parameters"].append(
         NEW_QUERY | {"required": True}
     ),
-    "GET /v1/leaderboard.query by is gone": lambda s, p: p["/v1/leaderboard"]["get"]["parameters"].pop(),
+    "GET /v1/leaderboard.query before is gone": lambda s, p: p["/v1/leaderboard"]["get"]["parameters"].pop(),
     "POST /v1/players 200 is gone": lambda s, p: p["/v1/players"]["post"]["responses"].pop("200"),
     "the code malformed is gone": lambda s, p: p["/v1/me"]["get"]["responses"]["400"]["x-codes"].clear(),
     "View.turn is gone": lambda s, p: s["View"]["properties"].pop("turn"),

@@ -15,9 +15,9 @@ def id_of(account):
     return getattr(account, "id", account)
 
 
-def played(players, per_point=1, currency="EUR", *, seed=None, days_later=0):
+def played(players, per_point=1, currency="EUR", *, seed=None, days_later=0, **terms):
     """A whole staked partija of 5 January 2026, not yet stored: the example, or with a seed a random one."""
-    terms = {"players": [id_of(player) for player in players], "stake": Stake(per_point, currency)}
+    terms |= {"players": [id_of(player) for player in players], "stake": Stake(per_point, currency)}
     if seed is None:
         return offline.example_partija(seed=os.urandom(8).hex(), **terms)
     partija = offline.OfflinePartija(seed, packs=offline.EXAMPLE_PACKS if days_later else None, **terms)

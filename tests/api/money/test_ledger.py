@@ -211,7 +211,8 @@ def test_partijas_that_share_a_player_each_post_once_though_the_projector_is_kil
     shared, last_moves = server.player(), []
     for _ in range(12):
         players = [shared, *four_players(server, "BCD")]
-        partija = played(players)
+        # Begun today, or the server would end it as idle.
+        partija = played(players, at=server.now())
         last = list(transactions(partija.log))[-1][0]
         path = f"/v1/partijas/{store(server, partija, upto=last.seq - 1)}/moves"
         last_moves.append(

@@ -16,9 +16,14 @@ from kingas_tools.cli import main
 def forget_idempotency_keys_of_payments():
     start = Streams.start
 
-    def starting(streams, stream, fact, *, key=None, author=None):
+    def starting(streams, stream, fact, *then, key=None, author=None):
         return start(
-            streams, stream, fact, key=None if fact.event.type == "payment_recorded" else key, author=author
+            streams,
+            stream,
+            fact,
+            *then,
+            key=None if fact.event.type == "payment_recorded" else key,
+            author=author,
         )
 
     Streams.start = starting
@@ -48,9 +53,9 @@ def show_all_hands_in_the_second_deal():
 def log_the_seeds():
     start = Streams.start
 
-    def starting(streams, stream, fact, **options):
+    def starting(streams, stream, fact, *then, **options):
         logging.getLogger("kingas").debug("Opening with %s", fact.secret.seeds)
-        return start(streams, stream, fact, **options)
+        return start(streams, stream, fact, *then, **options)
 
     Streams.start = starting
 

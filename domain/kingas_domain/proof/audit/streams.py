@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Struct, ValidationError, convert, field
 
 from kingas_domain.errors import Refusal
-from kingas_domain.money.payments import PaymentRecorded, PaymentReversed, record_payment
+from kingas_domain.money.payments import ClubPaymentRecorded, PaymentRecorded, PaymentReversed, record_payment
 from kingas_domain.proof.audit.due import Json, due_for_partija, due_for_payment
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.canonical import digest
@@ -38,7 +38,12 @@ def unreadable(stream: str, entries: Sequence[Json], why: str) -> Outcome:
 
 
 def audit_partija(
-    stream: str, source: Json | None, entries: Sequence[Json], file: bytes, keys: Sequence[str]
+    stream: str,
+    source: Json | None,
+    entries: Sequence[Json],
+    file: bytes,
+    keys: Sequence[str],
+    club: str | None,
 ) -> Outcome:
     try:
         record = read_record(file)
@@ -49,20 +54,20 @@ def audit_partija(
         return Outcome([Finding(failure.check, str(failure), stream, failure.seq)], verdict.checks)
     if verdict.partija != stream:
         return unreadable(stream, entries, f"Its record is that of another partija, {verdict.partija}.")
-    outcome = _hold(source, entries, record.events, list(due_for_partija(record.events)))
+    outcome = _hold(source, entries, record.events, club, list(due_for_partija(record.events)))
     outcome.checks = verdict.checks
     return outcome
 
 
 def audit_payment(
-    stream: str, source: Json | None, entries: Sequence[Json], events: Sequence[Json]
+    stream: str, source: Json | None, entries: Sequence[Json], events: Sequence[Json], club: str | None
 ) -> Outcome:
     if not events:
         return unreadable(stream, entries, "The event store has no events of it.")
     for seq, event in enumerate(events, start=1):
         if wrong := _wrong_with_payment(stream, seq, event, events[: seq - 1]):
             return Outcome([Finding("payment", f"At seq {seq}: {wrong}", stream, seq)])
-    return _hold(source, entries, events, list(due_for_payment(events)))
+    return _hold(source, entries, events, club, list(due_for_payment(events)))
 
 
 def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Json]) -> str | None:
@@ -73,11 +78,12 @@ def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Js
         return "The event is not linked to the one before it."
     if "secret" in event and digest(event["secret"]) != event.get("sealed"):
         return "The secret is not the one that was sealed."
-    shape = PaymentReversed if earlier else PaymentRecorded
+    first = ClubPaymentRecorded if event.get("type") == ClubPaymentRecorded.type else PaymentRecorded
+    shape = PaymentReversed if earlier else first
     if seq > 2 or event.get("type") != shape.type or not set(HASHED) <= event.keys():
         return "A payment is recorded once and reversed at most once, and this event does neither."
     try:
-        record_payment(convert(event["data"], PaymentRecorded), None)
+        record_payment(convert(event["data"], first), None)
     except ValidationError:
         return "The event is malformed."
     except Refusal as refusal:
@@ -85,13 +91,21 @@ def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Js
     return None
 
 
-def _hold(source: Json | None, entries: Sequence[Json], events: Sequence[Json], due: list[Json]) -> Outcome:
+def _hold(
+    source: Json | None, entries: Sequence[Json], events: Sequence[Json], club: str | None, due: list[Json]
+) -> Outcome:
     stream, outcome = events[0]["stream"], Outcome()
     if source and not (
         0 < source["seq"] <= len(events) and events[source["seq"] - 1]["hash"] == source["hash"]
     ):
         detail = f"The store's newest event was seq {source['seq']}, which has been cut off or rewritten."
         outcome.findings.append(Finding("chain", detail, stream, source["seq"]))
+    # A payment names its club in its first event, and a partija in its second.
+    if (
+        own := next((event["data"]["club"] for event in events[:2] if "club" in event["data"]), None)
+    ) != club:
+        detail = f"It belongs in the book of {f'club {own}' if own else 'the server'}, not in this one."
+        outcome.findings.append(Finding("ledger", detail, stream))
     wanted = {_key(entry): entry for entry in due}
     posted: dict[tuple[int, str], int] = {}
     for entry in entries:

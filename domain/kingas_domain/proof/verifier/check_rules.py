@@ -94,6 +94,8 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
             ):
                 raise Fault("moves", seq, "This sitter cannot have that id or give that entropy.")
             return c.TakeSeat(event.player, event.seat, event.entropy)
+        case e.ClubAssigned():
+            return c.AssignClub(event.club)
         case e.SeatLeft():
             return c.LeaveSeat(event.seat, event.player)
         case e.PartijaCancelled():

@@ -11,6 +11,8 @@ from kingas_server.accounts import players
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.own_data import Part
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.members import enrol_frontends_player
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
 from kingas_server.rate_limits import RateLimits
@@ -21,6 +23,7 @@ from kingas_store.database import Database
 @post("/v1/players", guards=[Allow(policy.sign_up)], other_status=200)
 async def create_player(
     database: Injected[Database],
+    clubs: Injected[Clubs],
     limits: Injected[RateLimits],
     caller: Injected[Caller],
     address: Injected[str],
@@ -32,6 +35,7 @@ async def create_player(
     player, is_new = await players.sign_up(
         database, limits, caller, address, user_agent, data, open_signup=open_signup
     )
+    await enrol_frontends_player(clubs, caller, player.id)
     return Response(player, status_code=201 if is_new else 200)
 
 
@@ -74,7 +78,7 @@ async def revoke_tokens(
 @delete(
     "/v1/players/{id:str}",
     guards=[Allow(policy.manage_player)],
-    refusals={409: ("still_playing", "balance_outstanding", "money_contestable")},
+    refusals={409: ("still_playing", "balance_outstanding", "money_contestable", "last_owner")},
 )
 async def erase_player(
     database: Injected[Database],

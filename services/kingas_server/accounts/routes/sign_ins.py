@@ -18,6 +18,7 @@ from kingas_server.accounts import link_codes, passkeys, passwords, sign_ins
 from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.relying_party import RelyingParty
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
 from kingas_server.rate_limits import RateLimits
@@ -68,6 +69,7 @@ async def set_password(
 @post("/v1/players/{id:str}/link-codes", guards=[Allow(policy.manage_player)])
 async def create_link_code(
     database: Injected[Database],
+    clubs: Injected[Clubs],
     limits: Injected[RateLimits],
     caller: Injected[Caller],
     site_url: Injected[str],
@@ -75,7 +77,7 @@ async def create_link_code(
 ) -> LinkCode:
     """A code that signs the player in once, within ten minutes. An admin's is recorded, and the player sees it."""
     limits.account_work.take(f"{caller.id} {id}")
-    return link_codes.with_qr(await link_codes.create_link_code(database, caller, id), site_url)
+    return link_codes.with_qr(await link_codes.create_link_code(database, clubs, caller, id), site_url)
 
 
 @get("/v1/site", guards=[Allow(policy.anyone)])

@@ -14,36 +14,24 @@ from kingas_client.wire.books import (
     SuggestedTransfer,
 )
 from kingas_client.wire.common import Page
+from kingas_domain.club.state import Club
 from kingas_domain.proof.receipt import Receipt, Signer
 from kingas_projections.ledger.entries import Selection
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books import audit, ledger
 from kingas_server.books.journal import as_journal
-from kingas_server.books.period import read_period
 from kingas_server.books.spreadsheet import CsvLocale, as_csv
 from kingas_server.callers import Caller
 from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import AccountInQuery, Cursor, Injected, Limit
+from kingas_server.http.parameters import AccountInQuery, Cursor, Injected, Limit, Moment, TimeZone
 from kingas_server.http.responses import Streamed, attachment
 from kingas_server.paging import Paging
+from kingas_server.period import read_period
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 from kingas_store.log import Log
 
-Moment = Annotated[
-    str | None,
-    QueryParameter(
-        max_length=64, description="An RFC 3339 time, or a date: its first moment in `time_zone`."
-    ),
-]
-TimeZone = Annotated[
-    str,
-    QueryParameter(
-        max_length=64,
-        description="An IANA name, such as `Europe/Vilnius`: the zone of dates, in exports too.",
-    ),
-]
 Locale = Annotated[
     CsvLocale, QueryParameter(description="`lt` gives CSV with semicolons and decimal commas.")
 ]
@@ -56,20 +44,21 @@ async def list_ledger_entries(
     identities: Injected[Identities],
     caller: Injected[Caller],
     paging: Injected[Paging],
+    club: Injected[Club | None],
     player: AccountInQuery = None,
     before: Moment = None,
     partija: FromQuery[str | None] = None,
     since: Moment = None,
     format: FromQuery[Literal["json", "csv", "hledger"]] = "json",
     locale: Locale = "en",
-    time_zone: TimeZone = "UTC",
+    time_zone: TimeZone = None,
 ) -> Response[Page[LedgerEntry]]:
     """Oldest first. A player gets those that post to their account. `format` exports all that match."""
-    period = read_period(since, before, time_zone)
+    period = read_period(since, before, time_zone, club)
     selection = Selection(player, partija, period.since, period.before)
     if format == "json":
-        return Response(await ledger.list_entries(database, log, identities, caller, selection, paging))
-    pages = ledger.export_entries(database, log, identities, caller, selection, paging)
+        return Response(await ledger.list_entries(database, log, identities, caller, club, selection, paging))
+    pages = ledger.export_entries(database, log, identities, caller, club, selection, paging)
     if format == "csv":
         return await Streamed.start(
             as_csv(pages, locale, period.zone),
@@ -87,13 +76,16 @@ async def list_balances(
     identities: Injected[Identities],
     caller: Injected[Caller],
     paging: Injected[Paging],
+    club: Injected[Club | None],
     player: AccountInQuery = None,
     before: Moment = None,
-    time_zone: TimeZone = "UTC",
+    time_zone: TimeZone = None,
 ) -> Page[AccountBalance]:
     """One for each account and currency that has a posting: now, or `before` a moment."""
-    moment = read_period(None, before, time_zone).before
-    return await ledger.list_balances(database, identities, caller, paging, player=player, before=moment)
+    moment = read_period(None, before, time_zone, club).before
+    return await ledger.list_balances(
+        database, identities, caller, club, paging, player=player, before=moment
+    )
 
 
 @get("/v1/ledger/transfers", guards=[Allow(policy.read_account)])
@@ -102,15 +94,18 @@ async def list_transfers(
     identities: Injected[Identities],
     caller: Injected[Caller],
     paging: Injected[Paging],
+    club: Injected[Club | None],
 ) -> Page[SuggestedTransfer]:
     """Few payments that would clear every balance. A player gets those that they would make or receive."""
-    return await ledger.list_transfers(database, identities, caller, paging)
+    return await ledger.list_transfers(database, identities, caller, club, paging)
 
 
 @get("/v1/ledger/checkpoint", guards=[Allow(policy.signed_in)])
-async def get_checkpoint(database: Injected[Database], signer: Injected[Signer]) -> Receipt:
+async def get_checkpoint(
+    database: Injected[Database], signer: Injected[Signer], club: Injected[Club | None]
+) -> Receipt:
     """A signed receipt for the ledger's newest entry. Keep it for `kingas audit --since`."""
-    return await ledger.get_checkpoint(database, signer)
+    return await ledger.get_checkpoint(database, signer, club)
 
 
 @get("/v1/currencies", guards=[Allow(policy.anyone)])
@@ -121,10 +116,14 @@ async def list_currencies(after: Cursor = None, limit: Limit = 1000) -> Page[Cur
 
 @get("/v1/ledger/sources", guards=[Allow(policy.audit_books)])
 async def list_ledger_sources(
-    database: Injected[Database], paging: Injected[Paging], id: FromQuery[str | None] = None
+    database: Injected[Database],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    club: Injected[Club | None],
+    id: FromQuery[str | None] = None,
 ) -> LedgerSourcePage:
     """Every staked partija and every payment, or the one with this `id`, straight from the event store."""
-    return await audit.list_ledger_sources(database, paging, id)
+    return await audit.list_ledger_sources(database, caller, club, paging, id)
 
 
 @get("/v1/partijas/{id:str}/audit", guards=[Allow(policy.signed_in)])

@@ -5,10 +5,12 @@ from litestar.params import FromPath, JSONBody
 
 from kingas_client.wire.books import NewPayment, NewReversal, Payment
 from kingas_client.wire.common import Page
+from kingas_domain.club.state import Club
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books.payments import Payments, page_of_payments, record, reverse
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import AccountInQuery, Injected
 from kingas_server.paging import Paging
@@ -20,11 +22,12 @@ from kingas_store.log import Log
 @post(
     "/v1/payments",
     guards=[Allow(policy.record_payments)],
-    refusals={422: ("unknown_account", "balance_too_large")},
+    refusals={404: ("not_found",), 422: ("unknown_account", "wrong_currency", "balance_too_large")},
 )
 async def record_payment(
     database: Injected[Database],
     payments: Injected[Payments],
+    clubs: Injected[Clubs],
     log: Injected[Log],
     identities: Injected[Identities],
     caller: Injected[Caller],
@@ -32,7 +35,7 @@ async def record_payment(
     data: JSONBody[NewPayment],
 ) -> Payment:
     """Record money that changed hands: the balance of `from` rises, and that of `to` falls."""
-    return await record(database, payments, log, identities, caller, data, key)
+    return await record(database, payments, clubs, log, identities, caller, data, key)
 
 
 @get("/v1/payments", guards=[Allow(policy.read_account)])
@@ -43,10 +46,11 @@ async def list_payments(
     identities: Injected[Identities],
     caller: Injected[Caller],
     paging: Injected[Paging],
+    club: Injected[Club | None],
     player: AccountInQuery = None,
 ) -> Page[Payment]:
     """Oldest first, reversed ones too. A player gets their own."""
-    return await page_of_payments(database, payments, log, identities, caller, paging, player)
+    return await page_of_payments(database, payments, log, identities, caller, club, paging, player)
 
 
 @post(
@@ -57,6 +61,7 @@ async def list_payments(
 async def reverse_payment(
     database: Injected[Database],
     payments: Injected[Payments],
+    clubs: Injected[Clubs],
     log: Injected[Log],
     identities: Injected[Identities],
     caller: Injected[Caller],
@@ -65,7 +70,7 @@ async def reverse_payment(
     data: JSONBody[NewReversal],
 ) -> Payment:
     """Undo a mistaken payment with a new entry."""
-    return await reverse(database, payments, log, identities, caller, id, data.reason, key)
+    return await reverse(database, payments, clubs, log, identities, caller, id, data.reason, key)
 
 
 HANDLERS = [record_payment, list_payments, reverse_payment]

@@ -124,7 +124,7 @@ def _refusals(operation: Schema, handler: HTTPRouteHandler) -> dict[int, list[st
     )
     applies = [
         (not any(path.startswith("/health/") for path in handler.paths), 403, "forbidden"),
-        (any(place == "path" for place, _ in given), 404, "not_found"),
+        (any(place == "path" or name == "club" for place, name in given), 404, "not_found"),
         ("GET" not in handler.http_methods, 413, "too_large"),
         (("header", "Idempotency-Key") in given, 422, "idempotency_mismatch"),
         (True, 429, "rate_limited"),

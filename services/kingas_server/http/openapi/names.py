@@ -6,7 +6,9 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta
 
 from kingas_client.wire.accounts import Role, StaffRole
+from kingas_client.wire.clubs import MemberStatus
 from kingas_domain.cards import Card, Suit
+from kingas_domain.club.events import ClubRole, SettlesWith
 from kingas_domain.games.deal import GameName, Phase, Reason
 from kingas_domain.games.moves import Move, Mover, TrumpRequest
 from kingas_domain.partija.envelopes import EVENT_TYPES, PartijaEnvelope
@@ -30,16 +32,19 @@ ALIASES: dict[str, Any] = {
     "TrumpRequest": TrumpRequest,
     "Event": Annotated[PartijaEnvelope, Meta(description=_ABOUT_EVENTS)],
     "ChargeReason": Reason,
+    "ClubRole": ClubRole,
     "DisputeStatus": DisputeStatus,
     "EndingCause": EndingCause,
     "Game": GameName,
     "LeaderboardOrder": Order,
+    "MemberStatus": MemberStatus,
     "Mover": Mover,
     "Names": dict[str, str | None],
     "PartijaStatus": Status,
     "Phase": Phase,
     "Role": Role,
     "RulingOutcome": Outcome,
+    "SettlesWith": SettlesWith,
     "Shuffle": Shuffle,
     "StaffRole": StaffRole,
     "Visibility": Visibility,
@@ -49,6 +54,7 @@ _RENAMED = {
     **{move.__name__: f"{move.__name__}Move" for move in get_args(Move)},
     **{event.__name__: f"{event.__name__}Data" for event in EVENT_TYPES.values()},
     **{f"{event.__name__}Envelope": f"{event.__name__}Event" for event in EVENT_TYPES.values()},
+    "ClubView": "Club",
     "DisputeView": "Dispute",
     "Laid": "LaidCard",
     "Transfer": "SeatTransfer",

@@ -7,15 +7,19 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import PartijaSummary, Ranking, Scoreboard
+from kingas_domain.club.state import Club
 from kingas_domain.standings import Order
 from kingas_domain.terms import Status
 from kingas_projections.scoreboard import Search
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
+from kingas_server.clubs import standings
+from kingas_server.errors import Malformed
 from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
+from kingas_server.http.parameters import Injected, Moment
 from kingas_server.paging import Paging
+from kingas_server.period import read_period
 from kingas_server.tables import scoreboards
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
@@ -52,6 +56,7 @@ async def list_partijas(
     identities: Injected[Identities],
     caller: Injected[Caller],
     paging: Injected[Paging],
+    club: Injected[Club | None],
     status: FromQuery[Status | None] = None,
     player: FromQuery[str | None] = None,
     id: IdPrefix = None,
@@ -60,7 +65,7 @@ async def list_partijas(
 ) -> Page[PartijaSummary]:
     """The lobby, or with `player` a history: the partijas that the caller may read, newest first."""
     return await scoreboards.list_partijas(
-        database, identities, caller, paging, search=Search(status, ended, id), player=player, name=name
+        database, identities, caller, club, paging, search=Search(status, ended, id), player=player, name=name
     )
 
 
@@ -71,9 +76,18 @@ async def get_leaderboard(
     caller: Injected[Caller],
     open_signup: Injected[bool],
     paging: Injected[Paging],
+    club: Injected[Club | None],
     by: FromQuery[Order] = "rating",
+    since: Moment = None,
+    before: Moment = None,
 ) -> Page[Ranking]:
-    """Over finished, shuffled partijas without bots. Every figure follows rulings."""
+    """Over finished, shuffled partijas without bots. Every figure follows rulings. A `club` may take a period."""
+    if club:
+        return await standings.get_standings(
+            database, identities, club, read_period(since, before, None, club), by, paging
+        )
+    if since or before:
+        raise Malformed("`since` and `before` go with `club`.")
     return await scoreboards.get_leaderboard(
         database, identities, caller, paging, by, open_signup=open_signup
     )

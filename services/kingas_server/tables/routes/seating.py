@@ -1,7 +1,10 @@
 """Opening a table, and its seats."""
 
-from litestar import Response, delete, post
+from typing import Any
+
+from litestar import Request, Response, delete, post
 from litestar.params import FromPath, JSONBody
+from msgspec.json import decode
 
 from kingas_client.wire.tables import NewBot, NewPartija, NewRematch, NewSeat, OpenedView
 from kingas_domain.partija.view import View
@@ -17,16 +20,22 @@ from kingas_store.idempotency import IdempotencyKey
 _NO_SEAT = ("seat_taken", "seat_reserved", "table_full", "not_open", "too_many")
 
 
-@post("/v1/partijas", guards=[Allow(policy.open_partija)])
+@post(
+    "/v1/partijas",
+    guards=[Allow(policy.open_partija)],
+    refusals={403: ("suspended",), 404: ("not_found",), 422: ("wrong_currency", "stake_too_high")},
+)
 async def open_partija(
     partijas: Injected[Partijas],
     identities: Injected[Identities],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     data: JSONBody[NewPartija],
+    request: Request[Any, Any, Any],
 ) -> OpenedView:
     """Open a table. This seats nobody."""
-    return await seating.open_partija(partijas, identities, caller, data, key)
+    given = decode(await request.body()).keys()
+    return await seating.open_partija(partijas, identities, caller, data, given, key)
 
 
 @delete("/v1/partijas/{id:str}", guards=[Allow(policy.cancel_partija)], refusals={409: ("not_open",)})
@@ -39,7 +48,7 @@ async def cancel_partija(partijas: Injected[Partijas], caller: Injected[Caller],
     "/v1/partijas/{id:str}/seats",
     guards=[Allow(policy.take_seat)],
     other_status=200,
-    refusals={409: _NO_SEAT},
+    refusals={403: ("suspended",), 409: _NO_SEAT},
 )
 async def take_seat(
     partijas: Injected[Partijas],

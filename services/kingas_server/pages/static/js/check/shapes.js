@@ -7,6 +7,7 @@ const MOVE = "turn seat by deadline? reserve_ms?";
 const DATA = new Map(
   Object.entries({
     partija_opened: "ruleset opened_by rules stake clock visibility dispute_window_s shuffle commitments",
+    club_assigned: "club",
     seat_taken: "seat player entropy",
     seat_left: "seat player",
     partija_cancelled: "cancelled_by",

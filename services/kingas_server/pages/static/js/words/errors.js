@@ -107,6 +107,28 @@ export const ERRORS = {
     "Šis žaidėjas dar skolingas arba skolingi jam. Pirmiausia atsiskaitykite.",
   ],
 
+  // Clubs.
+  "error.suspended": [
+    "You are suspended from this club. An owner can lift that.",
+    "Jūsų narystė šiame klube sustabdyta. Ją atkurti gali klubo savininkas.",
+  ],
+  "error.last_owner": [
+    "A club must keep an owner. Make another member an owner first.",
+    "Klubas negali likti be savininko. Pirmiausia savininku paskirkite kitą narį.",
+  ],
+  "error.still_a_guest": [
+    "A guest must claim their account before they can have a role.",
+    "Svečias pirmiausia turi prisijungti prie savo paskyros, tik tada gali gauti pareigas.",
+  ],
+  "error.wrong_currency": [
+    "The club keeps its books in another currency.",
+    "Klubo apskaita tvarkoma kita valiuta.",
+  ],
+  "error.stake_too_high": [
+    "That stake is above the club's highest.",
+    "Toks statymas viršija didžiausią klube leidžiamą.",
+  ],
+
   // Players.
   "error.wrong_credentials": [
     "The login, password, code or passkey is wrong.",

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
-from zoneinfo import ZoneInfo, available_timezones
 
-from kingas_client.periods import read_moment
+from kingas_client.periods import read_moment, read_zone
+from kingas_domain.club.state import Club
 from kingas_domain.timestamps import Timestamp
 from kingas_server.errors import Malformed
-
-# ZoneInfo takes its argument for a file's path, so only these names reach it.
-_ZONES = available_timezones()
 
 
 @dataclass(frozen=True)
@@ -32,11 +29,12 @@ class Period:
         return (datetime.fromisoformat(moment) + shift).astimezone(self.zone).date()
 
 
-def read_period(since: str | None, before: str | None, time_zone: str) -> Period:
-    if time_zone not in _ZONES:
-        raise Malformed("`time_zone` must be an IANA name, such as Europe/Vilnius or UTC.")
-    zone = UTC if time_zone == "UTC" else ZoneInfo(time_zone)
+def read_period(since: str | None, before: str | None, time_zone: str | None, club: Club | None) -> Period:
+    """Without a `time_zone`, dates are in the club's zone, or else in UTC."""
+    if time_zone is None:
+        time_zone = club.time_zone if club else "UTC"
     try:
+        zone = read_zone("`time_zone`", time_zone)
         return Period(read_moment("`since`", since, zone), read_moment("`before`", before, zone), zone)
     except ValueError as error:
         raise Malformed(str(error)) from None

@@ -1,0 +1,125 @@
+"""Which clubs each player is in, and the results that a club's standings are made of."""
+
+from typing import assert_never
+
+from msgspec import Struct, field
+
+from kingas_domain.club.decide import CLUB
+from kingas_domain.club.events import ClubCreated, MemberJoined, MemberLeft
+from kingas_domain.partija import events as e
+from kingas_domain.partija.decide import PARTIJA
+from kingas_domain.timestamps import Timestamp
+from kingas_projections.documents import Documents
+from kingas_projections.ports import Connection, Database
+from kingas_projections.projection import Placed, Projection
+
+
+class PlayedInClub(Struct):
+    """One partija of a club. `at` is when it first ended, and `settled` follows the rulings."""
+
+    id: str
+    club: str
+    shuffled: bool
+    paper: bool = False
+    players: list[str | None] = field(default_factory=lambda: [None] * 4)
+    at: Timestamp | None = None
+    away: list[int] = field(default_factory=list)
+    ended_unscored: bool = False
+    settled: e.PartijaSettled | None = None
+
+    @property
+    def counts(self) -> bool:
+        return self.shuffled and all(self.players) and self.settled is not None and not self.ended_unscored
+
+
+_RESULTS = Documents(
+    "club_results", PlayedInClub, lambda it: {"club": it.club, "at": it.at if it.counts else None}
+)
+_Event = e.TableEvent | ClubCreated | MemberJoined | MemberLeft
+
+
+async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
+    results = await _RESULTS.load(connection, {event.stream for event in events})
+    shuffled = False
+    for event in events:
+        match data := event.data:
+            case ClubCreated() | MemberJoined():
+                player = data.created_by if isinstance(data, ClubCreated) else data.player
+                await connection.fetch("INSERT INTO club_members VALUES (%s, %s)", [player, event.stream])
+            case MemberLeft():
+                await connection.fetch(
+                    "DELETE FROM club_members WHERE player = %s AND club = %s", [data.player, event.stream]
+                )
+            case e.PartijaOpened():
+                # If the table is a club's, the very next event says so.
+                shuffled = data.shuffle == "committed"
+            case e.ClubAssigned():
+                results[event.stream] = PlayedInClub(event.stream, data.club, shuffled)
+            case _ if event.stream in results:
+                _mark(results[event.stream], data, event.at)
+    await _RESULTS.save(connection, results)
+
+
+def _mark(played: PlayedInClub, event: e.TableEvent, at: Timestamp) -> None:
+    match event:
+        case e.SeatTaken():
+            played.players[event.seat] = event.player
+        case e.PartijaSettled():
+            played.at, played.settled = played.at or at, event
+        case e.SeatWentAway():
+            played.away.append(event.seat)
+        case e.SeatCameBack():
+            played.away.remove(event.seat)
+        case e.PartijaEnded():
+            played.ended_unscored = event.deal == 1
+        case e.PartijaVoided():
+            played.settled = None
+        case (
+            e.PartijaOpened()
+            | e.ClubAssigned()
+            | e.SeatLeft()
+            | e.RematchOffered()
+            | e.SeatsReserved()
+            | e.PartijaStarted()
+            | e.PartijaCancelled()
+            | e.DisputeOpened()
+            | e.DisputeRuled()
+        ):
+            pass
+        case _:
+            assert_never(event)
+
+
+CLUBS = Projection("clubs", ("club_members", "club_results"), (CLUB, PARTIJA), _Event, _apply)
+
+
+async def clubs_of(database: Database, player: str) -> list[str]:
+    rows = await database.read("SELECT club FROM club_members WHERE player = %s ORDER BY club", [player])
+    return [club for (club,) in rows]
+
+
+async def all_clubs(database: Database, after: str, limit: int) -> list[str]:
+    rows = await database.read(
+        "SELECT DISTINCT club FROM club_members WHERE club > %s ORDER BY club LIMIT %s", [after, limit]
+    )
+    return [club for (club,) in rows]
+
+
+async def list_results(
+    database: Database,
+    club: str,
+    since: Timestamp | None,
+    before: Timestamp | None,
+    *,
+    after: tuple[str, str] = ("", ""),
+    limit: int | None = None,
+) -> list[PlayedInClub]:
+    """Those that count in the standings, oldest first. `after` is a time and an id."""
+    rows = await database.read(
+        """
+        SELECT document FROM club_results
+        WHERE club = %s AND at >= %s AND at < %s AND (at, id) > (%s, %s) ORDER BY at, id LIMIT %s
+        """,
+        [club, since or "", before or "~", *after, limit],
+    )
+    return [_RESULTS.decode(document) for (document,) in rows]

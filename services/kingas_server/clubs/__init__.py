@@ -1,0 +1,1 @@
+"""Clubs: their members, settings, seasons, keys and standings."""

@@ -1,0 +1,73 @@
+"""Leaving a club. Nobody slips away from a debt or a claim."""
+
+from kingas_domain.club import commands as c
+from kingas_domain.club.decide import decide
+from kingas_domain.club.state import Club
+from kingas_domain.errors import WrongMoment
+from kingas_domain.timestamps import Timestamp
+from kingas_projections.clubs import clubs_of
+from kingas_projections.ledger.balances import clubs_with_account, has_balance, has_contestable_money
+from kingas_projections.ledger.scope import BookReader
+from kingas_projections.scoreboard import is_at_a_table
+from kingas_server import policy
+from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs, visible_club
+from kingas_server.freshness import require_caught_up
+from kingas_store.database import Database
+from kingas_store.errors import NotFound
+from kingas_store.now import now
+
+
+async def remove_member(
+    database: Database, clubs: Clubs, caller: Caller, club: str, player: str, *, force: bool
+) -> None:
+    state = await visible_club(clubs, caller, club)
+    policy.remove_member(caller, state, player, force=force)
+    if player not in state.members:
+        raise NotFound("member")
+    await require_caught_up(database, "scoreboard")
+    if await is_at_a_table(database, player, club):
+        raise WrongMoment(
+            "still_playing", "The member sits at one of the club's tables that is open or in play."
+        )
+    if not force:
+        await require_caught_up(database, "ledger")
+        await _require_square(database, club, player, "an owner")
+
+    def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
+        policy.remove_member(caller, state, player, force=force)
+        return [c.Leave(caller.id, player)]
+
+    await clubs.execute(club, plan)
+
+
+async def leave_every_club(database: Database, clubs: Clubs, by: str, player: str, *, force: bool) -> None:
+    """Before an erasure. If any club would refuse, the player leaves none."""
+    await require_caught_up(database, "clubs")
+    if not force:
+        await require_caught_up(database, "ledger")
+        for club in await clubs_with_account(database, player):
+            await _require_square(database, club, player, "an admin")
+    command, to_leave = c.Leave(by, player), []
+    for club in await clubs_of(database, player):
+        current = await clubs.current(club)
+        # A founder whom nobody joined stays the owner, without a name.
+        if sum(not member.left for member in current.state.members.values()) > 1:
+            decide(current.state, command, current.head.seq, now())
+            to_leave.append(club)
+    for club in to_leave:
+        await clubs.execute(club, lambda *_: [command])
+
+
+async def _require_square(database: Database, club: str, player: str, forcer: str) -> None:
+    book, remedy = BookReader(database, club), f"or have {forcer} add `?force=true`."
+    if await has_balance(book, player):
+        raise WrongMoment(
+            "balance_outstanding",
+            f"The member owes money in club {club}, or is owed some. Settle it, {remedy}",
+        )
+    if await has_contestable_money(book, player, now()):
+        raise WrongMoment(
+            "money_contestable",
+            f"A ruling could still change the member's money in club {club}. Wait, {remedy}",
+        )

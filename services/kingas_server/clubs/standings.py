@@ -1,0 +1,70 @@
+"""A club's standings. They are folded from the results of the period asked for, so a season starts afresh."""
+
+from collections import defaultdict
+
+from kingas_client.wire.clubs import ClubResult
+from kingas_client.wire.common import Page
+from kingas_client.wire.history import Ranking
+from kingas_domain.club.state import Club
+from kingas_domain.standings import Order, Skill, Statistics, places_of, rate
+from kingas_projections import clubs
+from kingas_projections.progress import caught_up
+from kingas_server.accounts.identities import Identities
+from kingas_server.paging import BadCursor, Paging
+from kingas_server.period import Period
+from kingas_store.database import Database
+
+CATCH_UP_S = 1.5
+
+
+async def get_standings(
+    database: Database, identities: Identities, club: Club, period: Period, by: Order, paging: Paging
+) -> Page[Ranking]:
+    await caught_up(database, "clubs", within_s=CATCH_UP_S)
+    skills, sums = defaultdict[str, Skill](Skill), defaultdict[str, Statistics](Statistics)
+    for played in await clubs.list_results(database, club.id, period.since, period.before):
+        players = [player for player in played.players if player]
+        if played.settled:
+            rated = rate(
+                [skills[player] for player in players], places_of(played.settled.totals, played.away)
+            )
+            for seat, player in enumerate(players):
+                skills[player] = rated[seat]
+                sums[player].count(played.settled, seat, played.away, +1)
+    names = await identities.names(sums)
+    rows = [
+        Ranking(player, names[player], skills[player].rating, own.partijas, own.wins, own.result, 0)
+        for player, own in sums.items()
+        if names[player] is not None
+    ]
+    rows.sort(key=lambda row: (getattr(row, by), row.player), reverse=True)
+    places: dict[float, int] = {}
+    for number, row in enumerate(rows, start=1):
+        row.place = places.setdefault(getattr(row, by), number)
+    start = paging.number()
+    page, cursor = paging.split(rows[start:], lambda _: start + paging.limit)
+    return Page(list(page), cursor)
+
+
+async def list_results(
+    database: Database, identities: Identities, club: Club, period: Period, paging: Paging
+) -> Page[ClubResult]:
+    after_time, mark, after_id = (paging.after or "").partition("_")
+    if paging.after is None:
+        await caught_up(database, "clubs", within_s=CATCH_UP_S)
+    elif not mark:
+        raise BadCursor
+    found = await clubs.list_results(
+        database, club.id, period.since, period.before, after=(after_time, after_id), limit=paging.limit + 1
+    )
+    page, cursor = paging.split(found, lambda played: f"{played.at}_{played.id}")
+    names = await identities.names({player for played in page for player in played.players if player})
+    results = []
+    for played in page:
+        players = tuple(player for player in played.players if player)
+        if played.at and (settled := played.settled):
+            own = {player: names[player] for player in players}
+            results.append(
+                ClubResult(played.id, played.at, played.paper, players, settled.totals, settled.results, own)
+            )
+    return Page(results, cursor)
