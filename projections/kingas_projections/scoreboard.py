@@ -123,7 +123,7 @@ async def find_sheets(database: Database, partijas: Iterable[str]) -> dict[str, 
 class Search(Struct, frozen=True):
     """What narrows a list. `ended` is finished or void, and a partija must seat one of `any_of`.
 
-    Without a `club`, no club's partijas are listed.
+    Without a `club`, no club's partijas are listed, unless they are asked for by their own `member`.
     """
 
     status: Status | None = None
@@ -131,6 +131,7 @@ class Search(Struct, frozen=True):
     id_prefix: str | None = None
     any_of: list[str] | None = None
     club: str | None = None
+    member: str | None = None
 
 
 _CONDITIONS = {
@@ -139,6 +140,7 @@ _CONDITIONS = {
     "ended": "(status IN ('finished', 'void')) = %(ended)s",
     # Ids are hexadecimal, so g is beyond every digit.
     "id_prefix": "id >= %(id_prefix)s AND id < %(id_prefix)s || 'g'",
+    "member": "id IN (SELECT id FROM scoreboard_members WHERE member = %(member)s)",
     "any_of": "id IN (SELECT id FROM scoreboard_members WHERE seated AND member = ANY(%(any_of)s))",
 }
 
@@ -154,7 +156,9 @@ async def list_sheets(
 ) -> list[ScoreboardRow]:
     """Newest first. A `reader` sees what is public and what is their own; None sees everything."""
     given = {name: value for name, value in asdict(search).items() if value is not None}
-    wanted = " AND ".join([*(_CONDITIONS[name] for name in given), "true" if search.club else "club IS NULL"])
+    wanted = " AND ".join(
+        [*(_CONDITIONS[name] for name in given), "true" if search.club or search.member else "club IS NULL"]
+    )
     every = f"SELECT position, document FROM scoreboards WHERE position < %(before)s AND {wanted}"
     own = f"""
         SELECT m.position, document FROM scoreboard_members m JOIN scoreboards s USING (id)

@@ -202,6 +202,14 @@ def read_partija(caller: Caller, state: Partija, invite: str | None = None, club
 
 @_also_confined
 @_open_to(_ANYONE)
+def read_invitation(caller: Caller, state: Partija, club: Club | None, invite: str | None) -> None:
+    insider = state.seat_of(caller.id) is not None or caller.actor == state.terms.opened_by
+    if not ((insider and may_read(caller, state, club)) or _is_invited(caller, state, club, invite)):
+        raise NotFound("partija")
+
+
+@_also_confined
+@_open_to(_ANYONE)
 def see_deal_in_play_as(caller: Caller, state: Partija, seat: int | None) -> int | None:
     """The seat whose view the caller gets: always their own."""
     own = state.seat_of(caller.id)

@@ -160,3 +160,18 @@ def test_unknown_routes_methods_and_ids_are_problems_too(server):
     assert refusal(server.admin.send("PUT", "/v1/partijas")) == (405, "method_not_allowed")
     assert refusal(server.admin.send("GET", "/v1/partijas/%00")) == (404, "not_found")
     assert refusal(server.admin.send("GET", "/v1/partijas", colour="red")) == (400, "malformed")
+
+
+def test_the_invitation_is_for_the_opener_the_seats_and_its_holders(server):
+    host, guest, stranger = server.player(), server.player(), server.player()
+    partija = Partija(server, [guest], opener=host, visibility="public", stake=EURO_CENT)
+    path, waiting = f"{partija.path}/invitation", {"invite": partija.invite, "status": "open"}
+    assert host.get(path) == guest.get(path) == server.anonymous.get(path, invite=partija.invite) == waiting
+    assert refusal(stranger.send("GET", path)) == (404, "not_found")
+    assert refusal(stranger.send("GET", path, invite="x" * 22)) == (404, "not_found")
+
+    server.caught_up()
+    lists = [who.items("/v1/partijas", mine="true") for who in (host, guest, stranger, server.anonymous)]
+    assert [[item["id"] for item in items] for items in lists] == [[partija.id], [partija.id], [], []]
+    host.delete(partija.path)
+    assert stranger.get(path, invite=partija.invite)["status"] == "cancelled"

@@ -17,7 +17,16 @@ class Visitor:
     """`player` is signed in already. `tolerating` matches the failed requests that a test brings about."""
 
     def __init__(
-        self, browser, server, *, player=None, width=1280, locale="en-GB", pace="instant", tolerating=None
+        self,
+        browser,
+        server,
+        *,
+        player=None,
+        width=1280,
+        height=800,
+        locale="en-GB",
+        pace="instant",
+        tolerating=None,
     ):
         self.server, self.errors, self._urls, self._tokens = server, [], set(), set()
         self._tolerating = tolerating
@@ -27,7 +36,7 @@ class Visitor:
         stored = [{"name": f"kingas.{key}", "value": json.dumps(value)} for key, value in kept.items()]
         context = browser.new_context(
             base_url=server.url,
-            viewport={"width": width, "height": 800},
+            viewport={"width": width, "height": height},
             locale=locale,
             reduced_motion="reduce",
             storage_state={"origins": [{"origin": server.url, "localStorage": stored}]},

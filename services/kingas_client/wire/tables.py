@@ -10,7 +10,15 @@ from kingas_domain.cards import PACK, Cards, read_card
 from kingas_domain.games.moves import Move
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.partija.view import View
-from kingas_domain.terms import DEALS, DisputeWindow, MoveSeconds, PerPoint, ReserveSeconds, Visibility
+from kingas_domain.terms import (
+    DEALS,
+    DisputeWindow,
+    MoveSeconds,
+    PerPoint,
+    ReserveSeconds,
+    Status,
+    Visibility,
+)
 from kingas_domain.values import Seat
 
 # In Python, `$` would also match before a final newline.
@@ -77,6 +85,13 @@ class OpenedView(View, frozen=True):
     """The view of a new table, and the invite that others need to sit at it."""
 
     invite: str
+
+
+class Invitation(Struct):
+    """A table's invite, which seats its holder while the status is `open`."""
+
+    invite: str
+    status: Status
 
 
 class NewSeat(Input, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import asdict
 
-from kingas_client.wire.tables import NewPartija, NewSeat, OpenedView
+from kingas_client.wire.tables import Invitation, NewPartija, NewSeat, OpenedView
 from kingas_domain.events import Secret
 from kingas_domain.partija import opening
 from kingas_domain.partija.commands import AssignClub, Cancel, Command, LeaveSeat, TakeSeat
@@ -60,6 +60,12 @@ async def open_partija(
     # A repeated request gets the table as it is by now.
     view = await view_for(identities, caller, await partijas.current(opened.state.id) if key else opened)
     return OpenedView(**asdict(view), invite=opened.state.secret.invite or "")
+
+
+async def get_invitation(partijas: Partijas, caller: Caller, partija: str, invite: str | None) -> Invitation:
+    state = (await partijas.current(partija)).state
+    policy.read_invitation(caller, state, await partijas.club_of(partija), invite)
+    return Invitation(state.secret.invite or "", state.status)
 
 
 async def cancel_partija(partijas: Partijas, caller: Caller, partija: str) -> None:

@@ -5,8 +5,10 @@ Every node does this. If two act on one partija, only one append finds the versi
 
 import asyncio
 import logging
+import sys
 import time
 from contextvars import Context
+from itertools import islice
 
 from kingas_domain.bot import choose_move
 from kingas_domain.partija.clock import clock_move, deadline, overtime_ms, stand_in
@@ -15,6 +17,7 @@ from kingas_domain.partija.due import due_at, is_servers_turn
 from kingas_domain.partija.leaving import idle_end
 from kingas_domain.partija.seating import expiry
 from kingas_domain.partija.state import Partija
+from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import Timestamp, later
 from kingas_projections.scoreboard import in_play_and_never_due
 from kingas_server.tables.partijas import Partijas
@@ -31,6 +34,10 @@ OVERDUE_MS = 5000
 MOST_AT_ONCE = 200
 RETRY_BROKEN_S = 60
 SWEEP_MS = 3_600_000
+# After an outage, this many tables are looked at in each poll.
+REVIEWS_AT_ONCE = 25
+# A move's time and a reserve are each at most a day.
+LONGEST_TURN_MS = 2 * 1000 * DAY_S
 
 
 class Timekeeper:
@@ -42,6 +49,8 @@ class Timekeeper:
         self._heard_at: float | None = None
         self._tending: dict[str, asyncio.Task[None]] = {}
         self._broken_until: dict[str, float] = {}
+        # The tables whose turn an outage may have cut into, and when to look at each.
+        self._to_review: dict[str, Timestamp] = {}
 
     async def run(self) -> None:
         try:
@@ -76,12 +85,27 @@ class Timekeeper:
         }
         due = await self._partijas.due(now(), but=self._broken_until, limit=MOST_AT_ONCE)
         if self._was_away():
+            running = await self._partijas.due(later(now(), LONGEST_TURN_MS), but=(), limit=sys.maxsize)
             self._serving_since = now()
+            self._to_review = dict.fromkeys(running, self._serving_since)
         self._heard_at = time.monotonic()
         for partija in due:
             self._tend_soon(partija)
+        self._review()
         if now() >= self._next_sweep:
             await self._sweep()
+
+    def _review(self) -> None:
+        at = now()
+        ready = (partija for partija, when in self._to_review.items() if when <= at)
+        for partija in list(islice(ready, REVIEWS_AT_ONCE)):
+            del self._to_review[partija]
+            self._tend_soon(partija)
+
+    def _review_when_reserve_begins(self, state: Partija) -> None:
+        """An interrupted turn gets its time afresh just as it would begin to draw on the reserve."""
+        if (clock := state.terms.clock) and deadline(state) and state.turn_began < self._serving_since:
+            self._to_review[state.id] = later(state.turn_began, 1000 * clock.move_s + 1)
 
     async def _sweep(self) -> None:
         """Give a due time to what the first release stored. A migration would miss what its nodes store later."""
@@ -100,6 +124,7 @@ class Timekeeper:
             began = now()
             while is_servers_turn((table := await self._partijas.execute(partija, self._plan)).state):
                 pass
+            self._review_when_reserve_begins(table.state)
             if table.at < began:
                 # Nothing was to be done, so the stored time was rounded or missing.
                 await self._partijas.reschedule(partija, table.head, due_at(table.state, exact=True))
@@ -128,9 +153,9 @@ class Timekeeper:
                 state.turn, deal.to_move, choose_move(state) if by == "bot" else clock_move(deal), by
             )
             return [RestartClock(state.turn), move] if self.owes_time(state, at) else [move]
+        if self.owes_time(state, at):
+            return [RestartClock(state.turn)]
         due = deadline(state)
         if due is None or at < due:
             return []
-        if self.owes_time(state, at):
-            return [RestartClock(state.turn)]
         return [MakeMove(state.turn, deal.to_move, clock_move(deal), "clock")]

@@ -194,3 +194,26 @@ def test_tables_of_bots_do_not_hold_up_another_table_and_go_on_after_a_kill(star
     server.start()
     eventually(lambda: server.sql(unfinished) == [(0,)], within_s=120)
     assert [table.view()["status"] for table in tables] == ["finished"] * 4
+
+
+def test_after_a_restart_no_reserve_drains_although_nobody_moves(start_server, clock):
+    server = start_server(clock=clock)
+    in_reserve = Partija(server, clock={"move_s": 30, "reserve_s": 600})
+    in_time = Partija(server, clock={"move_s": 300, "reserve_s": 600})
+    server.kill()
+    clock.advance(seconds=100)
+    server.start()
+
+    def assert_restarted(partija, seconds):
+        [restart] = eventually(lambda: [e for e in events(partija) if e["type"] == "clock_restarted"])
+        assert to_ms(partija.view()["deadline"]) == to_ms(restart["at"]) + 1000 * seconds
+        assert is_sound(partija)
+
+    assert_restarted(in_reserve, 630)
+    assert events(in_time)[-1]["type"] == "deal_started"
+    clock.advance(seconds=200)
+    assert_restarted(in_time, 900)
+    # The first table's new turn was not interrupted, so what it takes now is charged.
+    assert_restarted(in_reserve, 630)
+    view = in_reserve.play(until=lambda view: view["turn"] == 1)
+    assert min(seat["reserve_ms"] for seat in view["seats"]) <= 430_000

@@ -35,6 +35,9 @@ NamePart = Annotated[
         description="For staff: part of a player's name, in any case, with or without accents.",
     ),
 ]
+Mine = Annotated[
+    bool, QueryParameter(description="Only tables that the caller opened, or sits at, in any club.")
+]
 Ended = Annotated[bool | None, QueryParameter(description="Whether it is finished or void.")]
 
 
@@ -62,10 +65,12 @@ async def list_partijas(
     id: IdPrefix = None,
     name: NamePart = None,
     ended: Ended = None,
+    mine: Mine = False,
 ) -> Page[PartijaSummary]:
     """The lobby, or with `player` a history: the partijas that the caller may read, newest first."""
+    search = Search(status, ended, id, member=caller.actor if mine else None)
     return await scoreboards.list_partijas(
-        database, identities, caller, club, paging, search=Search(status, ended, id), player=player, name=name
+        database, identities, caller, club, paging, search=search, player=player, name=name
     )
 
 

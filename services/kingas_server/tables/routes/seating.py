@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from litestar import Request, Response, delete, post
-from litestar.params import FromPath, JSONBody
+from litestar import Request, Response, delete, get, post
+from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec.json import decode
 
-from kingas_client.wire.tables import NewBot, NewPartija, NewRematch, NewSeat, OpenedView
+from kingas_client.wire.tables import Invitation, NewBot, NewPartija, NewRematch, NewSeat, OpenedView
 from kingas_domain.partija.view import View
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
@@ -36,6 +36,17 @@ async def open_partija(
     """Open a table. This seats nobody."""
     given = decode(await request.body()).keys()
     return await seating.open_partija(partijas, identities, caller, data, given, key)
+
+
+@get("/v1/partijas/{id:str}/invitation", guards=[Allow(policy.read_invitation)])
+async def get_invitation(
+    partijas: Injected[Partijas],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    invite: FromQuery[str | None] = None,
+) -> Invitation:
+    """The invite, for the opener and the seats. Whoever gives it learns the status, even once play has begun."""
+    return await seating.get_invitation(partijas, caller, id, invite)
 
 
 @delete("/v1/partijas/{id:str}", guards=[Allow(policy.cancel_partija)], refusals={409: ("not_open",)})
@@ -106,4 +117,4 @@ async def join_rematch(
     return await rematch.join_rematch(partijas, identities, caller, id, data)
 
 
-HANDLERS = [open_partija, cancel_partija, take_seat, seat_bot, leave_seat, join_rematch]
+HANDLERS = [open_partija, get_invitation, cancel_partija, take_seat, seat_bot, leave_seat, join_rematch]

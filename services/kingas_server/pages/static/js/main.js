@@ -6,7 +6,7 @@ import { byId, fill, h } from "./core/dom.js";
 import { explain } from "./core/feedback.js";
 import { language, t } from "./core/language.js";
 import { loadCurrencies } from "./core/money.js";
-import { reload } from "./core/navigation.js";
+import { nameTab, reload } from "./core/navigation.js";
 import { player, staff } from "./core/session.js";
 import { actions, button, link, sheet } from "./core/widgets.js";
 import { accountPage } from "./desks/account.js";
@@ -79,6 +79,7 @@ function drawHeader() {
 async function show() {
   leaving.abort();
   leaving = new AbortController();
+  nameTab("");
   const { signal } = leaving;
   const [path, query] = location.hash.slice(1).split("?");
   const callers = () => JSON.stringify([player(), staff()]);
@@ -99,7 +100,7 @@ async function show() {
   if (signal.aborted) return;
   fill(page, drawn);
   page.removeAttribute("aria-busy");
-  document.title = [...new Set([page.querySelector("h1")?.textContent ?? "Kingas", "Kingas"])].join(" · ");
+  nameTab();
   scrollTo(0, 0);
   /** @type {HTMLElement} */ (page.querySelector("[data-first]") ?? page).focus({ preventScroll: true });
 }

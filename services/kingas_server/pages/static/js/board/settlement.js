@@ -36,7 +36,11 @@ export function settlementPanel({ settlement, seats, status }, zone) {
   if (currency) rows.push([t("money"), ...amounts.map((amount) => signedMoney(amount, currency))]);
   return panel(
     t("settlement"),
-    grid(["", ...seatHeadings(seats)], rows, "scores settled summed"),
+    h(
+      "div",
+      { class: "wide", tabindex: 0 },
+      grid(["", ...seatHeadings(seats)], rows, "scores settled summed"),
+    ),
     currency &&
       h(
         "ul",

@@ -1,6 +1,7 @@
 // Follows a partija's Server-Sent Events. fetch, unlike EventSource, can send the token in a header.
 
-import { Problem, pause, send } from "./api.js";
+import { Problem, send } from "./api.js";
+import { onWaking } from "./waking.js";
 
 // Well over the server's heartbeat: a connection this quiet has died without saying so.
 const SILENCE_MS = 25_000;
@@ -10,6 +11,7 @@ const SILENCE_MS = 25_000;
  * @property {(event: Envelope) => void} event
  * @property {(view: View) => void} view
  * @property {(connected: boolean) => void} connection
+ * @property {() => void} [woke] the page has been out of touch, and a new connection is on its way
  */
 
 /** @param {ReadableStream<BufferSource>} body @param {() => void} heard */
@@ -39,9 +41,18 @@ async function* messages(body, heard) {
  */
 export async function follow(caller, id, after, listener, signal) {
   let failures = 0;
+  let woken = false;
+  let interrupt = () => {};
+  onWaking(() => {
+    woken = true;
+    listener.woke?.();
+    interrupt();
+  }, signal);
   while (!signal.aborted) {
     const connection = new AbortController();
     const hangUp = () => connection.abort();
+    woken = false;
+    interrupt = hangUp;
     let timer = setTimeout(hangUp, SILENCE_MS);
     const heard = () => {
       clearTimeout(timer);
@@ -69,7 +80,11 @@ export async function follow(caller, id, after, listener, signal) {
       hangUp();
     }
     if (signal.aborted) return;
+    if (woken) continue;
     listener.connection(false);
-    await pause(Math.min(250 * 2 ** failures++, 3000) * (1 + Math.random() / 2));
+    await new Promise((resolve) => {
+      interrupt = () => resolve(null);
+      setTimeout(interrupt, Math.min(250 * 2 ** failures++, 3000) * (1 + Math.random() / 2));
+    });
   }
 }

@@ -1,9 +1,10 @@
 // The few parts that most pages are made of.
 
 import { withQuery } from "./api.js";
-import { fill, h } from "./dom.js";
-import { attempt, explain } from "./feedback.js";
+import { byId, fill, h } from "./dom.js";
+import { attempt, explain, notify } from "./feedback.js";
 import { t, term } from "./language.js";
+import { fullAddress } from "./navigation.js";
 
 /** @typedef {import("./dom.js").Attributes} Attributes */
 
@@ -29,6 +30,21 @@ export const button = (label, work, attributes = {}) =>
 
 /** @param {Child} label @param {HTMLElement} control */
 export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
+
+/** The address of a page, to be copied and sent on. @param {string} label @param {string} path */
+export function shareField(label, path) {
+  const address = fullAddress(path);
+  const selectAll = () => /** @type {HTMLInputElement} */ (byId("invitation")).select();
+  const copy = async () => {
+    selectAll();
+    // Pages served without HTTPS have no clipboard; the link is left selected there.
+    if (!navigator.clipboard) return;
+    await navigator.clipboard.writeText(address);
+    notify(t("link.copied"));
+  };
+  const input = h("input", { id: "invitation", readonly: true, value: address, onclick: selectAll });
+  return h("div", { class: "inline" }, field(label, input), button(t("link.copy"), copy));
+}
 
 /** @param {string} label @param {Attributes} attributes @param {string} [note] */
 export function choice(label, attributes, note) {

@@ -1,12 +1,13 @@
 // The front door: a name, and a game against three bots.
 
 import { cardFace } from "../cards/card.js";
-import { api, withQuery } from "../core/api.js";
+import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { go, reload } from "../core/navigation.js";
 import { player } from "../core/session.js";
-import { actions, form, link, panel } from "../core/widgets.js";
+import { onWaking } from "../core/waking.js";
+import { actions, form, link, paged, panel } from "../core/widgets.js";
 import { openTable, seatBot } from "../table/seating.js";
 import { partijaList } from "./partijas.js";
 import { asPlayer, nameField } from "./sign-in.js";
@@ -19,14 +20,22 @@ async function playBots(data) {
   go(`/table/${id}`);
 }
 
+/** @param {Caller} me @param {string} status @param {string} title */
+async function ownTables(me, status, title) {
+  const list = await paged(api(me), "/partijas", { mine: "true", status, limit: 3 }, partijaList, "");
+  return list.querySelector("li") && panel(title, list);
+}
+
 /** Filled in when it comes, so that the page never waits for it. @param {Caller} me @param {AbortSignal} signal */
 function unfinished(me, signal) {
   const holder = h("div", { class: "resume" });
-  const show = (/** @type {Listing<Summary>} */ { items }) =>
-    items.length && fill(holder, panel(t("home.resume"), partijaList(items)));
-  api(me)
-    .get(withQuery("/partijas", { player: me.id, status: "playing", limit: 3 }))
-    .then(show, () => !signal.aborted && !player() && reload());
+  const load = () =>
+    Promise.all([ownTables(me, "playing", t("home.resume")), ownTables(me, "open", t("home.waiting"))]).then(
+      (panels) => fill(holder, panels),
+      () => !signal.aborted && !player() && reload(),
+    );
+  load();
+  onWaking(load, signal);
   return holder;
 }
 

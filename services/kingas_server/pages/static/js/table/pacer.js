@@ -43,6 +43,8 @@ export function pacer(first, show) {
   let last = "";
   let shownAt = 0;
   let running = false;
+  // What happened up to this event was missed, and is shown without pauses.
+  let missedUpTo = 0;
 
   /** A pause must never cost the player their reserve. */
   function hurried() {
@@ -57,7 +59,13 @@ export function pacer(first, show) {
   /** @param {number} ms */
   async function stay(ms) {
     const left = () => shownAt + ms * PACES[pace()] - performance.now();
-    while (left() > 0 && !document.hidden && queue.length < MOST_BEHIND && !hurried())
+    while (
+      left() > 0 &&
+      !document.hidden &&
+      queue.length < MOST_BEHIND &&
+      scene.view.seq >= missedUpTo &&
+      !hurried()
+    )
       await pause(Math.min(left(), 200));
   }
 
@@ -106,9 +114,19 @@ export function pacer(first, show) {
   }
 
   /** @param {Envelope | View} item */
-  return function add(item) {
-    if (!("type" in item) && item.seq >= newest.seq) newest = item;
+  function add(item) {
+    if (!("type" in item) && item.seq >= newest.seq) {
+      newest = item;
+      missedUpTo = Math.min(missedUpTo, item.seq);
+    }
     queue.push(item);
     if (!running) run();
-  };
+  }
+
+  /** Hurries through everything before the next view. */
+  function catchUp() {
+    missedUpTo = Number.POSITIVE_INFINITY;
+  }
+
+  return { add, catchUp };
 }

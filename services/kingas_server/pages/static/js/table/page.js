@@ -1,12 +1,13 @@
 // One table, followed live. All its state is the server's, so a reload loses nothing.
 
 import { keepReceipt } from "../board/proofs.js";
-import { api, withQuery } from "../core/api.js";
+import { api, Problem, withQuery } from "../core/api.js";
 import { h, patch } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { reload } from "../core/navigation.js";
+import { nameTab, reload } from "../core/navigation.js";
 import { player, reader } from "../core/session.js";
 import { follow } from "../core/stream.js";
+import { closedTable, findInvitation, watchSeats } from "./invitation.js";
 import { pacer } from "./pacer.js";
 import { playingTable } from "./playing.js";
 import { keepInvite, keptInvite } from "./seating.js";
@@ -19,15 +20,28 @@ const TICK_MS = 500;
 export async function tablePage({ params: [id], query, signal }) {
   const caller = player() ?? reader();
   const invite = query.get("invite") ?? keptInvite(id);
+  /** @returns {Promise<View>} */
+  const read = () => api(caller).get(withQuery(`/partijas/${id}`, { invite }));
   /** @type {View} */
-  const first = await api(caller).get(withQuery(`/partijas/${id}`, { invite }));
-  if (first.status === "open") keepInvite(id, invite);
+  let first;
+  try {
+    first = await read();
+  } catch (error) {
+    const hidden = error instanceof Problem && error.status === 404;
+    const late = hidden && invite && (await findInvitation(caller, id, invite));
+    if (late && late.status !== "open") return closedTable(id, late.status);
+    throw error;
+  }
+  if (first.status === "open") {
+    const insider = first.you !== null || first.opened_by === caller?.id;
+    keepInvite(id, (insider && (await findInvitation(caller, id, null))?.invite) || invite);
+  }
 
   const holder = h("div");
   const offline = h("p", { class: "offline", role: "status" });
   const following = new AbortController();
   const hangUp = () => following.abort();
-  const add = pacer(first, show);
+  const { add, catchUp } = pacer(first, show);
   const table = playingTable(caller, first, add);
   let current = first;
 
@@ -35,9 +49,11 @@ export async function tablePage({ params: [id], query, signal }) {
   function show(scene) {
     if (signal.aborted) return;
     current = scene.view;
-    if (!current.deal) return patch(holder, waitingRoom(caller, current, hangUp));
-    if (!holder.contains(table.element)) holder.replaceChildren(table.element);
-    table.show(scene);
+    if (current.deal) {
+      if (!holder.contains(table.element)) holder.replaceChildren(table.element);
+      table.show(scene);
+    } else patch(holder, waitingRoom(caller, current, hangUp));
+    nameTab(current.legal_moves.length ? `● ${t("your.turn")}` : "");
   }
 
   // A receipt that fails to come now is made good by the next one.
@@ -50,7 +66,6 @@ export async function tablePage({ params: [id], query, signal }) {
 
   show({ view: first });
   if (first.deal) receipt();
-  // An invite shows a private table but opens no stream: that takes a seat.
   const mayFollow =
     first.you !== null || first.visibility === "public" || first.opened_by === caller?.id || first.deal;
   if (mayFollow && !signal.aborted) {
@@ -59,6 +74,7 @@ export async function tablePage({ params: [id], query, signal }) {
     /** @type {import("../core/stream.js").Listener} */
     const listener = {
       view: add,
+      woke: catchUp,
       event(event) {
         add(event);
         if (WORTH_A_RECEIPT.includes(event.type)) receipt();
@@ -66,15 +82,19 @@ export async function tablePage({ params: [id], query, signal }) {
       connection: (connected) => patch(offline, !connected && t("offline")),
     };
     follow(caller, id, first.seq, listener, following.signal)
-      .catch((error) =>
+      .catch(() =>
         patch(
           offline,
           t("offline.for.good"),
           " ",
-          h("button", { type: "button", onclick: reload, title: String(error) }, t("retry")),
+          h("button", { type: "button", onclick: reload }, t("retry")),
         ),
       )
       .finally(() => clearInterval(ticking));
+  } else if (!mayFollow) {
+    watchSeats(read, (view) => view.seq > current.seq && add(view), signal).then(
+      () => signal.aborted || reload(),
+    );
   }
   return [offline, holder];
 }

@@ -17,6 +17,8 @@ import { side } from "./side.js";
 const CHOICES = ".felt button.legal, .felt button.move";
 // If the stream has not brought a move's outcome by then, the answer to the move has to do.
 const STREAM_GRACE_MS = 3000;
+// The second half of a double tap comes within this time, and must find nothing to press.
+const DOUBLE_TAP_MS = 500;
 
 /** @param {Scene} scene */
 function situation({ view, winner, scored }) {
@@ -57,7 +59,10 @@ function ending(view) {
 
 /** Left and right walk through the choices. @param {Event} event @param {HTMLElement} stage */
 function walk(event, stage) {
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[/** @type {KeyboardEvent} */ (event).key];
+  const { key, repeat } = /** @type {KeyboardEvent} */ (event);
+  // A key that is held down would play one card after another.
+  if (repeat && key === "Enter") event.preventDefault();
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
   const choices = /** @type {HTMLElement[]} */ ([...stage.querySelectorAll(CHOICES)]);
   const at = choices.indexOf(/** @type {HTMLElement} */ (event.target));
   if (step && at >= 0) choices.at((at + step) % choices.length)?.focus();
@@ -75,11 +80,17 @@ export function playingTable(caller, first, learn) {
   let cutAt = 16;
   let sentTurn = -1;
   let focusedTurn = -1;
+  let justMoved = false;
 
   /** @param {number} turn the one that the visitor was looking at @param {Move} move */
   async function post(turn, move) {
-    if (turn === sentTurn) return;
+    if (turn === sentTurn || justMoved) return;
     sentTurn = turn;
+    justMoved = true;
+    setTimeout(() => {
+      justMoved = false;
+      draw();
+    }, DOUBLE_TAP_MS);
     draw();
     try {
       /** @type {{view: View}} */
@@ -107,7 +118,7 @@ export function playingTable(caller, first, learn) {
   }
 
   function draw() {
-    const view = scene.view.turn === sentTurn ? { ...scene.view, legal_moves: [] } : scene.view;
+    const view = justMoved || scene.view.turn === sentTurn ? { ...scene.view, legal_moves: [] } : scene.view;
     const play = (/** @type {Move} */ move) => post(view.turn, move);
     const moves = view.legal_moves;
     const question =
@@ -118,6 +129,7 @@ export function playingTable(caller, first, learn) {
     const prompt = [h("p", { class: moves.length > 0 && "yours" }, situation(now)), passButton(view, play)];
     const over = view.status !== "playing";
     patch(stage, over ? ending(view) : felt(now, { bottom: view.you ?? 0, prompt, question, play }));
+    stage.classList.toggle("just-moved", justMoved);
     patch(column, side(caller, view));
     patch(voice, over ? verdict(view) : `${narration(now)} ${situation(now)}`);
     if (moves.length) offerFocus(view.turn);
@@ -134,7 +146,7 @@ export function playingTable(caller, first, learn) {
   }
 
   return {
-    element: h("div", { class: "room" }, h("h1", { class: "unseen" }, t("table")), stage, column, voice),
+    element: h("div", { class: "room live" }, h("h1", { class: "unseen" }, t("table")), stage, column, voice),
     draw,
     /** @param {Scene} next */
     show(next) {

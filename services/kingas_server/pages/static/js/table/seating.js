@@ -3,7 +3,7 @@
 import { api, randomToken } from "../core/api.js";
 import { kept } from "../core/storage.js";
 
-/** The server tells the invite only once, so the browser keeps it for the link. @param {string} id */
+/** The browser keeps an invite, so that its holder can come back without the link. @param {string} id */
 export const keptInvite = (id) => /** @type {string | null} */ (kept.get(`invite.${id}`));
 
 /** @param {string} id @param {string | null} invite */

@@ -1,38 +1,27 @@
 // A table before play: its terms, its seats, and the link that brings the others.
 
 import { termsList } from "../board/terms.js";
-import { api, withQuery } from "../core/api.js";
+import { api, Problem, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { notify } from "../core/feedback.js";
+import { confirmed } from "../core/feedback.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 import { seatTag } from "../core/names.js";
-import { fullAddress, go, reload } from "../core/navigation.js";
-import { actions, button, field, form, hint, link, sheet } from "../core/widgets.js";
+import { go, reload } from "../core/navigation.js";
+import { actions, button, form, hint, shareField, sheet } from "../core/widgets.js";
 import { asPlayer, nameField } from "../pages/sign-in.js";
+import { closedTable } from "./invitation.js";
 import { keptInvite, seatBot, sit } from "./seating.js";
-
-/** @param {string} id */
-function invitation(id) {
-  const address = fullAddress(withQuery(`/table/${id}`, { invite: keptInvite(id) }));
-  const selectAll = () => /** @type {HTMLInputElement} */ (document.getElementById("invitation")).select();
-  const copy = async () => {
-    selectAll();
-    // Pages served without HTTPS have no clipboard; the link is left selected there.
-    if (!navigator.clipboard) return;
-    await navigator.clipboard.writeText(address);
-    notify(t("link.copied"));
-  };
-  const input = h("input", { id: "invitation", readonly: true, value: address, onclick: selectAll });
-  return h("div", { class: "inline" }, field(t("link.share"), input), button(t("link.copy"), copy));
-}
 
 /** @param {View} view @param {boolean} isHost */
 function sitForm(view, isHost) {
   if (view.stake && !isHost && !keptInvite(view.id)) return hint(t("sit.invite"));
   const warning = view.stake && t("sit.stake", { amount: money(view.stake.per_point, view.stake.currency) });
   return form([warning && h("p", { class: "warning" }, warning), nameField()], t("sit"), async (data) => {
-    await sit(await asPlayer(data), view.id);
+    await sit(await asPlayer(data), view.id).catch((error) => {
+      // If the table has filled or closed meanwhile, the page that comes says so.
+      if (!(error instanceof Problem && ["table_full", "not_open"].includes(error.code))) throw error;
+    });
     reload();
   });
 }
@@ -40,13 +29,7 @@ function sitForm(view, isHost) {
 /** @param {Caller | null} caller @param {View} view @param {() => void} hangUp stops following the table */
 export function waitingRoom(caller, view, hangUp) {
   const { id, you, seats } = view;
-  if (view.status === "cancelled") {
-    return sheet(
-      t("table"),
-      h("p", {}, t("table.cancelled")),
-      actions(link(t("nav.new"), "/new", "button primary")),
-    );
-  }
+  if (view.status === "cancelled") return closedTable(id, view.status);
   const host = caller?.id === view.opened_by ? caller : null;
   const places = seats.map((seat, place) =>
     h(
@@ -54,6 +37,14 @@ export function waitingRoom(caller, view, hangUp) {
       { class: seat ? "taken" : "free" },
       seatTag(seats, place),
       !seat && host && !view.stake && button(t("seat.bot"), () => seatBot(host, id, place)),
+      seat?.bot &&
+        host &&
+        button("×", () => api(host).remove(`/partijas/${id}/seats/${place}`), {
+          class: "unseat",
+          "data-key": "unseat",
+          title: t("seat.unbot"),
+          "aria-label": t("seat.unbot"),
+        }),
     ),
   );
   /** @param {string} path */
@@ -69,16 +60,21 @@ export function waitingRoom(caller, view, hangUp) {
         },
       );
   };
+  const cancel = async () => {
+    const withGuests = seats.some((seat, place) => seat?.player && place !== you);
+    if (!withGuests || (await confirmed(t("table.cancel"), t("table.cancel.warning"), t("table.cancel.yes"))))
+      await leave(`/partijas/${id}`)();
+  };
   return sheet(
     t("table.waiting"),
     termsList(view),
     h("ol", { class: "places" }, places),
     you === null ? sitForm(view, host !== null) : hint(t("table.starts")),
     (you !== null || host) && [
-      (keptInvite(id) !== null || (view.visibility === "public" && !view.stake)) && invitation(id),
+      shareField(t("link.share"), withQuery(`/table/${id}`, { invite: keptInvite(id) })),
       actions(
         you !== null && button(t("table.leave"), leave(`/partijas/${id}/seats/${you}`)),
-        host && button(t("table.cancel"), leave(`/partijas/${id}`), { class: "danger" }),
+        host && button(t("table.cancel"), cancel, { class: "danger" }),
       ),
     ],
   );

@@ -100,6 +100,11 @@ export const ERRORS = {
   ],
 
   // Money.
+  "error.money_contestable": [
+    "A ruling could still change this player’s money. Wait until the time for disputes is over.",
+    "Teisėjo sprendimas dar gali pakeisti šio žaidėjo pinigus. Palaukite, kol baigsis ginčams skirtas laikas.",
+  ],
+  "error.balance_too_large": ["The balance would become too large.", "Likutis taptų per didelis."],
   "error.already_reversed": ["This payment has been reversed already.", "Šis mokėjimas jau atšauktas."],
   "error.unknown_account": ["There is no such account.", "Tokios sąskaitos nėra."],
   "error.balance_outstanding": [

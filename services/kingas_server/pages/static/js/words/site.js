@@ -25,6 +25,7 @@ export const SITE = {
   "home.bots": ["Play against three bots", "Žaisti su trimis botais"],
   "home.friends": ["Play with friends", "Žaisti su draugais"],
   "home.learn": ["Learn the rules", "Kaip žaisti"],
+  "home.waiting": ["Your tables that wait for players", "Jūsų stalai, laukiantys žaidėjų"],
   "home.resume": ["Your unfinished partijas", "Jūsų nebaigtos partijos"],
 
   "name.yours": ["Your name", "Jūsų vardas"],

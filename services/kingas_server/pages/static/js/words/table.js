@@ -11,6 +11,17 @@ export const TABLE = {
   ],
   "table.leave": ["Leave my seat", "Pakilti nuo stalo"],
   "table.cancel": ["Cancel the table", "Atšaukti stalą"],
+  "table.cancel.warning": [
+    "Others are seated here. They will lose their seats, and the link will stop working.",
+    "Prie stalo jau sėdi kiti. Jie neteks vietų, o nuoroda nebeveiks.",
+  ],
+  "table.cancel.yes": ["Cancel it for everyone", "Atšaukti visiems"],
+  "table.begun": [
+    "All four seats were taken, and play has begun.",
+    "Visos keturios vietos užimtos, partija jau prasidėjo.",
+  ],
+  "table.over": ["This partija has been played.", "Ši partija jau sužaista."],
+  "table.yours": ["If one of the seats is yours, sign in.", "Jei viena iš vietų jūsų, prisijunkite."],
   "table.cancelled": [
     "This table was cancelled before play began.",
     "Šis stalas atšauktas partijai neprasidėjus.",
@@ -64,9 +75,11 @@ export const TABLE = {
   ],
   "seat.free": ["Free seat", "Laisva vieta"],
   "seat.bot": ["Seat a bot", "Pasodinti botą"],
+  "seat.unbot": ["Remove the bot", "Pašalinti botą"],
   you: ["you", "jūs"],
 
   "hand.of": ["Cards of {name}", "Kortos: {name}"],
+  "your.turn": ["Your turn", "Jūsų eilė"],
   "your.cut": ["Cut the pack.", "Perkelkite kaladę."],
   "your.trump": ["You choose the trump.", "Jūs renkate kozirį."],
   "your.play": ["Your move.", "Jūsų ėjimas."],
