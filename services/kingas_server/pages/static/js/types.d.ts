@@ -217,3 +217,42 @@ interface Entry {
   ruling: { dispute: string; deal: number; outcome: string; reason: string | null } | null;
   names: Names;
 }
+
+interface Season {
+  id: number;
+  name: string | null;
+  since: string;
+  before: string;
+}
+
+/** The terms that a form for a table begins with. */
+interface DefaultTerms {
+  rules: Terms["rules"];
+  per_point: number | null;
+  clock: Terms["clock"];
+  visibility: string;
+  dispute_window_s: number;
+}
+
+interface Club {
+  id: string;
+  name: string | null;
+  time_zone: string;
+  currency: string;
+  invite: string | null;
+  /** Those in which the visitor may act. An owner has all four. */
+  roles: string[];
+  /** The visitor's. Null for staff, and for one who has only the invitation. */
+  status: string | null;
+  members: number;
+  settings: { default_terms: DefaultTerms; highest_stake: number | null; settles_with: string };
+  seasons: Season[];
+}
+
+interface Member {
+  player: string;
+  name: string | null;
+  roles: string[];
+  status: string;
+  guest: boolean;
+}

@@ -1,6 +1,7 @@
 // English or Lithuanian. Every phrase is a pair in words/, so neither can lack one.
 
 import { CHECK } from "../words/check.js";
+import { CLUBS } from "../words/clubs.js";
 import { DESKS } from "../words/desks.js";
 import { ERRORS } from "../words/errors.js";
 import { GAME } from "../words/game.js";
@@ -8,7 +9,7 @@ import { SITE } from "../words/site.js";
 import { TABLE } from "../words/table.js";
 import { kept } from "./storage.js";
 
-export const WORDS = { ...SITE, ...ERRORS, ...GAME, ...TABLE, ...DESKS, ...CHECK };
+export const WORDS = { ...SITE, ...ERRORS, ...GAME, ...TABLE, ...DESKS, ...CHECK, ...CLUBS };
 
 /** @typedef {keyof typeof WORDS} Key */
 /** @typedef {Record<string, string | number>} Values */

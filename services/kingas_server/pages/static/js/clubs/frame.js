@@ -1,0 +1,60 @@
+// What every page of a club has: the club's name, and tabs for what the visitor may do in it.
+
+import { api, withQuery } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { t, term } from "../core/language.js";
+import { reader } from "../core/session.js";
+
+/** @param {Club} club @param {string[]} roles any of which will do */
+export const holds = (club, ...roles) => roles.some((role) => club.roles.includes(role));
+
+/** @param {Club} club */
+export const clubName = (club) => club.name ?? t("club");
+
+/** @param {Caller | null} caller @param {string} id @returns {Promise<Club>} */
+export const loadClub = (caller, id) => api(caller).get(`/clubs/${encodeURIComponent(id)}`);
+
+/** Each tab's address, or false if the visitor has no use for it. @param {Club} club */
+function tabPaths(club) {
+  const [home, me] = [`/clubs/${club.id}`, club.status && reader()];
+  const desk = (/** @type {string} */ path) => withQuery(path, { club: club.id });
+  return {
+    tables: home,
+    sheets: `${home}/sheets`,
+    standings: `${home}/standings`,
+    members: `${home}/members`,
+    account: me && desk(`/account/${me.id}`),
+    money: `${home}/money`,
+    arbiter: holds(club, "arbiter") && desk("/arbiter"),
+    auditor: holds(club, "auditor", "treasurer") && desk("/auditor"),
+    settings: holds(club, "owner") && `${home}/settings`,
+  };
+}
+
+/** @typedef {keyof ReturnType<typeof tabPaths>} Tab */
+
+/** @param {Club} club @param {Tab} current @param {Child[]} content */
+export function clubSheet(club, current, ...content) {
+  const links = Object.entries(tabPaths(club)).map(
+    ([tab, path]) =>
+      path && h("a", { href: `#${path}`, "aria-current": tab === current && "page" }, term("club.tab", tab)),
+  );
+  return h(
+    "article",
+    { class: "paper sheet club" },
+    h("h1", {}, h("bdi", {}, clubName(club))),
+    h("nav", { class: "club-tabs", "aria-label": t("club") }, links),
+    club.status === "suspended" && h("p", { class: "warning" }, t("club.suspended")),
+    content,
+  );
+}
+
+/**
+ * A page for a route whose first parameter is a club's id. Only a signed-in visitor can see a club.
+ * @param {Tab} tab @param {(club: Club, caller: Caller, visit: Visit) => Child | Promise<Child>} content
+ */
+export const clubPage = (tab, content) => async (/** @type {Visit} */ visit) => {
+  const caller = /** @type {Caller} */ (reader());
+  const club = await loadClub(caller, visit.params[0]);
+  return clubSheet(club, tab, await content(club, caller, visit));
+};
