@@ -6,6 +6,8 @@ x-confined: &confined
   tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]
+  # Unlike Docker's default, this driver rotates its files.
+  logging: {driver: local}
 
 x-kingas: &kingas
   <<: *confined
@@ -39,13 +41,14 @@ services:
     restart: unless-stopped
     stop_grace_period: 60s
     shm_size: 256mb
-    # A failed statement, or the detail of its error, could hold hidden cards.
+    # A failed statement, or the detail of its error, could hold hidden cards, and so could a slow one's parameters.
     command:
       - postgres
       - --max_connections=200
       - --shared_buffers=256MB
       - --log_min_error_statement=panic
       - --log_error_verbosity=terse
+      - --log_parameter_max_length=0
     environment:
       POSTGRES_USER: kingas
       POSTGRES_PASSWORD: ${OWNER_PASSWORD:?run deploy/new-secrets}

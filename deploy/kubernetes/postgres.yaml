@@ -21,7 +21,10 @@ spec:
     parameters:
       max_connections: "200"
       shared_buffers: 256MB
-      # A failed statement, or the detail of its error, could hold hidden cards.
+      # Statements and their parameters could hold hidden cards. The operator uses csvlog, which keeps the
+      # details of a message whatever the verbosity, so the parameters must be left out by their length.
+      log_parameter_max_length: "0"
+      log_parameter_max_length_on_error: "0"
       log_min_error_statement: panic
       log_error_verbosity: terse
   bootstrap:

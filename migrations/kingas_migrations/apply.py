@@ -9,6 +9,11 @@ from psycopg import Connection, sql
 # Any constant will do, so long as every release uses the same one.
 _LOCK = 0x6B696E67_01
 
+_SCHEMA = """
+    SELECT nspname FROM pg_namespace JOIN pg_class c ON relnamespace = pg_namespace.oid
+    WHERE c.oid = 'migrations'::regclass
+"""
+
 # A node may read and insert everywhere, but change or delete only this much of these tables.
 _RESTRICTED = {
     "events": "INSERT",
@@ -74,12 +79,18 @@ def migrate(connection: Connection[Any]) -> list[str]:
 
 def grant(connection: Connection[Any], role: str) -> None:
     """Give a role what a node needs, which does not include altering the log."""
-    tables = connection.execute(
-        "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
-    ).fetchall()
+    [(schema,)] = connection.execute(_SCHEMA).fetchall()
+    tables = connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = %s", [schema]).fetchall()
     with connection.transaction():
         connection.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
+        usage = sql.SQL("GRANT USAGE ON SCHEMA {} TO {}")
+        connection.execute(usage.format(sql.Identifier(schema), sql.Identifier(role)))
+        # Postgres only warns when the one who grants has no right to.
+        if not connection.execute(
+            "SELECT WHERE has_schema_privilege(%s, %s, 'USAGE')", [role, schema]
+        ).rowcount:
+            raise MigrationError(f"The owner of the schema {schema} must grant USAGE on it to {role}")
         for (table,) in tables:
             rights = sql.SQL(_RESTRICTED.get(table, "INSERT, UPDATE, DELETE"))
             statement = sql.SQL("GRANT SELECT, {} ON {} TO {}")
-            connection.execute(statement.format(rights, sql.Identifier(table), sql.Identifier(role)))
+            connection.execute(statement.format(rights, sql.Identifier(schema, table), sql.Identifier(role)))

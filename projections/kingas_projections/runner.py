@@ -7,6 +7,7 @@ from functools import partial
 
 from kingas_domain.feed import PAGE, Append
 from kingas_projections.ports import Database, LiveFeed
+from kingas_projections.progress import FEED_HEAD
 from kingas_projections.projection import Projection, Stuck, apply_all
 
 log = logging.getLogger("kingas.projections")
@@ -19,9 +20,9 @@ RETRY_STOPPED_S = 2.0
 UNATTENDED_S = 2.0
 
 _CHECKPOINT = "SELECT feed_epoch(), position, stopped FROM checkpoints WHERE projection = %s"
-_BEHIND = """
+_BEHIND = f"""
     SELECT position FROM checkpoints
-    WHERE projection = %s AND stopped IS NULL AND position < (SELECT max(position) FROM feed)
+    WHERE projection = %s AND stopped IS NULL AND position < {FEED_HEAD}
 """
 _MOVE = """
     UPDATE checkpoints SET position = %s, stopped = NULL
@@ -29,7 +30,8 @@ _MOVE = """
 """
 _STOP = """
     UPDATE checkpoints SET stopped = %(why)s
-    WHERE projection = %(name)s AND position = %(position)s AND stopped IS DISTINCT FROM %(why)s RETURNING 1
+    WHERE projection = %(name)s AND position = %(position)s AND feed_epoch() = %(epoch)s
+        AND stopped IS DISTINCT FROM %(why)s RETURNING 1
 """
 
 
@@ -80,7 +82,7 @@ class Runner:
         try:
             return await apply_all(self._database, appends, partial(self._commit, epoch))
         except Stuck as stuck:
-            await self._stop(stuck)
+            await self._stop(epoch, stuck)
             return False
 
     async def _commit(self, epoch: str, appends: list[Append]) -> bool:
@@ -94,8 +96,9 @@ class Runner:
                 await self._projection.apply(connection, placed)
         return True
 
-    async def _stop(self, stuck: Stuck) -> None:
+    async def _stop(self, epoch: str, stuck: Stuck) -> None:
         name, why = self._projection.name, str(stuck)
-        if await self._database.read(_STOP, {"why": why, "name": name, "position": stuck.position - 1}):
+        mark = {"why": why, "name": name, "position": stuck.position - 1, "epoch": epoch}
+        if await self._database.read(_STOP, mark):
             log.error("The %s projection has stopped: it %s", name, why, exc_info=stuck.__cause__)
         await asyncio.sleep(RETRY_STOPPED_S)

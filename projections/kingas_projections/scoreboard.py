@@ -200,8 +200,8 @@ async def in_play_and_never_due(database: Database, *, but: Collection[str], lim
     """The first release stores no `due_at` for a partija in play without a clock."""
     rows = await database.read(
         """
-        SELECT id FROM scoreboards JOIN streams USING (id)
-        WHERE status = 'playing' AND due_at IS NULL AND id <> ALL(%s) LIMIT %s
+        SELECT id FROM scoreboards s
+        WHERE status = 'playing' AND (SELECT due_at IS NULL FROM streams WHERE id = s.id) AND id <> ALL(%s) LIMIT %s
         """,
         [list(but), limit],
     )

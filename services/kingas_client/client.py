@@ -51,6 +51,8 @@ class Client:
         self.url = url
         self.token = token
         self._reached = False
+        # The most seconds by which the ledger was behind, in any list that `items` has read.
+        self.behind_s = 0
 
     @classmethod
     def from_environment(cls) -> "Client":
@@ -130,6 +132,7 @@ class Client:
         query = {"limit": 1000, **query}
         while True:
             page = self.get(path, **query)
+            self.behind_s = max(self.behind_s, page.get("behind_s", 0))
             yield from page["items"]
             if page["next"] is None:
                 return

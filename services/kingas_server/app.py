@@ -19,6 +19,7 @@ from kingas_server.clubs.routes import clubs, members
 from kingas_server.disputes import routes as disputes
 from kingas_server.http.admission import Admission, address_of
 from kingas_server.http.fast_path import FastPath
+from kingas_server.http.head import HeadAsGet, allow_header
 from kingas_server.http.idempotency import provide_key
 from kingas_server.http.openapi.routes import description_handler
 from kingas_server.http.parameters import ClubInQuery, Cursor, Limit
@@ -124,9 +125,9 @@ def create_app(node: Node) -> RequestLog:
     admission = Admission(node.identities, node.limits, proxies)
     cors = CORSConfig(
         allow_origins=origins,
-        allow_methods=["GET", "POST", "PUT", "DELETE"],
+        allow_methods=["GET", "HEAD", "POST", "PUT", "DELETE"],
         allow_headers=["authorization", "content-type", "idempotency-key", "last-event-id"],
-        expose_headers=["content-disposition", "date", "retry-after", "x-request-id"],
+        expose_headers=["content-disposition", "date", "kingas-behind-s", "retry-after", "x-request-id"],
         max_age=7200,
     )
     app = Litestar(
@@ -145,7 +146,9 @@ def create_app(node: Node) -> RequestLog:
         logging_config=None,
     )
     move = partial(make_move, node.partijas, node.identities, node.timekeeper)
-    return RequestLog(FastPath(app, admission, move, has_cors=bool(origins)), node.metrics, proxies)
+    return RequestLog(
+        FastPath(HeadAsGet(app), admission, move, has_cors=bool(origins)), node.metrics, proxies
+    )
 
 
 async def _before_request(request: Request[Any, Any, Any]) -> Response[None] | None:
@@ -154,6 +157,6 @@ async def _before_request(request: Request[Any, Any, Any]) -> Response[None] | N
         route = next(
             route for route in request.app.routes if route.path_format == request.scope["path_template"]
         )
-        return Response(None, status_code=204, headers={"allow": ", ".join(sorted(route.methods))})
+        return Response(None, status_code=204, headers=allow_header(list(route.methods)))
     await check_request(request)
     return None

@@ -13,6 +13,7 @@ from typing import Concatenate, Generic, ParamSpec, TypeVar, get_args
 from kingas_domain.club import decide as club_rules
 from kingas_domain.club.events import ClubRole
 from kingas_domain.club.state import Club
+from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.state import Dispute, Partija
 from kingas_server.callers import NOBODY, Caller
 from kingas_server.errors import Forbidden, Unauthenticated
@@ -20,6 +21,10 @@ from kingas_store.errors import NotFound
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+MOST_TIMES_SEATED = 10
+# A table holds 1,000 events before play, so this leaves a fifth of them to those who were invited.
+MOST_LEAVINGS_WITHOUT_INVITE = 400
 
 _ADMINS = frozenset({"admin"})
 _ARBITERS = _ADMINS | {"arbiter"}
@@ -294,6 +299,27 @@ def come_back(caller: Caller, state: Partija, seat: int) -> None:
 
 def may_end_at_once(caller: Caller) -> bool:
     return caller.role in _ADMINS
+
+
+def limit_changes_of_seat(caller: Caller, state: Partija, club: Club | None, invite: str | None) -> None:
+    """A table can hold only so many changes of seat, and strangers must not use them up.
+
+    This is no rule of the game: the verifier decides each stored event again, and older records have no such limit.
+    """
+    if (
+        state.status != "open"
+        or state.seat_of(caller.id) is not None
+        or caller.actor == state.terms.opened_by
+    ):
+        return
+    if state.leavers.count(caller.id) >= MOST_TIMES_SEATED:
+        raise WrongMoment(
+            "too_many", f"You have left this table {MOST_TIMES_SEATED} times, and cannot sit again."
+        )
+    if len(state.leavers) >= MOST_LEAVINGS_WITHOUT_INVITE and not _is_invited(caller, state, club, invite):
+        raise WrongMoment(
+            "too_many", "Seats have changed hands so often here that sitting now takes the invite."
+        )
 
 
 def _is_invited(caller: Caller, state: Partija, club: Club | None, invite: str | None) -> bool:

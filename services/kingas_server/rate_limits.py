@@ -35,6 +35,13 @@ class Buckets:
             emptiest = sorted(self._full_at.items(), key=lambda item: item[1])[MOST_BUCKETS // 2 :]
             self._full_at = dict(emptiest)
 
+    def allows(self, key: str) -> bool:
+        try:
+            self.take(key)
+        except Throttled:
+            return False
+        return True
+
 
 class RateLimits:
     def __init__(self, per_second: float) -> None:
@@ -42,6 +49,8 @@ class RateLimits:
         self.anonymous = Buckets(per_second / 5, max(4, per_second / 2))
         # For what costs far more than a move: a password's hash, a QR code, a download.
         self.account_work = Buckets(per_second / 100, 20)
+        # Apart from those, so that one device with a revoked token does not shut out its neighbours.
+        self.false_credentials = Buckets(per_second / 5, max(4, per_second / 2))
         self.signups = Buckets(per_second / 50, min(20, max(4, per_second / 2)))
 
 

@@ -1,6 +1,7 @@
 """Connections to Postgres on which nothing waits for ever."""
 
 import asyncio
+import logging
 import os
 import socket
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
@@ -12,6 +13,10 @@ from psycopg import AsyncConnection
 from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import AsyncConnectionPool
 
+from kingas_store.replication import AWAIT_STANDBY, STANDBY_IS_MISSING, NoStandby, says_unreplicated
+
+log = logging.getLogger("kingas.store")
+
 Params = Sequence[Any] | Mapping[str, Any]
 Rows = list[tuple[Any, ...]]
 
@@ -21,8 +26,6 @@ OUTAGES = (
     psycopg.InterfaceError,
     psycopg.errors.ReadOnlySqlTransaction,
     psycopg.errors.IdleInTransactionSessionTimeout,
-    psycopg.errors.UndefinedTable,
-    psycopg.errors.UndefinedFunction,
 )
 PATIENCE_S = 10.0
 POOL_SIZE = 10
@@ -40,11 +43,16 @@ _CONNECT = {
     "keepalives_count": 5,
 }
 # Statistics trail a table that grows by thousands of rows a second, and a plan kept from when it was
-# small would scan all of it. Hence no sequential scan where an index will do.
+# small would scan all of it. Hence no sequential scan where an index will do, and no bitmap scan, which
+# reads every match before a LIMIT applies. docs/architecture.md says how to write statements to suit.
+# Parameters hold seeds and invitations. Not every role may keep them out of the log of slow statements.
 # Postgres does not notice that a client has given up while it waits for a lock. Without the lock timeout, a
 # long lock would gather such sessions until no connection was left.
 _SESSION = """
     SET enable_seqscan = off;
+    SET enable_bitmapscan = off;
+    SET log_parameter_max_length_on_error = 0;
+    DO $$ BEGIN SET log_parameter_max_length = 0; EXCEPTION WHEN insufficient_privilege THEN END $$;
     SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = '5s';
     SET lock_timeout = '5s';
@@ -54,13 +62,24 @@ _SESSION = """
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
 """
 # For the connections whose one statement looks up each row of a batch by its key.
-BY_KEY_ONLY = """
-    SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
-    SET plan_cache_mode = force_generic_plan
+BY_KEY_ONLY = (
+    "SET enable_hashjoin = off; SET enable_mergejoin = off; SET plan_cache_mode = force_generic_plan"
+)
+_LOGS_PARAMETERS = """
+    SELECT current_setting('log_parameter_max_length') <> '0' AND (
+        current_setting('log_statement') IN ('mod', 'all')
+        OR current_setting('log_min_duration_statement') <> '-1'
+        OR current_setting('log_min_duration_sample') <> '-1'
+        OR current_setting('log_transaction_sample_rate') <> '0')
 """
 
 
 class Connection(AsyncConnection[tuple[Any, ...]]):
+    unreplicated = False
+
+    def take_notice(self, notice: psycopg.errors.Diagnostic) -> None:
+        self.unreplicated |= says_unreplicated(notice)
+
     async def fetch(self, query: str, params: Params = ()) -> Rows:
         cursor = await self.execute(query, params or None, binary=True)
         return await cursor.fetchall() if cursor.rownumber is not None else []
@@ -72,12 +91,18 @@ def connect_options(url: str) -> dict[str, Any]:
 
 @contextmanager
 def deadline(connection: Connection, seconds: float = PATIENCE_S) -> Iterator[None]:
-    """Break the connection if the block outlasts its time. Cancelling would wait for a frozen server."""
+    """Break the connection if the block outlasts its time. Cancelling would wait for a frozen server.
+
+    The block also fails if it committed something without the standby's confirmation.
+    """
     timer = asyncio.get_running_loop().call_later(seconds, _sever, connection)
     try:
         yield
     finally:
         timer.cancel()
+        unreplicated, connection.unreplicated = connection.unreplicated, False
+    if unreplicated:
+        raise NoStandby
 
 
 def _sever(connection: Connection) -> None:
@@ -85,18 +110,14 @@ def _sever(connection: Connection) -> None:
         copy.shutdown(socket.SHUT_RDWR)
 
 
-async def _configure(connection: Connection) -> None:
-    with deadline(connection):
-        await connection.execute(_SESSION)
-
-
 class Database:
     def __init__(self, url: str) -> None:
         self._options = connect_options(url)
+        self._standby_is_missing = self._warned_of_logging = False
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
             connection_class=Connection,
             kwargs=self._options,
-            configure=_configure,
+            configure=self._configure,
             min_size=2,
             max_size=POOL_SIZE,
             # The pool backs off without bound, which would outlast the outage.
@@ -120,16 +141,56 @@ class Database:
         """A connection of the caller's own, outside the pool."""
         connection = await Connection.connect(**self._options)
         try:
-            with deadline(connection):
-                await connection.execute(f"{_SESSION}; {settings}")
+            await self._configure(connection, settings)
         except BaseException:
             await connection.close()
             raise
         return connection
 
+    async def _configure(self, connection: Connection, settings: str = "") -> None:
+        connection.add_notice_handler(connection.take_notice)
+        with deadline(connection):
+            await connection.execute(f"{_SESSION}; {settings}")
+            # This may replace a connection whose commit is still waiting. Asking here bounds the number of those.
+            await self._look_for_standby(connection)
+            if not self._warned_of_logging and await connection.fetch(_LOGS_PARAMETERS) == [(True,)]:
+                self._warned_of_logging = True
+                log.warning("Postgres may log seeds and invitations. Set its log_parameter_max_length to 0")
+
+    async def _look_for_standby(self, connection: Connection) -> None:
+        [(missing,)] = await connection.fetch(STANDBY_IS_MISSING)
+        if missing and not self._standby_is_missing:
+            log.warning("No synchronous standby confirms commits, so writes are refused")
+        if self._standby_is_missing and not missing:
+            log.info("Writes are taken again")
+        self._standby_is_missing = missing
+
+    async def standby_is_missing(self) -> bool:
+        async with self._borrow(PROBE_S) as connection:
+            await self._look_for_standby(connection)
+        return self._standby_is_missing
+
+    async def require_standby(self, connection: Connection) -> None:
+        """Refuse a write that would only wait. It costs nothing unless the standby was missing when last sought."""
+        if self._standby_is_missing:
+            await self._look_for_standby(connection)
+            if self._standby_is_missing:
+                raise NoStandby
+
+    async def await_standby(self) -> None:
+        """Return once all that has been read so far is as durable as an acknowledged write."""
+        async with self.connection() as connection:
+            await connection.fetch(AWAIT_STANDBY)
+
     @asynccontextmanager
     async def connection(self, seconds: float = PATIENCE_S) -> AsyncIterator[Connection]:
-        """A pooled connection in autocommit, for at most so long."""
+        """A pooled connection to write with, in autocommit, for at most so long."""
+        async with self._borrow(seconds) as connection:
+            await self.require_standby(connection)
+            yield connection
+
+    @asynccontextmanager
+    async def _borrow(self, seconds: float) -> AsyncIterator[Connection]:
         connection = await self._pool.getconn(min(seconds, POOL_WAIT_S))
         try:
             with deadline(connection, seconds):
@@ -150,10 +211,10 @@ class Database:
         """Run a statement that is safe to repeat: it is tried again if its connection turns out to be dead."""
         began, used = asyncio.get_running_loop().time(), None
         try:
-            async with self.connection(seconds) as used:
+            async with self._borrow(seconds) as used:
                 return await used.fetch(query, params)
         except psycopg.OperationalError:
             if used is None or not used.closed or asyncio.get_running_loop().time() - began > 1:
                 raise
-        async with self.connection(seconds) as connection:
+        async with self._borrow(seconds) as connection:
             return await connection.fetch(query, params)

@@ -6,13 +6,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import MsgspecError
 from redis.asyncio import Redis
-from redis.exceptions import RedisError
 
 from kingas_domain.feed import PAGE, Append
 from kingas_store.database import Database
-from kingas_store.feed import HistoryChanged, StoredFeed, decode_appends, redis_key
+from kingas_store.feed import HEAD, HistoryChanged, StoredFeed, decode_appends, redis_key
 
 log = logging.getLogger("kingas.feed")
 
@@ -36,11 +34,13 @@ class FeedReader(StoredFeed):
         # Called when appends may have been passed over, or taken back by a restore.
         self.on_new_history: Callable[[], None] = lambda: None
 
+    @property
+    def position(self) -> int:
+        return self._position
+
     async def find_head(self) -> None:
         """Start from the newest append, unless this is still the history that we were reading."""
-        [(epoch, head)] = await self._database.read(
-            "SELECT feed_epoch(), coalesce(max(position), 0) FROM feed"
-        )
+        [(epoch, head)] = await self._database.read(f"SELECT feed_epoch(), {HEAD}")
         if epoch != self._epoch or head < self._position:
             self._epoch, self._position, self._recent = epoch, head, []
             self._wake()
@@ -71,7 +71,7 @@ class FeedReader(StoredFeed):
         try:
             streams: Any = await self._redis.xread({redis_key(self._epoch): self._position}, 16, SILENCE_MS)
             batches = [decode_appends(fields[b"appends"]) for _, entries in streams for _, fields in entries]
-        except (RedisError, OSError, MsgspecError, KeyError) as error:
+        except Exception as error:
             if self.redis_ok:
                 log.warning("Redis cannot be read, so the feed comes from Postgres", exc_info=error)
             self.redis_ok, self._retry_redis_at = False, time.monotonic() + REDIS_RETRY_S

@@ -30,9 +30,9 @@ class Log:
     async def stored(self, stream: str, after: int = 0, upto: int = 2**31 - 1) -> list[Stored]:
         rows = await self._database.read(
             """
-            SELECT seq, convert_to(envelope(hash, e.body), 'UTF8'), convert_to(s.body, 'UTF8')
-            FROM events e LEFT JOIN secrets s USING (stream, seq)
-            WHERE stream = %s AND seq > %s AND seq <= %s ORDER BY seq
+            SELECT seq, convert_to(envelope(hash, body), 'UTF8'),
+                (SELECT convert_to(s.body, 'UTF8') FROM secrets s WHERE s.stream = e.stream AND s.seq = e.seq)
+            FROM events e WHERE stream = %s AND seq > %s AND seq <= %s ORDER BY seq
             """,
             [stream, after, upto],
         )
@@ -42,9 +42,10 @@ class Log:
         """Events of any streams, given as (stream, seq)."""
         rows = await self._database.read(
             """
-            SELECT stream, seq, convert_to(envelope(hash, e.body), 'UTF8'), convert_to(s.body, 'UTF8')
-            FROM unnest(%s::text[], %s::int[]) AS wanted(stream, seq)
-                JOIN events e USING (stream, seq) LEFT JOIN secrets s USING (stream, seq)
+            SELECT stream, seq, convert_to(envelope(hash, body), 'UTF8'),
+                (SELECT convert_to(s.body, 'UTF8') FROM secrets s WHERE s.stream = w.stream AND s.seq = w.seq)
+            FROM unnest(%s::text[], %s::int[]) AS w(stream, seq),
+                LATERAL (SELECT hash, body FROM events e WHERE e.stream = w.stream AND e.seq = w.seq LIMIT 1) AS found
             """,
             [[stream for stream, _ in events], [seq for _, seq in events]],
         )
@@ -54,9 +55,9 @@ class Log:
         """The secrets of events given as (stream, seq), without those that were erased."""
         rows = await self._database.read(
             """
-            SELECT stream, seq, body
-            FROM secrets JOIN unnest(%s::text[], %s::int[]) AS e(stream, seq) USING (stream, seq)
+            SELECT stream, seq, (SELECT body FROM secrets s WHERE s.stream = e.stream AND s.seq = e.seq)
+            FROM unnest(%s::text[], %s::int[]) AS e(stream, seq)
             """,
             [[stream for stream, _ in events], [seq for _, seq in events]],
         )
-        return {(stream, seq): decode_secret(body) for stream, seq, body in rows}
+        return {(stream, seq): decode_secret(body) for stream, seq, body in rows if body is not None}

@@ -3,13 +3,13 @@
 import asyncio
 import logging
 from contextlib import suppress
+from zlib import crc32
 
 from redis.asyncio import Redis
-from redis.exceptions import RedisError
 
 from kingas_domain.feed import PAGE
 from kingas_store.database import BY_KEY_ONLY, Connection, Database, deadline
-from kingas_store.feed import APPENDS_JSON, HistoryChanged, redis_key
+from kingas_store.feed import APPENDS_JSON, HEAD, HistoryChanged, redis_key
 
 log = logging.getLogger("kingas.relay")
 
@@ -19,15 +19,19 @@ AT_LEAST_EVERY_S = 0.25
 KEPT_IN_REDIS = 20_000
 KEY_EXPIRES_S = 3600
 
+_SCHEMA = """
+    SELECT nspname::text FROM pg_namespace WHERE oid = (SELECT relnamespace FROM pg_class WHERE oid = 'feed'::regclass)
+"""
+# The ids are an array, and not a subquery to join: a join's plan would depend on the statistics of `outbox`.
 _PLACE = f"""
     WITH taken AS (
-        DELETE FROM outbox WHERE id IN (
+        DELETE FROM outbox WHERE id = ANY(ARRAY(
             SELECT id FROM outbox WHERE id > %(floor)s::bigint AND (SELECT feed_epoch()) = %(epoch)s
-            ORDER BY id LIMIT {PAGE})
+            ORDER BY id LIMIT {PAGE}))
         RETURNING *
     ), placed AS (
         INSERT INTO feed
-        SELECT (SELECT coalesce(max(position), 0) FROM feed) + row_number() OVER (ORDER BY id),
+        SELECT {HEAD} + row_number() OVER (ORDER BY id),
             stream, first_seq, last_seq
         FROM taken ORDER BY id
         RETURNING *
@@ -36,6 +40,11 @@ _PLACE = f"""
         pg_snapshot_xmin(pg_current_snapshot())::text::bigint, pg_current_xact_id_if_assigned()::text::bigint
     FROM placed
 """
+
+
+def _lock_for(schema: str) -> int:
+    """Advisory locks span the database, so each install has its own. That of `public` is release 0.1.0's."""
+    return _LOCK if schema == "public" else _LOCK << 24 ^ crc32(schema.encode())
 
 
 def _pause_s(appends: int) -> float:
@@ -89,12 +98,14 @@ class Relay:
 
     async def _follow(self, connection: Connection) -> None:
         """Wake the relay of another process after our commits, until its lock comes free."""
-        woken = False
+        with deadline(connection):
+            [(schema,)] = await connection.fetch(_SCHEMA)
+        lock, woken = _lock_for(schema), False
         while True:
             with deadline(connection):
                 [(locked, _)] = await connection.fetch(
                     "SELECT pg_try_advisory_lock(%s), CASE WHEN %s THEN pg_notify(%s, '')::text END",
-                    [_LOCK, woken, _CHANNEL],
+                    [lock, woken, _CHANNEL],
                 )
             if locked:
                 return
@@ -147,7 +158,7 @@ class Relay:
             pipeline.expire(key, KEY_EXPIRES_S)
             try:
                 await pipeline.execute()
-            except (RedisError, OSError) as error:
+            except Exception as error:
                 # A Redis that is full or read-only still answers readers, so only this can tell.
                 if not failing:
                     log.warning("A write to Redis failed, so readers fetch it from Postgres", exc_info=error)

@@ -97,6 +97,10 @@ class Streams(Generic[State, Command]):
             return self._once(key, lambda: self._execute(stream, plan, key, author))
         return self._execute(stream, plan, None, author)
 
+    async def confirm_repeat(self) -> None:
+        """Call this before acknowledging what was found to be stored already: it may not be replicated yet."""
+        await self._database.await_standby()
+
     async def due(self, at: Timestamp, *, but: Collection[str], limit: int) -> list[str]:
         """The streams on which the server should have acted by this time, longest overdue first."""
         rows = await self._database.read(
@@ -143,6 +147,7 @@ class Streams(Generic[State, Command]):
                     self.on_change(state)
                     return after
             elif not cached:
+                await self.confirm_repeat()
                 return before
             before, cached = await self.current(stream), None
         raise Unavailable(f"Too many commands are racing for this {aggregate.kind}. Send it again.")
@@ -160,6 +165,7 @@ class Streams(Generic[State, Command]):
                     if isinstance(error, KeyTaken):
                         raise Unavailable("The request could not be confirmed. Send it again.") from None
                     raise
+        await self.confirm_repeat()
         return await self.loader.as_of(*earlier)
 
     def _keep(self, stream: str, snapshot: Snapshot[State], replacing: Snapshot[State] | None) -> None:

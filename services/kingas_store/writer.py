@@ -12,9 +12,10 @@ from msgspec.json import encode
 
 from kingas_domain.proof.chain import Head, Sealed
 from kingas_domain.timestamps import Timestamp
-from kingas_store.database import BY_KEY_ONLY, OUTAGES, Connection, Database, deadline
+from kingas_store.database import BY_KEY_ONLY, Connection, Database, deadline
 from kingas_store.errors import Unavailable
 from kingas_store.idempotency import IdempotencyKey, KeyTaken
+from kingas_store.replication import NoStandby
 
 log = logging.getLogger("kingas.store")
 
@@ -22,6 +23,7 @@ MOST_IN_A_BATCH = 256
 
 # `json`, unlike `jsonb`, keeps the text of each body exactly as it was hashed. The relay relies on the
 # transaction having its id before it draws an outbox id, which the first WHERE sees to.
+# With a plain `s.id = b.stream`, a planner that believes `streams` to be small would walk all of its index.
 _APPEND = """
     WITH batch AS (
         SELECT * FROM json_to_recordset(%s::json) AS b(
@@ -30,7 +32,7 @@ _APPEND = """
         WHERE pg_current_xact_id() IS NOT NULL
     ), advanced AS (
         UPDATE streams s SET seq = b.last_seq, hash = b.hash, due_at = b.due_at
-        FROM batch b WHERE s.id = b.stream AND s.seq = b.seq AND s.hash = b.prev
+        FROM batch b WHERE s.id = ANY(ARRAY[b.stream]) AND s.seq = b.seq AND s.hash = b.prev
         RETURNING b.*
     ), created AS (
         INSERT INTO streams (id, kind, seq, hash, due_at, club)
@@ -154,6 +156,7 @@ class Writer:
         try:
             connection = await self._connect()
             with deadline(connection):
+                await self._database.require_standby(connection)
                 rows = await connection.fetch(_APPEND, [encode([waiting.row for waiting in batch]).decode()])
         except Exception as error:
             await self._recover(batch, error)
@@ -165,18 +168,21 @@ class Writer:
         self._on_commit(len(batch))
 
     async def _recover(self, batch: list[_Waiting], error: Exception) -> None:
-        outage = isinstance(error, OUTAGES) and not isinstance(error, psycopg.errors.DeadlockDetected)
+        outage = Database.is_outage(error) and not isinstance(error, psycopg.errors.DeadlockDetected)
         if not outage and len(batch) > 1:
             # Nothing was stored, and one bad command must not fail the others.
             for waiting in batch:
                 await self._commit([waiting])
             return
         taken = isinstance(error, psycopg.errors.UniqueViolation) and error.diag.table_name == "idempotency"
-        if outage:
+        # The database has logged a missing standby once, and the connection is sound.
+        refused = isinstance(error, NoStandby)
+        if outage and not refused:
             await self._disconnect()
+        if outage:
             # Those behind would only wait for the same answer.
             batch, self._queue = batch + self._queue, []
-        if not taken:
+        if not (taken or refused):
             log.log(logging.WARNING if outage else logging.ERROR, "An append failed", exc_info=error)
         for waiting in batch:
             if not waiting.outcome.done():

@@ -84,7 +84,9 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
         case e.SeatTaken():
             return replace(state, seats=put(state.seats, event.seat, event))
         case e.SeatLeft():
-            return replace(state, seats=put(state.seats, event.seat, None))
+            return replace(
+                state, seats=put(state.seats, event.seat, None), leavers=(*state.leavers, event.player)
+            )
         case e.PartijaStarted():
             return replace(state, status="playing", turn_began=at, moved_at=at)
         case e.ClockRestarted():

@@ -74,6 +74,8 @@ class Partija(Value, frozen=True):
     reserves_ms: tuple[int, ...]
     status: Status = "open"
     seats: tuple[SeatTaken | None, ...] = (None, None, None, None)
+    # Who left a seat before play, once for each time.
+    leavers: tuple[str | None, ...] = ()
     turn: int = 0
     turn_began: Timestamp = ""
     deal: Deal | None = None

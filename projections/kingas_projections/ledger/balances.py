@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from kingas_domain.money.ledger import Balance
 from kingas_domain.timestamps import Timestamp
-from kingas_projections.ledger.entries import around
+from kingas_projections.ledger.entries import ENTRY_NUMBERED, around
 from kingas_projections.ports import Reader
 
 _OWN = "account = b.account AND currency = b.currency"
-_IS_OLDER = """
-    (number <= %(surely)s OR (SELECT at FROM ledger_entries WHERE number = p.number) < %(before)s)
+_IS_OLDER = f"""
+    (number <= %(surely)s OR (SELECT at {ENTRY_NUMBERED.format("p.number")}) < %(before)s)
 """
 # The running balance of the last posting that is surely old enough, and then the few near the moment.
 _AT_A_DATE = f"""

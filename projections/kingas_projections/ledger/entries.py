@@ -14,19 +14,21 @@ _LAST_BEFORE = """
     ), 0)
 """
 _SKEW = "(SELECT skew_ms FROM ledger_entries ORDER BY number DESC LIMIT 1)"
-# OFFSET 0 keeps the planner to one look-up for each number.
-_ENTRIES = """
+# Another index ends in `number`. A range in order keeps the planner to the primary key, whatever its statistics.
+ENTRY_NUMBERED = "FROM ledger_entries WHERE number BETWEEN {0} AND {0} ORDER BY number"
+# OFFSET 0 keeps the planner to one look-up for each number, and ORDER BY place to the postings' primary key.
+_ENTRIES = f"""
     SELECT json_build_object(
         'number', number, 'at', at, 'kind', kind, 'partija', partija,
         'source', json_build_object('stream', stream, 'seq', seq, 'hash', source_hash),
         'currency', currency, 'postings', coalesce(postings, '[]'), 'hash', hash, 'reverses', reverses,
         'revision', revision, 'shuffle', shuffle, 'paid_on', paid_on, 'balances', coalesce(balances, '[]'))::text
-    FROM ({picked} ORDER BY number LIMIT %(limit)s) AS picked(wanted),
-        LATERAL (SELECT * FROM ledger_entries WHERE number = wanted OFFSET 0) AS entry,
+    FROM ({{picked}} ORDER BY number LIMIT %(limit)s) AS picked(wanted),
+        LATERAL (SELECT * {ENTRY_NUMBERED.format("wanted")} OFFSET 0) AS entry,
         LATERAL (
             SELECT json_agg(json_build_object('account', account, 'amount', amount) ORDER BY place) AS postings,
                 json_agg(balance ORDER BY place) AS balances
-            FROM ledger_postings WHERE number = wanted
+            FROM (SELECT * FROM ledger_postings WHERE number = wanted ORDER BY place) AS own
         ) AS posted
     ORDER BY wanted
 """
@@ -81,7 +83,7 @@ def _pick(selection: Selection) -> str:
                 "%(account)s = ANY(ARRAY(SELECT account FROM ledger_postings WHERE number = found.number))"
             )
     elif selection.account is not None:
-        table, at = "ledger_postings", "(SELECT at FROM ledger_entries WHERE number = found.number)"
+        table, at = "ledger_postings", f"(SELECT at {ENTRY_NUMBERED.format('found.number')})"
         conditions.append("account = %(account)s")
     if selection.since:
         conditions.append(f"{at} >= %(since)s")

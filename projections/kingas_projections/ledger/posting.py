@@ -47,10 +47,14 @@ async def _newest(connection: Connection, club: str | None) -> tuple[Any, ...]:
 
 
 async def _move_window(connection: Connection, partija: str, source: Source) -> None:
+    # Other indexes end in `number`. The order makes the primary key the best of them, whatever the statistics.
+    postings = table_of(source.club, "ledger_postings")
     statement = f"""
-        UPDATE {table_of(source.club, "ledger_postings")} SET contestable_until = %(until)s
-        WHERE number = ANY(ARRAY(SELECT number FROM ledger_entries WHERE partija = %(partija)s))
-            {"AND club = %(club)s" if source.club else ""}
+        UPDATE {postings} SET contestable_until = %(until)s WHERE ctid = ANY(ARRAY(
+            SELECT ctid FROM {postings}
+            WHERE number = ANY(ARRAY(SELECT number FROM ledger_entries WHERE partija = %(partija)s))
+                {"AND club = %(club)s" if source.club else ""}
+            ORDER BY number, place))
     """
     await connection.fetch(
         *in_book(source.club, statement, {"until": source.contestable_until, "partija": partija})

@@ -1,11 +1,11 @@
 """Payments, the ledger, and what an audit reads."""
 
 from datetime import date
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal
 
 from msgspec import Meta, Struct, field
 
-from kingas_client.wire.common import Names
+from kingas_client.wire.common import Names, Page, T
 from kingas_client.wire.inputs import ClubId, CurrencyCode, Input, Text, check_text
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.money.ledger import Balance, Entry
@@ -16,6 +16,15 @@ from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat
 
 Account = Annotated[str, Meta(min_length=1, max_length=64, description="A player's id, or `house`.")]
+
+
+class LedgerPage(Page[T], Generic[T], omit_defaults=True):
+    """Pass `next` as `after` to get the next page. It is null on the last.
+
+    `behind_s` is there only while the ledger is behind: what happened in the last so many seconds may be missing.
+    """
+
+    behind_s: int = 0
 
 
 class NewPayment(Input, frozen=True):

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
+from kingas_server.accounts.lookups import Lookups
 from kingas_server.accounts.tokens import digest_of
 from kingas_server.callers import Caller
-from kingas_server.errors import Unauthenticated
 from kingas_store.database import Database
 from kingas_store.now import now
 
@@ -16,10 +16,13 @@ WATCH_S = 0.5
 TRUSTED_FOR_S = 3.0
 MOST_CACHED = 100_000
 
+# The lateral look-ups have one plan, where that of a join would depend on the statistics.
 _CALLER = """
     SELECT owner, coalesce(k.role, 'player'), coalesce(k.name, p.name), coalesce(k.actor, owner), t.id, digest,
         as_timestamp(k.expires_at), coalesce(k.club, t.club)
-    FROM tokens t LEFT JOIN players p ON p.id = owner LEFT JOIN staff_keys k ON k.id = owner
+    FROM tokens t
+        LEFT JOIN LATERAL (SELECT * FROM players WHERE id = t.owner LIMIT 1) p ON true
+        LEFT JOIN LATERAL (SELECT * FROM staff_keys WHERE id = t.owner LIMIT 1) k ON true
     WHERE coalesce(k.name, p.name) IS NOT NULL AND
 """
 # The versions that followed a given one, for as far as each change was recorded.
@@ -55,6 +58,8 @@ class Identities:
         self._used: set[str] = set()
         self._version: tuple[Any, ...] = (None, None)
         self._trusted_until = 0.0
+        self._by_digest = Lookups(self._find_by_digest)
+        self._by_token_id = Lookups(self._find_by_token_id)
         self.on_forget: Callable[[], None] = lambda: None
 
     async def run(self) -> None:
@@ -102,7 +107,8 @@ class Identities:
             if digest == self._admin.token_digest:
                 return self._admin
             began = self._times_forgotten
-            if (caller := await self._find("digest = %s", digest)) is None:
+            if (caller := await self._by_digest.find(digest)) is None:
+                self._by_digest.missed()
                 return None
             if began == self._times_forgotten:
                 self._callers[digest] = caller
@@ -110,16 +116,25 @@ class Identities:
         self._used.add(caller.token_id)
         return _unless_expired(caller)
 
-    async def ticket_holder(self, ticket: str, partija: str) -> Caller:
+    async def ticket_holder(self, ticket: str, partija: str) -> Caller | None:
         token_id = ticket.partition(".")[0]
-        caller = self._admin if token_id == self._admin.token_id else await self._find("t.id = %s", token_id)
+        if not token_id.isalnum():
+            return None
+        caller = self._admin if token_id == self._admin.token_id else await self._by_token_id.find(token_id)
         if caller and hmac.compare_digest(ticket.encode(), ticket_for(caller, partija).encode()):
             return caller
-        raise Unauthenticated("The ticket is not for this stream, or its token has been revoked.")
+        self._by_token_id.missed()
+        return None
 
-    async def _find(self, condition: str, value: object) -> Caller | None:
+    async def _find_by_digest(self, digests: list[bytes]) -> dict[bytes, Caller]:
+        return {caller.token_digest: caller for caller in await self._find("digest = ANY(%s)", digests)}
+
+    async def _find_by_token_id(self, ids: list[str]) -> dict[str, Caller]:
+        return {caller.token_id: caller for caller in await self._find("t.id = ANY(%s)", ids)}
+
+    async def _find(self, condition: str, value: object) -> list[Caller]:
         rows = await self._database.read(_CALLER + condition, [value])
-        return _unless_expired(Caller(*rows[0])) if rows else None
+        return [caller for row in rows if (caller := _unless_expired(Caller(*row)))]
 
     async def revoked(self, token_ids: Collection[str]) -> set[str]:
         rows = await self._database.read("SELECT id FROM tokens WHERE id = ANY(%s)", [list(token_ids)])

@@ -5,7 +5,14 @@ from collections.abc import AsyncIterator, Sequence
 from msgspec import DecodeError
 from msgspec.structs import asdict, replace
 
-from kingas_client.wire.books import AccountBalance, Currency, EntryRuling, LedgerEntry, SuggestedTransfer
+from kingas_client.wire.books import (
+    AccountBalance,
+    Currency,
+    EntryRuling,
+    LedgerEntry,
+    LedgerPage,
+    SuggestedTransfer,
+)
 from kingas_client.wire.common import Page
 from kingas_domain.club.state import Club
 from kingas_domain.money.circles import circles
@@ -19,12 +26,12 @@ from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger import balances, entries
 from kingas_projections.ledger.entries import Selection
 from kingas_projections.ledger.scope import BookReader
-from kingas_projections.progress import caught_up
+from kingas_projections.progress import BEHIND_S, caught_up, seconds_behind
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.paging import BadCursor, Paging
-from kingas_store.database import Database
+from kingas_store.database import PATIENCE_S, Database
 from kingas_store.log import Log, Stored, decode_secret
 from kingas_store.now import now
 
@@ -37,10 +44,12 @@ def book_of(database: Database, club: Club | None) -> BookReader:
     return BookReader(database, club.id if club else None)
 
 
-async def let_ledger_catch_up(database: Database, cursor: str | None = None) -> None:
-    """Whoever has just paid or ruled expects to see it. A ledger that is far behind is served as it is."""
-    if cursor is None:
-        await caught_up(database, "ledger", within_s=CATCH_UP_S)
+async def let_ledger_catch_up(database: Database, cursor: str | None = None) -> int:
+    """Whoever has just paid or ruled expects to see it. Gives 0, or the seconds behind that the answer must state."""
+    if cursor is None and await caught_up(database, "ledger", within_s=CATCH_UP_S):
+        return 0
+    behind_s = (await seconds_behind(database, now(), PATIENCE_S)).get("ledger", 0)
+    return behind_s if cursor is None or behind_s > BEHIND_S else 0
 
 
 async def list_entries(
@@ -51,16 +60,15 @@ async def list_entries(
     club: Club | None,
     asked: Selection,
     paging: Paging,
-) -> Page[LedgerEntry]:
-    selection, after = await _select(database, caller, club, asked, paging)
+) -> LedgerPage[LedgerEntry]:
+    selection, after = _select(caller, club, asked, paging)
+    behind_s = await let_ledger_catch_up(database, paging.after)
     found = await entries.list_entries(
         book_of(database, club), selection, after=after, limit=paging.limit + 1
     )
     page, cursor = paging.split(found, lambda entry: entry.number)
-    return Page(
-        await _described(log, identities, page, with_balances=policy.may_read_all_accounts(caller, club)),
-        cursor,
-    )
+    shown = await _described(log, identities, page, with_balances=policy.may_read_all_accounts(caller, club))
+    return LedgerPage(shown, cursor, behind_s)
 
 
 async def export_entries(
@@ -73,7 +81,7 @@ async def export_entries(
     paging: Paging,
 ) -> AsyncIterator[list[LedgerEntry]]:
     """Up to the entry that is newest now, so that an export ends however fast the ledger grows."""
-    selection, after = await _select(database, caller, club, asked, paging)
+    selection, after = _select(caller, club, asked, paging)
     upto = (await entries.ledger_head(book_of(database, club))).seq
     while found := await entries.list_entries(
         book_of(database, club), selection, after=after, upto=upto, limit=EXPORT_PAGE
@@ -82,11 +90,8 @@ async def export_entries(
         after = found[-1].number
 
 
-async def _select(
-    database: Database, caller: Caller, club: Club | None, asked: Selection, paging: Paging
-) -> tuple[Selection, int]:
+def _select(caller: Caller, club: Club | None, asked: Selection, paging: Paging) -> tuple[Selection, int]:
     after, account = paging.number(), policy.read_account(caller, club, asked.account)
-    await let_ledger_catch_up(database, paging.after)
     return replace(asked, account=account), after
 
 
@@ -133,12 +138,12 @@ async def list_balances(
     *,
     player: str | None,
     before: Timestamp | None,
-) -> Page[AccountBalance]:
+) -> LedgerPage[AccountBalance]:
     account = policy.read_account(caller, club, player)
     after_account, colon, after_currency = (paging.after or "").rpartition(":")
     if paging.after is not None and not colon:
         raise BadCursor
-    await let_ledger_catch_up(database, paging.after)
+    behind_s = await let_ledger_catch_up(database, paging.after)
     found = await balances.list_balances(
         book_of(database, club),
         account=account,
@@ -149,14 +154,15 @@ async def list_balances(
     )
     page, cursor = paging.split(found, lambda balance: f"{balance.account}:{balance.currency}")
     names = await identities.names({balance.account for balance in page})
-    return Page([AccountBalance(**asdict(b), names={b.account: names[b.account]}) for b in page], cursor)
+    shown = [AccountBalance(**asdict(b), names={b.account: names[b.account]}) for b in page]
+    return LedgerPage(shown, cursor, behind_s)
 
 
 async def list_transfers(
     database: Database, identities: Identities, caller: Caller, club: Club | None, paging: Paging
-) -> Page[SuggestedTransfer]:
+) -> LedgerPage[SuggestedTransfer]:
     account, start = policy.read_account(caller, club, None), paging.number()
-    await let_ledger_catch_up(database, paging.after)
+    behind_s = await let_ledger_catch_up(database, paging.after)
     outstanding, upto = await balances.outstanding(book_of(database, club))
     links = await balances.links(book_of(database, club), upto)
     transfers = [
@@ -168,11 +174,11 @@ async def list_transfers(
     ]
     page, cursor = paging.split(transfers[start:], lambda _: start + paging.limit)
     names = await identities.names({party for transfer in page for party in transfer[:2]})
-    return Page([SuggestedTransfer(*t, {party: names[party] for party in t[:2]}) for t in page], cursor)
+    shown = [SuggestedTransfer(*t, {party: names[party] for party in t[:2]}) for t in page]
+    return LedgerPage(shown, cursor, behind_s)
 
 
 async def get_checkpoint(database: Database, signer: Signer, club: Club | None) -> Receipt:
-    await let_ledger_catch_up(database)
     return signer.receipt(
         ledger_stream(club.id if club else None), await entries.ledger_head(book_of(database, club)), now()
     )

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
-from kingas_client.wire.books import NewPayment, Payment, PaymentReversal
-from kingas_client.wire.common import Page
+from kingas_client.wire.books import LedgerPage, NewPayment, Payment, PaymentReversal
 from kingas_domain.club.decide import check_currency
 from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules
@@ -119,14 +118,15 @@ async def page_of_payments(
     club: Club | None,
     paging: Paging,
     player: str | None,
-) -> Page[Payment]:
+) -> LedgerPage[Payment]:
     selection = Selection(policy.read_account(caller, club, player), payments_only=True)
-    await let_ledger_catch_up(database, paging.after)
+    behind_s = await let_ledger_catch_up(database, paging.after)
     found = await list_entries(
         book_of(database, club), selection, after=paging.number(), limit=paging.limit + 1
     )
     page, cursor = paging.split(found, lambda entry: entry.number)
-    return Page(await _read(payments, log, identities, [entry.source.stream for entry in page]), cursor)
+    shown = await _read(payments, log, identities, [entry.source.stream for entry in page])
+    return LedgerPage(shown, cursor, behind_s)
 
 
 async def _read(payments: Payments, log: Log, identities: Identities, ids: Sequence[str]) -> list[Payment]:

@@ -46,7 +46,11 @@ class Admission(ASGIMiddleware):
                 place.close()
                 return send(message)
 
-            scope["user"] = await self.authenticate(scope, limited)
+            ticket = Request(scope).query_params.get("ticket") if handler.opt.get("tickets") else None
+            if ticket is None:
+                scope["user"] = await self.authenticate(scope, limited)
+            else:
+                scope["user"] = await self._redeem(scope, ticket)
             await next_app(scope, receive, sending)
 
     def enter(self, limited: bool = True) -> None:
@@ -65,10 +69,19 @@ class Admission(ASGIMiddleware):
             self._limits.callers.take(caller.id)
             return caller
         if limited:
-            self._limits.anonymous.take(address_of(scope, self._proxies))
+            buckets = self._limits.anonymous if authorization is None else self._limits.false_credentials
+            buckets.take(address_of(scope, self._proxies))
         if authorization is not None:
             raise Unauthenticated("The token is unknown or revoked. Send `Authorization: Bearer TOKEN`.")
         return NOBODY
+
+    async def _redeem(self, scope: Any, ticket: str) -> Caller:
+        """A ticket stands for its token, in the rate limits too."""
+        if caller := await self._identities.ticket_holder(ticket, scope["path_params"]["id"]):
+            self._limits.callers.take(caller.id)
+            return caller
+        self._limits.false_credentials.take(address_of(scope, self._proxies))
+        raise Unauthenticated("The ticket is not for this stream, or its token has been revoked.")
 
 
 def header(scope: Any, name: bytes) -> bytes | None:

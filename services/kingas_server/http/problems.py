@@ -11,12 +11,17 @@ from msgspec.json import encode
 from kingas_client.wire.common import Problem
 from kingas_domain.errors import AgainstTheRules, Refusal, UnknownEvent, WrongMoment
 from kingas_server.errors import Forbidden, Malformed, Throttled, TooLarge, Unauthenticated, WrongCredentials
+from kingas_server.http.head import allow_header
 from kingas_server.http.requests import brief, parameters_of
 from kingas_server.http.responses import RawResponse
-from kingas_store.database import OUTAGES
+from kingas_server.rate_limits import Buckets
+from kingas_store.database import Database
 from kingas_store.errors import NotFound, Unavailable
 
 log = logging.getLogger("kingas.http")
+
+# An outage fails every request alike, so each kind of cause is logged once in 10 s.
+_outage_lines = Buckets(0.1, 1)
 
 _STATUSES: dict[type[Refusal], int] = {
     Malformed: 400,
@@ -33,7 +38,9 @@ _STATUSES: dict[type[Refusal], int] = {
 
 
 def problem(error: Exception) -> RawResponse:
-    if isinstance(error, OUTAGES):
+    if Database.is_outage(error):
+        if _outage_lines.allows(type(error).__name__):
+            log.warning("The database failed a request", exc_info=error)
         error = Unavailable("The database is not answering. Send the request again.")
     if isinstance(error, UnknownEvent):
         log.error("A stream cannot be loaded", exc_info=error)
@@ -64,7 +71,8 @@ def handle_exception(request: Request[Any, Any, Any], error: Exception) -> Respo
         return problem(error).for_litestar()
     if error.status_code == 405:
         detail = f"This route does not take {request.method}."
-        return problem_response(405, "method_not_allowed", detail, error.headers).for_litestar()
+        allowed = allow_header((error.headers or {})["allow"].split(", "))
+        return problem_response(405, "method_not_allowed", detail, allowed).for_litestar()
     refusal: Refusal = Malformed(error.detail)
     if error.status_code == 404:
         refusal = NotFound("route")

@@ -6,6 +6,7 @@ import re
 import secrets
 import time
 from asyncio import CancelledError
+from collections import Counter
 from typing import Any
 
 from litestar.types import ASGIApp
@@ -15,12 +16,15 @@ from kingas_server.http.fast_path import MOVES
 from kingas_server.http.problems import problem
 from kingas_server.monitoring.logs import request_id
 from kingas_server.monitoring.metrics import Metrics
-from kingas_server.rate_limits import Networks, is_trusted
+from kingas_server.rate_limits import Buckets, Networks, is_trusted
 from kingas_store.errors import Unavailable
 
 log = logging.getLogger("kingas.http")
 
 SLOW_S = 1.0
+# Anyone can cause refusals without end, so each status has only so many lines.
+REFUSALS_A_SECOND = 5
+REFUSALS_IN_A_BURST = 100
 
 _REQUEST_ID = re.compile(rb"[\w-]{1,64}")
 
@@ -32,6 +36,8 @@ class RequestLog:
         self._proxies = proxies
         self._prefix = secrets.token_hex(4).encode()
         self._numbers = itertools.count(1)
+        self._refusal_lines = Buckets(REFUSALS_A_SECOND, REFUSALS_IN_A_BURST)
+        self._omitted = Counter[int]()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         began, answered = time.perf_counter(), False
@@ -67,9 +73,11 @@ class RequestLog:
         route = scope.get("path_template")
         if is_move := route == MOVES and status == 200:
             self._metrics.move_seconds.observe(seconds)
-        routine = status < 400 and seconds < SLOW_S and (is_move or scope["method"] == "GET")
+        routine = (
+            status < 400 and seconds < SLOW_S and (is_move or scope["method"] in ("GET", "HEAD", "OPTIONS"))
+        )
         level = logging.DEBUG if routine else logging.INFO
-        if log.isEnabledFor(level):
+        if log.isEnabledFor(level) and self._has_room(status):
             # The template and not the path, and never the query, which may hold a ticket or an invite.
             fields = {
                 "method": scope["method"],
@@ -77,4 +85,12 @@ class RequestLog:
                 "status": status,
                 "ms": round(1000 * seconds, 1),
             }
+            if omitted := self._omitted.pop(status, 0):
+                fields["omitted"] = omitted
             log.log(level, "request", extra={"fields": fields})
+
+    def _has_room(self, status: int) -> bool:
+        if status < 400 or log.isEnabledFor(logging.DEBUG) or self._refusal_lines.allows(str(status)):
+            return True
+        self._omitted[status] += 1
+        return False

@@ -1,5 +1,6 @@
 """Reading requests strictly. Litestar alone would take "3" for 3, and pass over an unknown query parameter."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -12,7 +13,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.params import ParameterKwarg, QueryParameter
 from litestar.typing import FieldDefinition
 from msgspec import DecodeError, ValidationError
-from msgspec.json import Decoder
+from msgspec.json import Decoder, decode, encode
 
 from kingas_client.wire.inputs import Input
 from kingas_server.errors import Malformed
@@ -51,7 +52,12 @@ async def check_request(request: Request[Any, Any, Any]) -> None:
 
 def parse_body(shape: Any, body: bytes) -> Any:
     try:
-        return _decoder(shape).decode(body or b"{}")
+        parsed = _decoder(shape).decode(body := body or b"{}")
+        # msgspec keeps the last of two members with one name, and so writes back fewer colons than it read.
+        # An escape could hide that. Only a suspect body is read again, by a parser that shows every member.
+        if b"\\" in body or encode(decode(body)).count(b":") != body.count(b":"):
+            json.loads(body, object_pairs_hook=_refuse_repeats)
+        return parsed
     except ValidationError as error:
         raise Malformed(brief(error)) from None
     except DecodeError as error:
@@ -63,6 +69,12 @@ def parse_body(shape: Any, body: bytes) -> Any:
         raise Malformed("The body is not UTF-8.") from None
     except RecursionError:
         raise Malformed("The body is nested too deeply.") from None
+
+
+def _refuse_repeats(members: list[tuple[str, Any]]) -> None:
+    for name, times in Counter(name for name, _ in members).items():
+        if times > 1:
+            raise Malformed(brief(f"The member `{name}` is given twice in one object."))
 
 
 def _check_query(query: bytes, known: set[str]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from litestar import Response
 
-from kingas_store.database import OUTAGES
+from kingas_store.database import Database
 
 log = logging.getLogger("kingas.http")
 
@@ -91,7 +91,7 @@ class Streamed(Response[Any]):
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
         except Exception as error:
             log.log(
-                logging.WARNING if isinstance(error, OUTAGES) else logging.ERROR,
+                logging.WARNING if Database.is_outage(error) else logging.ERROR,
                 "A stream broke",
                 exc_info=error,
             )

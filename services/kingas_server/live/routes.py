@@ -47,6 +47,7 @@ async def list_events(
 @get(
     "/v1/partijas/{id:str}/stream",
     guards=[Allow(policy.read_partija)],
+    tickets=True,
     media_type="text/event-stream",
     response_description=_STREAM,
     messages={"event": "Event", "view": "View"},
@@ -67,9 +68,8 @@ async def stream_events(
     ] = None,
 ) -> Response[str]:
     """Server-Sent Events: `event` for each event after `Last-Event-ID` or else `after`, and `view` once caught up."""
-    reader = caller if ticket is None else await identities.ticket_holder(ticket, id)
     cursor = after if last_event_id is None else last_event_id
-    chunks = follow(hub, partijas, log, identities, id, reader, cursor, reader.id or address)
+    chunks = follow(hub, partijas, log, identities, id, caller, cursor, caller.id or address)
     return await Streamed.start(chunks, "text/event-stream", {"x-accel-buffering": "no"})
 
 

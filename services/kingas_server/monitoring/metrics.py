@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
+from msgspec import Struct
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
@@ -25,6 +26,14 @@ _GAUGES = {
     "tasks": "Tasks on the event loops.",
     "cached_tables": "Folded partijas in the caches.",
 }
+
+
+class StoreReport(Struct, frozen=True):
+    """What Postgres says at the time of a scrape."""
+
+    projections: list[Progress]
+    behind_s: dict[str, int]
+    standby_missing: bool
 
 
 class Metrics:
@@ -51,20 +60,36 @@ class Metrics:
     def set(self, gauge: str, value: int) -> None:
         self._gauges[gauge].set(value)
 
-    def render(self, projections: list[Progress], *, postgres_up: bool, redis_up: bool) -> str:
-        """The Prometheus text format."""
+    def render(self, store: StoreReport | None, *, redis_up: bool) -> str:
+        """The Prometheus text format. `store` is None if Postgres did not answer."""
         lag = GaugeMetricFamily(
             "kingas_projection_lag", "Appends that a projection has yet to apply.", labels=["projection"]
         )
         stopped = GaugeMetricFamily(
             "kingas_projection_stopped", "1 if a projection cannot apply an event.", labels=["projection"]
         )
-        for progress in projections:
-            lag.add_metric([progress.projection], progress.lag)
-            stopped.add_metric([progress.projection], progress.stopped is not None)
-        postgres = GaugeMetricFamily("kingas_postgres_up", "1 if Postgres answers.", postgres_up)
+        behind = GaugeMetricFamily(
+            "kingas_behind_seconds", "The age of the first append that a reader lacks.", labels=["reader"]
+        )
+        standby = GaugeMetricFamily("kingas_standby_missing", "1 if no synchronous standby confirms commits.")
+        if store:
+            for progress in store.projections:
+                lag.add_metric([progress.projection], progress.lag)
+                stopped.add_metric([progress.projection], progress.stopped is not None)
+            for reader in ("feed", *(progress.projection for progress in store.projections)):
+                behind.add_metric([reader], store.behind_s.get(reader, 0))
+            standby.add_metric([], store.standby_missing)
+        postgres = GaugeMetricFamily("kingas_postgres_up", "1 if Postgres answers.", store is not None)
         redis = GaugeMetricFamily("kingas_redis_up", "1 if Redis answers.", redis_up)
-        families = [*map(_as_released, self._source.collect()), lag, stopped, postgres, redis]
+        families = [
+            *map(_as_released, self._source.collect()),
+            lag,
+            stopped,
+            behind,
+            standby,
+            postgres,
+            redis,
+        ]
         return generate_latest(SimpleNamespace(collect=lambda: families)).decode()
 
 

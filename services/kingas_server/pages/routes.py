@@ -4,7 +4,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from litestar import Request, Response, route
+from litestar import Request, Response, get
 from litestar.handlers import HTTPRouteHandler
 
 from kingas_store.errors import NotFound
@@ -55,7 +55,7 @@ def page_handler() -> HTTPRouteHandler:
     }
     files["/"] = files["/static/index.html"]
 
-    @route(["/", "/static/{file:path}"], http_method=["GET", "HEAD"])
+    @get(["/", "/static/{file:path}"])
     async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
         if (found := files.get(request.scope["path"])) is None:
             raise NotFound("file")

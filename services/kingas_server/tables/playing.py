@@ -45,6 +45,7 @@ async def _repeated(
     if made := move_at(await partijas.loader.history(partija), request.turn):
         (moved, head), current = made, await readable(partijas, caller, partija)
         if (moved.seat, moved.by, moved.move) == (current.state.seat_of(caller.id), "player", request.move):
+            await partijas.confirm_repeat()
             return MoveAnswer(
                 request.turn, head.seq, head.hash, True, await view_for(identities, caller, current)
             )

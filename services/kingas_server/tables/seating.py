@@ -88,6 +88,7 @@ async def take_seat(
     def plan(state: Partija, at: Timestamp) -> list[Command]:
         nonlocal was_seated
         policy.take_seat(caller, state, club, new.invite)
+        policy.limit_changes_of_seat(caller, state, club, new.invite)
         was_seated = state.seat_of(caller.id) is not None
         return [TakeSeat(caller.id, new.seat, new.entropy)]
 

@@ -52,7 +52,7 @@ def reconcile(
     PAYOUTS is a CSV file, or - for standard input, with the columns player and amount: major units, positive
     or a debit when paid to the player. Reads through the API at KINGAS_URL, with an auditor's key in
     KINGAS_TOKEN. Exits with 0 if everything matches, 1 if not, and 2 if the file cannot be read without
-    a guess.
+    a guess or the ledger is behind.
     """
     named = {column: header for column, header in headers.items() if header}
     with failing_as_json(as_json):

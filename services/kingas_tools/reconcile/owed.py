@@ -7,6 +7,7 @@ from typing import Any
 
 from kingas_bankfiles.text import plain, unaccented
 from kingas_client.client import Client
+from kingas_domain.errors import UserError
 
 
 class Owed:
@@ -38,7 +39,13 @@ class Owed:
         names = {
             b["account"]: b["names"][b["account"]] for b in client.items("/v1/ledger/balances", club=club)
         }
-        return cls(names, entries)
+        owed = cls(names, entries)
+        if client.behind_s:
+            raise UserError(
+                f"The ledger is {client.behind_s} s behind and may lack settlements, so nothing was compared. "
+                "Try again when the server's /health/ready says ok."
+            )
+        return owed
 
     def partijas_beginning(self, digits: str) -> list[str]:
         return self._partijas[bisect_left(self._partijas, digits) : bisect_left(self._partijas, digits + "~")]

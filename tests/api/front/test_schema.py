@@ -58,7 +58,7 @@ def test_each_path_allows_just_the_methods_that_are_described(server, document):
     for path, methods in document["paths"].items():
         for method in ("OPTIONS", "PATCH"):
             allowed = server.http.request(method, re.sub(r"\{\w+\}", "1", path)).headers["allow"]
-            assert set(allowed.lower().split(", ")) == {"options", *methods}
+            assert set(allowed.lower().split(", ")) == {"options", *methods, *["head"] * ("get" in methods)}
 
 
 def test_only_requests_refuse_unknown_members(document):

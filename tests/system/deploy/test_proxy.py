@@ -3,8 +3,10 @@
 import json
 
 import httpx
+import msgspec
 import pytest
 
+from kingas_client.wire.common import Problem
 from kingas_local.server import free_port
 from tests.support.waiting import eventually
 from tests.system.deploy.proxy import FILES, nginx, proxy_for
@@ -38,6 +40,33 @@ def test_with_no_node_a_client_is_told_to_retry(proxy, method):
 def test_a_huge_body_is_refused_as_a_node_would_refuse_it(proxy):
     answer = httpx.post(f"{proxy.url}/v1/players", content=b" " * 2**20)
     assert (answer.status_code, answer.json()["code"]) == (413, "too_large")
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "extras", "status"),
+    [
+        ("GET", "/static/index.html", {}, 503),
+        ("POST", "/v1/players", {"content": b" " * 2**20}, 413),
+        ("GET", "/v1/me?" + "x" * 40_000, {}, 431),
+        ("GET", "/v1/me", {"headers": {"Cookie": "x" * 40_000}}, 431),
+        ("GET", "/v1/%00", {}, 400),
+        ("TRACE", "/v1/me", {}, 405),
+    ],
+    ids=["no node", "body", "url", "header", "nul", "trace"],
+)
+def test_each_of_the_proxys_own_errors_is_a_whole_problem_that_any_origin_can_read(
+    proxy, method, path, extras, status
+):
+    answer = httpx.request(method, proxy.url + path, **extras)
+    assert msgspec.json.decode(answer.content, type=Problem).status == answer.status_code == status
+    assert answer.headers["content-type"] == "application/problem+json"
+    assert answer.headers["access-control-allow-origin"] == "*"
+    assert "Retry-After" in answer.headers["access-control-expose-headers"]
+    assert ("retry-after" in answer.headers) == (status == 503)
+
+
+def test_metrics_are_refused_with_a_whole_problem(proxy):
+    assert msgspec.json.decode(httpx.get(f"{proxy.url}/metrics").content, type=Problem).status == 404
 
 
 def test_a_request_that_fails_is_logged_without_its_ticket_or_invite(proxy):

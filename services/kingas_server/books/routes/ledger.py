@@ -9,6 +9,7 @@ from kingas_client.wire.books import (
     AccountBalance,
     Currency,
     LedgerEntry,
+    LedgerPage,
     LedgerSourcePage,
     PartijaAudit,
     SuggestedTransfer,
@@ -37,6 +38,11 @@ Locale = Annotated[
 ]
 
 
+def _behind_header(behind_s: int) -> dict[str, str]:
+    """For the answers that have no place for `behind_s`."""
+    return {"kingas-behind-s": str(behind_s)} if behind_s else {}
+
+
 @get("/v1/ledger/entries", guards=[Allow(policy.read_account)], exports=("text/csv", "text/plain"))
 async def list_ledger_entries(
     database: Injected[Database],
@@ -52,21 +58,25 @@ async def list_ledger_entries(
     format: FromQuery[Literal["json", "csv", "hledger"]] = "json",
     locale: Locale = "en",
     time_zone: TimeZone = None,
-) -> Response[Page[LedgerEntry]]:
-    """Oldest first. A player gets those that post to their account. `format` exports all that match."""
+) -> Response[LedgerPage[LedgerEntry]]:
+    """Oldest first. A player gets those that post to their account. `format` exports all that match.
+
+    An export from a ledger that is behind has the header `Kingas-Behind-S`, and `-incomplete` in its name.
+    """
     period = read_period(since, before, time_zone, club)
     selection = Selection(player, partija, period.since, period.before)
     if format == "json":
         return Response(await ledger.list_entries(database, log, identities, caller, club, selection, paging))
+    behind_s = await ledger.let_ledger_catch_up(database, paging.after)
+    # A saved file outlives its headers.
+    name, warning = period.file_stem + ("-incomplete" if behind_s else ""), _behind_header(behind_s)
     pages = ledger.export_entries(database, log, identities, caller, club, selection, paging)
     if format == "csv":
         return await Streamed.start(
-            as_csv(pages, locale, period.zone),
-            "text/csv; charset=utf-8",
-            attachment(f"{period.file_stem}.csv"),
+            as_csv(pages, locale, period.zone), "text/csv; charset=utf-8", attachment(f"{name}.csv") | warning
         )
     return await Streamed.start(
-        as_journal(pages, period.zone), "text/plain; charset=utf-8", attachment(f"{period.file_stem}.journal")
+        as_journal(pages, period.zone), "text/plain; charset=utf-8", attachment(f"{name}.journal") | warning
     )
 
 
@@ -80,7 +90,7 @@ async def list_balances(
     player: AccountInQuery = None,
     before: Moment = None,
     time_zone: TimeZone = None,
-) -> Page[AccountBalance]:
+) -> LedgerPage[AccountBalance]:
     """One for each account and currency that has a posting: now, or `before` a moment."""
     moment = read_period(None, before, time_zone, club).before
     return await ledger.list_balances(
@@ -95,7 +105,7 @@ async def list_transfers(
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
-) -> Page[SuggestedTransfer]:
+) -> LedgerPage[SuggestedTransfer]:
     """Few payments that would clear every balance. A player gets those that they would make or receive."""
     return await ledger.list_transfers(database, identities, caller, club, paging)
 
@@ -103,9 +113,13 @@ async def list_transfers(
 @get("/v1/ledger/checkpoint", guards=[Allow(policy.signed_in)])
 async def get_checkpoint(
     database: Injected[Database], signer: Injected[Signer], club: Injected[Club | None]
-) -> Receipt:
-    """A signed receipt for the ledger's newest entry. Keep it for `kingas audit --since`."""
-    return await ledger.get_checkpoint(database, signer, club)
+) -> Response[Receipt]:
+    """A signed receipt for the ledger's newest entry. Keep it for `kingas audit --since`.
+
+    The header `Kingas-Behind-S` says if the ledger is behind.
+    """
+    behind_s = await ledger.let_ledger_catch_up(database)
+    return Response(await ledger.get_checkpoint(database, signer, club), headers=_behind_header(behind_s))
 
 
 @get("/v1/currencies", guards=[Allow(policy.anyone)])

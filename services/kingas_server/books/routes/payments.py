@@ -3,8 +3,7 @@
 from litestar import get, post
 from litestar.params import FromPath, JSONBody
 
-from kingas_client.wire.books import NewPayment, NewReversal, Payment
-from kingas_client.wire.common import Page
+from kingas_client.wire.books import LedgerPage, NewPayment, NewReversal, Payment
 from kingas_domain.club.state import Club
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
@@ -48,7 +47,7 @@ async def list_payments(
     paging: Injected[Paging],
     club: Injected[Club | None],
     player: AccountInQuery = None,
-) -> Page[Payment]:
+) -> LedgerPage[Payment]:
     """Oldest first, reversed ones too. A player gets their own."""
     return await page_of_payments(database, payments, log, identities, caller, club, paging, player)
 

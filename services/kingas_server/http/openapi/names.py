@@ -63,7 +63,7 @@ _RENAMED = {
 
 def component_name(generated: str) -> str:
     """From the name that msgspec gives a class."""
-    if page := re.fullmatch(r"Page_(.+)_", generated):
+    if page := re.fullmatch(r"(?:Ledger)?Page_(.+)_", generated):
         return ("Event" if "Envelope_" in page[1] else component_name(page[1])) + "Page"
     if not generated.isalnum():
         raise TypeError(f"{generated} needs a name that no other class in the API has")

@@ -5,7 +5,7 @@ is there, and later releases may add more.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, get_origin
 
 from litestar.openapi.spec import Reference
 from litestar.openapi.spec import Schema as LitestarSchema
@@ -114,12 +114,12 @@ class StructSchemas(OpenAPISchemaPlugin):
 
     def _add(self, shape: Any) -> Schema:
         [schema], components = _generate([shape])
-        classes = {cls.__name__: cls for cls in _classes(inspect.type_info(shape))}
+        classes = {cls.__name__: get_origin(cls) or cls for cls in _classes(inspect.type_info(shape))}
         for name, component in components.items():
             if component_name(name) not in self.components:
                 styled = (
                     _as_request(component)
-                    if issubclass(cls := classes.get(name, Struct), Input)
+                    if issubclass(cls := classes.get(name.partition("_")[0], Struct), Input)
                     else _as_response(component, cls)
                 )
                 self.components[component_name(name)] = rewrite(styled, self._name_alias)

@@ -2,6 +2,7 @@
 
 import { packSprite } from "./cards/pack.js";
 import { Problem } from "./core/api.js";
+import { clearLedgerWarning } from "./core/behind.js";
 import { byId, fill, h } from "./core/dom.js";
 import { explain } from "./core/feedback.js";
 import { language, t } from "./core/language.js";
@@ -87,6 +88,7 @@ async function show() {
   const page = byId("page");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   drawHeader();
+  clearLedgerWarning();
   page.setAttribute("aria-busy", "true");
   /** @type {Child} */
   let drawn;

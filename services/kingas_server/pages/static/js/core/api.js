@@ -1,6 +1,7 @@
 // Calls to the public API. Every call the pages make is safe to repeat, so passing faults are retried.
 
 import { toHex } from "../check/bytes.js";
+import { warnOfLedger } from "./behind.js";
 import { signOut } from "./session.js";
 
 const ATTEMPTS = 5;
@@ -49,6 +50,8 @@ export async function send(caller, path, init) {
   // The header has whole seconds and may be a second old, so only a clear difference is believed.
   const difference = Date.parse(response.headers.get("Date") ?? "") + 1000 - Date.now();
   if (!Number.isNaN(difference)) skewMs = Math.abs(difference) > 2000 ? difference : 0;
+  const behind = Number(response.headers.get("Kingas-Behind-S"));
+  if (behind) warnOfLedger(behind);
   if (response.ok) return response;
   if (response.status === 401 && caller) signOut(caller);
   const body = await response.json().catch(() => ({}));
@@ -85,7 +88,11 @@ async function call(caller, method, path, body) {
 /** @param {Caller | null} caller */
 export function api(caller) {
   /** @template T @param {string} path @returns {Promise<T>} */
-  const get = async (path) => JSON.parse(await call(caller, "GET", path));
+  const get = async (path) => {
+    const answer = JSON.parse(await call(caller, "GET", path));
+    if (answer.behind_s) warnOfLedger(answer.behind_s);
+    return answer;
+  };
   return {
     get,
     /** @template T @param {string} path @param {object} body @returns {Promise<T>} */

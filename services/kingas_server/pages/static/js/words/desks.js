@@ -88,6 +88,10 @@ export const DESKS = {
   transfers: ["Payments that would clear today’s balances", "Mokėjimai, padengsiantys dabartinius likučius"],
   "transfers.none": ["Nobody owes anything.", "Niekas niekam neskolingas."],
   entries: ["Ledger entries", "Apskaitos įrašai"],
+  "ledger.behind": [
+    "The ledger is {seconds} s behind, so these figures may lack recent partijas and payments.",
+    "Apskaita vėluoja {seconds} s, todėl čia gali trūkti naujausių partijų ir mokėjimų.",
+  ],
   "ledger.empty": ["Nothing in the books.", "Įrašų nėra."],
   "kind.settlement": ["Settlement", "Atsiskaitymas"],
   "kind.reversal": ["Reversal", "Atšaukimas"],

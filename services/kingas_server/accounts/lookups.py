@@ -1,0 +1,56 @@
+"""Looking up credentials, so that a flood of false ones costs few queries and shuts no true one out.
+
+Only Postgres can tell the two apart. Refusing an address unasked would also refuse its honest callers.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Generic, TypeVar
+
+from kingas_server.rate_limits import Buckets
+from kingas_store.errors import Unavailable
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+GATHER_S = 0.05
+MISSES_IN_A_BURST = 50
+CALM_AFTER_S = 1.0
+MOST_QUERIES_AT_ONCE = 4
+MOST_GATHERED = 512
+
+
+class Lookups(Generic[K, V]):
+    """Each has a query of its own, until they are many or keep missing. Then they share one every `GATHER_S`."""
+
+    def __init__(self, find_all: Callable[[list[K]], Awaitable[Mapping[K, V]]]) -> None:
+        self._find_all = find_all
+        self._misses = Buckets(1 / GATHER_S / 2, MISSES_IN_A_BURST)
+        self._calm_at = 0.0
+        self._running = 0
+        self._gathered: list[K] = []
+        self._shared: asyncio.Task[Mapping[K, V]] | None = None
+
+    def missed(self) -> None:
+        if not self._misses.allows("all"):
+            self._calm_at = time.monotonic() + CALM_AFTER_S
+
+    async def find(self, key: K) -> V | None:
+        """The query always begins after the call, so it sees every revocation that came before."""
+        if self._running < MOST_QUERIES_AT_ONCE and time.monotonic() >= self._calm_at:
+            self._running += 1
+            try:
+                return (await self._find_all([key])).get(key)
+            finally:
+                self._running -= 1
+        if len(self._gathered) >= MOST_GATHERED:
+            raise Unavailable("The server is busy. Send the request again.", "overloaded")
+        self._gathered.append(key)
+        self._shared = self._shared or asyncio.create_task(self._find_gathered())
+        return (await asyncio.shield(self._shared)).get(key)
+
+    async def _find_gathered(self) -> Mapping[K, V]:
+        await asyncio.sleep(GATHER_S)
+        keys, self._gathered, self._shared = self._gathered, [], None
+        return await self._find_all(keys)

@@ -1,0 +1,102 @@
+"""No statement on the way of a move depends on the planner's statistics.
+
+A real node plays, and every plan that it causes is judged, so a new statement is covered without being listed.
+"""
+
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+
+from kingas_domain.feed import PAGE
+from kingas_migrations.apply import migrate
+from tests.api.front.streams import stream
+from tests.support.api import Partija, example_partija
+from tests.support.cases import EXAMPLE_MOVES
+from tests.support.server import Server
+from tests.support.stores import NOT_DURABLE, SharedStores, private_postgres
+from tests.support.timing import SHORT
+from tests.support.waiting import eventually
+from tests.system.store.plans import EXPLAINED, EXPLAINING, logged_plans, rows_touched, whole_scans
+
+_CLAIM = "UPDATE pg_class SET relpages = {}, reltuples = {} WHERE relnamespace = 'public'::regnamespace"
+# What ANALYZE leaves behind when it finds a table in such a state.
+STATISTICS = {
+    "never analysed": "SELECT",
+    "emptied, with pages left": _CLAIM.format(50, 0),
+    "one row": _CLAIM.format(1, 1),
+    "far more rows than now": _CLAIM.format(1, 1_000_000),
+}
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with private_postgres(**NOT_DURABLE | EXPLAINING, autovacuum="off") as running:
+        yield running
+
+
+@pytest.fixture
+def explained(postgres, stores):
+    @contextmanager
+    def node(*statements):
+        """Gives a node on a database prepared with the statements, and a list that gets its plans at the end."""
+        url, log, plans = SharedStores(postgres.url, "").new_database(), postgres.directory / "server.log", []
+        with psycopg.connect(url, autocommit=True) as connection:
+            migrate(connection)
+            for statement in statements:
+                connection.execute(statement)
+        start = log.stat().st_size
+        with Server(url + EXPLAINED, stores.redis_url, timeouts=SHORT) as server:
+            server.database_url = url
+            yield server, plans
+        plans += logged_plans(log.read_bytes()[start:].decode())
+
+    return node
+
+
+def play_and_pay(server):
+    partija = example_partija(server, moves=len(EXAMPLE_MOVES) - 8, clock={"move_s": 3600, "reserve_s": 0})
+    player = partija.players[0]
+    with stream(player, partija) as messages:
+        next(messages)
+        partija.play_moves(EXAMPLE_MOVES[-8:])
+    ticket = player.post(f"{partija.path}/tickets")["ticket"]
+    with server.http.stream("GET", f"{partija.path}/stream", params={"ticket": ticket}) as answer:
+        assert answer.status_code == 200
+    server.caught_up()
+    dispute = player.post(f"{partija.path}/disputes", {"deal": 1, "reason": "A revoke"})
+    server.caught_up()
+    server.admin.post(f"/v1/disputes/{dispute['id']}/ruling", {"outcome": "void", "reason": "It was"})
+    payment = {"from": player.id, "to": "house", "amount": 5, "currency": "EUR"}
+    for _ in range(2):
+        server.admin.post("/v1/payments", payment, key="once")
+    assert len(server.admin.items("/v1/ledger/entries")) == 4
+    Partija(server, bots=3).play(lambda view: view["turn"] > 8)
+    server.caught_up()
+    assert server.anonymous.get("/health/ready")["status"] == "ok"
+
+
+@pytest.mark.parametrize("statistics", STATISTICS)
+def test_every_statement_finds_its_rows_by_key(explained, statistics):
+    with explained(STATISTICS[statistics]) as (server, plans):
+        play_and_pay(server)
+    texts = " ".join(plan["Query Text"] for plan in plans)
+    for part in (
+        "UPDATE streams",
+        "DELETE FROM outbox",
+        "FROM tokens",
+        "UPDATE ledger_postings",
+        "idempotency",
+    ):
+        assert part in texts
+    found = whole_scans(server, plans)
+    assert not found, "\n".join(found)
+
+
+def test_the_relay_works_off_a_backlog_in_an_outbox_that_was_analysed_while_empty(explained):
+    fill = "INSERT INTO outbox (stream, first_seq, last_seq) SELECT 'none', 1, 1 FROM generate_series(1, {})"
+    quiet_day = [fill.format(5000), "DELETE FROM outbox", "VACUUM ANALYZE outbox"]
+    with explained(*quiet_day, fill.format(2 * PAGE)) as (server, plans):
+        eventually(lambda: server.sql("SELECT count(*) FROM feed") == [(2 * PAGE,)])
+    runs = [rows_touched(plan) for plan in plans if "DELETE FROM outbox" in plan["Query Text"]]
+    assert PAGE < max(runs) < 20 * PAGE
