@@ -114,7 +114,7 @@ class StructSchemas(OpenAPISchemaPlugin):
 
     def _add(self, shape: Any) -> Schema:
         [schema], components = _generate([shape])
-        classes = {cls.__name__: get_origin(cls) or cls for cls in _classes(inspect.type_info(shape))}
+        classes = {cls.__name__: cls for cls in _classes(inspect.type_info(shape))}
         for name, component in components.items():
             if component_name(name) not in self.components:
                 styled = (
@@ -189,8 +189,8 @@ def _without(schema: Schema, *keywords: str) -> Schema:
 
 def _classes(info: object) -> Iterator[type[Struct]]:
     """The classes within a type."""
-    if isinstance(info, inspect.StructType) and isinstance(info.cls, type):
-        yield info.cls
+    if isinstance(info, inspect.StructType):
+        yield get_origin(info.cls) or info.cls
     if isinstance(info, inspect.Type | inspect.Field | tuple):
         for part in info if isinstance(info, tuple) else astuple(info):
             yield from _classes(part)
