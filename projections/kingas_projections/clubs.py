@@ -6,6 +6,8 @@ from msgspec import Struct, field
 
 from kingas_domain.club.decide import CLUB
 from kingas_domain.club.events import ClubCreated, MemberJoined, MemberLeft
+from kingas_domain.club.sheet.decide import SHEET
+from kingas_domain.club.sheet.events import SheetEntered
 from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.timestamps import Timestamp
@@ -35,7 +37,7 @@ class PlayedInClub(Struct):
 _RESULTS = Documents(
     "club_results", PlayedInClub, lambda it: {"club": it.club, "at": it.at if it.counts else None}
 )
-_Event = e.TableEvent | ClubCreated | MemberJoined | MemberLeft
+_Event = e.TableEvent | ClubCreated | MemberJoined | MemberLeft | SheetEntered
 
 
 async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
@@ -53,6 +55,15 @@ async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
             case e.PartijaOpened():
                 # If the table is a club's, the very next event says so.
                 shuffled = data.shuffle == "committed"
+            case SheetEntered():
+                results[event.stream] = PlayedInClub(
+                    event.stream,
+                    data.club,
+                    shuffled=True,
+                    paper=True,
+                    players=[*data.players],
+                    at=data.played_at,
+                )
             case e.ClubAssigned():
                 results[event.stream] = PlayedInClub(event.stream, data.club, shuffled)
             case _ if event.stream in results:
@@ -90,7 +101,7 @@ def _mark(played: PlayedInClub, event: e.TableEvent, at: Timestamp) -> None:
             assert_never(event)
 
 
-CLUBS = Projection("clubs", ("club_members", "club_results"), (CLUB, PARTIJA), _Event, _apply)
+CLUBS = Projection("clubs", ("club_members", "club_results"), (CLUB, PARTIJA, SHEET), _Event, _apply)
 
 
 async def clubs_of(database: Database, player: str) -> list[str]:

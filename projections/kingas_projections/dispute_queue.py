@@ -5,6 +5,7 @@ from typing import assert_never
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kingas_domain.club.sheet.decide import SHEET
 from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.partija.events import DisputeOpened, DisputeRuled
 from kingas_domain.partija.state import Dispute, DisputeStatus
@@ -48,7 +49,7 @@ async def _apply(connection: Connection, events: list[Placed[DisputeOpened | Dis
     await _QUEUE.save(connection, queue)
 
 
-DISPUTES = Projection("disputes", ("dispute_queue",), (PARTIJA,), DisputeOpened | DisputeRuled, _apply)
+DISPUTES = Projection("disputes", ("dispute_queue",), (PARTIJA, SHEET), DisputeOpened | DisputeRuled, _apply)
 
 
 async def list_disputes(
@@ -67,7 +68,12 @@ async def list_disputes(
         "club = %s": club,
         "partija = %s": partija,
         "status = %s": status,
-        "partija IN (SELECT id FROM scoreboard_members WHERE member = %s)": member,
+        """EXISTS (
+            SELECT FROM (
+                SELECT member FROM scoreboard_members WHERE id = partija
+                UNION ALL SELECT unnest(players) FROM sheets WHERE id = partija
+            ) AS members WHERE member = %s)""": member if club else None,
+        "partija IN (SELECT id FROM scoreboard_members WHERE member = %s)": None if club else member,
     }
     given = {condition: value for condition, value in filters.items() if value is not None}
     where = " AND ".join([*given, "true" if club else "club IS NULL"])

@@ -6,7 +6,9 @@ from kingas_projections.leaderboard import LEADERBOARD
 from kingas_projections.ledger.posting import LEDGER
 from kingas_projections.ratings import RATINGS
 from kingas_projections.scoreboard import SCOREBOARD
+from kingas_projections.sheets import SHEETS
 
 PROJECTIONS = {
-    projection.name: projection for projection in (SCOREBOARD, LEADERBOARD, RATINGS, DISPUTES, LEDGER, CLUBS)
+    projection.name: projection
+    for projection in (SCOREBOARD, LEADERBOARD, RATINGS, DISPUTES, LEDGER, CLUBS, SHEETS)
 }

@@ -31,6 +31,7 @@ from kingas_server.node import Node
 from kingas_server.operations import routes as operations
 from kingas_server.pages.routes import page_handler
 from kingas_server.paging import Paging
+from kingas_server.sheets import routes as sheets
 from kingas_server.tables.playing import make_move
 from kingas_server.tables.routes import leaving, playing, records, replay, scoreboards, seating
 
@@ -47,6 +48,7 @@ API = {
     "disputes": disputes.HANDLERS,
     "money": [*ledger.HANDLERS, *payments.HANDLERS],
     "clubs": [*clubs.HANDLERS, *members.HANDLERS],
+    "sheets": sheets.HANDLERS,
     "keys": keys.HANDLERS,
     "operations": operations.HANDLERS,
 }
@@ -67,6 +69,7 @@ _PARTS = (
     "personal_data",
     "public_url",
     "relying_party",
+    "sheets",
     "signer",
     "timekeeper",
 )

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from kingas_domain.club.decide import CLUB
+from kingas_domain.club.sheet.decide import SHEET
 from kingas_domain.money.payments import PAYMENT
 from kingas_domain.proof.receipt import Signer
 from kingas_projections.registry import PROJECTIONS
@@ -57,6 +58,7 @@ class Node:
         self.log = Log(self.database)
         self.clubs = Streams(CLUB, self.database, self.writer)
         self.partijas = Partijas(self.database, self.writer, self.clubs)
+        self.sheets = Streams(SHEET, self.database, self.writer)
         self.payments = Streams(PAYMENT, self.database, self.writer)
         self.personal_data = personal_data(
             self.database, self.log, self.identities, self.payments, self.clubs

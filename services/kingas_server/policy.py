@@ -12,6 +12,7 @@ from typing import Concatenate, Generic, ParamSpec, TypeVar, get_args
 
 from kingas_domain.club import decide as club_rules
 from kingas_domain.club.events import ClubRole
+from kingas_domain.club.sheet.state import Sheet
 from kingas_domain.club.state import Club
 from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.state import Dispute, Partija
@@ -337,7 +338,11 @@ def _is_invited(caller: Caller, state: Partija, club: Club | None, invite: str |
 @_open_to(_ARBITERS | {"player"})
 def open_dispute(caller: Caller, state: Partija, club: Club | None) -> None:
     read_partija(caller, state, club=club)
-    if "arbiter" not in roles_in(caller, club) and state.seat_of(caller.id) is None:
+    _require_seat_or_arbiter(caller, state.players, club)
+
+
+def _require_seat_or_arbiter(caller: Caller, seated: list[str], club: Club | None) -> None:
+    if "arbiter" not in roles_in(caller, club) and caller.id not in seated:
         raise Forbidden("Only a seat or an arbiter may dispute a deal.", "not_seated")
 
 
@@ -345,7 +350,11 @@ def open_dispute(caller: Caller, state: Partija, club: Club | None) -> None:
 @_open_to(_ARBITERS | {"player"})
 def rule_on_dispute(caller: Caller, state: Partija, club: Club | None) -> None:
     read_partija(caller, state, club=club)
-    if state.seat_of(caller.id) is not None:
+    _require_impartial_arbiter(caller, state.players, club)
+
+
+def _require_impartial_arbiter(caller: Caller, seated: list[str], club: Club | None) -> None:
+    if caller.id in seated:
         raise Forbidden("Nobody may rule on a partija in which they sat.")
     require_role(caller, club, "arbiter")
 
@@ -354,6 +363,70 @@ def may_read_reason(caller: Caller, dispute: Dispute, club: Club | None, seated:
     """Until the ruling, a reason could be a way to tell another seat about one's cards."""
     is_officer = bool(roles_in(caller, club)) and caller.id not in seated
     return dispute.ruled is not None or is_officer or caller.id == dispute.opened.opened_by
+
+
+# Paper sheets
+
+
+@_also_confined
+@_open_to(_ADMINS | {"player"})
+def enter_sheet(caller: Caller, club: Club) -> None:
+    see_club(caller, club)
+    _require_active(caller, club)
+
+
+@_also_confined
+@_open_to(_ANYONE)
+def read_sheet(caller: Caller, sheet: Sheet, club: Club) -> None:
+    """A sheet holds no cards, and lay open on the table, so every member may read it."""
+    if not may_see_club(caller, club):
+        raise NotFound("sheet")
+
+
+@_also_confined
+@_open_to(_ADMINS | {"player"})
+def confirm_sheet(caller: Caller, sheet: Sheet, club: Club, player: str) -> None:
+    read_sheet(caller, sheet, club)
+    if player != caller.id:
+        require_role(caller, club, "treasurer")
+    elif player not in sheet.players:
+        raise Forbidden("You did not play in this partija. A treasurer names the `player`.", "not_seated")
+
+
+@_also_confined
+@_open_to(_ARBITERS | {"player"})
+def amend_sheet(caller: Caller, sheet: Sheet, club: Club, *, is_void: bool) -> bool:
+    """Whether the caller's word is binding, so that the players need not agree."""
+    read_sheet(caller, sheet, club)
+    roles, is_seated = roles_in(caller, club), caller.id in sheet.players
+    if "arbiter" in roles and not is_seated:
+        return True
+    if "treasurer" in roles or caller.id == sheet.terms.entered_by:
+        return False
+    if not is_seated:
+        raise Forbidden(
+            "Only a sheet's players, its author, a treasurer or an arbiter may change it.", "not_seated"
+        )
+    # A loser could otherwise do away with a sheet before it is booked.
+    if is_void and sheet.status == "pending":
+        raise Forbidden(
+            "Only its author, a treasurer or an arbiter may void a pending sheet. You can dispute it."
+        )
+    return False
+
+
+@_also_confined
+@_open_to(_ARBITERS | {"player"})
+def dispute_sheet(caller: Caller, sheet: Sheet, club: Club) -> None:
+    read_sheet(caller, sheet, club)
+    _require_seat_or_arbiter(caller, sheet.players, club)
+
+
+@_also_confined
+@_open_to(_ARBITERS | {"player"})
+def rule_on_sheet(caller: Caller, sheet: Sheet, club: Club) -> None:
+    read_sheet(caller, sheet, club)
+    _require_impartial_arbiter(caller, sheet.players, club)
 
 
 # Money

@@ -2,6 +2,22 @@
 
 from tests.support.api import EURO_CENT, Partija, example_partija
 
+# The scores of the worked example.
+EXAMPLE_ROWS = [
+    [-2, -3, -2, -1],
+    [0, -6, -6, -4],
+    [0, 0, -14, -2],
+    [-2, -2, -2, -2],
+    [0, -4, 0, -4],
+    [-8, 0, 0, 0],
+    [-3, -7, 0, -6],
+    [-8, 0, 0, 0],
+    [9, 6, 0, 9],
+    [3, 6, 12, 3],
+    [15, 0, 3, 6],
+    [12, 0, 6, 6],
+]
+
 
 class Club:
     """Its `members` begin with the `owner`. `roles` go to members by name."""
@@ -29,6 +45,22 @@ class Club:
         """A whole shuffled partija at a cent a point."""
         terms = {"club": self.id, "stake": EURO_CENT} | terms
         return Partija(self.server, players or self.members[:4], **terms).seed_play(seed=seed)
+
+    def sheet_body(self, **more):
+        """The worked example on paper, at a cent a point."""
+        body = {
+            "players": [member.id for member in self.members[:4]],
+            "per_point": 1,
+            "played_on": "2026-01-05",
+        }
+        return body | ({} if "totals" in more else {"scores": EXAMPLE_ROWS}) | more
+
+    def sheet(self, *, confirmed=True, **more):
+        """Entered by the owner. Gives its path."""
+        path = "/v1/sheets/" + self.owner.post(f"{self.path}/sheets", self.sheet_body(**more))["id"]
+        for member in self.members[1:4] if confirmed else ():
+            member.post(f"{path}/confirmations")
+        return path
 
     def pay(self, payer, payee, amount, **more):
         accounts = {"from": getattr(payer, "id", payer), "to": getattr(payee, "id", payee)}

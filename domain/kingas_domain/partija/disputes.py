@@ -1,5 +1,6 @@
 """Disputes and rulings. A ruling overwrites nothing: after the end it makes a new settlement."""
 
+from kingas_domain.club.sheet.state import Sheet
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Secret
 from kingas_domain.money.settlement import settle
@@ -7,9 +8,12 @@ from kingas_domain.partija.commands import OpenDispute, Rule
 from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaVoided
 from kingas_domain.partija.state import Dispute, Partija, PartijaDecision
 from kingas_domain.terms import DEALS
+from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import ZEROS
 
 MOST_DISPUTES = 1000
+
+Disputable = Partija | Sheet
 
 
 def partija_of(dispute: str) -> str:
@@ -17,13 +21,15 @@ def partija_of(dispute: str) -> str:
     return dispute.partition("-")[0]
 
 
-def find_dispute(state: Partija, dispute: str) -> Dispute | None:
+def find_dispute(state: Disputable, dispute: str) -> Dispute | None:
     return next((found for found in state.disputes if found.opened.dispute == dispute), None)
 
 
-def scores_before(state: Partija, adjustment: Dispute) -> tuple[int, ...]:
+def scores_before(state: Disputable, adjustment: Dispute) -> tuple[int, ...]:
     """The deal's scores as they stood when an adjustment was made."""
     deal = adjustment.opened.deal
+    if isinstance(state, Sheet):
+        return next(it for it in state.changes if it.seq == adjustment.ruled_seq).before[deal - 1]
     for earlier in reversed(_in_order_ruled(state)):
         ruled = earlier.ruled
         if earlier.ruled_seq < adjustment.ruled_seq and ruled and ruled.deal == deal and ruled.scores:
@@ -31,7 +37,7 @@ def scores_before(state: Partija, adjustment: Dispute) -> tuple[int, ...]:
     return state.played[deal - 1].scored.scores
 
 
-def replaced_by(state: Partija, adjustment: Dispute) -> str | None:
+def replaced_by(state: Disputable, adjustment: Dispute) -> str | None:
     """The dispute whose ruling next adjusted the same deal, or voided the partija."""
     for later in _in_order_ruled(state):
         ruled = later.ruled
@@ -42,13 +48,13 @@ def replaced_by(state: Partija, adjustment: Dispute) -> str | None:
     return None
 
 
-def _in_order_ruled(state: Partija) -> list[Dispute]:
+def _in_order_ruled(state: Disputable) -> list[Dispute]:
     return sorted(state.disputes, key=lambda dispute: dispute.ruled_seq)
 
 
-def amount_changes(before: Partija, after: Partija) -> tuple[int, ...]:
+def amount_changes(before: Disputable, after: Disputable) -> tuple[int, ...]:
     """What each seat gains by a ruling. An adjustment during play gains that much at the settlement."""
-    if after.status == "playing":
+    if after.status in ("playing", "pending"):
         old, new = (settle(1, state.totals, state.terms.stake, "").amounts for state in (before, after))
     else:
         old, new = (state.settled.amounts if state.settled else ZEROS for state in (before, after))
@@ -58,9 +64,9 @@ def amount_changes(before: Partija, after: Partija) -> tuple[int, ...]:
 def open_dispute(decision: PartijaDecision, command: OpenDispute) -> None:
     state, number = decision.state, command.deal
     by_seat = state.seat_of(command.opened_by) is not None
-    _require_not_void(state)
-    if by_seat and state.settled and decision.at > state.settled.contestable_until:
-        raise WrongMoment("window_closed", f"Disputes closed at {state.settled.contestable_until}.")
+    require_not_void(state)
+    if by_seat:
+        check_seat_may_dispute(state, command, decision.at)
     if number <= len(state.played):
         first, last = state.played[number - 1].first_turn, state.played[number - 1].end_turn - 1
         # The last frame has no move, and belongs to the last deal.
@@ -72,15 +78,6 @@ def open_dispute(decision: PartijaDecision, command: OpenDispute) -> None:
         raise _not_scored(number)
     if command.turn is not None and not first <= command.turn <= last:
         raise AgainstTheRules("turn_not_in_deal", f"Deal {number} runs from turn {first} to turn {last}.")
-    if by_seat:
-        for earlier in state.disputes:
-            if not earlier.ruled and (earlier.opened.opened_by, earlier.opened.deal) == (
-                command.opened_by,
-                number,
-            ):
-                raise WrongMoment(
-                    "already_open", f"Your dispute {earlier.opened.dispute} of this deal is open."
-                )
     # Seats stop at half, so that they cannot leave the arbiter without a dispute to rule on.
     if len(state.disputes) >= (MOST_DISPUTES // 2 if by_seat else MOST_DISPUTES):
         raise WrongMoment("too_many", "This partija has had as many disputes as it can hold.")
@@ -92,18 +89,7 @@ def open_dispute(decision: PartijaDecision, command: OpenDispute) -> None:
 
 def rule(decision: PartijaDecision, command: Rule) -> None:
     state, scores = decision.state, command.scores
-    dispute = find_dispute(state, command.dispute)
-    if dispute is None:
-        raise WrongMoment("no_such_dispute", "That dispute has not been opened.")
-    if dispute.ruled:
-        raise WrongMoment("already_ruled", f"The dispute has been ruled on: {dispute.ruled.outcome}.")
-    if state.seat_of(command.ruled_by) is not None:
-        raise AgainstTheRules("not_an_arbiter", "A seat cannot rule on its own partija.")
-    if (command.outcome == "adjusted") != (scores is not None) or any(abs(s) > 100 for s in scores or ()):
-        raise AgainstTheRules("bad_scores", "An adjustment, and only that, takes four scores of -100 to 100.")
-    number = dispute.opened.deal
-    if command.outcome != "dismissed":
-        _require_not_void(state)
+    number = check_ruling(state, command).opened.deal
     if command.outcome == "adjusted" and number > len(state.played):
         raise _not_scored(number)
 
@@ -122,8 +108,33 @@ def _not_scored(number: int) -> WrongMoment:
     return WrongMoment("not_scored", f"Deal {number} has not been scored.")
 
 
-def _require_not_void(state: Partija) -> None:
+def require_not_void(state: Disputable) -> None:
     if state.status == "void":
         raise WrongMoment(
             "already_void", "The partija is void: its remaining disputes can only be dismissed."
         )
+
+
+def check_seat_may_dispute(state: Disputable, command: OpenDispute, at: Timestamp) -> None:
+    if state.settled and at > state.settled.contestable_until:
+        raise WrongMoment("window_closed", f"Disputes closed at {state.settled.contestable_until}.")
+    for earlier in state.disputes:
+        opened = earlier.opened
+        if not earlier.ruled and (opened.opened_by, opened.deal) == (command.opened_by, command.deal):
+            raise WrongMoment("already_open", f"Your dispute {opened.dispute} of this deal is open.")
+
+
+def check_ruling(state: Disputable, command: Rule) -> Dispute:
+    """Gives the dispute that is ruled on."""
+    dispute, scores = find_dispute(state, command.dispute), command.scores
+    if dispute is None:
+        raise WrongMoment("no_such_dispute", "That dispute has not been opened.")
+    if dispute.ruled:
+        raise WrongMoment("already_ruled", f"The dispute has been ruled on: {dispute.ruled.outcome}.")
+    if command.ruled_by in state.players:
+        raise AgainstTheRules("not_an_arbiter", "A seat cannot rule on its own partija.")
+    if (command.outcome == "adjusted") != (scores is not None) or any(abs(s) > 100 for s in scores or ()):
+        raise AgainstTheRules("bad_scores", "An adjustment, and only that, takes four scores of -100 to 100.")
+    if command.outcome != "dismissed":
+        require_not_void(state)
+    return dispute

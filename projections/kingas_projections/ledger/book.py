@@ -4,6 +4,7 @@ from typing import assert_never
 
 from msgspec import Struct, field
 
+from kingas_domain.club.sheet.events import SheetEntered
 from kingas_domain.money.ledger import Entry, EntryKind, EntrySource, Posting, hash_after
 from kingas_domain.money.payments import ClubPaymentRecorded, PaymentEvent, PaymentRecorded, PaymentReversed
 from kingas_domain.partija import events as e
@@ -11,7 +12,7 @@ from kingas_domain.proof.chain import Head
 from kingas_domain.terms import Shuffle
 from kingas_projections.projection import CannotApply, Placed
 
-LedgerEvent = e.TableEvent | PaymentEvent
+LedgerEvent = e.TableEvent | PaymentEvent | SheetEntered
 
 _END_OF_TIME = "9999-12-31T23:59:59.999Z"
 
@@ -24,7 +25,7 @@ class Reversible(Struct):
 
 
 class Source(Struct):
-    """What the ledger remembers of a staked partija, or of a payment, which has no `shuffle`."""
+    """What the ledger remembers of a staked partija, or of a payment or a `paper` sheet, which have no `shuffle`."""
 
     currency: str
     shuffle: Shuffle | None = None
@@ -36,6 +37,7 @@ class Source(Struct):
     open_disputes: int = 0
     ended_unscored: bool = False
     club: str | None = None
+    paper: bool = False
 
     @property
     def contestable_until(self) -> str | None:
@@ -45,7 +47,7 @@ class Source(Struct):
 
 
 def club_named_by(event: LedgerEvent) -> str | None:
-    return event.club if isinstance(event, e.ClubAssigned | ClubPaymentRecorded) else None
+    return event.club if isinstance(event, e.ClubAssigned | ClubPaymentRecorded | SheetEntered) else None
 
 
 class Book:
@@ -68,6 +70,11 @@ class Book:
                 if event.stream not in self.sources:
                     raise CannotApply("the payment that it reverses is not in the ledger")
                 self._reverse(event)
+            case SheetEntered(stake=stake):
+                if stake:
+                    self.sources[event.stream] = Source(
+                        stake.currency, players=[*data.players], club=data.club, paper=True
+                    )
             case e.PartijaOpened(stake=stake) if stake:
                 self.sources[event.stream] = Source(stake.currency, data.shuffle)
             case _ if event.stream in self.sources:
@@ -124,7 +131,7 @@ class Book:
             number=head.seq + 1,
             at=event.at,
             kind=kind,
-            partija=event.stream if source.shuffle else None,
+            partija=event.stream if source.shuffle or source.paper else None,
             source=EntrySource(event.stream, event.seq, event.hash),
             currency=source.currency,
             postings=postings,

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.json import encode
 from psycopg import sql
 
+from kingas_domain.club.sheet.decide import SHEET
 from kingas_domain.money.ledger import Entry
 from kingas_domain.money.payments import PAYMENT
 from kingas_domain.partija.decide import PARTIJA
@@ -123,7 +124,7 @@ async def _check_rebuilt(connection: Connection, schema: str) -> None:
 LEDGER = Projection(
     name="ledger",
     tables=("ledger_sources", *LEDGER_TABLES, *(f"club_{table}" for table in LEDGER_TABLES)),
-    kinds=(PARTIJA, PAYMENT),
+    kinds=(PARTIJA, SHEET, PAYMENT),
     events=LedgerEvent,
     apply=_apply,
     check_rebuilt=_check_rebuilt,

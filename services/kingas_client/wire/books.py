@@ -123,14 +123,14 @@ class Currency(Struct):
 
 
 class LedgerSource(Struct):
-    """A staked partija or a payment. `seq` and `hash` are its newest event's.
+    """A staked partija, a payment or a paper sheet. `seq` and `hash` are its newest event's.
 
     The ledger has taken in its events up to `covered`; it is merely behind with the rest.
-    `events` holds a payment's envelopes with their secrets, and is empty for a partija, which has a record.
+    `events` holds the envelopes with their secrets. It is empty for a partija, which has a record.
     """
 
     id: str
-    kind: Literal["partija", "payment"]
+    kind: Literal["partija", "payment", "sheet"]
     seq: int
     hash: str
     covered: int

@@ -1,5 +1,7 @@
 """Disputes and rulings."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from kingas_client.wire.inputs import Counter, Input, Text, check_text
@@ -48,7 +50,10 @@ class Ruling(Struct):
 
 
 class DisputeView(Struct):
-    """`reason` is null if it was erased, and until the ruling for all but its opener and staff."""
+    """`reason` is null if it was erased, and until the ruling for all but its opener and staff.
+
+    If `paper` is set, `partija` is a sheet's id. The one row of a sheet of `totals` counts as deal 1.
+    """
 
     id: str
     partija: str
@@ -61,6 +66,7 @@ class DisputeView(Struct):
     ruling: Ruling | None
     seats: BySeat[SeatView | None]
     stake: Stake | None
+    paper: Literal["scores", "totals"] | None
 
 
 class RulingAnswer(Struct):

@@ -6,9 +6,11 @@ from msgspec import MsgspecError, to_builtins
 from msgspec.json import encode
 
 from kingas_client.wire.books import AuditCheck, LedgerSourcePage, PartijaAudit
+from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.club.state import Club
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.proof.audit.findings import AuditCheckName
+from kingas_domain.proof.audit.sheets import audit_sheet
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, unreadable
 from kingas_domain.proof.receipt import Signer
 from kingas_domain.proof.verifier.verdict import counted
@@ -19,6 +21,7 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books.sources import club_of_stream, find_source, list_sources
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs, load_club
 from kingas_server.paging import Paging
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_server.tables.records import get_record
@@ -80,17 +83,38 @@ async def audit_one_partija(
     return PartijaAudit(not outcome.findings, _checks(outcome, len(entries)))
 
 
+async def audit_one_sheet(database: Database, clubs: Clubs, caller: Caller, sheet: str) -> PartijaAudit:
+    # The sheet's own events are not asked who may read it, since they may be what is damaged.
+    club = await load_club(clubs, await club_of_stream(database, sheet) if is_sheet(sheet) else None)
+    if not (club and policy.may_see_club(caller, club)):
+        raise NotFound("sheet")
+    source = to_builtins(await find_source(database, club.id, sheet))
+    found = await list_entries(
+        BookReader(database, club.id), Selection(partija=sheet), after=0, limit=MOST_ENTRIES
+    )
+    latest = await find_source(database, club.id, sheet)
+    events = latest.events if latest else []
+    outcome = audit_sheet(sheet, source, to_builtins(found), events, club.id)
+    checks = _checks(outcome, len(found))
+    if not any(check.name in ("sheet", "chain") for check in checks):
+        detail = "Its events are chained, and each follows from those before it."
+        checks = [AuditCheck("sheet", True, detail), *(checks or [_ledger_check(outcome, len(found))])]
+    return PartijaAudit(not outcome.findings, checks)
+
+
+def _ledger_check(outcome: Outcome, entries: int) -> AuditCheck:
+    detail = f"The ledger has {entries} of the {entries + outcome.behind} entries that the events call for."
+    if outcome.behind:
+        detail += f" It has yet to reach {counted(outcome.behind, 'more recent one')}."
+    return AuditCheck("ledger", True, detail)
+
+
 def _checks(outcome: Outcome, entries: int) -> list[AuditCheck]:
     checks: dict[AuditCheckName, AuditCheck] = {
         c.name: AuditCheck(c.name, c.ok, c.detail) for c in outcome.checks
     }
     if outcome.checks and outcome.checks[-1].ok:
-        detail = (
-            f"The ledger has {entries} of the {entries + outcome.behind} entries that the events call for."
-        )
-        if outcome.behind:
-            detail += f" It has yet to reach {counted(outcome.behind, 'more recent one')}."
-        checks["ledger"] = AuditCheck("ledger", True, detail)
+        checks["ledger"] = _ledger_check(outcome, entries)
     for name in dict.fromkeys(finding.check for finding in outcome.findings):
         details = (finding.detail for finding in outcome.findings if finding.check == name)
         checks[name] = AuditCheck(name, False, " ".join(details))

@@ -54,6 +54,7 @@ def _transaction(entry: LedgerEntry, zone: tzinfo) -> Iterator[str]:
     subject = "partija" if entry.partija else "payment"
     tags = {subject: entry.source.stream, "at": at, "hash": entry.hash}
     extras = {name: getattr(entry, name) for name in ("revision", "reverses", "shuffle", "paid_on")}
+    extras["paper"] = "yes" if entry.partija and not entry.shuffle else None
     extras["outcome"] = entry.ruling and entry.ruling.outcome
     yield f"{at[:10]} ({entry.number}) {entry.kind} | {subject} {entry.source.stream}"
     yield "    ; " + ", ".join(f"{name}:{value}" for name, value in (tags | extras).items() if value)

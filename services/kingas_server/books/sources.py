@@ -13,7 +13,7 @@ from kingas_store.database import Database
 # One statement, so that an append is either in the outbox or in the feed, and the checkpoint fits both.
 _SOURCES = """
     WITH page AS (
-        SELECT * FROM streams WHERE kind IN ('partija', 'payment') AND {} ORDER BY id LIMIT %(limit)s
+        SELECT * FROM streams WHERE kind IN ('partija', 'payment', 'sheet') AND {} ORDER BY id LIMIT %(limit)s
     ), waiting AS MATERIALIZED (
         SELECT stream, min(first_seq) AS first_seq FROM (
             SELECT stream, first_seq FROM outbox
@@ -27,7 +27,7 @@ _SOURCES = """
         ARRAY(
             SELECT concat(left(envelope(e.hash, e.body), -1), (
                 SELECT ',"secret":' || body FROM secrets WHERE stream = id AND seq = e.seq
-            ), '}}') FROM events e WHERE kind = 'payment' AND e.stream = id ORDER BY e.seq)
+            ), '}}') FROM events e WHERE kind <> 'partija' AND e.stream = id ORDER BY e.seq)
     FROM page LEFT JOIN waiting ON stream = id ORDER BY id
 """
 

@@ -9,6 +9,7 @@ from kingas_projections.clubs import clubs_of
 from kingas_projections.ledger.balances import clubs_with_account, has_balance, has_contestable_money
 from kingas_projections.ledger.scope import BookReader
 from kingas_projections.scoreboard import is_at_a_table
+from kingas_projections.sheets import sheets_of
 from kingas_server import policy
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, visible_club
@@ -33,6 +34,7 @@ async def remove_member(
     if not force:
         await require_caught_up(database, "ledger")
         await _require_square(database, club, player, "an owner")
+        await _require_no_pending_sheet(database, club, player)
 
     def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
         policy.remove_member(caller, state, player, force=force)
@@ -50,6 +52,8 @@ async def leave_every_club(database: Database, clubs: Clubs, by: str, player: st
             await _require_square(database, club, player, "an admin")
     command, to_leave = c.Leave(by, player), []
     for club in await clubs_of(database, player):
+        if not force:
+            await _require_no_pending_sheet(database, club, player)
         current = await clubs.current(club)
         # A founder whom nobody joined stays the owner, without a name.
         if sum(not member.left for member in current.state.members.values()) > 1:
@@ -57,6 +61,16 @@ async def leave_every_club(database: Database, clubs: Clubs, by: str, player: st
             to_leave.append(club)
     for club in to_leave:
         await clubs.execute(club, lambda *_: [command])
+
+
+async def _require_no_pending_sheet(database: Database, club: str, player: str) -> None:
+    await require_caught_up(database, "sheets")
+    for listed in await sheets_of(database, club, player=player, status="pending"):
+        if listed.sheet.terms.stake:
+            detail = (
+                f"The member played for money on sheet {listed.sheet.id}, which is not yet confirmed or void."
+            )
+            raise WrongMoment("still_playing", detail)
 
 
 async def _require_square(database: Database, club: str, player: str, forcer: str) -> None:

@@ -4,24 +4,26 @@ from contextlib import suppress
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
+from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.club.state import Club
-from kingas_domain.money.settlement import settlement_table
 from kingas_domain.partija.commands import (
     Command,
     OpenDispute,
     Rule,
 )
 from kingas_domain.partija.decide import decide
-from kingas_domain.partija.disputes import amount_changes, find_dispute, partija_of
-from kingas_domain.partija.state import Dispute, DisputeStatus, Partija
+from kingas_domain.partija.disputes import partija_of
+from kingas_domain.partija.state import DisputeStatus, Partija
 from kingas_domain.timestamps import Timestamp
 from kingas_projections import dispute_queue
 from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
-from kingas_server.disputes.views import tables_of, views_of
+from kingas_server.clubs.access import Clubs
+from kingas_server.disputes.views import existing_dispute, ruling_answer, tables_of, view_of_dispute, views_of
 from kingas_server.paging import Paging
+from kingas_server.sheets.access import Sheets, readable_sheet
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
@@ -53,7 +55,7 @@ async def get_dispute(
     partijas: Partijas, log: Log, identities: Identities, caller: Caller, dispute: str
 ) -> DisputeView:
     current = await readable(partijas, caller, partija_of(dispute))
-    return await _view(
+    return await view_of_dispute(
         log, identities, caller, await partijas.club_of(current.state.id), current.state, dispute
     )
 
@@ -61,6 +63,8 @@ async def get_dispute(
 async def list_disputes(
     database: Database,
     partijas: Partijas,
+    sheets: Sheets,
+    clubs: Clubs,
     log: Log,
     identities: Identities,
     caller: Caller,
@@ -74,8 +78,12 @@ async def list_disputes(
     if partija is not None:
         # Whoever may read a partija may read its disputes, seated or not, and need not name its club.
         with suppress(NotFound):
-            await readable(partijas, caller, partija)
-            member, club = None, club or await partijas.club_of(partija)
+            if is_sheet(partija):
+                _, own = await readable_sheet(sheets, clubs, caller, partija)
+                member, club = None, club or own
+            else:
+                await readable(partijas, caller, partija)
+                member, club = None, club or await partijas.club_of(partija)
     await caught_up(database, "disputes", within_s=2)
     found = await dispute_queue.list_disputes(
         database,
@@ -89,7 +97,9 @@ async def list_disputes(
     page, cursor = paging.split(found, lambda queued: queued.position)
     listed = [queued.dispute for queued in page]
     return Page(
-        await views_of(log, identities, caller, club, listed, await tables_of(database, partijas, listed)),
+        await views_of(
+            log, identities, caller, club, listed, await tables_of(database, partijas, sheets, listed)
+        ),
         cursor,
     )
 
@@ -108,8 +118,8 @@ async def rule(
     ruled = await partijas.execute(
         partija, lambda state, _: [_command(state, club, caller, dispute, new)], key=key, author=caller.id
     )
-    before = await partijas.loader.as_of(partija, _find(ruled.state, dispute).ruled_seq - 1)
-    return await _answer(log, identities, caller, club, dispute, new, before.state, ruled.state)
+    before = await partijas.loader.as_of(partija, existing_dispute(ruled.state, dispute).ruled_seq - 1)
+    return await ruling_answer(log, identities, caller, club, dispute, new, before.state, ruled.state)
 
 
 async def preview_ruling(
@@ -119,41 +129,10 @@ async def preview_ruling(
     club = await partijas.club_of(current.state.id)
     command = _command(current.state, club, caller, dispute, new)
     decision = decide(current.state, command, current.head.seq, max(now(), current.at))
-    return await _answer(log, identities, caller, club, dispute, new, current.state, decision.state)
+    return await ruling_answer(log, identities, caller, club, dispute, new, current.state, decision.state)
 
 
 def _command(state: Partija, club: Club | None, caller: Caller, dispute: str, new: NewRuling) -> Rule:
     policy.rule_on_dispute(caller, state, club)
-    _find(state, dispute)
+    existing_dispute(state, dispute)
     return Rule(dispute, caller.id, new.outcome, new.scores, new.reason)
-
-
-async def _answer(
-    log: Log,
-    identities: Identities,
-    caller: Caller,
-    club: Club | None,
-    dispute: str,
-    new: NewRuling,
-    before: Partija,
-    after: Partija,
-) -> RulingAnswer:
-    view = await _view(log, identities, caller, club, after, dispute)
-    if view.ruling:
-        # A preview has stored no reason.
-        view.ruling.reason = new.reason
-    settlement = settlement_table(after.settled, after.open_disputes) if after.settled else None
-    return RulingAnswer(view, settlement, amount_changes(before, after))
-
-
-def _find(state: Partija, dispute: str) -> Dispute:
-    if found := find_dispute(state, dispute):
-        return found
-    raise NotFound("dispute")
-
-
-async def _view(
-    log: Log, identities: Identities, caller: Caller, club: Club | None, state: Partija, dispute: str
-) -> DisputeView:
-    [view] = await views_of(log, identities, caller, club, [_find(state, dispute)], {state.id: state})
-    return view

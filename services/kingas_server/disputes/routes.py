@@ -5,15 +5,19 @@ from litestar.params import FromPath, FromQuery, JSONBody
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
+from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.club.state import Club
 from kingas_domain.partija.state import DisputeStatus
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
+from kingas_server.clubs.access import Clubs
 from kingas_server.disputes import disputes
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
 from kingas_server.paging import Paging
+from kingas_server.sheets import disputes as on_paper
+from kingas_server.sheets.access import Sheets
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
@@ -45,6 +49,8 @@ async def open_dispute(
 @get("/v1/disputes", guards=[Allow(policy.signed_in)])
 async def list_disputes(
     database: Injected[Database],
+    sheets: Injected[Sheets],
+    clubs: Injected[Clubs],
     partijas: Injected[Partijas],
     log: Injected[Log],
     identities: Injected[Identities],
@@ -56,12 +62,24 @@ async def list_disputes(
 ) -> Page[DisputeView]:
     """Oldest first: all of them for staff and a club's officers, and for others those of their own partijas."""
     return await disputes.list_disputes(
-        database, partijas, log, identities, caller, club, paging, status=status, partija=partija
+        database,
+        partijas,
+        sheets,
+        clubs,
+        log,
+        identities,
+        caller,
+        club,
+        paging,
+        status=status,
+        partija=partija,
     )
 
 
 @get("/v1/disputes/{id:str}", guards=[Allow(policy.signed_in)])
 async def get_dispute(
+    sheets: Injected[Sheets],
+    clubs: Injected[Clubs],
     partijas: Injected[Partijas],
     log: Injected[Log],
     identities: Injected[Identities],
@@ -69,6 +87,8 @@ async def get_dispute(
     id: FromPath[str],
 ) -> DisputeView:
     """One dispute, readable as soon as it is opened."""
+    if is_sheet(id):
+        return await on_paper.get_dispute(sheets, clubs, log, identities, caller, id)
     return await disputes.get_dispute(partijas, log, identities, caller, id)
 
 
@@ -79,6 +99,8 @@ async def get_dispute(
     refusals={409: ("already_ruled", "not_scored", "already_void")},
 )
 async def rule_on_dispute(
+    sheets: Injected[Sheets],
+    clubs: Injected[Clubs],
     partijas: Injected[Partijas],
     log: Injected[Log],
     identities: Injected[Identities],
@@ -89,6 +111,9 @@ async def rule_on_dispute(
     preview: FromQuery[bool] = False,
 ) -> Response[RulingAnswer]:
     """Rule on a dispute. With `preview` the answer is 200, and nothing is stored."""
+    if is_sheet(id):
+        answer = await on_paper.rule(sheets, clubs, log, identities, caller, id, data, key, preview=preview)
+        return Response(answer, status_code=200 if preview else 201)
     if preview:
         return Response(
             await disputes.preview_ruling(partijas, log, identities, caller, id, data), status_code=200

@@ -2,29 +2,45 @@
 
 from collections.abc import Mapping, Sequence
 
-from kingas_client.wire.disputes import DisputeView, Ruling
+from kingas_client.wire.disputes import DisputeView, NewRuling, Ruling, RulingAnswer
+from kingas_domain.club.sheet.state import Sheet, is_sheet
 from kingas_domain.club.state import Club
-from kingas_domain.partija.disputes import partija_of, replaced_by, scores_before
-from kingas_domain.partija.state import Dispute, Partija
+from kingas_domain.money.settlement import settlement_table
+from kingas_domain.partija.disputes import (
+    Disputable,
+    amount_changes,
+    find_dispute,
+    partija_of,
+    replaced_by,
+    scores_before,
+)
+from kingas_domain.partija.state import Dispute
 from kingas_domain.partija.view import Names, seat_views
 from kingas_projections.scoreboard import ScoreboardRow, find_sheets
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
+from kingas_server.sheets.access import Sheets
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
+from kingas_store.errors import NotFound
 from kingas_store.log import Log
 
-Table = Partija | ScoreboardRow
+Table = Disputable | ScoreboardRow
 
 
-async def tables_of(database: Database, partijas: Partijas, disputes: Sequence[Dispute]) -> dict[str, Table]:
-    """A score sheet is cheaper than a partija's log, which only an adjustment needs, or a sheet that trails."""
-    sheets = await find_sheets(database, {partija_of(dispute.opened.dispute) for dispute in disputes})
-    tables: dict[str, Table] = {partija: sheet for partija, sheet in sheets.items() if sheet.status != "open"}
+async def tables_of(
+    database: Database, partijas: Partijas, sheets: Sheets, disputes: Sequence[Dispute]
+) -> dict[str, Table]:
+    """A scoreboard is cheaper than a partija's log, which only an adjustment needs, or a scoreboard that trails."""
+    ids = {partija_of(dispute.opened.dispute) for dispute in disputes}
+    rows = await find_sheets(database, ids)
+    tables: dict[str, Table] = {partija: row for partija, row in rows.items() if row.status != "open"}
+    if paper := list(filter(is_sheet, ids)):
+        tables |= {sheet.id: sheet for sheet in await sheets.loader.states(paper)}
     for dispute in disputes:
         table = tables.get(partija := partija_of(dispute.opened.dispute))
-        if table is None or (dispute.ruled and dispute.ruled.scores and not isinstance(table, Partija)):
+        if table is None or (dispute.ruled and dispute.ruled.scores and isinstance(table, ScoreboardRow)):
             tables[partija] = (await partijas.current(partija)).state
     return tables
 
@@ -59,7 +75,7 @@ def _view(
     if ruled:
         reason = reasons.get((table.id, dispute.ruled_seq))
         ruling = Ruling(ruled.outcome, ruled.scores, reason, ruled.ruled_by, dispute.ruled_at)
-        if ruled.scores and isinstance(table, Partija):
+        if ruled.scores and not isinstance(table, ScoreboardRow):
             ruling.previous_scores = scores_before(table, dispute)
             ruling.replaced_by = replaced_by(table, dispute)
     return DisputeView(
@@ -74,4 +90,38 @@ def _view(
         ruling=ruling,
         seats=seat_views(table.seats, names, None),
         stake=table.terms.stake,
+        paper=("totals" if table.has_only_totals else "scores") if isinstance(table, Sheet) else None,
     )
+
+
+async def ruling_answer(
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    club: Club | None,
+    dispute: str,
+    new: NewRuling,
+    before: Disputable,
+    after: Disputable,
+) -> RulingAnswer:
+    view = await view_of_dispute(log, identities, caller, club, after, dispute)
+    if view.ruling:
+        # A preview has stored no reason.
+        view.ruling.reason = new.reason
+    settlement = settlement_table(after.settled, after.open_disputes) if after.settled else None
+    return RulingAnswer(view, settlement, amount_changes(before, after))
+
+
+def existing_dispute(state: Disputable, dispute: str) -> Dispute:
+    if found := find_dispute(state, dispute):
+        return found
+    raise NotFound("dispute")
+
+
+async def view_of_dispute(
+    log: Log, identities: Identities, caller: Caller, club: Club | None, state: Disputable, dispute: str
+) -> DisputeView:
+    [view] = await views_of(
+        log, identities, caller, club, [existing_dispute(state, dispute)], {state.id: state}
+    )
+    return view

@@ -12,7 +12,9 @@ from kingas_tools.terminal.text import safe
 
 def show_report(report: AuditReport) -> Iterator[Text]:
     checkpoint = report.checkpoint
-    scope = f"{counted(report.partijas, 'staked partija')}, {counted(report.payments, 'payment')} and "
+    scope = f"{counted(report.partijas - report.sheets, 'staked partija')}, "
+    scope += f"{counted(report.sheets, 'paper sheet')}, " if report.sheets else ""
+    scope += f"{counted(report.payments, 'payment')} and "
     scope += f"{counted(report.balances, 'balance')}, up to entry {checkpoint.seq}, as of {checkpoint.at}"
     if not report.ok:
         yield safe(f"NOT SOUND: {counted(len(report.faults), 'fault')} in {scope}.", "bold red")

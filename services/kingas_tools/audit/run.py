@@ -7,6 +7,7 @@ from msgspec import Struct, convert
 from rich.progress import Progress
 
 from kingas_client.client import Client
+from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.receipt import Receipt
 from kingas_tools.audit.ledger_scan import LedgerScan
@@ -28,6 +29,8 @@ class AuditReport(Struct):
     balances: int
     partijas: int = 0
     payments: int = 0
+    # Those of the partijas that were played on paper.
+    sheets: int = 0
     behind: int = 0
     saved_to: str | None = None
 
@@ -59,6 +62,7 @@ def audit_server(
         for case, outcome in check_all(client, club, spool.cases(), keys):
             report.payments += case.is_payment
             report.partijas += not case.is_payment
+            report.sheets += is_sheet(case.stream)
             report.behind += outcome.behind
             faults += outcome.findings
             progress.advance(task)

@@ -11,7 +11,9 @@ from functools import cache
 from urllib.parse import quote
 
 from kingas_client.client import ApiError, Client
+from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.errors import UserError
+from kingas_domain.proof.audit.sheets import audit_sheet
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, audit_payment, unreadable
 from kingas_tools.audit.spool import AuditCase
 
@@ -27,8 +29,8 @@ def check_all(
     waiting: deque[tuple[AuditCase, Future[Outcome]]] = deque()
     try:
         for case in cases:
-            if case.is_payment:
-                yield case, _check_payment(client, club, case)
+            if case.is_payment or is_sheet(case.stream):
+                yield case, _check_listed(client, club, case)
                 continue
             waiting.append((case, pool.submit(_check_partija, client.url, client.token, club, case, keys)))
             if len(waiting) > 4 * cores:
@@ -73,10 +75,12 @@ def _check_partija(
     return audit_partija(case.stream, case.source, case.entries, response.content, keys, club)
 
 
-def _check_payment(client: Client, club: str | None, case: AuditCase) -> Outcome:
+def _check_listed(client: Client, club: str | None, case: AuditCase) -> Outcome:
+    """A payment or a sheet, whose events come with the list of sources."""
     events = case.source["events"] if case.source else []
     if any(entry["source"]["seq"] > len(events) for entry in case.entries):
-        # It may have been recorded or reversed since the sources were listed.
+        # It may have been recorded or changed since the sources were listed.
         found = client.get("/v1/ledger/sources", club=club, id=case.stream)["items"]
         events = found[0]["events"] if found else []
-    return audit_payment(case.stream, case.source, case.entries, events, club)
+    audit = audit_payment if case.is_payment else audit_sheet
+    return audit(case.stream, case.source, case.entries, events, club)

@@ -10,7 +10,7 @@ from tests.support.waiting import eventually
 from tests.system.chaos.judge.history import GENESIS, digest
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold, deals_scored, following, log_lines
 
-ALL = ["clubs", "disputes", "leaderboard", "ledger", "ratings", "scoreboard"]
+ALL = ["clubs", "disputes", "leaderboard", "ledger", "ratings", "scoreboard", "sheets"]
 STRAY = "f" * 32
 
 

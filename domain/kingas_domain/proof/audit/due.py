@@ -38,6 +38,33 @@ def due_for_partija(events: Sequence[Json]) -> Iterator[Json]:
             yield common | _entry(event, "settlement", standing, revision)
 
 
+def due_for_sheet(events: Sequence[Json]) -> Iterator[Json]:
+    """The events have been decided again, so their totals are right. Their amounts are not used."""
+    terms = events[0]["data"]
+    if terms["stake"] is None:
+        return
+    common = {
+        "partija": events[0]["stream"],
+        "currency": terms["stake"]["currency"],
+        "shuffle": None,
+        "paid_on": None,
+    }
+    standing: list[tuple[str, int]] = []
+    revision = 0
+    for event in events:
+        kind = event["type"]
+        if kind == "dispute_ruled":
+            yield common | _entry(event, "memo", [])
+        if kind in ("partija_settled", "partija_voided") and standing:
+            yield common | _entry(event, "reversal", [(who, -amount) for who, amount in standing], revision)
+        if kind == "partija_settled":
+            totals, per_point = event["data"]["totals"], terms["stake"]["per_point"]
+            amounts = [(4 * total - sum(totals)) * per_point for total in totals]
+            standing = list(zip(terms["players"], amounts, strict=True))
+            revision += 1
+            yield common | _entry(event, "settlement", standing, revision)
+
+
 def due_for_payment(events: Sequence[Json]) -> Iterator[Json]:
     paid = events[0]["data"]
     common = {"partija": None, "currency": paid["currency"], "shuffle": None, "paid_on": paid["paid_on"]}

@@ -12,6 +12,7 @@ AuditCheckName = Literal[
     "moves",
     "outcomes",
     "payment",
+    "sheet",
     "ledger",
     "ledger_chain",
     "balances",

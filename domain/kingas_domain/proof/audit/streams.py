@@ -54,7 +54,7 @@ def audit_partija(
         return Outcome([Finding(failure.check, str(failure), stream, failure.seq)], verdict.checks)
     if verdict.partija != stream:
         return unreadable(stream, entries, f"Its record is that of another partija, {verdict.partija}.")
-    outcome = _hold(source, entries, record.events, club, list(due_for_partija(record.events)))
+    outcome = hold(source, entries, record.events, club, list(due_for_partija(record.events)))
     outcome.checks = verdict.checks
     return outcome
 
@@ -67,17 +67,23 @@ def audit_payment(
     for seq, event in enumerate(events, start=1):
         if wrong := _wrong_with_payment(stream, seq, event, events[: seq - 1]):
             return Outcome([Finding("payment", f"At seq {seq}: {wrong}", stream, seq)])
-    return _hold(source, entries, events, club, list(due_for_payment(events)))
+    return hold(source, entries, events, club, list(due_for_payment(events)))
 
 
-def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Json]) -> str | None:
+def broken_link(stream: str, event: Json, earlier: Sequence[Json]) -> str | None:
     if event.get("hash") != digest({member: event.get(member) for member in HASHED}):
         return "The event does not match its hash: it has been changed."
-    link = (stream, seq, earlier[-1]["hash"] if earlier else GENESIS)
+    link = (stream, len(earlier) + 1, earlier[-1]["hash"] if earlier else GENESIS)
     if (event.get("stream"), event.get("seq"), event.get("prev")) != link:
         return "The event is not linked to the one before it."
     if "secret" in event and digest(event["secret"]) != event.get("sealed"):
         return "The secret is not the one that was sealed."
+    return None
+
+
+def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Json]) -> str | None:
+    if broken := broken_link(stream, event, earlier):
+        return broken
     first = ClubPaymentRecorded if event.get("type") == ClubPaymentRecorded.type else PaymentRecorded
     shape = PaymentReversed if earlier else first
     if seq > 2 or event.get("type") != shape.type or not set(HASHED) <= event.keys():
@@ -91,7 +97,7 @@ def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Js
     return None
 
 
-def _hold(
+def hold(
     source: Json | None, entries: Sequence[Json], events: Sequence[Json], club: str | None, due: list[Json]
 ) -> Outcome:
     stream, outcome = events[0]["stream"], Outcome()
@@ -100,7 +106,7 @@ def _hold(
     ):
         detail = f"The store's newest event was seq {source['seq']}, which has been cut off or rewritten."
         outcome.findings.append(Finding("chain", detail, stream, source["seq"]))
-    # A payment names its club in its first event, and a partija in its second.
+    # A payment or a sheet names its club in its first event, and a partija in its second.
     if (
         own := next((event["data"]["club"] for event in events[:2] if "club" in event["data"]), None)
     ) != club:

@@ -9,6 +9,7 @@ from kingas_client.wire.accounts import Role, StaffRole
 from kingas_client.wire.clubs import MemberStatus
 from kingas_domain.cards import Card, Suit
 from kingas_domain.club.events import ClubRole, SettlesWith
+from kingas_domain.club.sheet.state import SheetStatus
 from kingas_domain.games.deal import GameName, Phase, Reason
 from kingas_domain.games.moves import Move, Mover, TrumpRequest
 from kingas_domain.partija.envelopes import EVENT_TYPES, PartijaEnvelope
@@ -45,6 +46,7 @@ ALIASES: dict[str, Any] = {
     "Role": Role,
     "RulingOutcome": Outcome,
     "SettlesWith": SettlesWith,
+    "SheetStatus": SheetStatus,
     "Shuffle": Shuffle,
     "StaffRole": StaffRole,
     "Visibility": Visibility,

@@ -1,0 +1,1 @@
+"""A paper sheet: the scores of a partija that a club played with real cards."""

@@ -1,0 +1,148 @@
+"""The state of a sheet, and how each event changes it."""
+
+from typing import Literal, assert_never
+
+from msgspec.structs import replace
+
+from kingas_domain.club.sheet.events import Rows, SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
+from kingas_domain.errors import UnknownEvent
+from kingas_domain.events import Secret
+from kingas_domain.money.settlement import totals_of
+from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaSettled, PartijaVoided, SeatTaken
+from kingas_domain.partija.state import Dispute
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import Value, put
+
+SheetStatus = Literal["pending", "settled", "void"]
+# No partija's id begins so, and a link or a dispute's id therefore tells which of the two it is about.
+SHEET_PREFIX = "sh"
+
+
+def is_sheet(stream: str) -> bool:
+    return stream.startswith(SHEET_PREFIX)
+
+
+class Confirmation(Value, frozen=True):
+    """`by` is the player, or the treasurer who confirmed for them."""
+
+    player: str
+    by: str
+    at: Timestamp
+
+
+class Change(Value, frozen=True):
+    """An amendment or a ruling, whose reason is in the secret of event `seq`. `after` is None for a void."""
+
+    seq: int
+    at: Timestamp
+    by: str
+    before: Rows
+    after: Rows | None
+    dispute: str | None = None
+    confirmations: tuple[Confirmation, ...] = ()
+
+
+class Sheet(Value, frozen=True):
+    id: str
+    terms: SheetEntered
+    entered_at: Timestamp
+    rows: Rows
+    status: SheetStatus = "pending"
+    # The seq of the event that last changed what there is to confirm.
+    version: int = 1
+    confirmations: tuple[Confirmation, ...] = ()
+    # An amendment of a settled sheet that waits for four confirmations of its own.
+    proposal: Change | None = None
+    changes: tuple[Change, ...] = ()
+    settled: PartijaSettled | None = None
+    disputes: tuple[Dispute, ...] = ()
+
+    @property
+    def players(self) -> list[str]:
+        return list(self.terms.players)
+
+    @property
+    def seats(self) -> list[SeatTaken]:
+        return [SeatTaken(seat, player, "") for seat, player in enumerate(self.terms.players)]
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return totals_of(self.rows)
+
+    @property
+    def has_only_totals(self) -> bool:
+        return len(self.rows) == 1
+
+    @property
+    def open_disputes(self) -> int:
+        return sum(dispute.ruled is None for dispute in self.disputes)
+
+    @property
+    def awaited(self) -> list[str]:
+        """The players who have yet to confirm the sheet, or the proposal to amend it."""
+        if self.status == "void":
+            return []
+        given = {confirmation.player for confirmation in (self.proposal or self).confirmations}
+        return [player for player in self.terms.players if player not in given]
+
+
+def begin(sheet: str, event: SheetEvent, secret: Secret, at: Timestamp) -> Sheet:
+    if not isinstance(event, SheetEntered):
+        raise UnknownEvent(f"Sheet {sheet} does not begin with sheet_entered.")
+    return Sheet(sheet, event, at, event.rows)
+
+
+def evolve(state: Sheet, event: SheetEvent, seq: int, at: Timestamp) -> Sheet:
+    match event:
+        case SheetConfirmed():
+            return _confirmed(state, Confirmation(event.player, event.by, at))
+        case SheetAmended():
+            return _amended(
+                replace(state, version=seq), event, Change(seq, at, event.by, state.rows, event.rows)
+            )
+        case PartijaSettled():
+            return replace(state, status="settled", settled=event)
+        case PartijaVoided():
+            return replace(state, status="void", settled=None, proposal=None)
+        case DisputeOpened():
+            return replace(state, disputes=(*state.disputes, Dispute(event, seq, at)))
+        case DisputeRuled():
+            return _ruled(state, event, seq, at)
+        case SheetEntered():
+            raise UnknownEvent(f"Event {seq} enters sheet {state.id} again.")
+        case _:
+            assert_never(event)
+
+
+def _confirmed(state: Sheet, confirmation: Confirmation) -> Sheet:
+    if state.proposal is None:
+        return replace(state, confirmations=(*state.confirmations, confirmation))
+    proposal = replace(state.proposal, confirmations=(*state.proposal.confirmations, confirmation))
+    return (
+        _changed(state, proposal) if len(proposal.confirmations) == 4 else replace(state, proposal=proposal)
+    )
+
+
+def _amended(state: Sheet, event: SheetAmended, change: Change) -> Sheet:
+    if change.after == state.rows:
+        return replace(state, proposal=None)
+    if state.status == "pending":
+        return _changed(replace(state, confirmations=()), change)
+    return _changed(state, change) if event.binding else replace(state, proposal=change)
+
+
+def _ruled(state: Sheet, event: DisputeRuled, seq: int, at: Timestamp) -> Sheet:
+    disputes = tuple(
+        replace(it, ruled=event, ruled_seq=seq, ruled_at=at) if it.opened.dispute == event.dispute else it
+        for it in state.disputes
+    )
+    if event.outcome == "dismissed":
+        return replace(state, disputes=disputes)
+    after = put(state.rows, event.deal - 1, event.scores) if event.scores else None
+    change = Change(seq, at, event.ruled_by, state.rows, after, event.dispute)
+    return _changed(replace(state, disputes=disputes, version=seq), change)
+
+
+def _changed(state: Sheet, change: Change) -> Sheet:
+    """Any proposal lapses, since it was made of other rows."""
+    return replace(state, rows=change.after or state.rows, proposal=None, changes=(*state.changes, change))

@@ -1,0 +1,141 @@
+"""Paper sheets: partijas that a club played with real cards."""
+
+from datetime import date
+from typing import Annotated
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from kingas_client.wire.common import Names
+from kingas_client.wire.inputs import Counter, Input, Text, check_text
+from kingas_client.wire.tables import NewRules
+from kingas_domain.club.sheet.state import SheetStatus
+from kingas_domain.money.settlement import Settlement
+from kingas_domain.partija.view import SeatView
+from kingas_domain.terms import DEALS, DealNumber, PerPoint, Rules, Stake
+from kingas_domain.timestamps import Timestamp
+from kingas_domain.values import BySeat
+
+_Player = Annotated[str, Meta(min_length=1, max_length=64)]
+_Points = Annotated[int, Meta(ge=-10_000, le=10_000)]
+
+
+class _Figures(Input, frozen=True, kw_only=True):
+    scores: Annotated[tuple[BySeat[_Points], ...], Meta(min_length=DEALS, max_length=DEALS)] | None = None
+    totals: BySeat[_Points] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.scores is None) == (self.totals is None):
+            raise ValueError("Give either `totals` or twelve rows of `scores`")
+
+    @property
+    def rows(self) -> tuple[tuple[int, ...], ...]:
+        return (self.totals,) if self.totals else self.scores or ()
+
+
+class NewSheet(_Figures, frozen=True):
+    """Either `totals` or twelve rows of `scores`, each in the order of `players`.
+
+    Without `per_point` or `rules`, the club's defaults apply. A `per_point` of null is no stake.
+    """
+
+    players: BySeat[_Player]
+    played_on: date
+    per_point: PerPoint | UnsetType | None = UNSET
+    rules: NewRules | None = None
+
+
+class NewConfirmation(Input, frozen=True):
+    """The treasurer may name another `player`. Give the `version` that you read, and a later one is refused."""
+
+    player: _Player | None = None
+    version: Counter | None = None
+
+
+class NewCorrection(_Figures, frozen=True):
+    """All of the sheet's `scores`, or its `totals` if it has only those."""
+
+    reason: Text
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_text("reason", self.reason)
+
+
+class NewVoid(Input, frozen=True):
+    reason: Text
+
+    def __post_init__(self) -> None:
+        check_text("reason", self.reason)
+
+
+class NewSheetDispute(Input, frozen=True):
+    """A sheet of totals has no deals. Leave `deal` out: its one row counts as deal 1."""
+
+    reason: Text
+    deal: DealNumber | None = None
+
+    def __post_init__(self) -> None:
+        check_text("reason", self.reason)
+
+
+class SheetConfirmation(Struct):
+    """`by` is the player, or the treasurer who confirmed for them."""
+
+    player: str
+    by: str
+    at: Timestamp
+
+
+class SheetChange(Struct):
+    """A correction, a void or the ruling on a `dispute`, with the sheet's rows `before` and `after` it.
+
+    A sheet of totals has one row. `after` is null for a void, and `amounts` are what it leaves each seat with.
+    """
+
+    by: str
+    at: Timestamp
+    reason: str | None
+    dispute: str | None
+    before: list[BySeat[int]]
+    after: list[BySeat[int]] | None
+    amounts: BySeat[int]
+    confirmations: list[SheetConfirmation]
+
+
+class SheetView(Struct):
+    """`scores` is null for a sheet of totals. `amounts` are what it comes to, also while it is pending.
+
+    `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one.
+    """
+
+    id: str
+    club: str
+    status: SheetStatus
+    version: int
+    players: BySeat[str]
+    seats: BySeat[SeatView | None]
+    played_on: str
+    rules: Rules
+    stake: Stake | None
+    entered_by: str
+    entered_at: Timestamp
+    scores: list[BySeat[int]] | None
+    totals: BySeat[int]
+    amounts: BySeat[int]
+    confirmations: list[SheetConfirmation]
+    awaited: list[str]
+    proposal: SheetChange | None
+    changes: list[SheetChange]
+    settlement: Settlement | None
+    open_disputes: int
+    names: Names
+
+
+class PossibleScores(Struct):
+    """For each deal, the rows that play can give, without and with the last-trick rule.
+
+    Each row is sorted, and is possible in any order of the seats.
+    """
+
+    plain: list[list[BySeat[int]]]
+    last_trick_penalty: list[list[BySeat[int]]]

@@ -1,0 +1,1 @@
+"""Paper sheets: entering, confirming, amending and disputing them."""
