@@ -101,7 +101,10 @@ class Client:
             if response.is_success:
                 return response
             problem = self._problem(response)
-            transient = problem.status in (429, 502, 503) and problem.code != "unknown_event"
+            transient = problem.status in (429, 502, 503) and problem.code not in (
+                "unknown_event",
+                "too_many_guesses",
+            )
             if not transient or time.monotonic() > give_up:
                 raise problem
             wait = response.headers.get("Retry-After", "1")

@@ -71,17 +71,14 @@ def test_a_private_table_and_a_wrong_address_say_so(visit, server):
 
 
 @pytest.mark.slow
-def test_a_player_carries_on_from_another_device(visit, server):
+def test_a_player_carries_on_with_a_token_from_their_club(visit, server):
     partija = Partija(server)
     server.caught_up()
-    laptop = visit("/#/sign-in", player=partija.players[0])
-    laptop.button("Use another device").click()
-    token = laptop.page.get_by_role("dialog").get_by_label("Token or key").input_value()
     phone = visit("/#/sign-in", width=360)
-    phone.page.get_by_label("Token or key").fill(token)
+    phone.page.get_by_text("I have a token or a staff key").click()
+    phone.page.get_by_label("Token or key").fill(partija.players[0].token)
     phone.button("Sign in").click()
-    phone.link("Go to the table").click()
-    expect(phone.page.locator(".near .name")).to_have_text("A")
+    expect(phone.page.locator(".near .name")).to_contain_text("A")
 
 
 def test_equal_wins_share_a_place_on_the_leaderboard(visit, start_server):

@@ -74,6 +74,7 @@ def test_a_shared_link_shows_the_stake_first_and_two_browsers_see_each_others_ca
     ona.page.get_by_label("A point is worth").fill("0,05")
     ona.page.get_by_label("Seconds a move").fill("600")
     ona.button("Open a table").click()
+    ona.button("Sit down without securing it").click()
     link = ona.page.get_by_label("Send this link to the others").input_value()
     path = f"/v1/partijas/{table_id(ona)}"
 
@@ -83,6 +84,7 @@ def test_a_shared_link_shows_the_stake_first_and_two_browsers_see_each_others_ca
     )
     jonas.page.get_by_label("Your name").fill("Jonas")
     jonas.button("Sit down").click()
+    jonas.button("Sit down without securing it").click()
     ona.sees("Jonas")
     others = {2: server.player("C"), 3: server.player("D")}
     for other in others.values():

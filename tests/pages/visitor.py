@@ -46,7 +46,7 @@ class Visitor:
         self.page.on("console", self._logged)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("request", self._requested)
-        self.page.on("framenavigated", lambda frame: self._urls.add(frame.url))
+        self.page.on("framenavigated", lambda frame: self._urls.update({frame.url} - {"about:blank"}))
 
     def _logged(self, message):
         if message.type == "error" and not (self._tolerating and re.search(self._tolerating, message.text)):

@@ -38,7 +38,13 @@ async def create_link_code(database: Database, clubs: Clubs, caller: Caller, pla
         policy.manage_player(caller, player, frontends)
     async with database.transaction() as connection:
         recorded = not policy.acts_for_player(caller, player, frontends)
-        return await issue_link_code(connection, player, caller, recorded=recorded)
+        issued = await issue_link_code(connection, player, caller, recorded=recorded)
+        # A guest may have claimed the account between the check above and the lock.
+        if not found.claimed and await connection.fetch(
+            "SELECT 1 FROM players WHERE id = %s AND claimed", [player]
+        ):
+            policy.manage_player(caller, player, frontends)
+        return issued
 
 
 async def issue_link_code(

@@ -6,6 +6,7 @@ import click
 
 from kingas_client.client import Client
 from kingas_domain.errors import UserError
+from kingas_tools.play.account import set_password, show_link_code
 from kingas_tools.play.game import TerminalGame
 from kingas_tools.play.links import read_link
 from kingas_tools.play.prompt import Prompt, Quit
@@ -20,26 +21,55 @@ from kingas_tools.play.sign_in import sign_in
 @click.option(
     "--bots", type=click.IntRange(0, 3), help="Open a new table with this many bots, and a link for friends."
 )
-def play(table: str | None, invite: str | None, name: str | None, bots: int | None) -> None:
+@click.option("--login", help="Sign in with this login, and a password that is asked for.")
+@click.option("--code", help="Sign in with a link code from another device.")
+@click.option(
+    "--set-password", "sets_password", is_flag=True, help="Set your login and password, and do not play."
+)
+@click.option(
+    "--link-code", "shows_code", is_flag=True, help="Show a code for another device, and do not play."
+)
+def play(
+    table: str | None,
+    invite: str | None,
+    name: str | None,
+    bots: int | None,
+    login: str | None,
+    code: str | None,
+    sets_password: bool,
+    shows_code: bool,
+) -> None:
     """Play in the terminal: against three bots, or with friends.
 
     TABLE is a share link or a partija's id. Without it, this offers to resume your unfinished partija, or
     else opens a new one.
 
     The server is the link's, or else KINGAS_URL. You play as KINGAS_TOKEN if that is set; if not, you are
-    signed up once, and your token is kept under ~/.config/kingas.
+    signed up or signed in once, and your token is kept under ~/.config/kingas.
     """
     if table and bots is not None:
         raise UserError("--bots opens a new table, so it does not go with a table to join")
     if invite and not table:
         raise UserError("--invite needs the table's id too: kingas play TABLE --invite INVITE")
+    if sum(map(bool, (name, login, code))) > 1:
+        raise UserError("--name, --login and --code each say who plays: give one")
+    if (sets_password or shows_code) and (table or bots is not None):
+        raise UserError("--set-password and --link-code do not play, so they take no table and no --bots")
     link = read_link(table, invite) if table else None
     client, prompt = Client.from_environment(), Prompt()
     if link and link.server and link.server != client.url.rstrip("/"):
-        # A link comes from someone else, and must not lead our token to their server.
+        # A link comes from someone else, and must not lead our token, password or code to their server.
+        if login or code:
+            raise UserError("The link is to another server. If it is yours, set KINGAS_URL to it to sign in")
         client = Client(link.server)
     with suppress(Quit):
-        player = sign_in(client, name, prompt)
+        player = sign_in(client, prompt, name=name, login=login, code=code)
+        if sets_password:
+            set_password(client, player, prompt)
+        if shows_code:
+            show_link_code(client, player, prompt)
+        if sets_password or shows_code:
+            return
         if link:
             view = join(client, link, prompt)
         else:

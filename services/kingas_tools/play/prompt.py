@@ -33,6 +33,22 @@ class Prompt:
 
     def ask(self, question: str, unless: Callable[[], bool] = lambda: False) -> str | None:
         """The answer, or None if `unless` becomes true before there is one."""
+        answer = self._ask(question, unless)
+        return answer and answer.strip()
+
+    def ask_secret(self, question: str) -> str:
+        """The answer is not shown, and keeps its spaces. `getpass` would miss input that is already read ahead."""
+        if not self.on_terminal:
+            return self._ask(question, lambda: False) or ""
+        before, hidden = termios.tcgetattr(0), termios.tcgetattr(0)
+        hidden[3] = hidden[3] & ~termios.ECHO | termios.ECHONL
+        termios.tcsetattr(0, termios.TCSANOW, hidden)
+        try:
+            return self._ask(question, lambda: False) or ""
+        finally:
+            termios.tcsetattr(0, termios.TCSANOW, before)
+
+    def _ask(self, question: str, unless: Callable[[], bool]) -> str | None:
         if self.on_terminal:
             # What was typed ahead was meant for another question, and could lay the wrong card.
             termios.tcflush(0, termios.TCIFLUSH)
@@ -64,4 +80,4 @@ class Prompt:
                     raise Quit
                 self._typed += more or b"\n"
         line, _, self._typed = self._typed.partition(b"\n")
-        return line.decode(sys.getfilesystemencoding(), "replace").strip()
+        return line.decode(sys.getfilesystemencoding(), "replace").removesuffix("\r")

@@ -9,6 +9,7 @@ from kingas_client.client import ApiError, Client
 from kingas_domain.errors import UserError
 from kingas_domain.money.currencies import show_amount
 from kingas_domain.partija.view import View
+from kingas_tools.play.account import warn_a_guest
 from kingas_tools.play.links import ShareLink
 from kingas_tools.play.prompt import Prompt, Quit
 from kingas_tools.terminal.table import show_table
@@ -62,6 +63,8 @@ def join(client: Client, link: ShareLink, prompt: Prompt) -> View:
     prompt.show(show_table(view))
     for term in _terms(view):
         prompt.say(term)
+    if view.stake:
+        warn_a_guest(client, prompt)
     if view.stake and not prompt.confirm("Sit down and play for this stake?", default=False):
         raise Quit
     return _sit(client, link)

@@ -1,4 +1,4 @@
-"""Who plays: the token given, one kept from last time, or a new player's."""
+"""Who plays: the token given, one kept from last time, one from signing in, or a new player's."""
 
 import os
 from pathlib import Path
@@ -9,15 +9,19 @@ from kingas_client.client import ApiError, Client
 from kingas_domain.errors import UserError, os_error_as
 from kingas_domain.text import isolate
 from kingas_local.data_dir import write_private
+from kingas_tools.play.account import warn_of_recoveries
 from kingas_tools.play.prompt import Prompt
 
 # By server, then by name. The last of a server's players is the one who played last.
 Tokens = dict[str, dict[str, str]]
 
 
-def sign_in(client: Client, name: str | None, prompt: Prompt) -> str:
+def sign_in(client: Client, prompt: Prompt, *, name: str | None, login: str | None, code: str | None) -> str:
     """Give the client a player's token, and return that player's id."""
-    if client.token:
+    if login or code:
+        me = _returning_player(client, login, code, prompt)
+        _keep(client, me, prompt)
+    elif client.token:
         me = client.get("/v1/me")
         if me["role"] != "player":
             raise UserError(f"KINGAS_TOKEN is a key of the role {me['role']}, and only a player can sit down")
@@ -25,20 +29,51 @@ def sign_in(client: Client, name: str | None, prompt: Prompt) -> str:
             raise UserError(f"KINGAS_TOKEN is {isolate(me['name'])}'s token: unset it to play as {name}")
     else:
         me = _kept_player(client, name, prompt) or _new_player(client, name, prompt)
-        _keep(client, me["name"])
+        _keep(client, me, prompt)
     prompt.say(f"You are {isolate(me['name'])}, at {client.url}.")
+    warn_of_recoveries(client, me["id"], prompt)
     return str(me["id"])
+
+
+def _returning_player(client: Client, login: str | None, code: str | None, prompt: Prompt) -> dict[str, str]:
+    if client.token:
+        raise UserError("KINGAS_TOKEN says who plays already: unset it to sign in")
+    # A damaged file must not cost the code, which works only once.
+    _read()
+    if login:
+        given = {"login": _encodable(login), "password": prompt.ask_secret(f"Password at {client.url}:")}
+    else:
+        given = {"code": _encodable(code or "")}
+    me: dict[str, str] = client.post("/v1/sign-ins", given)
+    client.token = me["token"]
+    return me
+
+
+def _encodable(argument: str) -> str:
+    # An argument in another encoding than the locale's holds lone surrogates.
+    return argument.encode(errors="replace").decode()
+
+
+def _owner(client: Client, token: str) -> dict[str, str] | None:
+    """None if the server no longer knows the token."""
+    own, client.token = client.token, token
+    try:
+        return dict(client.get("/v1/me"))
+    except ApiError as error:
+        if error.status != 401:
+            raise
+        return None
+    finally:
+        client.token = own
 
 
 def _kept_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, str] | None:
     kept = _read().get(client.url.rstrip("/"), {})
-    client.token = kept.get(name or next(reversed(kept), ""))
-    try:
-        return dict(client.get("/v1/me")) if client.token else None
-    except ApiError as error:
-        if error.status != 401:
-            raise
-    client.token = None
+    if (token := kept.get(name or next(reversed(kept), ""))) is None:
+        return None
+    if me := _owner(client, token):
+        client.token = token
+        return me
     prompt.say("The server no longer knows the token that was kept, so you start as a new player.", "yellow")
     return None
 
@@ -46,14 +81,17 @@ def _kept_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, 
 def _new_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, str]:
     # This reports a wrong address before the player is asked anything.
     client.get("/v1/signing-keys")
+    if not name:
+        prompt.say("If you have played here before, quit and give --login or --code.", "dim")
     while True:
         try:
-            # An argument in another encoding than the locale's holds lone surrogates.
-            typed = (name or prompt.ask("Your name:") or "").encode(errors="replace").decode()
+            typed = _encodable(name or prompt.ask("Your name:") or "")
             made: dict[str, str] = client.post("/v1/players", {"name": typed})
         except ApiError as error:
             if error.status == 401:
-                raise UserError("Sign-up is closed here: get a token, and set KINGAS_TOKEN to it") from None
+                raise UserError(
+                    "Sign-up is closed here: give --login or --code, or set KINGAS_TOKEN"
+                ) from None
             if name or error.status != 400:
                 raise
             prompt.say(
@@ -78,12 +116,20 @@ def _read() -> Tokens:
         raise UserError(f"{_file()} is damaged ({error}): mend it, or move it away to start anew") from None
 
 
-def _keep(client: Client, name: str) -> None:
-    tokens = _read()
-    kept = tokens.setdefault(client.url.rstrip("/"), {})
-    if list(kept.items())[-1:] == [(name, client.token)]:
+def _keep(client: Client, me: dict[str, str], prompt: Prompt) -> None:
+    tokens, url, name = _read(), client.url.rstrip("/"), me["name"]
+    if list(tokens.get(url, {}).items())[-1:] == [(name, client.token)]:
         return
-    kept.pop(name, None)
+    # The same token is under an older name if the player has changed it.
+    kept = tokens[url] = {
+        label: token for label, token in tokens.get(url, {}).items() if token != client.token
+    }
+    # A namesake's token may be the only way to their seat and their money.
+    if (token := kept.pop(name, None)) and (namesake := _owner(client, token)) and namesake["id"] != me["id"]:
+        kept[label := f"{name} {namesake['id'][:5]}"] = token
+        prompt.say(
+            f"Another {isolate(name)} was kept here, and is now `--name '{isolate(label)}'`.", "yellow"
+        )
     kept[name] = client.token or ""
     with os_error_as(f"Cannot keep your token in {_file()}"):
         _file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)

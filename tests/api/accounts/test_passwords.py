@@ -14,7 +14,8 @@ from tests.api.accounts.signing_in import (
     sign_in,
     with_password,
 )
-from tests.support.api import refusal
+from tests.support.api import Caller, refusal
+from tests.support.clubs import Club
 from tests.support.racing import at_once
 
 WRONG_OLD = (403, "wrong_password")
@@ -54,6 +55,14 @@ def test_one_strangers_guesses_stop_only_that_stranger(nodes):
         attempt(server.anonymous, login=player.id, password="x")
     assert refusal(attempt(server.anonymous, login=player.id, password=PASSWORD)) == THROTTLED
     assert sign_in(server.staff("frontend"), login=player.id, password=PASSWORD).id == player.id
+
+
+def test_a_clubs_key_which_anyone_can_make_brings_no_more_guesses(nodes):
+    server, club = nodes[0], Club(nodes[0], "A")
+    frontend = Caller(server, club.owner.post(f"{club.path}/keys", {"name": "chat"})["token"])
+    for _ in range(10):
+        attempt(server.anonymous, login="ona", password="x")
+    assert refusal(attempt(frontend, login="ona", password="x")) == THROTTLED
 
 
 def test_many_strangers_guesses_leave_a_signed_in_device_able_to_do_everything(nodes, clock):

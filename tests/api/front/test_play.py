@@ -135,7 +135,7 @@ def test_a_stake_is_shown_before_sitting_and_leaving_before_play_frees_the_seat(
     partija = Partija(server, [server.player()], stake={"per_point": 25, "currency": "EUR"})
     player = server.player()
     declined = piped(partija.id, "--invite", partija.invite, typed="\n", token=player.token)
-    assert "Stake: 0.25 EUR a point" in declined.stdout
+    assert "Stake: 0.25 EUR a point" in declined.stdout and "You have no password" in declined.stdout
     assert (declined.returncode, partija.view()["seats"][1]) == (0, None)
 
     screen = terminal(f"/#/table/{partija.id}?invite={partija.invite}", token=player.token)
@@ -222,6 +222,35 @@ def test_a_revoked_token_is_replaced_and_a_damaged_file_is_left_alone(server, pi
     assert (tmp_path / "kingas/tokens.json").read_text() == "{"
 
 
+def test_a_password_set_here_signs_in_again_unseen_and_a_namesakes_token_is_kept(
+    server, piped, terminal, tmp_path
+):
+    player, password = server.player("Ona"), " tarpai lieka "
+    assert (
+        piped("--set-password", typed=f"{player.id}\n{password}\n{password}\n", token=player.token).returncode
+        == 0
+    )
+    assert "wrong_credentials" in piped("--login", player.id, typed=f"{password.strip()}\n").stderr
+    piped("--name", "Ona", "--link-code")
+    guest = kept_player(server, tmp_path, "Ona")
+
+    screen = terminal("--login", player.id, "--link-code")
+    screen.answer(f"Password at {server.url}: ", password)
+    screen.expect("/#/sign-in")
+    assert b"tarpai" not in screen.raw
+    assert kept_player(server, tmp_path, "Ona").id == player.id
+    assert kept_player(server, tmp_path, f"Ona {guest.id[:5]}").token == guest.token
+
+
+def test_a_link_code_leads_back_to_the_seat_and_an_admins_is_mentioned(server, piped):
+    player = Partija(server).players[0]
+    server.admin.post(f"/v1/players/{player.id}/link-codes")
+    [code] = re.findall(r"\?code=(\S+)", piped("--link-code", token=player.token).stdout)
+    server.caught_up()
+    shown = piped("--code", code).stdout
+    assert "You are A" in shown and "issued by another (admin)" in shown and "Go on with it?" in shown
+
+
 @pytest.mark.parametrize(
     ("arguments", "settings", "cause"),
     [
@@ -231,8 +260,9 @@ def test_a_revoked_token_is_replaced_and_a_damaged_file_is_left_alone(server, pi
         ([], {"url": f"http://127.0.0.1:{free_port()}"}, "Cannot reach the server"),
         ([], {"token": "wrong"}, "unknown or revoked"),
         ([], {"token": ADMIN_KEY}, "only a player can sit down"),
+        ([f"http://127.0.0.1:{free_port()}/#/table/abc", "--login", "ona"], {}, "another server"),
     ],
-    ids=["link", "invite", "table", "server", "token", "role"],
+    ids=["link", "invite", "table", "server", "token", "role", "password"],
 )
 def test_a_mistake_gets_one_line_that_names_it(piped, arguments, settings, cause):
     done = piped(*arguments, **settings)

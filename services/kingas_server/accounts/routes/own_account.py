@@ -74,7 +74,7 @@ async def unlink_frontend(
     database: Injected[Database],
     caller: Injected[Caller],
     id: FromPath[str],
-    name: Annotated[str, QueryParameter(max_length=60, description="The frontend's name.")],
+    name: Annotated[str, QueryParameter(max_length=200, description="The frontend's name.")],
 ) -> None:
     """Stop a frontend that redeemed your code from getting more tokens. Those that it has are among your devices."""
     await frontends.unlink_frontend(database, caller, id, name)

@@ -1,5 +1,7 @@
 // Which page an address shows.
 
+import { ownAccountPage } from "./account/page.js";
+import { watchAccount } from "./account/recoveries.js";
 import { packSprite } from "./cards/pack.js";
 import { Problem } from "./core/api.js";
 import { clearLedgerWarning } from "./core/behind.js";
@@ -39,6 +41,7 @@ const ROUTES = [
   [/^\/rules$/, rulesPage],
   [/^\/check$/, checkPage],
   [/^\/sign-in$/, signInPage],
+  [/^\/me$/, ownAccountPage],
   [/^\/arbiter$/, arbiterPage],
   [/^\/auditor$/, auditorPage],
   [/^\/account\/([\w-]+)$/, accountPage],
@@ -75,6 +78,7 @@ function failure(error) {
 function drawHeader() {
   document.documentElement.lang = language();
   fill(byId("top"), header());
+  watchAccount();
 }
 
 async function show() {

@@ -17,7 +17,7 @@ export class Problem extends Error {
 
   /** Whether the same call may succeed later. */
   get passing() {
-    return [0, 429, 502, 503, 504].includes(this.status);
+    return [0, 429, 502, 503, 504].includes(this.status) && this.code !== "too_many_guesses";
   }
 }
 
@@ -97,6 +97,8 @@ export function api(caller) {
     get,
     /** @template T @param {string} path @param {object} body @returns {Promise<T>} */
     post: async (path, body) => JSON.parse(await call(caller, "POST", path, body)),
+    /** @param {string} path @param {object} body */
+    put: (path, body) => call(caller, "PUT", path, body),
     /** @param {string} path */
     remove: (path) => call(caller, "DELETE", path),
     /**

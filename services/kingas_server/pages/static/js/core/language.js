@@ -1,5 +1,6 @@
 // English or Lithuanian. Every phrase is a pair in words/, so neither can lack one.
 
+import { ACCOUNT } from "../words/account.js";
 import { CHECK } from "../words/check.js";
 import { CLUBS } from "../words/clubs.js";
 import { DESKS } from "../words/desks.js";
@@ -9,7 +10,7 @@ import { SITE } from "../words/site.js";
 import { TABLE } from "../words/table.js";
 import { kept } from "./storage.js";
 
-export const WORDS = { ...SITE, ...ERRORS, ...GAME, ...TABLE, ...DESKS, ...CHECK, ...CLUBS };
+export const WORDS = { ...SITE, ...ACCOUNT, ...ERRORS, ...GAME, ...TABLE, ...DESKS, ...CHECK, ...CLUBS };
 
 /** @typedef {keyof typeof WORDS} Key */
 /** @typedef {Record<string, string | number>} Values */

@@ -20,7 +20,7 @@ function languageButton() {
 
 function whoIsHere() {
   const [key, me] = [staff(), player()];
-  if (!key) return link(me ? h("bdi", {}, me.name) : t("sign.in"), "/sign-in", "me");
+  if (!key) return me ? link(h("bdi", {}, me.name), "/me", "me") : link(t("sign.in"), "/sign-in", "me");
   const leave = () => {
     signOut(key);
     reload();

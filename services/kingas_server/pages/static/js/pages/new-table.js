@@ -1,5 +1,6 @@
 // Opening a table: house rules, stake and clock.
 
+import { askToSecure } from "../account/securing.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { decimals, minorUnits, money } from "../core/money.js";
@@ -41,7 +42,9 @@ async function open(data) {
       clock: { move_s: Number(data.get("move_s")), reserve_s: Number(data.get("reserve_s")) },
     }),
   };
-  go(`/table/${await openTable(await asPlayer(data), terms)}`);
+  const me = await asPlayer(data);
+  if (terms.stake) await askToSecure(me);
+  go(`/table/${await openTable(me, terms)}`);
 }
 
 export function newTablePage() {

@@ -1,5 +1,6 @@
 // A player's statistics and history; the visitor's own when the address names nobody.
 
+import { recoveryOffer } from "../account/link-code.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { ratingText, signed } from "../core/format.js";
@@ -41,6 +42,7 @@ export async function playerPage({ params: [named] }) {
       ),
     ),
     own && actions(link(t("account.mine"), `/account/${id}`, "button")),
+    name !== null && recoveryOffer(id),
     h("h2", {}, t("nav.history")),
     await paged(source, "/partijas", { player: id, limit: 20 }, partijaList, t("history.empty")),
   );

@@ -1,21 +1,35 @@
-// A player needs only a name. Staff, and players from another device, paste their token.
+// A guest needs only a name. A player comes back with a passkey, a password or a code, and staff paste their key.
 
-import { api, Problem } from "../core/api.js";
+import { askForPasskey, passkeySupport } from "../account/passkeys.js";
+import { loginField, mayLeavePlayer, passwordField } from "../account/securing.js";
+import { api, Problem, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { confirmed, openDialog } from "../core/feedback.js";
 import { t } from "../core/language.js";
 import { go, reload } from "../core/navigation.js";
-import { player, signIn, signOut } from "../core/session.js";
-import { actions, button, field, form, hint, sheet } from "../core/widgets.js";
+import { player, signIn } from "../core/session.js";
+import { field, form, hint, link, sheet } from "../core/widgets.js";
+
+/** A scanned code is kept here and not in the address, where the browser's history would hold it. */
+let scanned = "";
 
 /** Asks for a name, unless the visitor has given one before. */
 export function nameField() {
   const me = player();
   if (me) return hint(t("playing.as"), " ", h("b", {}, h("bdi", {}, me.name)));
-  return field(
-    t("name.yours"),
-    h("input", { name: "name", required: true, maxlength: 60, autocomplete: "nickname", "data-first": true }),
-  );
+  const back = location.hash.slice(1).replace(/^\/$/, "");
+  return [
+    field(
+      t("name.yours"),
+      h("input", {
+        name: "name",
+        required: true,
+        maxlength: 60,
+        autocomplete: "nickname",
+        "data-first": true,
+      }),
+    ),
+    hint(link(t("sign.return"), withQuery("/sign-in", { back }))),
+  ];
 }
 
 /** The visitor as a player, signed up now if the form held a `nameField`. @param {FormData} data */
@@ -27,14 +41,19 @@ export async function asPlayer(data) {
     reload();
     throw new Problem(401, "unauthenticated", "");
   }
+  return becomePlayer("/players", { name: String(data.get("name")).trim() });
+}
+
+/** @param {string} path of a route that answers with a player's token @param {object} body */
+async function becomePlayer(path, body) {
   /** @type {Omit<Caller, "role">} */
-  const { id, name, token } = await api(null).post("/players", { name: String(data.get("name")).trim() });
+  const { id, name, token } = await api(null).post(path, body);
   const caller = { id, name, token, role: "player" };
   signIn(caller);
   return caller;
 }
 
-/** @param {string} label @param {() => void} done @param {string[]} [roles] those that will do */
+/** @param {string} label @param {(caller: Caller) => unknown} done @param {string[]} [roles] those that will do */
 export function tokenForm(label, done, roles) {
   const input = h("input", { type: "password", required: true, autocomplete: "off", "data-first": true });
   return form(field(label, input), t("sign.in"), async () => {
@@ -43,35 +62,60 @@ export function tokenForm(label, done, roles) {
     /** @type {Omit<Caller, "token">} */
     const me = await api({ id: "", role: "", name: null, token }).get("/me");
     if (roles && !roles.includes(me.role)) throw new Error(t("sign.wrong.role"));
+    if (me.role === "player" && me.id !== player()?.id && !(await mayLeavePlayer(t("sign.anyway")))) return;
     signIn({ ...me, token });
-    done();
+    await done({ ...me, token });
   });
 }
 
-/** @param {Caller} me */
-function device(me) {
-  const another = async () => {
-    /** @type {{token: string}} */
-    const { token } = await api(me).post(`/players/${me.id}/tokens`, {});
-    openDialog(t("device.other"), () => [
-      h("p", {}, t("device.how")),
-      field(t("token"), h("input", { readonly: true, value: token })),
-    ]);
-  };
-  const leave = async () => {
-    if (!(await confirmed(t("sign.out"), t("sign.out.warning"), t("sign.out")))) return;
-    signOut(me);
-    go("/");
-  };
-  return [nameField(), actions(button(t("device.other"), another), button(t("sign.out"), leave))];
+/** Back to where the visitor came from, or else to their seat. @param {Caller} caller @param {string | null} back */
+async function carryOn(caller, back) {
+  if (back || caller.role !== "player") return go(back || "/");
+  /** @type {Listing<Summary>} */
+  const { items } = await api(caller).get(
+    withQuery("/partijas", { player: caller.id, status: "playing", limit: 2 }),
+  );
+  go(items.length === 1 ? `/table/${items[0].id}` : "/");
 }
 
 /** @param {Visit} visit */
-export function signInPage({ query }) {
-  const me = player();
+export async function signInPage({ query }) {
+  if (query.has("code")) {
+    scanned = query.get("code") ?? "";
+    history.replaceState(null, "", "#/sign-in");
+  }
+  const done = (/** @type {Caller} */ caller) => carryOn(caller, query.get("back"));
+  // The warning comes first, since a code is good only once.
+  const enter = async (/** @type {() => object | Promise<object>} */ credentials) => {
+    if (!(await mayLeavePlayer(t("sign.anyway")))) return;
+    const caller = await becomePlayer("/sign-ins", await credentials());
+    scanned = "";
+    await done(caller);
+  };
+  const typed = (/** @type {FormData} */ data) => enter(() => Object.fromEntries(data));
+  const code = h("input", {
+    name: "code",
+    value: scanned,
+    required: true,
+    maxlength: 64,
+    autocomplete: "one-time-code",
+    autocapitalize: "characters",
+    spellcheck: "false",
+  });
+  // It takes a tap even when it was scanned, so that no link can change who the visitor is.
+  const byCode = [
+    h("h2", {}, t("sign.code.title")),
+    form([field(t("code"), code), hint(t("sign.code.where"))], t("sign.code"), typed),
+  ];
+  const { usable } = await passkeySupport();
   return sheet(
     t("sign.in"),
-    me ? device(me) : h("p", {}, t("sign.why")),
-    tokenForm(t("token"), () => go(query.get("back") ?? "/")),
+    player() ? nameField() : h("p", {}, t("sign.why")),
+    scanned && byCode,
+    scanned && h("h2", {}, t("sign.otherwise")),
+    usable && form([], t("sign.passkey"), () => enter(async () => ({ passkey: await askForPasskey() }))),
+    form([loginField(), passwordField(t("password"), "password", false)], t("sign.password"), typed),
+    !scanned && byCode,
+    h("details", {}, h("summary", {}, t("sign.token")), tokenForm(t("token"), done)),
   );
 }

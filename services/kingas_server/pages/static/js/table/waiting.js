@@ -1,5 +1,6 @@
 // A table before play: its terms, its seats, and the link that brings the others.
 
+import { askToSecure } from "../account/securing.js";
 import { termsList } from "../board/terms.js";
 import { api, Problem, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
@@ -18,7 +19,9 @@ function sitForm(view, isHost) {
   if (view.stake && !isHost && !keptInvite(view.id)) return hint(t("sit.invite"));
   const warning = view.stake && t("sit.stake", { amount: money(view.stake.per_point, view.stake.currency) });
   return form([warning && h("p", { class: "warning" }, warning), nameField()], t("sit"), async (data) => {
-    await sit(await asPlayer(data), view.id).catch((error) => {
+    const me = await asPlayer(data);
+    if (view.stake) await askToSecure(me);
+    await sit(me, view.id).catch((error) => {
       // If the table has filled or closed meanwhile, the page that comes says so.
       if (!(error instanceof Problem && ["table_full", "not_open"].includes(error.code))) throw error;
     });

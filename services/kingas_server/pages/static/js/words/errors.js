@@ -143,6 +143,19 @@ export const ERRORS = {
     "Too many wrong tries. Wait a little and try again.",
     "Per daug nesėkmingų bandymų. Truputį palaukite ir bandykite vėl.",
   ],
+  "error.wrong_password": ["The current password is wrong.", "Neteisingas dabartinis slaptažodis."],
+  "error.login_taken": [
+    "That login is taken. Choose another.",
+    "Šis prisijungimo vardas užimtas. Pasirinkite kitą.",
+  ],
+  "error.bad_passkey": [
+    "The passkey was not accepted. Try again.",
+    "Prieigos raktas nepriimtas. Bandykite dar kartą.",
+  ],
+  "error.too_many_passkeys": [
+    "You have as many passkeys as you may. Remove one first.",
+    "Daugiau prieigos raktų turėti negalima. Pirmiausia vieną pašalinkite.",
+  ],
   "error.already_linked": [
     "That account is linked to another player.",
     "Ši paskyra susieta su kitu žaidėju.",

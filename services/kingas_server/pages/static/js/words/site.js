@@ -38,21 +38,6 @@ export const SITE = {
   "role.admin": ["Admin", "Administratorius"],
   "sign.in": ["Sign in", "Prisijungti"],
   "sign.out": ["Sign out", "Atsijungti"],
-  "sign.why": [
-    "To play you need only a name. If you have a token from another device, from your club, or a staff key, paste it here.",
-    "Žaisti pakanka vardo. Jei turite raktą iš kito įrenginio, klubo duotą ar tarnybinį, įklijuokite jį čia.",
-  ],
-  "sign.wrong.role": ["That key is for another role.", "Šis raktas skirtas kitoms pareigoms."],
-  "sign.out.warning": [
-    "There is no password. Without a token for another device you cannot come back as this player.",
-    "Slaptažodžio nėra. Neturėdami rakto kitam įrenginiui, šiuo žaidėju nebeprisijungsite.",
-  ],
-  token: ["Token or key", "Raktas"],
-  "device.other": ["Use another device", "Žaisti kitame įrenginyje"],
-  "device.how": [
-    "Paste this token under “Sign in” there. Whoever has it can play as you.",
-    "Ten spauskite „Prisijungti“ ir įklijuokite šį raktą. Kas jį turi, gali žaisti jūsų vardu.",
-  ],
 
   "status.open": ["Waiting for players", "Laukiama žaidėjų"],
   "status.playing": ["In play", "Žaidžiama"],

@@ -1,0 +1,58 @@
+// Telling a player that somebody else has issued a code for their account.
+
+import { byId, fill, h } from "../core/dom.js";
+import { moment } from "../core/format.js";
+import { t, term } from "../core/language.js";
+import { accountName } from "../core/names.js";
+import { player, signIn } from "../core/session.js";
+import { kept } from "../core/storage.js";
+import { actions, button, link } from "../core/widgets.js";
+import { accountOf } from "./securing.js";
+
+const ASK_EVERY_MS = 60_000;
+
+/** @type {{token: string, at: number, newest?: Recovery}} */
+let asked = { token: "", at: 0 };
+
+/** @param {Recovery} recovery */
+export function describeRecovery({ issued_by, issuer_role, issuer_name, issued_at, used_at }) {
+  const name = issuer_name && ` (${accountName(issued_by, { [issued_by]: issuer_name })})`;
+  const issued = t("recovery.issued", {
+    who: term("role", issuer_role) + (name ?? ""),
+    time: moment(issued_at),
+  });
+  return `${issued} ${used_at ? t("recovery.used", { time: moment(used_at) }) : t("recovery.unused")}`;
+}
+
+function draw() {
+  const me = player();
+  const recovery = asked.token === me?.token ? asked.newest : undefined;
+  // A code that has been used since it was seen is news again.
+  const state = `${recovery?.id} ${recovery?.used_at}`;
+  if (!recovery || kept.get("recovery") === state) return fill(byId("alert"));
+  const seen = () => {
+    kept.set("recovery", state);
+    draw();
+  };
+  const text = h("p", {}, describeRecovery(recovery), " ", t("recovery.advice"));
+  const choices = actions(link(t("me"), "/me", "button"), button(t("recovery.seen"), seen));
+  fill(byId("alert"), h("div", { class: "paper" }, text, choices));
+}
+
+/** Keeps the warning above every page up to date, and with it a name that was changed on another device. */
+export function watchAccount() {
+  const me = player();
+  if (me && (me.token !== asked.token || Date.now() - asked.at > ASK_EVERY_MS)) {
+    asked = { token: me.token, at: Date.now() };
+    const heard = (/** @type {Account | null} */ account) => {
+      if (!account || player()?.token !== me.token) return;
+      const { name, recoveries } = account;
+      asked.newest = recoveries[0];
+      if (name !== me.name && player()?.name === me.name) signIn({ ...me, name });
+      draw();
+    };
+    // The page reports its own failures, and this is asked again.
+    accountOf(me).then(heard, () => {});
+  }
+  draw();
+}
