@@ -27,11 +27,14 @@ from kingas_server.http.problems import handle_exception
 from kingas_server.http.request_log import RequestLog
 from kingas_server.http.requests import LARGEST_BODY, StrictRequest, check_request
 from kingas_server.live import routes as live
+from kingas_server.live.following import follow
 from kingas_server.node import Node
 from kingas_server.operations import routes as operations
 from kingas_server.pages.routes import page_handler
 from kingas_server.paging import Paging
 from kingas_server.sheets import routes as sheets
+from kingas_server.socket.routes.handler import socket_handler
+from kingas_server.socket.routes.session import SocketParts
 from kingas_server.tables.playing import make_move
 from kingas_server.tables.routes import leaving, playing, records, replay, scoreboards, seating
 
@@ -126,6 +129,9 @@ def dependencies() -> dict[str, Provide]:
 def create_app(node: Node) -> RequestLog:
     proxies, origins = node.settings.trusted_proxies, sorted(node.settings.cors_origins)
     admission = Admission(node.identities, node.limits, proxies)
+    move = partial(make_move, node.partijas, node.identities, node.timekeeper)
+    following = partial(follow, node.hub, node.partijas, node.log, node.identities)
+    sockets = SocketParts(admission, node.hub, node.identities, node.metrics, move, following)
     cors = CORSConfig(
         allow_origins=origins,
         allow_methods=["GET", "HEAD", "POST", "PUT", "DELETE"],
@@ -134,7 +140,12 @@ def create_app(node: Node) -> RequestLog:
         max_age=7200,
     )
     app = Litestar(
-        [*chain(*API.values()), description_handler(API, dependencies), page_handler()],
+        [
+            *chain(*API.values()),
+            description_handler(API, dependencies),
+            page_handler(),
+            socket_handler(sockets, proxies),
+        ],
         state=State({"node": node}),
         dependencies=dependencies(),
         middleware=[admission],
@@ -148,7 +159,6 @@ def create_app(node: Node) -> RequestLog:
         openapi_config=None,
         logging_config=None,
     )
-    move = partial(make_move, node.partijas, node.identities, node.timekeeper)
     return RequestLog(
         FastPath(HeadAsGet(app), admission, move, has_cors=bool(origins)), node.metrics, proxies
     )

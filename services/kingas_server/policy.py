@@ -508,6 +508,13 @@ def be_player(caller: Caller, player: str) -> None:
         raise Forbidden("Only the player may do this.")
 
 
+def most_followed_tables(caller: Caller) -> int:
+    """How many a caller's sockets at one node may follow together. Anyone can come by a club's key."""
+    if is_member_of_the_public(caller):
+        return 100
+    return 2000 if caller.confined_to else 10_000
+
+
 def acts_for_player(caller: Caller, player: str, frontends: list[str]) -> bool:
     return caller.id == player or frontend_of(caller) in frontends
 

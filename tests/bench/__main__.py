@@ -5,7 +5,10 @@ import platform
 import sys
 from importlib import import_module
 
-MODULES = {name: name for name in ("moves", "release", "loading", "live", "bot", "verify", "audit", "scale")}
+MODULES = {
+    name: name
+    for name in ("moves", "release", "loading", "live", "sockets", "bot", "verify", "audit", "scale")
+}
 OPTIONAL = {"peers": "boardgame"}
 
 

@@ -6,10 +6,10 @@ import subprocess
 from collections import defaultdict
 from pathlib import Path
 
-from tests.bench.load import Round, play
+from tests.bench.load import Round
 from tests.bench.report import show_aim, show_rates
-from tests.bench.scripts import open_tables
 from tests.bench.setting import ROUNDS, TABLES, kingas, listening
+from tests.bench.sockets import EACH, HTTP, ONE, play_each_way
 from tests.support.npm import npm_project
 from tests.support.programs import program
 from tests.support.stores import shared_stores
@@ -22,15 +22,16 @@ def main():
     project, node = npm_project(Path(__file__).parent / "peers/boardgame"), program("node")
     rounds = defaultdict(list)
     with shared_stores() as stores, kingas(stores) as server:
+        frontend = server.staff("frontend")
         environment = os.environ | {"DATABASE_URL": stores.new_database(), "NODE_ENV": "production"}
         with listening(node, "server.cjs", cwd=project, env=environment) as port:
             for _ in range(ROUNDS):
-                rounds["Kingas"].append(play(server.port, open_tables(server, TABLES), live=True))
-                server.caught_up()
+                play_each_way(server, frontend, rounds)
                 load = [node, "load.cjs", *map(str, (port, TABLES, PEERS_MOVES))]
                 printed = subprocess.run(
                     load, cwd=project, stdout=subprocess.PIPE, check=True, timeout=600
                 ).stdout
                 rounds["boardgame.io"].append(Round(**json.loads(printed)))
     rates = show_rates(rounds)
-    show_aim("Kingas ÷ boardgame.io", rates["Kingas"] / rates["boardgame.io"], at_least=3)
+    for name, aim in ((HTTP, 3), (EACH, 12), (ONE, 12)):
+        show_aim(f"{name} ÷ boardgame.io", rates[name] / rates["boardgame.io"], at_least=aim)

@@ -11,7 +11,7 @@ from kingas_domain.partija.commands import MakeMove
 from kingas_domain.partija.decide import decide
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
-from tests.support.api import Partija
+from tests.support.api import Caller, Partija
 
 
 @dataclass
@@ -19,6 +19,7 @@ class Move:
     request: bytes
     seat: int
     last_seq: int
+    body: bytes
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Script:
     tokens: list[str]
     first_seq: int
     moves: list[Move]
+    players: tuple[str, ...] = ()
 
 
 def http_request(method, path, token, body=b""):
@@ -38,22 +40,23 @@ def http_request(method, path, token, body=b""):
 
 def script_from(state, seq, partija, tokens, most_moves=None):
     """Random legal moves from a state to the end of the partija."""
-    script, choose = Script(partija, tokens, seq, []), random.Random(partija).choice
+    script, choose = Script(partija, tokens, seq, [], tuple(state.players)), random.Random(partija).choice
     while (deal := state.in_play) and len(script.moves) != most_moves:
         command = MakeMove(state.turn, deal.to_move, choose(legal_moves(deal)))
         decision = decide(state, command, seq, state.turn_began)
         state, seq = decision.state, decision.seq
         body = msgspec.json.encode({"turn": command.turn, "move": command.move})
         request = http_request("POST", f"/v1/partijas/{partija}/moves", tokens[command.seat], body)
-        script.moves.append(Move(request, command.seat, seq))
+        script.moves.append(Move(request, command.seat, seq, body))
     return script
 
 
-def open_tables(server, count, most_moves=None, **terms):
+def open_tables(server, count, most_moves=None, *, frontend=None, **terms):
     """Shuffled partijas of new players. The cards are read from the database, as no client could."""
     tokens = {}
     for _ in range(count):
-        partija = Partija(server, **terms)
+        made = [(frontend or server.admin).post("/v1/players", {"name": name}) for name in "ABCD"]
+        partija = Partija(server, [Caller(server, it["token"], it["id"]) for it in made], **terms)
         tokens[partija.id] = [player.token for player in partija.players]
     rows = server.sql(
         """

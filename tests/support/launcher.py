@@ -78,7 +78,8 @@ def _fork_and_report(line, *streams):
 def _kill_if_abandoned(line, pid):
     with suppress(OSError):
         os.read(line, 1)
-    os.kill(pid, signal.SIGKILL)
+    with suppress(ProcessLookupError):
+        os.kill(pid, signal.SIGKILL)
 
 
 def _reopen_standard_streams():

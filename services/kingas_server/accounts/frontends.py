@@ -2,7 +2,7 @@
 
 from kingas_domain.errors import WrongMoment
 from kingas_server import policy
-from kingas_server.accounts.tokens import lock_player
+from kingas_server.accounts.tokens import announce_change, lock_player
 from kingas_server.callers import Caller
 from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound
@@ -42,3 +42,5 @@ async def unlink_frontend(database: Database, caller: Caller, player: str, front
             "DELETE FROM frontend_links WHERE player = %s AND frontend = %s RETURNING 1", [player, frontend]
         ):
             raise NotFound("linked frontend")
+        # A frontend's socket acts for the player without a token of theirs.
+        await announce_change(connection, player)

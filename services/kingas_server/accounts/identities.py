@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from kingas_server.accounts.lookups import Lookups
 from kingas_server.accounts.tokens import digest_of
 from kingas_server.callers import Caller
@@ -24,6 +26,10 @@ _CALLER = """
         LEFT JOIN LATERAL (SELECT * FROM players WHERE id = t.owner LIMIT 1) p ON true
         LEFT JOIN LATERAL (SELECT * FROM staff_keys WHERE id = t.owner LIMIT 1) k ON true
     WHERE coalesce(k.name, p.name) IS NOT NULL AND
+"""
+_PLAYER_OF = """
+    SELECT name FROM players WHERE id = %(player)s AND name IS NOT NULL AND (
+        frontend = %(frontend)s OR %(frontend)s = ANY(ARRAY(SELECT frontend FROM frontend_links WHERE player = id)))
 """
 # The versions that followed a given one, for as far as each change was recorded.
 _CHANGES = """
@@ -115,6 +121,20 @@ class Identities:
                 self._digests.setdefault(caller.id, set()).add(digest)
         self._used.add(caller.token_id)
         return _unless_expired(caller)
+
+    async def player_of(self, frontend: Caller, name: str, player: str) -> Caller | None:
+        """A player as a caller on a frontend's token, if the frontend of that name knows them."""
+        key = frontend.token_digest + player.encode()
+        if (caller := self._callers.get(key)) and time.monotonic() < self._trusted_until:
+            return caller
+        began = self._times_forgotten
+        if not (rows := await self._database.read(_PLAYER_OF, {"player": player, "frontend": name})):
+            return None
+        caller = replace(frontend, id=player, role="player", name=rows[0][0], actor=player)
+        if began == self._times_forgotten:
+            self._callers[key] = caller
+            self._digests.setdefault(player, set()).add(key)
+        return caller
 
     async def ticket_holder(self, ticket: str, partija: str) -> Caller | None:
         token_id = ticket.partition(".")[0]

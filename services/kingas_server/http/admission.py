@@ -75,6 +75,21 @@ class Admission(ASGIMiddleware):
             raise Unauthenticated("The token is unknown or revoked. Send `Authorization: Bearer TOKEN`.")
         return NOBODY
 
+    async def identify(self, token: bytes | None, address: str) -> Caller:
+        """The caller of a socket, whose token comes in its first message."""
+        if caller := NOBODY if token is None else await self._identities.caller(token):
+            self.charge(caller, address)
+            return caller
+        self._limits.false_credentials.take(address)
+        raise Unauthenticated("The token is unknown or revoked.")
+
+    def charge(self, caller: Caller, address: str) -> None:
+        """Count a socket's message as one request."""
+        if caller is NOBODY:
+            self._limits.anonymous.take(address)
+        else:
+            self._limits.callers.take(caller.id)
+
     async def _redeem(self, scope: Any, ticket: str) -> Caller:
         """A ticket stands for its token, in the rate limits too."""
         if caller := await self._identities.ticket_holder(ticket, scope["path_params"]["id"]):

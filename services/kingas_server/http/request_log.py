@@ -40,6 +40,9 @@ class RequestLog:
         self._omitted = Counter[int]()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
         began, answered = time.perf_counter(), False
         this_id = self._request_id(scope)
         request_id.set(this_id.decode())

@@ -5,6 +5,7 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from msgspec import MsgspecError
 from msgspec.json import encode
@@ -28,19 +29,29 @@ log = logging.getLogger("kingas.live")
 MOST_STREAMS = 20_000
 HEARTBEAT_S = 10
 KEPT_EVENTS = 32
+# No stream has this id. Listeners under it are whole sockets, which hear of revocations and heartbeats.
+SOCKETS = ""
 RECHECK_AT_MOST_EVERY_S = 1
+
+
+class Quota(NamedTuple):
+    """Whose count a listener adds to, and how high that may go if not to the usual number of streams."""
+
+    holder: str
+    most: int | None = None
 
 
 class Listener:
     """One open stream. It buffers nothing: it has only a cursor, so a slow client costs no memory."""
 
-    __slots__ = ("caller", "closed", "heartbeat_due", "woken")
+    __slots__ = ("acts_for_others", "caller", "closed", "heartbeat_due", "woken")
 
     def __init__(self, caller: Caller) -> None:
         self.caller = caller
         self.woken = asyncio.Event()
         self.heartbeat_due = False
         self.closed = False
+        self.acts_for_others = False
 
     def close(self) -> None:
         self.closed = True
@@ -109,11 +120,12 @@ class Hub:
         self._closing = False
 
     @contextmanager
-    def listen(self, partija: str, caller: Caller, counted_as: str) -> Iterator[tuple[Channel, Listener]]:
+    def listen(self, partija: str, caller: Caller, quota: Quota) -> Iterator[tuple[Channel, Listener]]:
         if self._closing or self._open >= MOST_STREAMS:
             raise Unavailable("This node takes no more streams.")
-        if self._streams_of[counted_as] >= self._streams_per_caller:
-            detail = f"You may have {self._streams_per_caller} streams open. Close one first."
+        counted_as, most = quota.holder, quota.most or self._streams_per_caller
+        if self._streams_of[counted_as] >= most:
+            detail = f"You may have {most} streams open. Close one first."
             raise Throttled("too_many_streams", detail, retry_after_s=5)
         channel, listener = self._channels.setdefault(partija, Channel()), Listener(caller)
         channel.listeners.add(listener)
@@ -169,6 +181,8 @@ class Hub:
             for listener in listeners:
                 if listener.caller.token_id in revoked:
                     listener.close()
+                elif listener.acts_for_others:
+                    listener.woken.set()
             await asyncio.sleep(RECHECK_AT_MOST_EVERY_S)
             await self._must_recheck.wait()
 

@@ -16,8 +16,9 @@ from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
 from kingas_server.http.responses import Streamed
 from kingas_server.live import events
-from kingas_server.live.hub import Hub
-from kingas_server.live.stream import follow
+from kingas_server.live.following import follow
+from kingas_server.live.hub import Hub, Quota
+from kingas_server.live.server_sent import ServerSentEvents
 from kingas_server.paging import Paging
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.log import Log
@@ -69,7 +70,9 @@ async def stream_events(
 ) -> Response[str]:
     """Server-Sent Events: `event` for each event after `Last-Event-ID` or else `after`, and `view` once caught up."""
     cursor = after if last_event_id is None else last_event_id
-    chunks = follow(hub, partijas, log, identities, id, caller, cursor, caller.id or address)
+    chunks = follow(
+        hub, partijas, log, identities, caller, id, cursor, Quota(caller.id or address), ServerSentEvents()
+    )
     return await Streamed.start(chunks, "text/event-stream", {"x-accel-buffering": "no"})
 
 

@@ -5,6 +5,7 @@ They stand between the socket and uvicorn's protocol, and use it only as an `asy
 
 import asyncio
 import re
+from collections.abc import Callable
 from typing import Any, cast
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser, parse_url
@@ -16,30 +17,44 @@ LARGEST_HEAD = 32 * 1024
 STALL_S = 10
 # A stream waits once this much of it is unsent, which bounds what a client that never reads can cost.
 UNSENT_BYTES = 8 * 1024
+JOINED_BYTES = 64 * 1024
+# Replies to pings are written however much is unsent, so a WebSocket is dropped at this much.
+MOST_UNSENT_BYTES = 4 * 1024 * 1024
+SOCKET_PATH = b"/v1/socket"
 
 CONNECTIONS: set["LimitedConnection"] = set()
 
 
 class _JoiningTransport:
-    """Sends a response's head together with its body, which saves a system call and a packet."""
+    """Joins writes to save system calls and packets: a response's head with its body, or a WebSocket's messages."""
 
-    def __init__(self, transport: asyncio.Transport) -> None:
+    def __init__(self, transport: asyncio.Transport, on_upgrade: Callable[[Any], None]) -> None:
         self._transport = transport
         self._call_soon = asyncio.get_running_loop().call_soon
-        self._head = b""
+        self._held: list[bytes] = []
+        self._held_bytes = 0
+        self._on_upgrade = on_upgrade
+        self._upgraded = False
         self.is_closing = transport.is_closing
 
+    def set_protocol(self, protocol: Any) -> None:
+        """uvicorn hands a WebSocket to another protocol. That one, too, stays behind the limits."""
+        self._upgraded = True
+        self._on_upgrade(protocol)
+
     def write(self, data: bytes) -> None:
-        if not self._head and data.startswith(b"HTTP/"):
-            self._head = data
+        more_follows = self._upgraded or (not self._held and data.startswith(b"HTTP/"))
+        if more_follows and not self._held:
             self._call_soon(self._flush)
-        else:
-            data, self._head = self._head + data, b""
-            self._transport.write(data)
+        self._held.append(data)
+        self._held_bytes += len(data)
+        if not more_follows or self._held_bytes > JOINED_BYTES:
+            self._flush()
 
     def _flush(self) -> None:
-        if self._head and not self.is_closing():
-            self.write(b"")
+        if self._held and not self.is_closing():
+            self._transport.write(b"".join(self._held))
+        self._held, self._held_bytes = [], 0
 
     def close(self) -> None:
         self._flush()
@@ -55,7 +70,7 @@ class LimitedConnection(asyncio.Protocol):
     # How many more bytes may come without ending the head or adding to the body. It bounds trailers too.
     _room = LARGEST_HEAD
     _withheld = _url = b""
-    _in_head = _write_paused = False
+    _in_head = _write_paused = _upgraded = False
     _awaiting_request = True
     _stalled_s = 0
 
@@ -68,10 +83,15 @@ class LimitedConnection(asyncio.Protocol):
         self._parser.set_dangerous_leniencies(lenient_data_after_close=True)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, _JoiningTransport(cast(asyncio.Transport, transport)))
+        self._transport = cast(
+            asyncio.Transport, _JoiningTransport(cast(asyncio.Transport, transport), self._upgrade)
+        )
         self._transport.set_write_buffer_limits(UNSENT_BYTES)
         CONNECTIONS.add(self)
         self._uvicorn.connection_made(self._transport)
+
+    def _upgrade(self, protocol: Any) -> None:
+        self._uvicorn, self._upgraded = protocol, True
 
     def connection_lost(self, error: Exception | None) -> None:
         CONNECTIONS.discard(self)
@@ -94,6 +114,10 @@ class LimitedConnection(asyncio.Protocol):
             self._transport.abort()
 
     def data_received(self, data: bytes) -> None:
+        if self._upgraded:
+            if self._write_paused and self._transport.get_write_buffer_size() > MOST_UNSENT_BYTES:
+                return self._transport.abort()
+            return self._uvicorn.data_received(data)
         self._awaiting_request = True
         # Parsing in slices makes the limit independent of how the bytes were split on their way.
         while data and not self._transport.is_closing():
@@ -105,6 +129,11 @@ class LimitedConnection(asyncio.Protocol):
                     self._withheld += part
                 except HttpParserUpgrade as upgrade:
                     data = part[upgrade.args[0] :] + data
+                    if self._asks_for_socket():
+                        self._uvicorn.data_received(self._withheld + part[: upgrade.args[0]])
+                        if self._upgraded:
+                            return self.data_received(data) if data else None
+                        return self._transport.close()
                     self._decline_upgrade(part[: upgrade.args[0]])
             except HttpParserError:
                 return self._refuse(400, "malformed", "The request is not valid HTTP.")
@@ -116,6 +145,10 @@ class LimitedConnection(asyncio.Protocol):
                 self._withheld = self._withheld[len(ready) :]
                 self._uvicorn.data_received(ready)
         return None
+
+    def _asks_for_socket(self) -> bool:
+        offers = [value.lower() for name, value in self._headers if name.lower() == b"upgrade"]
+        return offers == [b"websocket"] and parse_url(self._url).path == SOCKET_PATH
 
     def _decline_upgrade(self, end_of_head: bytes) -> None:
         """Rename the Upgrade header, or the parsers would skip the body. Java's client and curl offer h2c."""

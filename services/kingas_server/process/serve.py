@@ -15,6 +15,7 @@ from typing import Any
 import uvicorn
 
 from kingas_domain.errors import UserError
+from kingas_server.http.requests import LARGEST_BODY
 from kingas_server.monitoring.logs import configure_logs
 from kingas_server.monitoring.metrics import DIRECTORY_VARIABLE
 from kingas_server.process.connection import LimitedConnection
@@ -29,7 +30,10 @@ SETTINGS_VARIABLE = "KINGAS_WORKER_SETTINGS"
 UVICORN_OPTIONS: dict[str, Any] = {
     "loop": "uvloop",
     "http": LimitedConnection,
-    "ws": "none",
+    "ws": "websockets-sansio",
+    "ws_max_size": LARGEST_BODY,
+    # Compression would cost more than a move does, and some 60 kB for each socket.
+    "ws_per_message_deflate": False,
     "interface": "asgi3",
     "log_config": None,
     "access_log": False,

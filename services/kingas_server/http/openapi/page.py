@@ -21,7 +21,8 @@ _PAGE = """\
 <nav aria-label="Operations"><a class="brand" href="/"><img src="/static/icon.svg" alt="">Kingas</a>{contents}</nav>
 <main class="paper">
 <header><h1>The Kingas API</h1>{about}
-<p>Generate a client from <a href="/openapi.json">/openapi.json</a>. Send a token as
+<p>Generate a client from <a href="/openapi.json">/openapi.json</a>;
+<a href="/asyncapi.json">/asyncapi.json</a> describes the WebSocket. Send a token as
 <code>Authorization: Bearer TOKEN</code>. A <b class="required">*</b> marks what is always there, or must be given.
 </header>
 {chapters}

@@ -11,6 +11,7 @@ from litestar.di import Provide
 from litestar.handlers import HTTPRouteHandler
 from msgspec.json import encode
 
+from kingas_server.http.openapi.asyncapi import describe_socket
 from kingas_server.http.openapi.document import describe
 from kingas_server.http.openapi.page import render
 from kingas_server.pages.routes import StaticFile
@@ -24,11 +25,12 @@ def description_handler(
         document = describe(api, dependencies())
         return {
             "/openapi.json": StaticFile(encode(document), "application/json"),
+            "/asyncapi.json": StaticFile(encode(describe_socket()), "application/json"),
             "/docs": StaticFile(render(document).encode(), "text/html"),
             "/docs/style.css": StaticFile(Path(__file__).with_name("style.css").read_bytes(), "text/css"),
         }
 
-    @route(["/openapi.json", "/docs", "/docs/style.css"], http_method=["GET", "HEAD"])
+    @route(["/openapi.json", "/asyncapi.json", "/docs", "/docs/style.css"], http_method=["GET", "HEAD"])
     async def description(request: Request[Any, Any, Any]) -> Response[bytes]:
         # They are made when first asked for, and in a thread, so that neither a start nor a move waits for them.
         return (await asyncio.to_thread(files))[request.scope["path_template"]].response(request)

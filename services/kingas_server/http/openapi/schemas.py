@@ -79,13 +79,11 @@ class StructSchemas(OpenAPISchemaPlugin):
         self.components: dict[str, Schema] = {}
         self._aliases = dict(zip(ALIASES, _generate(ALIASES.values())[0], strict=True))
         for shape in (Problem, ALIASES["Event"]):
-            self._add(shape)
+            self.add(shape)
         for event, members in _SPLICED.items():
-            self.components[event]["properties"] |= {
-                name: self._add(shape) for name, shape in members.items()
-            }
+            self.components[event]["properties"] |= {name: self.add(shape) for name, shape in members.items()}
         # A map, because openapi-python-client makes code that fails from a member named `D`.
-        self.components["RowsView"] = self._add(dict[str, Row | None]) | {
+        self.components["RowsView"] = self.add(dict[str, Row | None]) | {
             "description": "The four rows by suit: `S`, `H`, `D` and `C`. A row is null until its jack is laid.",
             "propertyNames": {"enum": list(RowsView.__struct_fields__)},
             "minProperties": 4,
@@ -96,7 +94,7 @@ class StructSchemas(OpenAPISchemaPlugin):
 
     def to_openapi_schema(self, field_definition: FieldDefinition, schema_creator: Any) -> LitestarSchema:
         # Litestar takes only a schema from a plugin, so the reference is wrapped in one until `finish`.
-        return LitestarSchema(all_of=[Reference(self._add(field_definition.annotation)["$ref"])])
+        return LitestarSchema(all_of=[Reference(self.add(field_definition.annotation)["$ref"])])
 
     def finish(self, schema: Schema) -> Schema:
         """Litestar's schema of a body or a parameter, in the same style as the components."""
@@ -112,7 +110,7 @@ class StructSchemas(OpenAPISchemaPlugin):
             schema |= {"type": "string", "enum": sorted(filter(None, schema["enum"]))}
         return self._name_alias(schema)
 
-    def _add(self, shape: Any) -> Schema:
+    def add(self, shape: Any) -> Schema:
         [schema], components = _generate([shape])
         classes = {cls.__name__: cls for cls in _classes(inspect.type_info(shape))}
         for name, component in components.items():

@@ -1,0 +1,79 @@
+"""Following one table: every event after a cursor, and a view whenever the reader has caught up."""
+
+from collections.abc import AsyncGenerator, Callable, Sequence
+from typing import TypeVar
+
+from kingas_domain.partija.state import Partija
+from kingas_domain.partija.view import View
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.live.events import VisibleEvent, read_visible
+from kingas_server.live.hub import Channel, Hub, Quota
+from kingas_server.tables.partijas import Partijas, readable, view_for
+from kingas_store.loader import Snapshot
+from kingas_store.log import Log
+
+BACKLOG_PAGE = 50
+
+T = TypeVar("T")
+# Turns events, the reader's seat and perhaps a view into what the transport sends.
+Render = Callable[[Sequence[VisibleEvent], int | None, View | None], T]
+
+
+async def follow(
+    hub: Hub,
+    partijas: Partijas,
+    log: Log,
+    identities: Identities,
+    caller: Caller,
+    partija: str,
+    after: int,
+    quota: Quota,
+    render: Render[T],
+) -> AsyncGenerator[T, None]:
+    """Any refusal comes before the first item. That one, and each heartbeat, is rendered from nothing."""
+    # Listening starts before the read, so that no append can fall between the two.
+    with hub.listen(partija, caller, quota) as (channel, listener):
+        fresh = await readable(partijas, caller, partija)
+        club = await partijas.club_of(partija)
+        channel.offer(fresh)
+        # A cursor from beyond the head is one from before a restore.
+        cursor, viewed = min(after, fresh.head.seq), 0
+        yield render((), None, None)
+
+        while not listener.closed and (table := channel.table) and policy.may_read(caller, table.state, club):
+            listener.woken.clear()
+            if channel.must_reach > table.head.seq:
+                wanted, fresh = channel.must_reach, await partijas.current(partija)
+                if fresh.head.seq < wanted:
+                    return
+                channel.offer(fresh)
+            elif viewed < table.head.seq:
+                events = await _next_events(log, channel, table, cursor)
+                cursor, view = events[-1].seq if events else cursor, None
+                if cursor == table.head.seq:
+                    viewed, view = cursor, await view_for(identities, caller, table)
+                elif not events:
+                    return
+                rendered = render(events, table.state.seat_of(caller.id), view)
+                # While a slow client is waited for, only what it is being sent should stay in memory.
+                del events, view
+                yield rendered
+            elif listener.heartbeat_due:
+                listener.heartbeat_due = False
+                if not policy.may_read(caller, table.state):
+                    # An onlooker who has left the club must not follow its table for long.
+                    club = await partijas.club_of(partija)
+                yield render((), None, None)
+            else:
+                await listener.woken.wait()
+
+
+async def _next_events(
+    log: Log, channel: Channel, table: Snapshot[Partija], cursor: int
+) -> list[VisibleEvent]:
+    events = channel.since(cursor) if cursor < table.head.seq else []
+    if events is None:
+        return await read_visible(log, table.state.id, cursor, min(table.head.seq, cursor + BACKLOG_PAGE))
+    return events

@@ -1,0 +1,1 @@
+"""The WebSocket: many tables, and moves, over one connection."""
