@@ -42,6 +42,14 @@ class PlayerToken(Struct):
     token: str
 
 
+class FrontendPlayer(Struct):
+    """A player whom the calling frontend signed up, or linked with a code."""
+
+    id: str
+    name: str
+    external_id: str | None
+
+
 class NewName(Input, frozen=True):
     name: Name
 
