@@ -30,6 +30,7 @@ x-node: &node
     KINGAS_PUBLIC_URL:
     KINGAS_RATE_LIMIT:
     KINGAS_STREAMS_PER_CALLER:
+    KINGAS_ANALYSIS_PROCESSES:
     KINGAS_LOG_LEVEL:
   depends_on:
     migrate: {condition: service_completed_successfully}

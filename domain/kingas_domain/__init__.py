@@ -3,6 +3,8 @@
 The names below are the public Python API, described in docs/python.md. The submodules are not public.
 """
 
+from kingas_domain.analysis.records import NotScored, analyse
+from kingas_domain.analysis.results import Analysis
 from kingas_domain.money.paper import settle_totals
 from kingas_domain.money.settlement import Settlement
 from kingas_domain.partija.replay import Frame
@@ -14,13 +16,16 @@ from kingas_domain.proof.verifier.verdict import Verdict
 from kingas_domain.proof.verifier.verify import verify
 
 __all__ = [
+    "Analysis",
     "Frame",
+    "NotScored",
     "NotSound",
     "Receipt",
     "Record",
     "Settlement",
     "Unreadable",
     "Verdict",
+    "analyse",
     "frames",
     "read_receipt",
     "read_record",

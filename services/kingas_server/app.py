@@ -12,6 +12,7 @@ from litestar.di import Provide
 from kingas_domain.club.state import Club
 from kingas_server import policy
 from kingas_server.accounts.routes import keys, own_account, players, sign_ins
+from kingas_server.analysis import routes as analysis
 from kingas_server.books.routes import ledger, payments
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import load_club
@@ -47,6 +48,7 @@ API = {
     "following": live.HANDLERS,
     "scoreboards": scoreboards.HANDLERS,
     "replay": replay.HANDLERS,
+    "analysis": analysis.HANDLERS,
     "records": records.HANDLERS,
     "disputes": disputes.HANDLERS,
     "money": [*ledger.HANDLERS, *payments.HANDLERS],
@@ -57,6 +59,7 @@ API = {
 }
 # A handler names the attributes of the node that it needs, and is given those alone.
 _PARTS = (
+    "analyses",
     "clubs",
     "database",
     "feed",

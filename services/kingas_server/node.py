@@ -16,6 +16,8 @@ from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.relying_party import RelyingParty
 from kingas_server.accounts.upkeep import keep_up
+from kingas_server.analysis.analyses import Analyses
+from kingas_server.analysis.pool import AnalysisPool
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
 from kingas_server.personal_data import personal_data
@@ -63,6 +65,8 @@ class Node:
         self.personal_data = personal_data(
             self.database, self.log, self.identities, self.payments, self.clubs
         )
+        self.analysis_pool = AnalysisPool(settings.analysis_processes)
+        self.analyses = Analyses(self.database, self.partijas, self.analysis_pool)
         self.timekeeper = Timekeeper(self.partijas, self.database)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
 
@@ -101,6 +105,7 @@ class Node:
             try:
                 yield
             finally:
+                self.analysis_pool.close()
                 tasks += self.timekeeper.tasks
                 # A library may swallow one cancellation while it cleans up.
                 while tasks := [task for task in tasks if task.cancel()]:

@@ -11,10 +11,11 @@ FOLLOWS, FREED = 0.3, 0.6
 
 
 def build_rows(sight: Sight) -> Card:
-    def use(card: Card) -> float:
-        return sum([_use_on(side, card, sight.hand) for side in _SIDES if card[0] in "J" + side])
+    return max(sight.playable, key=lambda card: use_of(card, sight.hand))
 
-    return max(sight.playable, key=use)
+
+def use_of(card: Card, hand: Cards) -> float:
+    return sum([_use_on(side, card, hand) for side in _SIDES if card[0] in "J" + side])
 
 
 def _use_on(side: str, card: Card, hand: Cards) -> float:

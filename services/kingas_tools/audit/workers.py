@@ -16,6 +16,7 @@ from kingas_domain.errors import UserError
 from kingas_domain.proof.audit.sheets import audit_sheet
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, audit_payment, unreadable
 from kingas_tools.audit.spool import AuditCase
+from kingas_tools.cores import usable_cores
 
 _client = cache(Client)
 
@@ -23,7 +24,7 @@ _client = cache(Client)
 def check_all(
     client: Client, club: str | None, cases: Iterable[AuditCase], keys: Sequence[str]
 ) -> Iterator[tuple[AuditCase, Outcome]]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     # Forking would copy the progress bar's thread in mid-step.
     pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker)
     waiting: deque[tuple[AuditCase, Future[Outcome]]] = deque()

@@ -19,6 +19,7 @@ _MODULES = {
     name: name for name in ("serve", "demo", "play", "verify", "replay", "settle", "audit", "reconcile")
 }
 _MODULES |= {
+    "analyse": "analyse",
     "migrate": "operate",
     "rebuild": "operate",
     "keys": "operate",

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import click
 from msgspec.json import encode
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from kingas_client.client import Client
 from kingas_domain import Receipt, read_receipt
@@ -24,7 +22,7 @@ from kingas_tools.cli.options import (
     read_file,
     read_key,
 )
-from kingas_tools.terminal.text import console
+from kingas_tools.terminal.text import console, progress_bar
 
 
 @click.command()
@@ -54,7 +52,7 @@ def audit(
             raise UserError(f"Cannot write {save}: --save takes a file in a directory that exists.")
         client = Client.for_auditor(club)
         try:
-            with _progress_bar() as progress:
+            with progress_bar() as progress:
                 report = audit_server(client, club, earlier, trusted, progress)
         except KeyboardInterrupt:
             raise UserError("The audit was interrupted.") from None
@@ -74,11 +72,6 @@ def _earlier(path: str, club: str | None) -> Receipt:
     if receipt.stream != ledger_stream(club):
         raise UserError(f"{path} is a checkpoint of another book: check --club.")
     return receipt
-
-
-def _progress_bar() -> Progress:
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    return Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
 
 
 def _save(checkpoint: Receipt, path: Path | None) -> Path:

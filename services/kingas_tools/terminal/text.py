@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
 from kingas_domain.partija.view import SeatView
@@ -26,6 +27,11 @@ def console() -> Console:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Only a terminal has a width. In a file or a pipe, a sentence stays on one line.
     return _Console(highlight=False, width=None if sys.stdout.isatty() else 1000)
+
+
+def progress_bar() -> Progress:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
 
 
 def safe(text: str, style: str = "") -> Text:

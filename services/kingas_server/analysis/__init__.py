@@ -1,0 +1,1 @@
+"""Analyses of scored deals, made in processes of their own."""
