@@ -3,6 +3,11 @@
 import { ownAccountPage } from "./account/page.js";
 import { watchAccount } from "./account/recoveries.js";
 import { packSprite } from "./cards/pack.js";
+import { clubHomePage } from "./clubs/home.js";
+import { clubsPage } from "./clubs/list.js";
+import { membersPage } from "./clubs/members.js";
+import { settingsPage } from "./clubs/settings.js";
+import { standingsPage } from "./clubs/standings.js";
 import { Problem } from "./core/api.js";
 import { clearLedgerWarning } from "./core/behind.js";
 import { byId, fill, h } from "./core/dom.js";
@@ -21,7 +26,7 @@ import { header } from "./pages/header.js";
 import { homePage } from "./pages/home.js";
 import { leaderboardPage } from "./pages/leaderboard.js";
 import { lobbyPage } from "./pages/lobby.js";
-import { newTablePage } from "./pages/new-table.js";
+import { newClubTablePage, newTablePage } from "./pages/new-table.js";
 import { playerPage } from "./pages/player.js";
 import { rulesPage } from "./pages/rules.js";
 import { byShortId } from "./pages/short-id.js";
@@ -35,6 +40,12 @@ const ROUTES = [
   [/^\/new$/, newTablePage],
   [/^\/table\/([\w-]+)$/, byShortId(tablePage)],
   [/^\/replay\/([\w-]+)(?:\/(\d+))?$/, byShortId(replayPage)],
+  [/^\/clubs$/, clubsPage],
+  [/^\/clubs\/([\w-]+)$/, clubHomePage],
+  [/^\/clubs\/([\w-]+)\/new$/, newClubTablePage],
+  [/^\/clubs\/([\w-]+)\/members$/, membersPage],
+  [/^\/clubs\/([\w-]+)\/standings$/, standingsPage],
+  [/^\/clubs\/([\w-]+)\/settings$/, settingsPage],
   [/^\/lobby$/, lobbyPage],
   [/^\/history(?:\/([\w-]+))?$/, playerPage],
   [/^\/leaderboard$/, leaderboardPage],

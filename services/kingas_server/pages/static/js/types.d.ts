@@ -12,6 +12,8 @@ interface Caller {
   role: string;
   name: string | null;
   token: string;
+  /** The club that a page is about, which says what roles the caller has there. */
+  club?: Club;
 }
 
 interface Visit {
@@ -126,6 +128,7 @@ interface View extends Terms {
   totals: number[];
   settlement: Settlement | null;
   disputes: number;
+  club: string | null;
   ruled_deals?: { deal: number; played: number[] }[];
 }
 
@@ -255,4 +258,14 @@ interface Member {
   roles: string[];
   status: string;
   guest: boolean;
+}
+
+/** A partija that counts in a club's standings. */
+interface ClubResult {
+  id: string;
+  at: string;
+  paper: boolean;
+  players: string[];
+  results: number[];
+  names: Names;
 }

@@ -11,8 +11,8 @@ export const stakeTerm = (stake) =>
     ? h("li", { class: "stake" }, t("terms.stake", { amount: money(stake.per_point, stake.currency) }))
     : h("li", {}, t("terms.free"));
 
-/** @param {Terms} terms */
-export function termsList({ stake, clock, rules, shuffle }) {
+/** @param {Terms & {club?: string | null}} terms */
+export function termsList({ stake, clock, rules, shuffle, club }) {
   const times = clock && { move: clockFace(clock.move_s * 1000), reserve: clockFace(clock.reserve_s * 1000) };
   const others = [
     times && t("terms.clock", times),
@@ -23,6 +23,7 @@ export function termsList({ stake, clock, rules, shuffle }) {
   return h(
     "ul",
     { class: "terms" },
+    club && h("li", {}, h("a", { href: `#/clubs/${club}` }, t("club.table"))),
     stakeTerm(stake),
     others.map((text) => text && h("li", {}, text)),
   );

@@ -1,6 +1,6 @@
 // What every page of a club has: the club's name, and tabs for what the visitor may do in it.
 
-import { api, withQuery } from "../core/api.js";
+import { api, Problem, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t, term } from "../core/language.js";
 import { reader } from "../core/session.js";
@@ -8,11 +8,36 @@ import { reader } from "../core/session.js";
 /** @param {Club} club @param {string[]} roles any of which will do */
 export const holds = (club, ...roles) => roles.some((role) => club.roles.includes(role));
 
+/** Spares the visitor a page on which the server would refuse everything. @param {Club} club @param {string[]} roles */
+export function requireRole(club, ...roles) {
+  if (!holds(club, ...roles)) throw new Problem(403, "forbidden", "");
+}
+
 /** @param {Club} club */
 export const clubName = (club) => club.name ?? t("club");
 
 /** @param {Caller | null} caller @param {string} id @returns {Promise<Club>} */
 export const loadClub = (caller, id) => api(caller).get(`/clubs/${encodeURIComponent(id)}`);
+
+/** The caller within a club, if one is named. @param {Caller | null} caller @param {string | null} id @returns {Promise<Caller | null>} */
+export async function inClub(caller, id) {
+  const club = id && (await loadClub(caller, id));
+  return caller && club ? { ...caller, club } : caller;
+}
+
+/** The caller within a partija's club. Nobody is an arbiter where they sat. @param {Caller | null} caller @param {View} view */
+export async function atTable(caller, { club: id, you }) {
+  try {
+    const within = await inClub(caller, id);
+    if (within?.club && you !== null)
+      within.club.roles = within.club.roles.filter((role) => role !== "arbiter");
+    return within;
+  } catch (error) {
+    // One who has left the club may still read the partijas that they played.
+    if (error instanceof Problem && error.status === 404) return caller;
+    throw error;
+  }
+}
 
 /** Each tab's address, or false if the visitor has no use for it. @param {Club} club */
 function tabPaths(club) {

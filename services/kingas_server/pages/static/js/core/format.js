@@ -10,6 +10,14 @@ export const signed = (points) => (points > 0 ? `+${points}` : String(points).re
 /** The class that colours a gain or a loss. @param {number} amount */
 export const tone = (amount) => ["loss", "even", "gain"][Math.sign(amount) + 1];
 
+/** Every time zone that the browser knows. */
+export const ZONES = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
+
+export function ownZone() {
+  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return ZONES.includes(own) ? own : "UTC";
+}
+
 /** @param {string} time @param {string} [timeZone] by default the browser's */
 export const moment = (time, timeZone) =>
   new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short", timeZone });

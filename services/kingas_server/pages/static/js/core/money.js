@@ -38,3 +38,10 @@ export function minorUnits(text, currency) {
   if (!(whole || fraction) || fraction.length > digits) return null;
   return Number(whole + fraction.padEnd(digits, "0"));
 }
+
+/** An amount as it is typed, which `minorUnits` reads back. @param {number} amount @param {string} currency */
+export function plainAmount(amount, currency) {
+  const digits = decimals.get(currency) ?? 0;
+  const format = new Intl.NumberFormat(locale(), { minimumFractionDigits: digits, useGrouping: false });
+  return format.format(/** @type {`${number}`} */ (`${amount}E-${digits}`));
+}

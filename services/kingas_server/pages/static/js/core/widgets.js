@@ -101,7 +101,10 @@ export function tabs(path, query, parameter, values, group) {
   const links = values.map((value) =>
     h(
       "a",
-      { href: `#${path}?${parameter}=${value}`, "aria-current": value === chosen && "page" },
+      {
+        href: `#${path}${path.includes("?") ? "&" : "?"}${parameter}=${value}`,
+        "aria-current": value === chosen && "page",
+      },
       term(group, value),
     ),
   );

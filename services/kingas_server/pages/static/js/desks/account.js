@@ -1,19 +1,21 @@
 // One account's balances and entries, for the auditor or for its own player.
 
 import { signedMoney } from "../board/settlement.js";
+import { inClub } from "../clubs/frame.js";
 import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { accountName, namesIn } from "../core/names.js";
 import { player } from "../core/session.js";
-import { actions, link, sheet } from "../core/widgets.js";
+import { actions, link } from "../core/widgets.js";
 import { calls } from "./calls.js";
-import { AUDITORS, behindDoor } from "./door.js";
+import { AUDITORS, behindDoor, deskSheet } from "./door.js";
 import { entryList, exportButtons } from "./entries.js";
 import { balancesHint, periodForm, periodOf } from "./period.js";
 
-/** @param {Caller} caller @param {string} account @param {import("./period.js").Period} period */
-async function statement(caller, account, period) {
+/** @param {Caller} caller @param {string} account @param {URLSearchParams} query */
+async function statement(caller, account, query) {
+  const period = periodOf(query, caller.club);
   const { before, time_zone } = period;
   const filter = { player: account, ...period };
   const listed = (/** @type {Entry[]} */ items) => entryList(items, period, account);
@@ -24,7 +26,9 @@ async function statement(caller, account, period) {
   const tiles = balances.map(({ amount, currency }) =>
     h("div", {}, h("dt", {}, `${t("balance")}, ${currency}`), h("dd", {}, signedMoney(amount, currency))),
   );
-  return sheet(
+  return deskSheet(
+    caller,
+    caller.id === account ? "account" : "auditor",
     accountName(account, { [caller.id]: caller.name, ...namesIn(balances) }),
     periodForm(`/account/${account}`, period),
     tiles.length > 0 && [h("dl", { class: "tiles" }, tiles), balancesHint(period)],
@@ -38,8 +42,9 @@ async function statement(caller, account, period) {
 }
 
 /** @param {Visit} visit */
-export function accountPage({ params: [account], query }) {
-  const [me, period] = [player(), periodOf(query)];
-  if (me?.id === account) return statement(me, account, period);
-  return behindDoor(t("auditor.desk"), AUDITORS, (caller) => statement(caller, account, period));
+export async function accountPage({ params: [account], query }) {
+  const club = query.get("club");
+  const me = player()?.id === account && (await inClub(player(), club));
+  if (me) return statement(me, account, query);
+  return behindDoor(t("auditor.desk"), AUDITORS, (caller) => statement(caller, account, query), club);
 }

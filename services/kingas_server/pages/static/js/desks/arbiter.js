@@ -1,20 +1,21 @@
 // The arbiter's queue, and a search of all partijas. A dispute opens in the replay, beside its ruling form.
 
 import { stakeTerm } from "../board/terms.js";
+import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { namesAt, seatTag } from "../core/names.js";
-import { actions, link, sheet, tabs } from "../core/widgets.js";
+import { actions, link, tabs } from "../core/widgets.js";
 import { partijaTitle } from "../pages/partijas.js";
 import { disputePath, disputeText } from "../replay/disputes.js";
 import { calls } from "./calls.js";
-import { ARBITERS, behindDoor } from "./door.js";
+import { ARBITERS, behindDoor, deskSheet } from "./door.js";
 import { partijaSearch } from "./search.js";
 
 const TABS = ["open", "ruled", "partijas"];
 
-/** @param {Dispute[]} disputes */
-function queue(disputes) {
+/** @param {Dispute[]} disputes @param {string} [zone] */
+function queue(disputes, zone) {
   const names = namesAt(disputes.flatMap(({ seats }) => seats));
   const items = disputes.map((dispute) => {
     const { seats, stake } = dispute;
@@ -28,7 +29,7 @@ function queue(disputes) {
         h("p", {}, link(h("b", {}, partijaTitle(dispute.partija)), `/replay/${dispute.partija}`)),
         h("ul", { class: "sitters" }, sitters),
         h("ul", { class: "terms" }, stakeTerm(stake)),
-        disputeText(dispute, seats),
+        disputeText(dispute, seats, zone),
       ),
       actions(link(t("dispute.open"), disputePath(dispute), "button")),
     );
@@ -38,14 +39,19 @@ function queue(disputes) {
 
 /** @param {Visit} visit */
 export function arbiterPage({ query }) {
-  const { chosen, bar } = tabs("/arbiter", query, "show", TABS, "queue");
-  return behindDoor(t("arbiter.desk"), ARBITERS, async (caller) =>
-    sheet(
+  const club = query.get("club");
+  const { chosen, bar } = tabs(withQuery("/arbiter", { club }), query, "show", TABS, "queue");
+  const desk = async (/** @type {Caller} */ caller) => {
+    const listed = (/** @type {Dispute[]} */ disputes) => queue(disputes, caller.club?.time_zone);
+    return deskSheet(
+      caller,
+      "arbiter",
       t("arbiter.desk"),
       bar,
       chosen === "partijas"
         ? await partijaSearch(caller, "/arbiter", query)
-        : await calls(caller).queue({ status: chosen, limit: 50 }, queue, t("queue.empty")),
-    ),
-  );
+        : await calls(caller).queue({ status: chosen, limit: 50 }, listed, t("queue.empty")),
+    );
+  };
+  return behindDoor(t("arbiter.desk"), ARBITERS, desk, club);
 }

@@ -7,11 +7,11 @@ import { locale } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 import { accountTag, namesIn } from "../core/names.js";
-import { actions, button, grid, link, sheet } from "../core/widgets.js";
+import { actions, button, grid, link } from "../core/widgets.js";
 import { partijaList } from "../pages/partijas.js";
 import { auditBadges } from "./audit.js";
 import { calls } from "./calls.js";
-import { AUDITORS, behindDoor } from "./door.js";
+import { AUDITORS, behindDoor, deskSheet } from "./door.js";
 import { entryList, exportButtons } from "./entries.js";
 import { balancesHint, periodForm, periodOf } from "./period.js";
 
@@ -39,7 +39,7 @@ function transferList(transfers) {
 
 /** @param {Caller} caller @param {Visit} visit */
 async function desk(caller, { query, signal }) {
-  const [books, period] = [calls(caller), periodOf(query)];
+  const [books, period] = [calls(caller), periodOf(query, caller.club)];
   const { since, before, time_zone } = period;
   const badge = auditBadges(caller, signal);
   /** @param {Summary} partija */
@@ -59,7 +59,9 @@ async function desk(caller, { query, signal }) {
     books.transfers({}, transferList, t("transfers.none")),
     books.partijas({ ended: "true", limit: 10 }, audited, t("history.empty")),
   ]);
-  return sheet(
+  return deskSheet(
+    caller,
+    "auditor",
     t("auditor.desk"),
     periodForm("/auditor", period),
     actions(exportButtons(caller, period), button(t("export.checkpoint"), books.saveCheckpoint)),
@@ -76,4 +78,4 @@ async function desk(caller, { query, signal }) {
 
 /** @param {Visit} visit */
 export const auditorPage = (visit) =>
-  behindDoor(t("auditor.desk"), AUDITORS, (caller) => desk(caller, visit));
+  behindDoor(t("auditor.desk"), AUDITORS, (caller) => desk(caller, visit), visit.query.get("club"));

@@ -1,4 +1,4 @@
-// Every call that the desks make to the API.
+// Every call that the desks make to the API. For a caller within a club, the lists are that club's.
 
 import { save } from "../board/proofs.js";
 import { api, withQuery } from "../core/api.js";
@@ -10,12 +10,13 @@ import { paged } from "../core/widgets.js";
 /** @param {Caller | null} caller */
 export function calls(caller) {
   const source = api(caller);
+  const club = caller?.club?.id ?? null;
   /** A list that is drawn a page at a time. @param {string} path */
   const listOf =
     (path) =>
     /** @template T @param {Filter} filter @param {(items: T[]) => Child} draw @param {string} empty */
     (filter, draw, empty) =>
-      paged(source, path, filter, draw, empty);
+      paged(source, path, { ...filter, club }, draw, empty);
   /** @param {string} id */
   const dispute = (id) => `/disputes/${encodeURIComponent(id)}`;
   return {
@@ -25,10 +26,10 @@ export function calls(caller) {
     transfers: listOf("/ledger/transfers"),
     entries: listOf("/ledger/entries"),
     /** @param {Filter} filter @returns {Promise<Balance[]>} */
-    allBalances: (filter) => source.all("/ledger/balances", filter),
+    allBalances: (filter) => source.all("/ledger/balances", { ...filter, club }),
     /** @param {Filter} filter */
-    saveEntries: (filter) => save(caller, withQuery("/ledger/entries", filter)),
-    saveCheckpoint: () => save(caller, "/ledger/checkpoint", "kingas-checkpoint.json"),
+    saveEntries: (filter) => save(caller, withQuery("/ledger/entries", { ...filter, club })),
+    saveCheckpoint: () => save(caller, withQuery("/ledger/checkpoint", { club }), "kingas-checkpoint.json"),
     /** @param {string} id @returns {Promise<View>} */
     view: (id) => source.get(`/partijas/${id}`),
     /** @param {string} id @returns {Promise<import("./audit.js").Audit>} */

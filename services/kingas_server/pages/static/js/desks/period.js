@@ -2,46 +2,56 @@
 
 import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { day } from "../core/format.js";
+import { day, ownZone, ZONES } from "../core/format.js";
 import { t } from "../core/language.js";
 import { go } from "../core/navigation.js";
 import { field, form, hint, select } from "../core/widgets.js";
 
-/** `before` is the day after the last. @typedef {{since: string | null, before: string | null, time_zone: string}} Period */
+/** `before` is the day after the last. @typedef {{since: string | null, before: string | null}} Days */
+/** @typedef {Days & {time_zone: string, club: string | null}} Period */
 
 const DAY_MS = 86_400_000;
-const ZONES = Intl.supportedValuesOf("timeZone");
 
 /** @param {string} date @param {number} days */
 const shifted = (date, days) => new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
 
-/** @param {URLSearchParams} query @returns {Period} */
-export function periodOf(query) {
+/** A club's days are always those of its own zone. @param {URLSearchParams} query @param {Club} [club] @returns {Period} */
+export function periodOf(query, club) {
   const date = (/** @type {string} */ name) => /^\d{4}-\d\d-\d\d$/.exec(query.get(name) ?? "")?.[0] ?? null;
-  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const time_zone = query.get("time_zone") || (ZONES.includes(own) ? own : "UTC");
-  return { since: date("since"), before: date("before"), time_zone };
+  const time_zone = club?.time_zone ?? (query.get("time_zone") || ownZone());
+  return { since: date("since"), before: date("before"), time_zone, club: club?.id ?? null };
+}
+
+/** @param {{since: string, before: string}} days */
+export const daysText = ({ since, before }) => `${day(since)} – ${day(shifted(before, -1))}`;
+
+/** The fields for a first and a last day. @param {Days} days */
+export function dayFields({ since, before }, required = false) {
+  /** @param {string | null} value */
+  const date = (value) => h("input", { type: "date", min: "1970-01-01", max: "9998-12-31", value, required });
+  const [first, last] = [date(since), date(before && shifted(before, -1))];
+  return {
+    fields: [field(t("period.first"), first), field(t("period.last"), last)],
+    read() {
+      if (last.value && first.value > last.value) throw new Error(t("period.backwards"));
+      return { since: first.value, before: last.value && shifted(last.value, 1) };
+    },
+  };
 }
 
 /** @param {string} path of the page that it narrows @param {Period} period */
-export function periodForm(path, { since, before, time_zone }) {
-  /** @param {string | null} value */
-  const date = (value) => h("input", { type: "date", min: "1970-01-01", max: "9998-12-31", value });
-  const [first, last] = [date(since), date(before && shifted(before, -1))];
-  const zones = [...new Set([time_zone, "UTC", ...ZONES])].map((name) => [name, name]);
-  const zone = select(zones, time_zone);
-  const fields = [
-    field(t("period.first"), first),
-    field(t("period.last"), last),
-    field(t("period.zone"), zone),
-  ];
-  const element = form(fields, t("show"), () => {
-    if (last.value && first.value > last.value) throw new Error(t("period.backwards"));
-    const before = last.value && shifted(last.value, 1);
-    go(withQuery(path, { since: first.value, before, time_zone: zone.value }));
-  });
+export function periodForm(path, period) {
+  const { time_zone, club } = period;
+  const days = dayFields(period);
+  const zone = select(
+    [...new Set([time_zone, ...ZONES])].map((name) => [name, name]),
+    time_zone,
+  );
+  const element = form([days.fields, !club && field(t("period.zone"), zone)], t("show"), () =>
+    go(withQuery(path, { ...days.read(), ...(club ? { club } : { time_zone: zone.value }) })),
+  );
   element.classList.add("inline", "filters");
-  return element;
+  return [element, club && hint(t("club.zone", { zone: time_zone }))];
 }
 
 /** @param {Period} period */

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { t, term } from "../core/language.js";
 import { go } from "../core/navigation.js";
 import { field, form, select } from "../core/widgets.js";
-import { partijaList } from "../pages/partijas.js";
+import { partijaLinks, partijaList } from "../pages/partijas.js";
 import { calls } from "./calls.js";
 
 const STATUSES = ["playing", "finished", "void", "open", "cancelled"];
@@ -30,5 +30,6 @@ export async function partijaSearch(caller, path, query) {
   );
   search.classList.add("inline", "filters");
   const filter = { ...filterFor(text), status, limit: 20 };
-  return [search, await calls(caller).partijas(filter, partijaList, t("search.none"))];
+  const listed = (/** @type {Summary[]} */ found) => partijaList(found, partijaLinks, caller.club?.time_zone);
+  return [search, await calls(caller).partijas(filter, listed, t("search.none"))];
 }

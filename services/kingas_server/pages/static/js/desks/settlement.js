@@ -4,6 +4,7 @@ import { proofButtons } from "../board/proofs.js";
 import { scoreSheet } from "../board/score-sheet.js";
 import { settlementPanel } from "../board/settlement.js";
 import { termsList } from "../board/terms.js";
+import { atTable } from "../clubs/frame.js";
 import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
@@ -13,17 +14,17 @@ import { partijaTitle } from "../pages/partijas.js";
 import { disputesOf, disputeText } from "../replay/disputes.js";
 import { auditBadge, auditChecks } from "./audit.js";
 import { calls } from "./calls.js";
-import { AUDITORS } from "./door.js";
+import { AUDITORS, actsAs } from "./door.js";
 import { entryList } from "./entries.js";
 import { periodOf } from "./period.js";
 
 /** @param {Visit} visit */
 export async function settlementPage({ params: [id], query }) {
-  const [caller, period] = [reader(), periodOf(query)];
-  const auditing = caller !== null && AUDITORS.includes(caller.role);
-  const desk = calls(caller);
+  const view = await calls(reader()).view(id);
+  const caller = await atTable(reader(), view);
+  const [desk, period] = [calls(caller), periodOf(query, caller?.club)];
+  const auditing = actsAs(caller, AUDITORS);
   const listed = (/** @type {Entry[]} */ items) => entryList(items, period);
-  const view = await desk.view(id);
   const [disputes, entries, audit] = await Promise.all([
     disputesOf(caller, view),
     auditing && desk.entries({ partija: id }, listed, t("ledger.empty")),

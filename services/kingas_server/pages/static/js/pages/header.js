@@ -7,7 +7,7 @@ import { player, signOut, staff } from "../core/session.js";
 import { kept } from "../core/storage.js";
 import { button, link } from "../core/widgets.js";
 
-const PLACES = ["new", "lobby", "history", "leaderboard", "rules", "check", "arbiter", "auditor"];
+const PLACES = ["new", "lobby", "clubs", "history", "leaderboard", "rules", "check", "arbiter", "auditor"];
 
 function languageButton() {
   const [code, name] = language() === "lt" ? ["en", "English"] : ["lt", "Lietuviškai"];
@@ -29,7 +29,7 @@ function whoIsHere() {
 }
 
 export function header() {
-  const here = location.hash.slice(2).split(/[/?]/)[0];
+  const here = /[?&]club=/.test(location.hash) ? "clubs" : location.hash.slice(2).split(/[/?]/)[0];
   const links = PLACES.map((place) =>
     h("a", { href: `#/${place}`, "aria-current": place === here && "page" }, term("nav", place)),
   );

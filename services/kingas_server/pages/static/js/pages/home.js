@@ -1,6 +1,7 @@
 // The front door: a name, and a game against three bots.
 
 import { cardFace } from "../cards/card.js";
+import { clubList } from "../clubs/list.js";
 import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/language.js";
@@ -26,11 +27,22 @@ async function ownTables(me, status, title) {
   return list.querySelector("li") && panel(title, list);
 }
 
+/** @param {Caller} me */
+async function ownClubs(me) {
+  /** @type {Club[]} */
+  const clubs = await api(me).all("/clubs");
+  return clubs.length > 0 && panel(t("clubs.yours"), clubList(clubs));
+}
+
 /** Filled in when it comes, so that the page never waits for it. @param {Caller} me @param {AbortSignal} signal */
 function unfinished(me, signal) {
   const holder = h("div", { class: "resume" });
   const load = () =>
-    Promise.all([ownTables(me, "playing", t("home.resume")), ownTables(me, "open", t("home.waiting"))]).then(
+    Promise.all([
+      ownTables(me, "playing", t("home.resume")),
+      ownTables(me, "open", t("home.waiting")),
+      ownClubs(me),
+    ]).then(
       (panels) => fill(holder, panels),
       () => !signal.aborted && !player() && reload(),
     );

@@ -10,7 +10,7 @@ export const byShortId = (page) => async (/** @type {Visit} */ visit) => {
   const [id, ...rest] = visit.params;
   if (!/^[0-9a-f]{4,31}$/.test(id)) return page(visit);
   /** @type {Listing<Summary>} */
-  const { items } = await api(reader()).get(withQuery("/partijas", { id }));
+  const { items } = await api(reader()).get(withQuery("/partijas", { id, club: visit.query.get("club") }));
   if (!items.length) throw new Problem(404, "not_found", id);
   if (items.length > 1) return sheet(partijaTitle(id), partijaList(items));
   if (!visit.signal.aborted) history.replaceState(null, "", location.hash.replace(id, items[0].id));

@@ -51,7 +51,8 @@ export function disputeText(dispute, seats, zone) {
  * @param {Caller | null} caller @param {View} view @param {string | null} [named] @returns {Promise<Dispute[]>}
  */
 export async function disputesOf(caller, view, named) {
-  if (!caller || !view.disputes || (caller.role === "player" && view.you === null)) return [];
+  const onlooker = caller?.role === "player" && view.you === null && !caller.club?.roles.length;
+  if (!caller || !view.disputes || onlooker) return [];
   const desk = calls(caller);
   const [listed, one] = await Promise.all([desk.disputes(view.id), named ? desk.dispute(named) : null]);
   return one?.partija === view.id ? [one, ...listed.filter(({ id }) => id !== one.id)] : listed;

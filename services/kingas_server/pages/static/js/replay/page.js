@@ -5,6 +5,7 @@ import { proofButtons } from "../board/proofs.js";
 import { scoreSheet } from "../board/score-sheet.js";
 import { settlementPanel } from "../board/settlement.js";
 import { termsList } from "../board/terms.js";
+import { atTable } from "../clubs/frame.js";
 import { serverNow, withQuery } from "../core/api.js";
 import { h, patch } from "../core/dom.js";
 import { explain, notify, openDialog } from "../core/feedback.js";
@@ -45,8 +46,8 @@ async function copyLink(path) {
 
 /** @param {Visit} visit */
 export async function replayPage({ params: [id, asked], query, signal }) {
-  const caller = reader();
-  let present = await calls(caller).view(id);
+  let present = await calls(reader()).view(id);
+  const caller = await atTable(reader(), present);
   const toTable = link(t("table.go"), `/table/${id}`, "button");
   if (!present.deal) return sheet(t("replay"), h("p", {}, t("replay.none")), actions(toTable));
   const named = query.get("dispute");
@@ -156,7 +157,7 @@ export async function replayPage({ params: [id, asked], query, signal }) {
     patch(
       below,
       h("div", { class: "column" }, totalsChart(present, number), record),
-      settlementPanel(present),
+      settlementPanel(present, caller?.club?.time_zone),
     );
   }
 

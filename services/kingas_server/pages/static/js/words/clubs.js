@@ -1,6 +1,7 @@
 // A club: founding and joining it, its members, settings and standings.
 
 export const CLUBS = {
+  "nav.clubs": ["Clubs", "Klubai"],
   club: ["Club", "Klubas"],
   "club.tab.tables": ["Tables", "Stalai"],
   "club.tab.sheets": ["Paper sheets", "Popieriniai lapai"],
@@ -14,5 +15,198 @@ export const CLUBS = {
   "club.suspended": [
     "You are suspended: you can see the standings and your account, but cannot play here.",
     "Jūsų narystė sustabdyta: matote įskaitą ir savo sąskaitą, bet žaisti čia negalite.",
+  ],
+
+  "clubs.lead": [
+    "A club has its own members, tables, standings and books. Only its members see it.",
+    "Klubas turi savo narius, stalus, įskaitą ir apskaitą. Jį mato tik nariai.",
+  ],
+  "clubs.none": [
+    "You are in no club yet. To join one, open its invitation link.",
+    "Dar nepriklausote jokiam klubui. Norėdami įstoti, atverkite jo kvietimo nuorodą.",
+  ],
+  "clubs.yours": ["Your clubs", "Jūsų klubai"],
+  "club.new": ["A new club", "Naujas klubas"],
+  "club.name": ["The club’s name", "Klubo pavadinimas"],
+  "club.fixed": [
+    "The time zone and the currency cannot be changed later.",
+    "Laiko juostos ir valiutos vėliau pakeisti negalima.",
+  ],
+  "club.found": ["Found the club", "Įkurti klubą"],
+  "club.size": ["Members: {n}", "Narių: {n}"],
+  "club.zone": [
+    "Days and times are the club’s: {zone}.",
+    "Dienos ir laikas rodomi klubo laiko juostoje: {zone}.",
+  ],
+  "club.table": ["A club’s table", "Klubo stalas"],
+  "club.public": ["Open to all members", "Atviras visiems nariams"],
+  "club.public.note": [
+    "Shown among the club’s tables. Any member may sit down or watch.",
+    "Rodomas tarp klubo stalų. Sėsti ir stebėti gali visi nariai.",
+  ],
+  "club.private.tables": [
+    "Other members’ private tables are not shown.",
+    "Privatūs kitų narių stalai nerodomi.",
+  ],
+
+  "club.unsecured": [
+    "Only this browser knows that you own the club. If it is cleared, nobody can run the club.",
+    "Kad vadovaujate klubui, žino tik ši naršyklė. Ją išvalius, klubo gali nebelikti kam tvarkyti.",
+  ],
+  "club.invite": ["Invitation", "Kvietimas"],
+  "club.invite.link": ["Whoever has this link can join", "Įstoti gali kiekvienas, turintis šią nuorodą"],
+  "club.invite.replace": ["Replace the link", "Pakeisti nuorodą"],
+  "club.invite.warning": [
+    "The old link will stop working. Those who have joined stay.",
+    "Senoji nuoroda nebeveiks. Jau įstoję nariai liks.",
+  ],
+  "club.invite.replace.yes": ["Make a new link", "Sukurti naują nuorodą"],
+  "club.invite.dead": [
+    "This invitation does not work: it may have been replaced. Ask the club for a new link.",
+    "Šis kvietimas negalioja: galbūt jis pakeistas. Paprašykite klubo naujos nuorodos.",
+  ],
+  "club.invited": ["You are invited to this club.", "Esate kviečiami į šį klubą."],
+  "club.usual": ["Its usual terms", "Įprastos sąlygos"],
+  "club.join": ["Join the club", "Įstoti į klubą"],
+  "club.played.before": [
+    "Have you played here before, or has the club given you a code?",
+    "Jau esate čia žaidę arba gavote iš klubo kodą?",
+  ],
+  "club.leave": ["Leave the club", "Išstoti iš klubo"],
+  "club.leave.warning": [
+    "You will no longer see the club. To come back you need an invitation.",
+    "Klubo nebematysite. Norint grįžti, reikės kvietimo.",
+  ],
+  "club.leave.yes": ["Leave", "Išstoti"],
+  "club.leave.money": [
+    "You cannot leave yet: you owe money or are owed some, or a dispute could still change it.",
+    "Išstoti dar negalite: esate skolingi, skolingi jums arba sumą dar gali pakeisti ginčas.",
+  ],
+
+  "club.role.owner": ["Owner", "Vadovas"],
+  "club.role.treasurer": ["Treasurer", "Iždininkas"],
+  "club.role.arbiter": ["Arbiter", "Teisėjas"],
+  "club.role.auditor": ["Auditor", "Auditorius"],
+  "club.may.owner": [
+    "Runs the club, and may do all that the others may.",
+    "Tvarko klubą ir turi visų kitų pareigų teises.",
+  ],
+  "club.may.treasurer": ["Records payments and closes the month.", "Registruoja mokėjimus ir uždaro mėnesį."],
+  "club.may.arbiter": [
+    "Rules on disputes, but never on their own partijas.",
+    "Sprendžia ginčus, išskyrus savo partijų.",
+  ],
+  "club.may.auditor": ["Reads all of the books.", "Mato visą apskaitą."],
+  "member.manage": ["Manage", "Tvarkyti"],
+  "member.roles.save": ["Save the roles", "Įrašyti pareigas"],
+  "member.resign": ["Stop being an owner", "Atsisakyti vadovo pareigų"],
+  "member.resign.warning": [
+    "Only another owner can make you an owner again.",
+    "Grąžinti šias pareigas galės tik kitas vadovas.",
+  ],
+  "member.suspend": ["Suspend", "Sustabdyti narystę"],
+  "member.suspend.note": [
+    "A suspended member sees the standings and their account, but cannot play or use a role.",
+    "Narys, kurio narystė sustabdyta, mato įskaitą ir savo sąskaitą, bet negali žaisti ar eiti pareigų.",
+  ],
+  "member.suspended": ["Suspended", "Narystė sustabdyta"],
+  "member.restore": ["Lift the suspension", "Atkurti narystę"],
+  "member.remove": ["Remove from the club", "Pašalinti iš klubo"],
+  "member.remove.warning": [
+    "They will no longer see the club, but can join again if they have its link.",
+    "Šis narys klubo nebematys, bet turėdamas kvietimo nuorodą galės įstoti vėl.",
+  ],
+  "member.remove.money": [
+    "This member owes money or is owed some, or a dispute could still change it. Their balance will stay in the books.",
+    "Šis narys skolingas, skolingi jam arba sumą dar gali pakeisti ginčas. Jo likutis liks apskaitoje.",
+  ],
+  "member.remove.anyway": ["Remove anyway", "Vis tiek pašalinti"],
+  "members.former": ["Former members", "Buvę nariai"],
+  guest: ["Guest", "Svečias"],
+  "guest.new": ["A guest", "Svečias"],
+  "guest.note": [
+    "For someone who plays only with real cards. They can claim the account later, with a code.",
+    "Tam, kas žaidžia tik tikromis kortomis. Vėliau paskyrą jis galės perimti su kodu.",
+  ],
+  "guest.name": ["The guest’s name", "Svečio vardas"],
+  "guest.add": ["Add the guest", "Pridėti svečią"],
+  "guest.added": ["The guest is added.", "Svečias pridėtas."],
+  "guest.claim": [
+    "With a code, the guest signs in on their own phone, and keeps their results and balance. Then they can be given a role.",
+    "Su kodu svečias prisijungs savo telefone, o jo rezultatai ir likutis išliks. Tada jam bus galima skirti pareigas.",
+  ],
+  "guest.code": ["Make a code", "Sukurti kodą"],
+
+  "club.part.terms": ["Terms", "Sąlygos"],
+  "club.part.seasons": ["Seasons", "Sezonai"],
+  "club.part.keys": ["Keys", "Raktai"],
+  "club.part.name": ["Name", "Pavadinimas"],
+  "club.terms.note": [
+    "A new table begins with these terms, and its host may change them. Tables that are open keep theirs.",
+    "Šios sąlygos siūlomos kuriant stalą, bet jo šeimininkas gali jas keisti. Jau sukurtų stalų sąlygos nesikeičia.",
+  ],
+  "club.limits": ["Limits", "Ribos"],
+  "club.highest": ["Set a highest stake", "Riboti taško vertę"],
+  "club.highest.note": [
+    "No table of the club may play for more.",
+    "Nė prie vieno klubo stalo nebus galima žaisti iš daugiau.",
+  ],
+  "club.highest.point": ["The most for a point", "Didžiausia taško vertė"],
+  "club.highest.is": [
+    "In this club a point is worth at most {amount}.",
+    "Didžiausia taško vertė šiame klube yra {amount}.",
+  ],
+  "club.window": ["Minutes for disputes after a partija", "Kiek minučių po partijos galima ginčyti"],
+  "club.settles": ["Settling up", "Atsiskaitymas"],
+  "club.settles.members": ["Members pay each other", "Nariai moka vieni kitiems"],
+  "club.settles.note.members": ["In as few transfers as can be found.", "Kuo mažiau pervedimų."],
+  "club.settles.house": ["Each settles with the cash box", "Kiekvienas atsiskaito su kasa"],
+  "club.settles.note.house": [
+    "Those who lost pay in, and the treasurer pays out.",
+    "Pralaimėjusieji įmoka, o iždininkas išmoka.",
+  ],
+  "club.settings.save": ["Save the settings", "Įrašyti nustatymus"],
+  "club.saved": ["The settings are saved.", "Nustatymai įrašyti."],
+  "club.rename": ["Rename the club", "Pervadinti klubą"],
+  "club.keys.note": [
+    "A key lets a program, such as a chat bot, sign up members and open tables. It reaches this club alone.",
+    "Raktas leidžia programai, pavyzdžiui, pokalbių botui, registruoti narius ir kurti stalus. Jis galioja tik šiame klube.",
+  ],
+  "club.key": ["The key", "Raktas"],
+  "club.key.name": ["The program’s name", "Programos pavadinimas"],
+  "club.key.make": ["Make a key", "Sukurti raktą"],
+  "club.key.once": [
+    "Copy it now: it is shown only this once.",
+    "Nukopijuokite dabar: daugiau jis rodomas nebus.",
+  ],
+  "club.key.revoke": ["Revoke", "Panaikinti"],
+  "club.key.warning": [
+    "The program that uses this key will stop working.",
+    "Programa, kuri naudoja šį raktą, nustos veikti.",
+  ],
+
+  season: ["Season", "Sezonas"],
+  "season.name": ["The season’s name", "Sezono pavadinimas"],
+  "season.add": ["Add the season", "Pridėti sezoną"],
+  "season.remove": ["Remove", "Pašalinti"],
+  "season.remove.warning": [
+    "Only the season’s name goes. Its partijas stay.",
+    "Pašalinamas tik sezono pavadinimas. Jo partijos lieka.",
+  ],
+  "standings.all": ["All time", "Visas laikas"],
+  "standings.days": ["Other days…", "Kitos dienos…"],
+  "standings.empty": [
+    "No partija was finished in this period.",
+    "Šiuo laikotarpiu nebaigta nė viena partija.",
+  ],
+  "standings.chart": ["Results, partija by partija", "Rezultatų eiga"],
+  "standings.marks": [
+    "● played here, □ on paper. Press a name to pick out its line.",
+    "● žaista čia, □ popieriuje. Paspauskite vardą, ir jo linija paryškės.",
+  ],
+  "standings.paper": ["On paper", "Popieriuje"],
+  "standings.counts": [
+    "Finished partijas of four people count, with their rulings. Ratings start afresh in each period.",
+    "Įskaitomos baigtos keturių žmonių partijos su teisėjo sprendimais. Reitingas kiekvienam laikotarpiui skaičiuojamas iš naujo.",
   ],
 };

@@ -45,7 +45,6 @@ export const TABLE = {
     "Be botų ir visada su laikrodžiu. Serveris tik veda apskaitą, pinigų neperveda.",
   ],
   "stake.point": ["A point is worth", "Taško vertė"],
-  "stake.usual": ["0.01", "0,01"],
   "stake.bad": [
     "A point must be worth from {least} to {most}. Write it without thousands separators.",
     "Taško vertė turi būti nuo {least} iki {most}. Tūkstančių neskirkite.",

@@ -1,0 +1,67 @@
+// A club's front page: its tables for a member, and the way in for whoever holds its invitation.
+
+import { termsList } from "../board/terms.js";
+import { api, Problem, withQuery } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { go } from "../core/navigation.js";
+import { player } from "../core/session.js";
+import { actions, form, hint, link, paged, sheet } from "../core/widgets.js";
+import { partijaLinks, partijaList } from "../pages/partijas.js";
+import { asPlayer, nameField } from "../pages/sign-in.js";
+import { clubName, clubPage } from "./frame.js";
+
+/** @param {Club} club @param {Caller} caller */
+async function tables(club, caller) {
+  const draw = (/** @type {Summary[]} */ items) => partijaList(items, partijaLinks, club.time_zone);
+  /** @param {Record<string, string>} filter @param {string} empty */
+  const list = (filter, empty) =>
+    paged(api(caller), "/partijas", { club: club.id, limit: 10, ...filter }, draw, empty);
+  const [open, playing, ended] = await Promise.all([
+    list({ status: "open" }, t("lobby.empty")),
+    list({ status: "playing" }, t("lobby.empty")),
+    list({ ended: "true" }, t("history.empty")),
+  ]);
+  return [
+    club.status === "active" && actions(link(t("table.open"), `/clubs/${club.id}/new`, "button primary")),
+    h("h2", {}, t("status.open")),
+    open,
+    playing.querySelector("li") && [h("h2", {}, t("status.playing")), playing],
+    h("h2", {}, t("nav.history")),
+    ended,
+    !club.roles.length && hint(t("club.private.tables")),
+  ];
+}
+
+/** @param {string} id @param {string} invite */
+async function joining(id, invite) {
+  /** @type {Club} */
+  let club;
+  try {
+    club = await api(player()).get(withQuery(`/clubs/${id}`, { invite }));
+  } catch (error) {
+    if (!(error instanceof Problem && error.status === 404)) throw error;
+    return sheet(t("club"), h("p", {}, t("club.invite.dead")), actions(link(t("nav.home"), "/", "button")));
+  }
+  if (club.status) return null;
+  const { per_point, rules, clock } = club.settings.default_terms;
+  const stake = per_point ? { per_point, currency: club.currency } : null;
+  const back = encodeURIComponent(location.hash.slice(1));
+  return sheet(
+    clubName(club),
+    h("p", {}, t("club.invited"), " ", t("club.size", { n: club.members }), "."),
+    h("h2", {}, t("club.usual")),
+    termsList({ stake, rules, clock, shuffle: "committed" }),
+    form(nameField(), t("club.join"), async (data) => {
+      await api(await asPlayer(data)).post(`/clubs/${id}/members`, { invite });
+      go(`/clubs/${id}`);
+    }),
+    !player() && hint(t("club.played.before"), " ", link(t("sign.in"), `/sign-in?back=${back}`)),
+  );
+}
+
+/** @param {Visit} visit */
+export async function clubHomePage(visit) {
+  const invite = visit.query.get("invite");
+  return (invite && (await joining(visit.params[0], invite))) || clubPage("tables", tables)(visit);
+}

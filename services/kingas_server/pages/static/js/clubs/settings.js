@@ -1,0 +1,149 @@
+// What an owner decides for a club: its terms, how it settles, its seasons, its frontends' keys and its name.
+
+import { api } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { confirmed, notify, openDialog } from "../core/feedback.js";
+import { t, term } from "../core/language.js";
+import { reload } from "../core/navigation.js";
+import { button, choice, field, form, hint, tabs } from "../core/widgets.js";
+import { dayFields, daysText } from "../desks/period.js";
+import { optional, pointInput, readPoint, readTerms, termsFields } from "../table/terms-form.js";
+import { clubPage, requireRole } from "./frame.js";
+import { clubNameField, readClubName } from "./list.js";
+
+const WAYS_TO_SETTLE = ["members", "house"];
+const MOST_MINUTES = 30 * 24 * 60;
+
+const nameInput = () => h("input", { name: "name", required: true, maxlength: 60, autocomplete: "off" });
+
+/** @param {Club} club @param {Caller} caller */
+function termsForm(club, caller) {
+  const { currency, settings } = club;
+  const { highest_stake, default_terms } = settings;
+  const minutes = { type: "number", min: 1, max: MOST_MINUTES, step: "any", required: true };
+  const fields = [
+    termsFields(club),
+    h("h2", {}, t("club.limits")),
+    optional(
+      "capped",
+      highest_stake !== null,
+      t("club.highest"),
+      t("club.highest.note"),
+      field(
+        `${t("club.highest.point")}, ${currency}`,
+        pointInput("highest_stake", highest_stake ?? 10, currency),
+      ),
+    ),
+    field(
+      t("club.window"),
+      h("input", { name: "dispute_window_s", value: default_terms.dispute_window_s / 60, ...minutes }),
+    ),
+    h("h2", {}, t("club.settles")),
+    WAYS_TO_SETTLE.map((value) =>
+      choice(
+        term("club.settles", value),
+        { type: "radio", name: "settles_with", value, checked: value === settings.settles_with },
+        term("club.settles.note", value),
+      ),
+    ),
+  ];
+  return form(fields, t("club.settings.save"), async (data) => {
+    const highest_stake = data.has("capped") ? readPoint(data.get("highest_stake"), currency) : null;
+    const { stake, ...terms } = readTerms(data, highest_stake);
+    const dispute_window_s = Math.round(60 * Number(data.get("dispute_window_s")));
+    await api(caller).put(`/clubs/${club.id}/settings`, {
+      default_terms: { ...terms, per_point: stake?.per_point ?? null, dispute_window_s },
+      highest_stake,
+      settles_with: data.get("settles_with"),
+    });
+    notify(t("club.saved"));
+  });
+}
+
+/**
+ * Things with a name, each of which can be taken away.
+ * @param {Caller} caller @param {{name: string, note?: string, path: string}[]} things
+ * @param {string} label @param {string} warning
+ */
+function removable(caller, things, label, warning) {
+  const items = things.map(({ name, note, path }) => {
+    const remove = async () => {
+      if (!(await confirmed(name, warning, label))) return;
+      await api(caller).remove(path);
+      reload();
+    };
+    return h(
+      "li",
+      {},
+      h("div", {}, h("b", {}, h("bdi", {}, name)), note && hint(note)),
+      button(label, remove, { class: "danger", "aria-label": `${label}: ${name}` }),
+    );
+  });
+  return items.length > 0 && h("ul", { class: "listing rows-of-two" }, items);
+}
+
+/** @param {Club} club @param {Caller} caller */
+function seasons(club, caller) {
+  const path = `/clubs/${club.id}/seasons`;
+  const named = club.seasons.map((season) => ({
+    name: season.name ?? "",
+    note: daysText(season),
+    path: `${path}/${season.id}`,
+  }));
+  const days = dayFields({ since: null, before: null }, true);
+  const fields = [field(t("season.name"), nameInput()), h("div", { class: "inline" }, days.fields)];
+  return [
+    removable(caller, named, t("season.remove"), t("season.remove.warning")),
+    form(fields, t("season.add"), async (data) => {
+      await api(caller).post(path, { name: String(data.get("name")).trim(), ...days.read() });
+      reload();
+    }),
+  ];
+}
+
+/** @param {Club} club @param {Caller} caller */
+async function keys(club, caller) {
+  const path = `/clubs/${club.id}/keys`;
+  /** @type {{id: string, name: string}[]} */
+  const found = await api(caller).all(path);
+  const named = found.map(({ id, name }) => ({ name, path: `${path}/${id}` }));
+  const make = async (/** @type {FormData} */ data) => {
+    /** @type {{token: string}} */
+    const { token } = await api(caller).post(path, { name: String(data.get("name")).trim() });
+    const shown = h("input", { readonly: true, value: token });
+    const dialog = openDialog(t("club.key"), () => [
+      h("p", {}, t("club.key.once")),
+      field(t("club.key"), shown),
+    ]);
+    dialog.addEventListener("close", reload);
+    shown.select();
+  };
+  return [
+    hint(t("club.keys.note")),
+    removable(caller, named, t("club.key.revoke"), t("club.key.warning")),
+    form(field(t("club.key.name"), nameInput()), t("club.key.make"), make),
+  ];
+}
+
+/** @param {Club} club @param {Caller} caller */
+function naming(club, caller) {
+  const fields = [clubNameField(club.name), hint(`${club.time_zone} · ${club.currency}. ${t("club.fixed")}`)];
+  return form(fields, t("club.rename"), async (data) => {
+    await api(caller).put(`/clubs/${club.id}/name`, { name: readClubName(data) });
+    reload();
+  });
+}
+
+/** @type {Record<string, (club: Club, caller: Caller) => Child | Promise<Child>>} */
+const PARTS = {
+  terms: (club, caller) => [hint(t("club.terms.note")), termsForm(club, caller)],
+  seasons,
+  keys,
+  name: naming,
+};
+
+export const settingsPage = clubPage("settings", async (club, caller, { query }) => {
+  requireRole(club, "owner");
+  const { chosen, bar } = tabs(`/clubs/${club.id}/settings`, query, "show", Object.keys(PARTS), "club.part");
+  return [bar, await PARTS[chosen](club, caller)];
+});
