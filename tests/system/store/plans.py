@@ -14,8 +14,11 @@ EXPLAINED = "?options=-cauto_explain.log_min_duration%3D0"
 # These do not grow with play.
 SMALL = {"checkpoints", "identity_version", "migrations", "signing_keys"}
 
+# All of one club is too much as well, so the column after `club` counts as the first.
 _FIRST_COLUMNS = """
-    SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid, 1, true), indrelid::regclass::text
+    SELECT indexrelid::regclass::text,
+        coalesce(nullif(pg_get_indexdef(indexrelid, 1, true), 'club'), pg_get_indexdef(indexrelid, least(2, indnkeyatts), true)),
+        indrelid::regclass::text
     FROM pg_index JOIN pg_class ON pg_class.oid = indrelid WHERE relnamespace = 'public'::regnamespace
 """
 

@@ -13,6 +13,7 @@ from kingas_migrations.apply import migrate
 from tests.api.front.streams import stream
 from tests.support.api import Partija, example_partija
 from tests.support.cases import EXAMPLE_MOVES
+from tests.support.clubs import Club
 from tests.support.server import Server
 from tests.support.stores import NOT_DURABLE, SharedStores, private_postgres
 from tests.support.timing import SHORT
@@ -71,12 +72,19 @@ def play_and_pay(server):
     for _ in range(2):
         server.admin.post("/v1/payments", payment, key="once")
     assert len(server.admin.items("/v1/ledger/entries")) == 4
+    club = Club(server)
+    in_the_club = club.played()
+    club.pay(club.owner, "house", 5)
+    server.caught_up()
+    club.owner.post(f"{in_the_club.path}/disputes", {"deal": 1, "reason": "A revoke"})
     Partija(server, bots=3).play(lambda view: view["turn"] > 8)
     server.caught_up()
     assert server.anonymous.get("/health/ready")["status"] == "ok"
 
 
-@pytest.mark.parametrize("statistics", STATISTICS)
+@pytest.mark.parametrize(
+    "statistics", [name if "emptied" in name else pytest.param(name, marks=pytest.mark.slow) for name in STATISTICS]
+)
 def test_every_statement_finds_its_rows_by_key(explained, statistics):
     with explained(STATISTICS[statistics]) as (server, plans):
         play_and_pay(server)
