@@ -105,8 +105,8 @@ CLUBS = Projection("clubs", ("club_members", "club_results"), (CLUB, PARTIJA, SH
 
 
 async def clubs_of(database: Database, player: str) -> list[str]:
-    rows = await database.read("SELECT club FROM club_members WHERE player = %s ORDER BY club", [player])
-    return [club for (club,) in rows]
+    rows = await database.read("SELECT club FROM club_members WHERE player = %s", [player])
+    return sorted(club for (club,) in rows)
 
 
 async def all_clubs(database: Database, after: str, limit: int) -> list[str]:

@@ -8,6 +8,11 @@ from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger.entries import ENTRY_NUMBERED, around
 from kingas_projections.ports import Reader
 
+# With `= ANY`, the planner may read all of a club's balances.
+OF_ACCOUNTS = """
+    SELECT account, currency, amount
+    FROM unnest(%s::text[]) AS wanted, LATERAL (SELECT * FROM ledger_balances WHERE account = wanted OFFSET 0) AS found
+"""
 _OWN = "account = b.account AND currency = b.currency"
 _IS_OLDER = f"""
     (number <= %(surely)s OR (SELECT at {ENTRY_NUMBERED.format("p.number")}) < %(before)s)
@@ -84,11 +89,8 @@ async def links(book: Reader, upto: int) -> dict[str, list[tuple[str, ...]]]:
 
 
 async def balances_of(book: Reader, accounts: Iterable[str], currency: str) -> dict[str, int]:
-    rows = await book.read(
-        "SELECT account, amount FROM ledger_balances WHERE account = ANY(%s) AND currency = %s",
-        [list(accounts), currency],
-    )
-    return dict(rows)
+    rows = await book.read(OF_ACCOUNTS, [list(accounts)])
+    return {account: amount for account, its_currency, amount in rows if its_currency == currency}
 
 
 async def has_balance(book: Reader, account: str) -> bool:

@@ -12,6 +12,7 @@ from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.proof.chain import GENESIS, Head
 from kingas_domain.timestamps import to_ms
 from kingas_projections.documents import Documents, insert_rows
+from kingas_projections.ledger.balances import OF_ACCOUNTS
 from kingas_projections.ledger.book import Book, LedgerEvent, Source, club_named_by
 from kingas_projections.ledger.scope import LEDGER_TABLES, in_book, table_of
 from kingas_projections.ports import Connection
@@ -48,14 +49,16 @@ async def _newest(connection: Connection, club: str | None) -> tuple[Any, ...]:
 
 
 async def _move_window(connection: Connection, partija: str, source: Source) -> None:
-    # Other indexes end in `number`. The order makes the primary key the best of them, whatever the statistics.
+    # Each ORDER BY is one that only the right index gives, so the statistics cannot lead to another.
     postings = table_of(source.club, "ledger_postings")
     statement = f"""
         UPDATE {postings} SET contestable_until = %(until)s WHERE ctid = ANY(ARRAY(
-            SELECT ctid FROM {postings}
-            WHERE number = ANY(ARRAY(SELECT number FROM ledger_entries WHERE partija = %(partija)s))
-                {"AND club = %(club)s" if source.club else ""}
-            ORDER BY number, place))
+            SELECT posting.ctid FROM (
+                SELECT number FROM ledger_entries WHERE partija BETWEEN %(partija)s AND %(partija)s ORDER BY partija
+            ) AS entry, LATERAL (
+                SELECT ctid FROM {postings} WHERE number = entry.number {"AND club = %(club)s" if source.club else ""}
+                ORDER BY place
+            ) AS posting))
     """
     await connection.fetch(
         *in_book(source.club, statement, {"until": source.contestable_until, "partija": partija})
@@ -79,8 +82,7 @@ async def _store_postings(
     connection: Connection, club: str | None, entries: list[Entry], sources: dict[str, Source]
 ) -> None:
     accounts = list({posting.account for entry in entries for posting in entry.postings})
-    query = "SELECT account, currency, amount FROM ledger_balances WHERE account = ANY(%s)"
-    stored = await connection.fetch(*in_book(club, query, [accounts]))
+    stored = await connection.fetch(*in_book(club, OF_ACCOUNTS, [accounts]))
     amounts = {(account, currency): amount for account, currency, amount in stored}
     postings, balances = [], dict[tuple[str, str], dict[str, Any]]()
     for entry in entries:

@@ -13,7 +13,7 @@ from tests.support.server import ADMIN_KEY, SIGNING_KEY, Server
 from tests.support.waiting import eventually
 from tests.system.chaos.evidence import Evidence, read_log
 from tests.system.chaos.judge import judge
-from tests.system.faults.checks import deals_scored, following, log_lines, next_move
+from tests.system.faults.checks import deals_scored, following, log_lines, next_move, open_transaction
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,7 @@ def test_a_failure_is_logged_with_its_place_under_the_request_id(talkative):
     assert refusal(response) == (500, "internal")
     failure, request = lines_of(talkative, response)
     assert (failure["level"], failure["error"], request["status"]) == ("error", "CheckViolation", 500)
-    assert any("accounts.py:" in place for place in failure["stack"])
+    assert any("players.py:" in place for place in failure["stack"])
     assert "Aldona" not in talkative.output()
 
 
@@ -63,7 +63,7 @@ def test_a_stream_that_an_outage_cuts_is_a_warning_and_no_error(start_server):
     server = start_server()
     partija = Partija(server)
     # A stream needs this table only after it has begun, once the node has forgotten the names.
-    server.sql("ALTER TABLE players RENAME TO away; UPDATE identity_version SET version = gen_random_uuid()")
+    server.sql("UPDATE identity_version SET version = gen_random_uuid()")
 
     def cut():
         try:
@@ -72,7 +72,8 @@ def test_a_stream_that_an_outage_cuts_is_a_warning_and_no_error(start_server):
         except httpx.RemoteProtocolError:
             return True
 
-    eventually(cut)
+    with open_transaction(server, "LOCK players"):
+        eventually(cut)
     assert log_lines(server, level="warning", message="A stream broke")
     assert log_lines(server, level="error") == []
 

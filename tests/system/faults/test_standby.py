@@ -8,7 +8,6 @@ import pytest
 from tests.support.api import Partija
 from tests.support.waiting import eventually
 from tests.system.faults.checks import (
-    assert_equal_to_a_fresh_fold,
     assert_unavailable,
     next_move,
     until_accepted,
@@ -72,7 +71,7 @@ def test_neither_a_commit_whose_wait_was_ended_nor_its_repeat_is_acknowledged(
     name_standbys(server, "")
     until_accepted(send)
     assert server.sql("SELECT count(*) FROM events") == [(stored,)]
-    assert_equal_to_a_fresh_fold(server)
+    server.caught_up()
 
 
 def test_a_standby_that_is_not_connected_shows_before_any_write_waits(postgres, start_server):

@@ -17,7 +17,8 @@ SMALL = {"checkpoints", "identity_version", "migrations", "signing_keys"}
 # All of one club is too much as well, so the column after `club` counts as the first.
 _FIRST_COLUMNS = """
     SELECT indexrelid::regclass::text,
-        coalesce(nullif(pg_get_indexdef(indexrelid, 1, true), 'club'), pg_get_indexdef(indexrelid, least(2, indnkeyatts), true)),
+        coalesce(nullif(pg_get_indexdef(indexrelid, 1, true), 'club'),
+            pg_get_indexdef(indexrelid, least(2, indnkeyatts), true)),
         indrelid::regclass::text
     FROM pg_index JOIN pg_class ON pg_class.oid = indrelid WHERE relnamespace = 'public'::regnamespace
 """
@@ -53,7 +54,5 @@ def whole_scans(server, plans):
             by_key = index and re.search(rf"\({first_column[index]} ", step.get("Index Cond", ""))
             one_end = index and parent and parent["Node Type"] == "Limit" and "Filter" not in step
             if not (by_key or one_end):
-                found.add(
-                    f"{step['Node Type']} of {index or table}: {' '.join(plan['Query Text'].split())[:150]}"
-                )
+                found.add(f"{step['Node Type']} of {index or table}: {' '.join(plan['Query Text'].split())}")
     return sorted(found)

@@ -83,7 +83,8 @@ def play_and_pay(server):
 
 
 @pytest.mark.parametrize(
-    "statistics", [name if "emptied" in name else pytest.param(name, marks=pytest.mark.slow) for name in STATISTICS]
+    "statistics",
+    [name if "emptied" in name else pytest.param(name, marks=pytest.mark.slow) for name in STATISTICS],
 )
 def test_every_statement_finds_its_rows_by_key(explained, statistics):
     with explained(STATISTICS[statistics]) as (server, plans):
