@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.pages.visitor import CHOICES
 from tests.support.api import EURO_CENT, Partija, example_partija
+from tests.support.clubs import Club
 
 pytestmark = pytest.mark.slow
 
@@ -76,6 +77,24 @@ def test_every_page_fits_and_passes_axe(visit, server, faults, width, locale):
     visitor.page.locator(".scores button").first.click()
     expect(visitor.page.get_by_role("dialog")).to_be_visible()
     assert faults(visitor) == []
+
+
+def test_a_clubs_pages_fit_a_phone_and_pass_axe(visit, server, faults):
+    club = Club(server, [LONG_NAME] * 4, name=LONG_NAME)
+    club.played()
+    club.owner.post(
+        f"{club.path}/seasons", {"name": LONG_NAME, "since": "2020-01-01", "before": "2100-01-01"}
+    )
+    server.caught_up()
+    phone, home = visit("/#/rules", width=360, locale="lt-LT"), f"clubs/{club.id}"
+    assert faults(phone.open(f"/#/{home}?invite={club.invite}")) == []
+    phone.become(club.owner)
+    paths = [f"{home}{page}" for page in ("", "/new", "/standings", "/settings", "/settings?show=seasons")]
+    for path in ["clubs", *paths, f"auditor?club={club.id}", f"{home}/members"]:
+        assert faults(phone.open(f"/#/{path}")) == [], path
+    phone.page.locator(".listing button").last.click()
+    expect(phone.page.get_by_role("dialog")).to_be_visible()
+    assert faults(phone) == []
 
 
 def test_the_accessibility_check_can_fail(visit, faults):

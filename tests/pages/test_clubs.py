@@ -115,7 +115,7 @@ def test_an_owner_manages_members_and_nobody_who_owes_leaves_unnoticed(visit, se
 
     ona.button("Leave the club").click()
     ona.button("Leave").click()
-    expect(ona.page.locator("#notice")).to_contain_text("owner")
+    expect(ona.page.locator("#notice :popover-open")).to_contain_text("owner")
     ona.become(jonas)
     ona.open(f"/#/clubs/{club.id}/members?jonas").button("Leave the club").click()
     ona.button("Leave").click()
@@ -165,6 +165,7 @@ def test_the_standings_follow_a_season_and_officers_use_the_desks_in_the_clubs_t
     expect(ona.page.locator(".results .flag")).to_have_count(0)
     expect(ona.page.locator(".series.picked circle")).not_to_have_count(0)
     tab(ona, "Ginčai")
+    ona.sees("spręsti turi kitas teisėjas")
     ona.page.locator(".listing .actions a").click()
     ona.sees("Per anksti")
     expect(ona.page.locator("[name=outcome]")).to_have_count(0)

@@ -30,6 +30,7 @@ def test_every_error_code_of_the_api_has_its_words(server):
 
 def test_a_malformed_request_names_its_field_and_the_cause_in_the_visitors_language(visit, server):
     ona, payment = server.player(), {"from": "house", "to": "house", "amount": 1, "currency": "EUR"}
+    club = {"name": "Kingas", "time_zone": "Europe/Kaunas", "currency": "EUR"}
 
     def table(**terms):
         return ona.send("POST", "/v1/partijas", terms)
@@ -51,6 +52,7 @@ def test_a_malformed_request_names_its_field_and_the_cause_in_the_visitors_langu
         ona.send("GET", "/v1/partijas", status="lost"): "„Būsena“: tokio pasirinkimo nėra.",
         ona.send("GET", "/v1/ledger/entries", since="May"): "„Nuo“: turi būti data, pavyzdžiui, 2026-01-05.",
         server.admin.send("POST", "/v1/payments", payment): "„Mokėtojas“: negali sutapti su gavėju.",
+        ona.send("POST", "/v1/clubs", club): "„Laiko juosta“: tokios serveris nežino.",
         ona.send("POST", "/v1/partijas", b"[]"): "Serveris nesuprato, kas išsiųsta.",
     }
     others = [

@@ -1,7 +1,7 @@
 // Each member's running result, partija by partija. One line is picked out, with a mark for each of its partijas.
 
 import { h, patch, svg } from "../core/dom.js";
-import { locale, signed } from "../core/format.js";
+import { dayOf, signed } from "../core/format.js";
 import { t } from "../core/language.js";
 import { accountName, accountTag } from "../core/names.js";
 import { player } from "../core/session.js";
@@ -47,10 +47,8 @@ export function resultsChart(results, members, names, timeZone) {
   const y = (/** @type {number} */ sum) => BOTTOM - ((sum - low) * (BOTTOM - TOP)) / (high - low);
 
   /** @param {number} index @param {number} at @param {string} anchor */
-  const date = (index, at, anchor) => {
-    const text = new Date(results[index].at).toLocaleDateString(locale(), { dateStyle: "medium", timeZone });
-    return svg("text", { x: at, y: HEIGHT - 5, "text-anchor": anchor }, text);
-  };
+  const date = (index, at, anchor) =>
+    svg("text", { x: at, y: HEIGHT - 5, "text-anchor": anchor }, dayOf(results[index].at, timeZone));
 
   /** A line stays level through the partijas that its member sat out. @param {Point[]} points */
   function path(points) {

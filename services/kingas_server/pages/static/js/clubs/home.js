@@ -2,31 +2,41 @@
 
 import { termsList } from "../board/terms.js";
 import { api, Problem, withQuery } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
+import { attempt } from "../core/feedback.js";
 import { t } from "../core/language.js";
 import { go } from "../core/navigation.js";
 import { player } from "../core/session.js";
+import { onWaking } from "../core/waking.js";
 import { actions, form, hint, link, paged, sheet } from "../core/widgets.js";
 import { partijaLinks, partijaList } from "../pages/partijas.js";
 import { asPlayer, nameField } from "../pages/sign-in.js";
 import { clubName, clubPage } from "./frame.js";
 
-/** @param {Club} club @param {Caller} caller */
-async function tables(club, caller) {
+/** @param {Club} club @param {Caller} caller @param {Visit} visit */
+async function tables(club, caller, { signal }) {
   const draw = (/** @type {Summary[]} */ items) => partijaList(items, partijaLinks, club.time_zone);
   /** @param {Record<string, string>} filter @param {string} empty */
   const list = (filter, empty) =>
     paged(api(caller), "/partijas", { club: club.id, limit: 10, ...filter }, draw, empty);
-  const [open, playing, ended] = await Promise.all([
-    list({ status: "open" }, t("lobby.empty")),
-    list({ status: "playing" }, t("lobby.empty")),
-    list({ ended: "true" }, t("history.empty")),
-  ]);
+  const live = h("div", { class: "live-tables" });
+  async function showLive() {
+    const [open, playing] = await Promise.all([
+      list({ status: "open" }, t("lobby.empty")),
+      list({ status: "playing" }, ""),
+    ]);
+    fill(
+      live,
+      h("h2", {}, t("status.open")),
+      open,
+      playing.querySelector("li") && [h("h2", {}, t("status.playing")), playing],
+    );
+  }
+  const [ended] = await Promise.all([list({ ended: "true" }, t("history.empty")), showLive()]);
+  onWaking(attempt(showLive), signal);
   return [
     club.status === "active" && actions(link(t("table.open"), `/clubs/${club.id}/new`, "button primary")),
-    h("h2", {}, t("status.open")),
-    open,
-    playing.querySelector("li") && [h("h2", {}, t("status.playing")), playing],
+    live,
     h("h2", {}, t("nav.history")),
     ended,
     !club.roles.length && hint(t("club.private.tables")),
@@ -46,7 +56,6 @@ async function joining(id, invite) {
   if (club.status) return null;
   const { per_point, rules, clock } = club.settings.default_terms;
   const stake = per_point ? { per_point, currency: club.currency } : null;
-  const back = encodeURIComponent(location.hash.slice(1));
   return sheet(
     clubName(club),
     h("p", {}, t("club.invited"), " ", t("club.size", { n: club.members }), "."),
@@ -56,7 +65,6 @@ async function joining(id, invite) {
       await api(await asPlayer(data)).post(`/clubs/${id}/members`, { invite });
       go(`/clubs/${id}`);
     }),
-    !player() && hint(t("club.played.before"), " ", link(t("sign.in"), `/sign-in?back=${back}`)),
   );
 }
 

@@ -3,7 +3,7 @@
 import { score } from "../board/score-sheet.js";
 import { api, serverNow, withQuery } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { moment, ratingText, shortId } from "../core/format.js";
+import { dayOf, moment, ratingText, shortId } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { accountTag, namesIn } from "../core/names.js";
 import { go } from "../core/navigation.js";
@@ -42,7 +42,7 @@ function table(standings, names) {
 /** Newest first. @param {Club} club @param {Caller} caller @param {ClubResult[]} results @param {Names} names */
 function resultList(club, caller, results, names) {
   const item = (/** @type {ClubResult} */ { id, at, paper, players, results }) => {
-    const when = moment(at, club.time_zone);
+    const when = (paper ? dayOf : moment)(at, club.time_zone);
     // Whether others may read a partija depends on its table, which a result does not tell.
     const readable = paper || club.roles.length > 0 || players.includes(caller.id);
     const sitters = players.map((player, seat) =>

@@ -19,6 +19,9 @@ const CAUSES = [
   [/Invalid (?:enum )?value/, "choice"],
   [/matching regex|NUL|control characters/, "characters"],
   [/must be a date|RFC3339/, "date"],
+  [/IANA name/, "zone"],
+  [/not an IBAN/, "iban"],
+  [/in the future/, "past"],
   [/must be different/, "same"],
 ];
 // A field is named outright, or is the last name in a path such as `$.stake.per_point` or `$.scores[2]`.

@@ -10,8 +10,10 @@ const NOTICE_MS = 6000;
 
 /** @param {string} text */
 export function notify(text) {
-  const notice = h("p", {}, text);
+  const notice = h("p", { popover: "manual" }, text);
   fill(byId("notice"), notice);
+  // Only a popover is drawn over a dialog. Older browsers show it as a plain paragraph.
+  notice.showPopover?.();
   setTimeout(() => notice.remove(), NOTICE_MS);
 }
 

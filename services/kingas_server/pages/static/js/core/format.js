@@ -22,9 +22,12 @@ export function ownZone() {
 export const moment = (time, timeZone) =>
   new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short", timeZone });
 
+/** The day on which a moment falls. @param {string} time @param {string} timeZone */
+export const dayOf = (time, timeZone) =>
+  new Date(time).toLocaleDateString(locale(), { dateStyle: "medium", timeZone });
+
 /** A date without a time, which is the same in every zone. @param {string} date */
-export const day = (date) =>
-  new Date(date).toLocaleDateString(locale(), { dateStyle: "medium", timeZone: "UTC" });
+export const day = (date) => dayOf(date, "UTC");
 
 /** A clock face: 1:05, or 2:00:00. @param {number} ms */
 export function clockFace(ms) {

@@ -5,7 +5,7 @@ import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { namesAt, seatTag } from "../core/names.js";
-import { actions, link, tabs } from "../core/widgets.js";
+import { actions, hint, link, tabs } from "../core/widgets.js";
 import { partijaTitle } from "../pages/partijas.js";
 import { disputePath, disputeText } from "../replay/disputes.js";
 import { calls } from "./calls.js";
@@ -14,8 +14,9 @@ import { partijaSearch } from "./search.js";
 
 const TABS = ["open", "ruled", "partijas"];
 
-/** @param {Dispute[]} disputes @param {string} [zone] */
-function queue(disputes, zone) {
+/** @param {Dispute[]} disputes @param {Caller} caller */
+function queue(disputes, caller) {
+  const zone = caller.club?.time_zone;
   const names = namesAt(disputes.flatMap(({ seats }) => seats));
   const items = disputes.map((dispute) => {
     const { seats, stake } = dispute;
@@ -30,6 +31,7 @@ function queue(disputes, zone) {
         h("ul", { class: "sitters" }, sitters),
         h("ul", { class: "terms" }, stakeTerm(stake)),
         disputeText(dispute, seats, zone),
+        !dispute.ruling && seats.some((seat) => seat?.player === caller.id) && hint(t("club.own.dispute")),
       ),
       actions(link(t("dispute.open"), disputePath(dispute), "button")),
     );
@@ -42,7 +44,7 @@ export function arbiterPage({ query }) {
   const club = query.get("club");
   const { chosen, bar } = tabs(withQuery("/arbiter", { club }), query, "show", TABS, "queue");
   const desk = async (/** @type {Caller} */ caller) => {
-    const listed = (/** @type {Dispute[]} */ disputes) => queue(disputes, caller.club?.time_zone);
+    const listed = (/** @type {Dispute[]} */ disputes) => queue(disputes, caller);
     return deskSheet(
       caller,
       "arbiter",

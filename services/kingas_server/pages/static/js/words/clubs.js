@@ -38,6 +38,10 @@ export const CLUBS = {
     "Days and times are the club’s: {zone}.",
     "Dienos ir laikas rodomi klubo laiko juostoje: {zone}.",
   ],
+  "club.own.dispute": [
+    "You sat at this table, so another arbiter must rule.",
+    "Prie šio stalo sėdėjote jūs, todėl spręsti turi kitas teisėjas.",
+  ],
   "club.table": ["A club’s table", "Klubo stalas"],
   "club.public": ["Open to all members", "Atviras visiems nariams"],
   "club.public.note": [
@@ -68,10 +72,6 @@ export const CLUBS = {
   "club.invited": ["You are invited to this club.", "Esate kviečiami į šį klubą."],
   "club.usual": ["Its usual terms", "Įprastos sąlygos"],
   "club.join": ["Join the club", "Įstoti į klubą"],
-  "club.played.before": [
-    "Have you played here before, or has the club given you a code?",
-    "Jau esate čia žaidę arba gavote iš klubo kodą?",
-  ],
   "club.leave": ["Leave the club", "Išstoti iš klubo"],
   "club.leave.warning": [
     "You will no longer see the club. To come back you need an invitation.",

@@ -180,6 +180,12 @@ export const ERRORS = {
   "wrong.characters": ["has characters that are not allowed", "yra neleistinų ženklų"],
   "wrong.date": ["must be a date such as 2026-01-05", "turi būti data, pavyzdžiui, 2026-01-05"],
   "wrong.currency": ["must be a currency’s code, such as EUR", "turi būti valiutos kodas, pavyzdžiui, EUR"],
+  "wrong.zone": ["is not one that the server knows", "tokios serveris nežino"],
+  "wrong.iban": [
+    "has a wrong country, length or check digits",
+    "neteisinga šalis, ilgis arba kontroliniai skaitmenys",
+  ],
+  "wrong.past": ["must be in the future", "turi būti ateityje"],
   "wrong.same": ["must differ from the payee", "negali sutapti su gavėju"],
   "wrong.unknown": ["is not known to this server", "šis serveris tokio lauko nežino"],
   "wrong.value": ["has a value that cannot be used", "tokia reikšmė netinka"],
@@ -200,5 +206,6 @@ export const ERRORS = {
   "field.reference": ["Reference", "Mokėjimo paskirtis"],
   "field.since": ["From", "Nuo"],
   "field.before": ["Until", "Iki"],
+  "field.time_zone": ["Time zone", "Laiko juosta"],
   "field.status": ["Status", "Būsena"],
 };
