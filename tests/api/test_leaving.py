@@ -5,6 +5,7 @@ import pytest
 from kingas_domain import read_record, verify
 from tests.api.money.books import audit, balances, entries, rule
 from tests.support.api import EURO_CENT, Partija, example_partija, refusal
+from tests.support.clubs import Club
 from tests.support.racing import at_once
 from tests.support.timing import SHORT
 from tests.support.waiting import eventually
@@ -163,6 +164,19 @@ def test_with_no_deal_scored_nobody_is_rated_or_counted(server):
     partija.leave(0)
     partija.vote(1, 2, 3)
     assert (partija.view()["status"], standings(partija)) == ("finished", before)
+
+
+def test_a_clubs_standings_put_a_leaver_last_and_pass_over_an_unscored_partija(server):
+    club = Club(server)
+    scored, unscored = (Partija(server, club.members, club=club.id).seed_play(in_deal(n)) for n in (2, 1))
+    totals = scored.view()["totals"]
+    leader = totals.index(max(totals))
+    for partija in (scored, unscored):
+        partija.leave(leader)
+        server.admin.post(f"{partija.path}/ending")
+    server.caught_up()
+    rows = club.owner.items("/v1/leaderboard", club=club.id)
+    assert (rows[-1]["player"], {row["partijas"] for row in rows}) == (club.members[leader].id, {1})
 
 
 def test_a_partija_ends_14_days_after_its_last_move_also_as_the_first_release_stored_it(start_server, clock):

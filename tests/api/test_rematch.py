@@ -1,5 +1,6 @@
 from kingas_domain import read_record, verify
 from tests.support.api import EURO_CENT, Partija, example_partija, refusal
+from tests.support.clubs import Club
 from tests.support.racing import at_once
 
 TERMS = {
@@ -68,3 +69,16 @@ def test_bots_sit_down_again_and_arranged_packs_give_way_to_a_shuffle(server):
     arranged = ended(example_partija(server, moves=0))
     view = tap(arranged.players[0], arranged)
     assert (view["shuffle"], view["stake"], view["clock"]["move_s"]) == ("committed", EURO_CENT, 30)
+
+
+def test_a_clubs_rematch_is_the_clubs_with_the_old_terms_if_the_club_still_allows_them(server):
+    club = Club(server)
+    free, dear = (
+        ended(Partija(server, club.members, club=club.id, stake=stake))
+        for stake in (None, EURO_CENT | {"per_point": 9})
+    )
+    club.owner.put(f"{club.path}/settings", {"default_terms": {"per_point": 5}, "highest_stake": 5})
+    view = [tap(member, free) for member in club.members][-1]
+    assert (view["status"], view["club"], view["stake"]) == ("playing", club.id, None)
+    assert verify(read_record(server.admin.send("GET", f"/v1/partijas/{view['id']}/record").content)).ok
+    assert refusal(club.owner.send("POST", f"{dear.path}/rematch", {})) == (422, "stake_too_high")

@@ -1,7 +1,6 @@
 """A rematch: whoever asks first opens the table, and each who asks sits down at it."""
 
 from msgspec import convert, to_builtins
-from msgspec.structs import replace
 
 from kingas_client.wire.tables import NewPartija, NewRematch
 from kingas_domain.partija.commands import Command, OfferRematch, ReserveSeats, TakeSeat
@@ -47,13 +46,10 @@ async def _offer(
     require_offerable(finished)
     # Everyone who asks for this rematch has the same key, so that they open one table between them.
     key = IdempotencyKey("rematch", f"{finished.id}-{len(finished.rematches)}", "")
-    terms = convert(to_builtins({name: getattr(finished.terms, name) for name in _KEPT}), NewPartija)
+    kept = to_builtins({name: getattr(finished.terms, name) for name in _KEPT})
+    terms = convert(kept | {"club": finished.club}, NewPartija)
     reserve = ReserveSeats(finished.id, tuple(sitter.player if sitter else None for sitter in finished.seats))
-    table = (
-        await open_partija(
-            partijas, identities, caller, replace(terms, club=finished.club), _KEPT, key, then=[reserve]
-        )
-    ).id
+    table = (await open_partija(partijas, identities, caller, terms, _KEPT, key, then=[reserve])).id
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
         return [] if table in state.rematches else [OfferRematch(seat, table)]

@@ -104,7 +104,11 @@ async def leave_seat(
     "/v1/partijas/{id:str}/rematch",
     status_code=200,
     guards=[Allow(policy.take_seat)],
-    refusals={403: ("not_seated",), 409: ("not_finished", "not_open", "too_many")},
+    refusals={
+        403: ("not_seated", "suspended"),
+        409: ("not_finished", "not_open", "too_many"),
+        422: ("stake_too_high",),
+    },
 )
 async def join_rematch(
     partijas: Injected[Partijas],

@@ -109,6 +109,12 @@ interface Summary extends Terms {
   rulings: number;
 }
 
+interface MissedMove {
+  deal: number;
+  turn: number;
+  move: Move;
+}
+
 interface View extends Terms {
   id: string;
   status: string;
@@ -129,6 +135,13 @@ interface View extends Terms {
   settlement: Settlement | null;
   disputes: number;
   club: string | null;
+  away: number[];
+  votes: number[];
+  markable: { seat: number; after: string }[];
+  missed: MissedMove[];
+  ended: string | null;
+  rematch: string | null;
+  reserved: { rematch_of: string; players: (string | null)[] } | null;
   ruled_deals?: { deal: number; played: number[] }[];
 }
 
@@ -149,7 +162,7 @@ interface Envelope {
 interface Frame {
   turn: number;
   view: View;
-  move: { seat: number; move: Move; by: string; at: string } | null;
+  move: { seat: number; move: Move; by: string; at: string; away?: boolean } | null;
   events: Envelope[];
 }
 

@@ -6,6 +6,7 @@ import { classes, h } from "../core/dom.js";
 import { clockFace, signed } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { seatName } from "../core/names.js";
+import { absenceMark } from "./absence.js";
 import { spoken } from "./moves.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
@@ -38,6 +39,7 @@ function plate({ view, said, scored, winner }, seat, { play }) {
     h("span", { class: "total", title: t("total") }, signed(view.totals[seat])),
     h("span", { class: "tally" }, counted),
     play && clock(view, seat),
+    absenceMark(view, seat),
     deal?.dealer === seat &&
       h("span", { class: "dealer", role: "img", "aria-label": t("dealer"), title: t("dealer") }, "D"),
     said?.seat === seat && !scored && h("span", { class: "bubble", "data-key": "said" }, spoken(said.move)),

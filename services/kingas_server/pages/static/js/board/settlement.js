@@ -7,6 +7,7 @@ import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 import { seatName, seatTag } from "../core/names.js";
 import { grid, hint, panel } from "../core/widgets.js";
+import { howItEnded } from "./absence.js";
 import { score, seatHeadings } from "./score-sheet.js";
 
 /** @param {number} amount @param {string} currency */
@@ -23,9 +24,11 @@ export function payment(from, to, amount, currency) {
 export const mayStillDispute = (settlement) => serverNow() <= Date.parse(settlement.contestable_until);
 
 /** @param {View} view @param {string} [zone] */
-export function settlementPanel({ settlement, seats, status }, zone) {
+export function settlementPanel(view, zone) {
+  const { settlement, seats, status } = view;
   if (status === "void") return panel(t("settlement"), h("p", {}, t("settlement.void")));
   if (!settlement) return null;
+  if (!view.scores.length) return panel(t("settlement"), howItEnded(view));
   const { totals, differences, results, amounts, currency, revision } = settlement;
   const name = (/** @type {number} */ seat) => seatName(seats, seat);
   const against = seats.map((_, other) => [
@@ -49,6 +52,7 @@ export function settlementPanel({ settlement, seats, status }, zone) {
           payment(seatTag(seats, from), seatTag(seats, to), amount, currency),
         ),
       ),
+    howItEnded(view),
     hint(
       revision > 1 && `${t("settlement.revision", { n: revision })} `,
       settlement.open_disputes > 0 && `${t("settlement.disputes", { n: settlement.open_disputes })} `,
@@ -60,8 +64,9 @@ export function settlementPanel({ settlement, seats, status }, zone) {
 }
 
 /** @param {View} view */
-export function verdict({ settlement, seats }) {
+export function verdict({ settlement, seats, scores }) {
   if (!settlement) return t("settlement.void");
+  if (!scores.length) return t("ended.unscored");
   const names = settlement.winners.map((seat) => seatName(seats, seat)).join(", ");
   return t(settlement.winners.length > 1 ? "won.shared" : "won", { name: names });
 }

@@ -97,7 +97,7 @@ export function api(caller) {
     get,
     /** @template T @param {string} path @param {object} body @returns {Promise<T>} */
     post: async (path, body) => JSON.parse(await call(caller, "POST", path, body)),
-    /** @param {string} path @param {object} body */
+    /** @param {string} path @param {object} [body] */
     put: (path, body) => call(caller, "PUT", path, body),
     /** @param {string} path */
     remove: (path) => call(caller, "DELETE", path),

@@ -6,11 +6,22 @@ import { CLUBS } from "../words/clubs.js";
 import { DESKS } from "../words/desks.js";
 import { ERRORS } from "../words/errors.js";
 import { GAME } from "../words/game.js";
+import { LEAVING } from "../words/leaving.js";
 import { SITE } from "../words/site.js";
 import { TABLE } from "../words/table.js";
 import { kept } from "./storage.js";
 
-export const WORDS = { ...SITE, ...ACCOUNT, ...ERRORS, ...GAME, ...TABLE, ...DESKS, ...CHECK, ...CLUBS };
+export const WORDS = {
+  ...SITE,
+  ...ACCOUNT,
+  ...ERRORS,
+  ...GAME,
+  ...TABLE,
+  ...LEAVING,
+  ...DESKS,
+  ...CHECK,
+  ...CLUBS,
+};
 
 /** @typedef {keyof typeof WORDS} Key */
 /** @typedef {Record<string, string | number>} Values */

@@ -38,14 +38,19 @@ function opener(caller, title, { partija, deal, turn }, outcome) {
 
 /** @param {Caller | null} caller @param {View} present @param {Frame} frame @param {Dispute[]} disputes */
 export function disputeButton(caller, present, { turn, move, view: { deal } }, disputes) {
-  if (!caller || !deal || !move || present.status === "void") return null;
+  // The last frame of a partija that ended early has no move, but the ending can be disputed.
+  if (!caller || !deal || !(move || present.ended) || present.status === "void") return null;
   if (!isArbiter(caller)) {
-    if (present.you === null || deal.number > present.scores.length) return null;
+    if (present.you === null || (deal.number > present.scores.length && !present.ended)) return null;
     if (present.settlement && !mayStillDispute(present.settlement)) return hint(t("error.window_closed"));
     const waiting = disputes.filter(({ status, opened_by }) => status === "open" && opened_by === caller.id);
     if (waiting.some((dispute) => dispute.deal === deal.number)) return hint(t("error.already_open"));
   }
-  return opener(caller, t("dispute.this"), { partija: present.id, deal: deal.number, turn });
+  return opener(caller, t(move ? "dispute.this" : "dispute.ending"), {
+    partija: present.id,
+    deal: deal.number,
+    turn,
+  });
 }
 
 /** @param {Caller | null} caller @param {View} present @param {Dispute} dispute */

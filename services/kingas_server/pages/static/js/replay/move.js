@@ -34,13 +34,13 @@ function allowed(moves, made) {
 
 /** @param {Frame} frame @param {number | null} takenMs */
 export function moveFacts({ move, view }, takenMs) {
-  if (!move) return hint(t("replay.end"));
+  if (!move) return hint(view.ended ? term("ended", view.ended) : t("replay.end"));
   const fact = (/** @type {string} */ name, /** @type {Child} */ value) =>
     h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return h(
     "dl",
     { class: "facts" },
-    fact(t("moved.by"), term("by", move.by)),
+    fact(t("moved.by"), move.away ? t("away.moved", { by: term("by", move.by) }) : term("by", move.by)),
     fact(t("moved.in"), takenMs === null ? "–" : duration(takenMs)),
     fact(t("legal"), allowed(view.legal_moves, move.move)),
   );

@@ -80,5 +80,8 @@ export function sceneOf({ view, events }, next, present) {
   const scene = events.slice(0, end < 0 ? undefined : end).reduce(after, { view });
   const deal = scene.view.deal && { ...scene.view.deal, hand: view.deal?.hand ?? null };
   if (deal && next.view.deal?.number === deal.number) deal.taken = next.view.deal.taken;
-  return { ...scene, view: { ...scene.view, deal, to_move: view.to_move, legal_moves: view.legal_moves } };
+  // Seats leave and vote between two moves, so only the next frame has who was away at this one.
+  const { away, votes } = next.view.ended ? view : next.view;
+  const { to_move, legal_moves } = view;
+  return { ...scene, view: { ...scene.view, deal, to_move, legal_moves, away, votes } };
 }

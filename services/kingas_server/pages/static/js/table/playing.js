@@ -9,7 +9,10 @@ import { explain, notify } from "../core/feedback.js";
 import { t, term } from "../core/language.js";
 import { seatName } from "../core/names.js";
 import { actions, link } from "../core/widgets.js";
+import { leaving } from "./leaving.js";
+import { missedMoves } from "./missed.js";
 import { cutQuestion, passButton, trumpQuestion } from "./questions.js";
+import { rematchButton, rematchNotice } from "./rematch.js";
 import { side } from "./side.js";
 
 /** @typedef {import("../board/scene.js").Scene} Scene */
@@ -43,16 +46,18 @@ function narration({ view, said, fresh }) {
   return laid ? reported(view.seats, laid.seat, { type: "play", card: laid.card }) : "";
 }
 
-/** @param {View} view */
-function ending(view) {
+/** @param {Caller | null} caller @param {View} view */
+function ending(caller, view) {
   return h(
     "div",
     { class: "felt ending", "data-key": "ending" },
     h("h2", {}, verdict(view)),
     settlementPanel(view),
+    rematchNotice(view),
     actions(
-      link(t("replay.watch"), `/replay/${view.id}`, "button primary"),
-      link(t("play.again"), "/", "button"),
+      rematchButton(caller, view),
+      link(t("replay.watch"), `/replay/${view.id}`, "button"),
+      link(t("play.other"), "/", "button"),
     ),
   );
 }
@@ -77,6 +82,8 @@ export function playingTable(caller, first, learn) {
   const path = `/partijas/${first.id}`;
   /** @type {Scene} */
   let scene = { view: first };
+  const absence = leaving(caller, first.id, draw);
+  const missed = missedMoves(draw);
   let cutAt = 16;
   let sentTurn = -1;
   let focusedTurn = -1;
@@ -126,11 +133,14 @@ export function playingTable(caller, first, learn) {
       ((view.deal?.phase === "cut" && cutQuestion(moves, cutAt, chooseCut, play)) ||
         (view.deal?.phase === "trump" && trumpQuestion(moves, play)));
     const now = { ...scene, view };
-    const prompt = [h("p", { class: moves.length > 0 && "yours" }, situation(now)), passButton(view, play)];
+    const prompt = absence.prompt(view) ?? [
+      h("p", { class: moves.length > 0 && "yours" }, situation(now)),
+      passButton(view, play),
+    ];
     const over = view.status !== "playing";
-    patch(stage, over ? ending(view) : felt(now, { bottom: view.you ?? 0, prompt, question, play }));
+    patch(stage, over ? ending(caller, view) : felt(now, { bottom: view.you ?? 0, prompt, question, play }));
     stage.classList.toggle("just-moved", justMoved);
-    patch(column, side(caller, view));
+    patch(column, absence.vote(view), missed(view), side(caller, view), absence.controls(view));
     patch(voice, over ? verdict(view) : `${narration(now)} ${situation(now)}`);
     if (moves.length) offerFocus(view.turn);
   }

@@ -12,6 +12,7 @@ import { go, reload } from "../core/navigation.js";
 import { actions, button, form, hint, shareField, sheet } from "../core/widgets.js";
 import { asPlayer, nameField } from "../pages/sign-in.js";
 import { closedTable } from "./invitation.js";
+import { rematchWaiting } from "./rematch.js";
 import { keptInvite, seatBot, sit } from "./seating.js";
 
 /** @param {View} view @param {boolean} isHost */
@@ -31,17 +32,18 @@ function sitForm(view, isHost) {
 
 /** @param {Caller | null} caller @param {View} view @param {() => void} hangUp stops following the table */
 export function waitingRoom(caller, view, hangUp) {
-  const { id, you, seats } = view;
+  const { id, you, seats, reserved } = view;
   if (view.status === "cancelled") return closedTable(id, view.status);
   const host = caller?.id === view.opened_by ? caller : null;
+  const picksBots = host && !view.stake && !reserved;
   const places = seats.map((seat, place) =>
     h(
       "li",
       { class: seat ? "taken" : "free" },
-      seatTag(seats, place),
-      !seat && host && !view.stake && button(t("seat.bot"), () => seatBot(host, id, place)),
+      reserved && !seat ? t("rematch.kept") : seatTag(seats, place),
+      !seat && picksBots && button(t("seat.bot"), () => seatBot(host, id, place)),
       seat?.bot &&
-        host &&
+        picksBots &&
         button("×", () => api(host).remove(`/partijas/${id}/seats/${place}`), {
           class: "unseat",
           "data-key": "unseat",
@@ -72,9 +74,9 @@ export function waitingRoom(caller, view, hangUp) {
     t("table.waiting"),
     termsList(view),
     h("ol", { class: "places" }, places),
-    you === null ? sitForm(view, host !== null) : hint(t("table.starts")),
+    rematchWaiting(caller, view) || (you === null ? sitForm(view, host !== null) : hint(t("table.starts"))),
     (you !== null || host) && [
-      shareField(t("link.share"), withQuery(`/table/${id}`, { invite: keptInvite(id) })),
+      !reserved && shareField(t("link.share"), withQuery(`/table/${id}`, { invite: keptInvite(id) })),
       actions(
         you !== null && button(t("table.leave"), leave(`/partijas/${id}/seats/${you}`)),
         host && button(t("table.cancel"), cancel, { class: "danger" }),

@@ -111,6 +111,19 @@ export const RULES = [
     ],
   },
   {
+    title: ["Leaving a table", "Pasitraukimas"],
+    paragraphs: [
+      [
+        "You may step away at any time. The others may play on without you once the clock has made your latest move or, with no clock, after two minutes of your turn. Until you come back the server moves for you: as the clock would if there is a stake, and as a bot would if not.",
+        "Pasitraukti galite bet kada. Kiti gali jūsų nebelaukti, jei paskutinį jūsų ėjimą atliko laikrodis, o žaidžiant be laikrodžio – jei neinate dvi minutes. Kol negrįšite, už jus eis serveris: žaidžiant iš pinigų – kaip laikrodis, kitaip – kaip botas.",
+      ],
+      [
+        "A partija ends early when everyone who is at the table votes for it, or after 14 days without a move. It is settled on the deals scored so far. Leaving escapes no loss: you pay or win by your total, and if you are away at the end you are rated last.",
+        "Partija baigiama anksčiau, jei už tai balsuoja visi likę prie stalo arba jei 14 dienų niekas neina. Atsiskaitoma už baigtus žaidimus. Pasitraukus pralaimėjimo neišvengiama: atsiskaitoma pagal surinktus taškus, o iki pabaigos negrįžus reitingui įskaitoma paskutinė vieta.",
+      ],
+    ],
+  },
+  {
     title: ["Settlement", "Atsiskaitymas"],
     paragraphs: [
       [

@@ -108,7 +108,7 @@ export const TABLE = {
   "offline.for.good": ["You can no longer follow this table.", "Šio stalo stebėti nebegalite."],
   won: ["{name} wins the partija", "Partiją laimi {name}"],
   "won.shared": ["{name} share the win", "Pergalę dalijasi {name}"],
-  "play.again": ["Play again", "Žaisti dar kartą"],
+  "play.other": ["Another table", "Kitas stalas"],
 
   sheet: ["Score sheet", "Taškų lentelė"],
   "sheet.was": ["Changed by a ruling, from {points}", "Pakeista teisėjo sprendimu, buvo {points}"],

@@ -1,0 +1,111 @@
+// Leaving a table in play: going away, playing on without somebody, and the vote to end.
+
+import { namesOf } from "../board/absence.js";
+import { api, serverNow } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { confirmed } from "../core/feedback.js";
+import { t } from "../core/language.js";
+import { seatName } from "../core/names.js";
+import { actions, button, hint } from "../core/widgets.js";
+
+/** The people who are not away. @param {View} view */
+const present = ({ seats, away }) =>
+  seats.flatMap((seat, place) => (seat?.player && !away.includes(place) ? [place] : []));
+
+/** Those whose votes are still wanted, beside the visitor's. @param {View} view */
+const undecided = (view) => present(view).filter((seat) => seat !== view.you && !view.votes.includes(seat));
+
+/** @param {View} view */
+function whatFollowsLeaving(view) {
+  if (present(view).length === 1) return t("away.pauses");
+  const next = undecided(view).length ? t(view.stake ? "away.by.clock" : "away.by.bot") : t("away.ends");
+  return view.seats.some((seat) => seat?.bot) ? next : `${next} ${t("away.rated")}`;
+}
+
+/** The stream brings what comes of each request. @param {Caller | null} caller @param {string} id @param {() => void} redraw */
+export function leaving(caller, id, redraw) {
+  const awayPath = (/** @type {number | null} */ seat) => `/partijas/${id}/seats/${seat}/away`;
+  const endingPath = `/partijas/${id}/ending`;
+  let timer = 0;
+
+  /** @param {View} view */
+  async function stepAway(view) {
+    if (await confirmed(t("away.go"), whatFollowsLeaving(view), t("away.go")))
+      await api(caller).put(awayPath(view.you));
+  }
+
+  /** @param {View} view */
+  function voteButton(view) {
+    if (view.votes.some((seat) => seat === view.you))
+      return button(t("vote.withdraw"), () => api(caller).remove(endingPath));
+    const isLast = !undecided(view).length;
+    return button(t(isLast ? "vote.end" : "vote.cast"), async () => {
+      if (!isLast || (await confirmed(t("vote.title"), t("vote.last"), t("vote.end"))))
+        await api(caller).post(endingPath, {});
+    });
+  }
+
+  const mayAct = (/** @type {View} */ view) =>
+    view.status === "playing" && present(view).some((seat) => seat === view.you);
+
+  return {
+    /** What takes the place of the line above the hand, if anything does. @param {View} view */
+    prompt(view) {
+      clearTimeout(timer);
+      if (view.away.some((seat) => seat === view.you)) {
+        const back = () => api(caller).remove(awayPath(view.you));
+        return [
+          h("p", {}, t("away.you")),
+          button(t("away.back"), back, { class: "primary", "data-key": "back" }),
+        ];
+      }
+      if (view.away.length && !present(view).length) return h("p", {}, t("away.everyone"));
+      const late = view.markable.find(({ seat }) => seat === view.to_move && seat !== view.you);
+      if (!late || !mayAct(view)) return null;
+      const left = view.clock ? 0 : Date.parse(late.after) - serverNow();
+      if (left > 0) {
+        timer = setTimeout(redraw, left);
+        return null;
+      }
+      const name = { name: seatName(view.seats, late.seat) };
+      const mark = { "aria-label": t("away.mark.of", name), "data-key": "mark" };
+      return [
+        h("p", {}, t("away.waiting", name)),
+        button(t("away.mark"), () => api(caller).put(awayPath(late.seat)), mark),
+      ];
+    },
+
+    /** A vote under way. @param {View} view */
+    vote(view) {
+      if (view.status !== "playing" || !view.votes.length) return null;
+      const awaited = present(view).filter((seat) => !view.votes.includes(seat));
+      return h(
+        "section",
+        { class: "paper", "data-key": "vote" },
+        h("h2", {}, t("vote.title")),
+        h(
+          "p",
+          { role: "status" },
+          `${t("vote.for", namesOf(view.seats, view.votes))} ${t("vote.awaited", namesOf(view.seats, awaited))}`,
+        ),
+        hint(t("vote.terms")),
+        mayAct(view) && actions(voteButton(view)),
+      );
+    },
+
+    /** @param {View} view */
+    controls(view) {
+      if (!mayAct(view)) return null;
+      return h(
+        "section",
+        { class: "paper", "data-key": "leaving" },
+        h("h2", {}, t("leaving")),
+        view.away.length > 0 && h("p", {}, t("away.others", namesOf(view.seats, view.away))),
+        actions(
+          button(t("away.go"), () => stepAway(view)),
+          !view.votes.length && voteButton(view),
+        ),
+      );
+    },
+  };
+}
