@@ -1,8 +1,8 @@
 """The read models folded afresh, in the plainest way, from events as dicts."""
 
+import math
 from collections import Counter, defaultdict
 
-from kingas_domain.standings import Skill, rate
 from tests.system.chaos.judge.history import GENESIS, digest
 
 _STATUS = {
@@ -14,6 +14,7 @@ _STATUS = {
 STATISTICS = ("partijas", "wins", "losses", "points", "result")
 _NOTHING = dict.fromkeys(STATISTICS, 0)
 NEWCOMER = {"rated": _NOTHING, "overall": _NOTHING}
+UNRATED = {"mu": 25, "sigma": 25 / 3}
 
 
 def sheets(placed):
@@ -63,15 +64,28 @@ def sheets(placed):
 
 def skills(placed):
     """From the final sheets, in the order of their first settlements."""
-    final, found = sheets(placed), defaultdict(Skill)
+    final, found = sheets(placed), {}
     for _, event in placed:
         if event["type"] == "partija_settled" and event["data"]["revision"] == 1:
             sheet = final[event["stream"]]
             players, settled = sheet["players"], sheet["settled"]
             if settled and sheet["scores"] and _is_rated(sheet):
-                rated = rate([found[player] for player in players], _ranks(sheet))
-                found.update(zip(players, rated, strict=True))
+                table = list(zip((found.get(it, UNRATED) for it in players), _ranks(sheet), strict=True))
+                for seat, player in enumerate(players):
+                    found[player] = _rated(*table[seat], table[:seat] + table[seat + 1 :])
     return found
+
+
+def _rated(skill, rank, others):
+    """Algorithm 1 of Weng and Lin (2011), after the drift between two partijas."""
+    drift, luck = (25 / 300) ** 2, (25 / 6) ** 2
+    variance, omega, delta = skill["sigma"] ** 2 + drift, 0, 0
+    for other, other_rank in others:
+        c = math.sqrt(variance + other["sigma"] ** 2 + drift + 2 * luck)
+        p = math.exp(skill["mu"] / c) / (math.exp(skill["mu"] / c) + math.exp(other["mu"] / c))
+        omega += variance / c * ((rank < other_rank) + (rank == other_rank) / 2 - p)
+        delta += math.sqrt(variance) / c * variance / c**2 * p * (1 - p)
+    return {"mu": skill["mu"] + omega, "sigma": math.sqrt(variance * (1 - delta))}
 
 
 def _ranks(sheet):

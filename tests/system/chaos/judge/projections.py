@@ -3,7 +3,8 @@
 import json
 from collections import Counter, defaultdict
 
-from kingas_domain.standings import Skill
+import pytest
+
 from tests.system.chaos.judge import folds
 
 
@@ -48,9 +49,9 @@ def _leaderboard(tables, placed):
 
 
 def _ratings(tables, placed):
-    found = {row["id"]: Skill(**skill) for row, skill in _documents(tables, "ratings")}
-    due = folds.skills(placed)
-    yield "ratings", found, dict.fromkeys(found, Skill()) | due
+    found = {row["id"]: folds.UNRATED | skill for row, skill in _documents(tables, "ratings")}
+    due = dict.fromkeys(found, folds.UNRATED) | folds.skills(placed)
+    yield "ratings", found, {player: pytest.approx(skill, abs=1e-9) for player, skill in due.items()}
 
 
 def _disputes(tables, placed):
@@ -80,6 +81,11 @@ def _ledger(tables, placed):
     yield "ledger_balances", stored, balances
 
 
+def _of_clubs(*names):
+    """No judged history has a club in it, so whatever these tables hold has been made up."""
+    return lambda tables, _: ((name, dict(enumerate(tables[name])), {}) for name in names)
+
+
 # Each gives, for its tables: the name, the rows found and the rows due, both by key.
 _COMPARISONS = {
     "scoreboard": _scoreboard,
@@ -87,6 +93,8 @@ _COMPARISONS = {
     "ratings": _ratings,
     "disputes": _disputes,
     "ledger": _ledger,
+    "clubs": _of_clubs("club_members", "club_results"),
+    "sheets": _of_clubs("sheets"),
 }
 
 
