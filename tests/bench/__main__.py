@@ -7,7 +7,7 @@ from importlib import import_module
 
 MODULES = {
     name: name
-    for name in ("moves", "release", "loading", "live", "sockets", "bot", "verify", "audit", "scale")
+    for name in ("moves", "release", "loading", "live", "sockets", "clubs", "bot", "verify", "audit", "scale")
 }
 OPTIONAL = {"peers": "boardgame"}
 

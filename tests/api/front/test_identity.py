@@ -94,15 +94,27 @@ def test_with_sign_up_closed_only_frontends_and_admins_make_players(start_server
         assert member.send("GET", path).status_code == 200
 
 
+# An auditor changes nothing. These admit the role, and then only hand out a ticket or demand a seat.
+FOR_ANY_READER_OR_SEAT = {
+    "create_ticket",
+    "make_move",
+    "mark_away",
+    "come_back",
+    "ask_to_end",
+    "withdraw_vote",
+    "join_rematch",
+}
+
+
 def test_each_operation_turns_away_the_roles_that_the_schema_does_not_name(server, document):
     callers = {role: server.staff(role) for role in ("frontend", "arbiter", "auditor")}
     callers |= {"anonymous": server.anonymous, "player": server.player(), "admin": server.admin}
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             if method != "get":
-                assert "auditor" not in operation["x-roles"] or operation["operationId"] in (
-                    "create_ticket",
-                    "make_move",
+                assert (
+                    "auditor" not in operation["x-roles"]
+                    or operation["operationId"] in FOR_ANY_READER_OR_SEAT
                 )
             for role in callers.keys() - operation["x-roles"]:
                 answer = callers[role].send(method.upper(), re.sub(r"\{\w+\}", "1", path))
