@@ -1,7 +1,7 @@
 """A bank statement's rows, from any of the kinds of file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -80,7 +80,7 @@ def read_bank_statement(data: bytes, currency: str, options: ReadingOptions) -> 
     if len(data) > LARGEST_FILE:
         raise Unreadable(f"It is larger than {LARGEST_FILE // 2**20} MiB.")
     ranked = frozenset(_HEADERS) - {"amount", "direction"}
-    layout = Layout(_HEADERS, frozenset({"date", "amount"}), options.named, ranked)
+    layout = Layout(_HEADERS, frozenset({"date", "amount"}), options.named, ranked, MOST_ROWS)
     if data.startswith(b"PK\x03\x04"):
         sheets = read_sheets(data, options.decimal_mark, MOST_ROWS + MOST_TITLE_ROWS)
         rows = _from_table(rows_of_sheets(sheets, layout), currency, options)
@@ -88,7 +88,8 @@ def read_bank_statement(data: bytes, currency: str, options: ReadingOptions) -> 
         rows = read_camt(text)
     else:
         rows = _from_table(rows_of_text(text, layout), currency, options)
-    _require_few(rows)
+    if len(rows) > MOST_ROWS:
+        raise Unreadable(f"It has more than {MOST_ROWS:,} rows.")
     for row in rows:
         if abs(row.amount) > LARGEST_PAYMENT:
             raise Unreadable(f"Row {row.row}: The amount is larger than any payment can be.")
@@ -104,13 +105,7 @@ def _short(text: str) -> str:
     return " ".join(text.split())[:LONGEST_TEXT]
 
 
-def _require_few(rows: Sequence[object]) -> None:
-    if len(rows) > MOST_ROWS:
-        raise Unreadable(f"It has more than {MOST_ROWS:,} rows.")
-
-
 def _from_table(table: list[SheetRow], currency: str, options: ReadingOptions) -> list[BankRow]:
-    _require_few(table)
     table = [row for row in table if _is_payment(row)]
     dates, signs = DateReader((row["date"] for row in table), options.date_order), SignConvention()
     read = []
@@ -129,7 +124,11 @@ def _from_table(table: list[SheetRow], currency: str, options: ReadingOptions) -
             raise Unreadable(f"Row {row.number}: {error}") from None
     # In a file without debit and credit marks, a positive amount is money that came in.
     sign = -1 if signs.has_marks else 1
-    return [_bank_row(row, day.isoformat(), sign * amount, code) for row, day, amount, code in read]
+    rows = [_bank_row(row, day.isoformat(), sign * amount, code) for row, day, amount, code in read]
+    # One IBAN beside different names is that of the statement's own account.
+    if len({row.iban for row in rows}) == 1 and len({row.name for row in rows}) > 1:
+        return [replace(row, iban="") for row in rows]
+    return rows
 
 
 def _is_payment(row: SheetRow) -> bool:
@@ -152,6 +151,8 @@ def _currency(row: SheetRow, unit: str, default: str) -> str:
     possible = frozenset.intersection(*map(currencies_meant, written)) if written else {default}
     if not possible:
         raise ValueError(f"It gives different currencies: {' and '.join(map(quoted, written))}.")
+    if default not in possible and len(possible) > 1:
+        raise ValueError(f"{quoted(written[0])} could be one of several currencies, and is not {default}.")
     return default if default in possible else min(possible)
 
 

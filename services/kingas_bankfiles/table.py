@@ -91,6 +91,7 @@ class Layout(Struct, frozen=True):
     required: frozenset[str]
     named: Mapping[str, str]
     ranked: frozenset[str] = frozenset()
+    most_rows: int = 2**31
 
     def headers_of(self, column: str) -> tuple[str, ...]:
         return (self.named[column],) if column in self.named else self.headers[column]
@@ -138,7 +139,9 @@ def _find(
         if header:
             number, cells = header[0], header[1][:MOST_COLUMNS]
             columns = _best_ranked([_column(cell, wanted) for cell in cells], cells, layout)
-            body = list(islice(split(True), number, None))
+            filled = (row for row in islice(split(True), number, None) if any(row[1]))
+            if len(body := list(islice(filled, layout.most_rows + 1))) > layout.most_rows:
+                raise Unreadable(f"It has more than {layout.most_rows:,} rows.")
             places = _places(number, cells, columns, body, layout.named)
             return list(_rows(body, separator, cells, columns, places))
         best = max(best, found, key=len)
@@ -231,7 +234,7 @@ def _places(
     for place, title in enumerate(header):
         if found[place] or "direction" in places or "amount" not in places:
             continue
-        cells = {row[place] for _, row in body if place < len(row) and row != header} - {""}
+        cells = {row[place][:40] for _, row in body if place < len(row) and row != header} - {""}
         directions = set(map(direction_of, cells))
         marks = {"debit", "credit"} <= directions or (directions and None not in directions)
         if marks and _VAGUE_HEADER.search(unaccented(title)):
@@ -257,7 +260,7 @@ def _rows(
             _holds_rows(cell, separator, len(header), amounts) for cell in cells if "\n" in cell
         ):
             raise Unreadable(f"Row {number} has a cell that holds whole rows: is a quote not closed?")
-        if not any(cells) or cells == header:
+        if cells == header:
             continue
         own = {column: cells[place] if place < len(cells) else "" for column, place in places.items()}
         own.setdefault("amount", own.get("debit") or own.get("credit", ""))

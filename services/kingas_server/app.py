@@ -36,6 +36,7 @@ from kingas_server.paging import Paging
 from kingas_server.sheets import routes as sheets
 from kingas_server.socket.routes.handler import socket_handler
 from kingas_server.socket.routes.session import SocketParts
+from kingas_server.statements.routes import banks, statements
 from kingas_server.tables.playing import make_move
 from kingas_server.tables.routes import leaving, playing, records, replay, scoreboards, seating
 
@@ -54,6 +55,7 @@ API = {
     "money": [*ledger.HANDLERS, *payments.HANDLERS],
     "clubs": [*clubs.HANDLERS, *members.HANDLERS],
     "sheets": sheets.HANDLERS,
+    "statements": [*statements.HANDLERS, *banks.HANDLERS],
     "keys": keys.HANDLERS,
     "operations": operations.HANDLERS,
 }
@@ -78,6 +80,7 @@ _PARTS = (
     "sheets",
     "signer",
     "timekeeper",
+    "treasury",
 )
 
 

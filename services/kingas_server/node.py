@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from kingas_domain.club.decide import CLUB
 from kingas_domain.club.sheet.decide import SHEET
 from kingas_domain.money.payments import PAYMENT
+from kingas_domain.money.statements.stream import STATEMENT
 from kingas_domain.proof.receipt import Signer
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
@@ -23,6 +24,7 @@ from kingas_server.monitoring.metrics import Metrics
 from kingas_server.personal_data import personal_data
 from kingas_server.rate_limits import RateLimits
 from kingas_server.settings import Settings
+from kingas_server.statements.treasury import Treasury
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_store.database import OUTAGES, Database
@@ -67,6 +69,8 @@ class Node:
         )
         self.analysis_pool = AnalysisPool(settings.analysis_processes)
         self.analyses = Analyses(self.database, self.partijas, self.analysis_pool)
+        statements = Streams(STATEMENT, self.database, self.writer)
+        self.treasury = Treasury(self.database, self.clubs, statements, self.payments, self.signer)
         self.timekeeper = Timekeeper(self.partijas, self.database)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
 

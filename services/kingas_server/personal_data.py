@@ -11,6 +11,8 @@ from kingas_server.books.ledger import list_balances, list_entries
 from kingas_server.books.payments import Payments, page_of_payments
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.own_data import own_clubs
+from kingas_server.statements import bank_accounts
+from kingas_server.statements.names import list_own_names
 from kingas_server.tables.scoreboards import list_partijas
 from kingas_store.database import Database
 from kingas_store.log import Log
@@ -43,4 +45,7 @@ def personal_data(
             lambda me, paging: page_of_payments(database, payments, log, identities, me, None, paging, None),
         ),
         Part("clubs", partial(own_clubs, database, clubs)),
+        # A trigger in the database erases these two.
+        Part("bank_accounts", partial(bank_accounts.list_own, database)),
+        Part("names_in_statements", partial(list_own_names, database)),
     ]

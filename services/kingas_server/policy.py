@@ -15,6 +15,7 @@ from kingas_domain.club.events import ClubRole
 from kingas_domain.club.sheet.state import Sheet
 from kingas_domain.club.state import Club
 from kingas_domain.errors import WrongMoment
+from kingas_domain.money.statements.contents import OrderedTransfer
 from kingas_domain.partija.state import Dispute, Partija
 from kingas_server.callers import NOBODY, Caller
 from kingas_server.errors import Forbidden, Unauthenticated
@@ -458,6 +459,31 @@ def audit_books(caller: Caller, club: Club | None) -> None:
 @_open_to(_ADMINS | {"player"})
 def record_payments(caller: Caller, club: Club | None) -> None:
     require_role(caller, club, "treasurer")
+
+
+# Statements
+
+# Closing a period, the club's bank account and its bank statements.
+keep_books = record_payments
+
+
+def may_see_transfer(caller: Caller, club: Club, transfer: OrderedTransfer) -> bool:
+    return read_account(caller, club, None) in (None, transfer.payer, transfer.to)
+
+
+@_also_confined
+@_open_to(_ADMINS | {"player"})
+def pay_transfer(caller: Caller, club: Club, payee: str) -> None:
+    see_club(caller, club)
+    if caller.id != payee and "treasurer" not in roles_in(caller, club):
+        raise Forbidden("Only the payee or the treasurer may say that a transfer is paid.")
+
+
+@_open_to(frozenset({"player"}))
+def manage_bank_account(caller: Caller, player: str) -> None:
+    """Neither a frontend nor an admin may, since whoever sets the account gets the player's winnings."""
+    if caller.id != player:
+        raise Forbidden("Only the player may see or change their bank account.")
 
 
 # Players

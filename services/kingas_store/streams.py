@@ -2,25 +2,34 @@
 
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Collection, Sequence
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from kingas_domain.aggregate import Aggregate, Command, State
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Fact, Secret
 from kingas_domain.proof.chain import Head, seal
 from kingas_domain.timestamps import Timestamp
-from kingas_store.database import Database
+from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound, Unavailable
 from kingas_store.idempotency import IdempotencyKey, KeyTaken, earlier_append
 from kingas_store.loader import Loader, Snapshot
 from kingas_store.now import now
-from kingas_store.writer import Writer, salt
+from kingas_store.writer import Draft, Writer, draft, salt
 
 MOST_CACHED = 5000
 MOST_ATTEMPTS = 50
 
 # From a state and the time to the commands to decide together. It may refuse, and may be called again.
 Plan = Callable[[State, Timestamp], Sequence[Command]]
+
+
+class Opening(NamedTuple):
+    """A new stream's first event, with the appends to other streams and the rows that stand or fall with it."""
+
+    stream: str
+    fact: Fact
+    together_with: Sequence[Draft] = ()
+    also: Callable[[Connection], Awaitable[None]] | None = None
 
 
 class Streams(Generic[State, Command]):
@@ -83,6 +92,37 @@ class Streams(Generic[State, Command]):
             return snapshot
 
         return await (self._once(key, append) if key else append())
+
+    async def start_together(
+        self,
+        prepare: Callable[[], Awaitable[Opening]],
+        *,
+        key: IdempotencyKey | None = None,
+        author: str | None = None,
+    ) -> Snapshot[State]:
+        """Make a stream in one transaction with appends to others. If any loses a race, `prepare` runs again."""
+
+        async def append() -> Snapshot[State]:
+            aggregate = self._aggregate
+            for _ in range(MOST_ATTEMPTS):
+                stream, fact, others, also = await prepare()
+                at = now()
+                state = aggregate.begin(stream, fact.event, fact.secret or Secret(), at)
+                events = seal(stream, Head(), at, [fact], salt)
+                club, due = aggregate.club_of(state), aggregate.due_at(state)
+                first = draft(stream, Head(), events, aggregate.kind, club, due, author, key)
+                if await self._writer.append_together([first, *others], also):
+                    return Snapshot(state, Head(1, events[0].hash), at)
+            raise Unavailable(f"Too many commands are racing for this {aggregate.kind}. Send it again.")
+
+        return await (self._once(key, append) if key else append())
+
+    def draft(self, stream: str, before: Snapshot[State], command: Command) -> Draft:
+        """Decide a command whose events are to be stored together with an `Opening`."""
+        at = max(now(), before.at)
+        decision = self._aggregate.decide(before.state, command, before.head.seq, at)
+        events = seal(stream, before.head, at, decision.facts, salt)
+        return draft(stream, before.head, events, due_at=self._aggregate.due_at(decision.state))
 
     def execute(
         self,

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from operator import attrgetter
 
 import psycopg
@@ -69,7 +69,9 @@ class _Secret(Struct, gc=False):
     author: str | None
 
 
-class _Row(Struct, gc=False, omit_defaults=True):
+class Draft(Struct, gc=False, omit_defaults=True):
+    """An append, ready to be stored. `seq` and `prev` are the version that it expects."""
+
     stream: str
     seq: int
     prev: str
@@ -84,12 +86,30 @@ class _Row(Struct, gc=False, omit_defaults=True):
 
 
 class _Waiting(Struct):
-    row: _Row
+    row: Draft
     outcome: "asyncio.Future[bool]"
 
 
 def salt() -> str:
     return os.urandom(16).hex()
+
+
+def draft(
+    stream: str,
+    head: Head,
+    events: list[Sealed],
+    kind: str | None = None,
+    club: str | None = None,
+    due_at: Timestamp | None = None,
+    author: str | None = None,
+    key: IdempotencyKey | None = None,
+) -> Draft:
+    stored = [_Event(event.seq, event.hash, Raw(event.body)) for event in events]
+    secrets = [_Secret(event.seq, Raw(event.secret), author) for event in events if event.secret]
+    last = events[-1]
+    return Draft(
+        stream, head.seq, head.hash, last.seq, last.hash, stored, kind, due_at, secrets or None, key, club
+    )
 
 
 class Writer:
@@ -119,16 +139,32 @@ class Writer:
 
         A new stream needs a `kind`. An `author` marks the secrets as free text, which can be erased.
         """
-        stored = [_Event(event.seq, event.hash, Raw(event.body)) for event in events]
-        secrets = [_Secret(event.seq, Raw(event.secret), author) for event in events if event.secret]
-        last = events[-1]
-        row = _Row(
-            stream, head.seq, head.hash, last.seq, last.hash, stored, kind, due_at, secrets or None, key, club
-        )
+        row = draft(stream, head, events, kind, club, due_at, author, key)
         outcome = self._loop.create_future()
         self._queue.append(_Waiting(row, outcome))
         self._queued.set()
         return outcome
+
+    async def append_together(
+        self, drafts: Sequence[Draft], also: Callable[[Connection], Awaitable[None]] | None
+    ) -> bool:
+        """Store all of these and what `also` writes, or none. False if a stream has moved on, or exists already."""
+        stored = False
+        try:
+            async with self._database.transaction() as connection:
+                # One by one and in a fixed order, so that two of these cannot deadlock.
+                for each in sorted(drafts, key=attrgetter("stream")):
+                    if await connection.fetch(_APPEND, [encode([each]).decode()]):
+                        raise psycopg.Rollback
+                if also:
+                    await also(connection)
+                stored = True
+        except psycopg.errors.UniqueViolation as error:
+            if error.diag.table_name == "idempotency":
+                raise KeyTaken from None
+        if stored:
+            self._on_commit(1)
+        return stored
 
     async def run(self) -> None:
         try:

@@ -23,14 +23,14 @@ _ENTRIES = f"""
         'source', json_build_object('stream', stream, 'seq', seq, 'hash', source_hash),
         'currency', currency, 'postings', coalesce(postings, '[]'), 'hash', hash, 'reverses', reverses,
         'revision', revision, 'shuffle', shuffle, 'paid_on', paid_on, 'balances', coalesce(balances, '[]'))::text
-    FROM ({{picked}} ORDER BY number LIMIT %(limit)s) AS picked(wanted),
+    FROM ({{picked}} ORDER BY number {{order}} LIMIT %(limit)s) AS picked(wanted),
         LATERAL (SELECT * {ENTRY_NUMBERED.format("wanted")} OFFSET 0) AS entry,
         LATERAL (
             SELECT json_agg(json_build_object('account', account, 'amount', amount) ORDER BY place) AS postings,
                 json_agg(balance ORDER BY place) AS balances
             FROM (SELECT * FROM ledger_postings WHERE number = wanted ORDER BY place) AS own
         ) AS posted
-    ORDER BY wanted
+    ORDER BY wanted {{order}}
 """
 _decode = Decoder(Entry).decode
 
@@ -60,7 +60,13 @@ async def around(book: Reader, moment: Timestamp) -> tuple[int, int]:
 
 
 async def list_entries(
-    book: Reader, selection: Selection, *, after: int, limit: int, upto: int = 2**62
+    book: Reader,
+    selection: Selection,
+    *,
+    after: int,
+    limit: int,
+    upto: int = 2**62,
+    newest_first: bool = False,
 ) -> list[Entry]:
     if selection.since:
         after = max(after, (await around(book, selection.since))[0])
@@ -68,7 +74,8 @@ async def list_entries(
         upto = min(upto, (await around(book, selection.before))[1])
     given = {name: getattr(selection, name) for name in ("account", "partija", "since", "before")}
     rows = await book.read(
-        _ENTRIES.format(picked=_pick(selection)), given | {"after": after, "upto": upto, "limit": limit}
+        _ENTRIES.format(picked=_pick(selection), order="DESC" if newest_first else "ASC"),
+        given | {"after": after, "upto": upto, "limit": limit},
     )
     return [_decode(entry) for (entry,) in rows]
 

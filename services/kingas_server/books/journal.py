@@ -29,7 +29,7 @@ async def as_journal(pages: AsyncIterator[list[LedgerEntry]], zone: tzinfo) -> A
         yield start.encode()
 
 
-def _account(account: str) -> str:
+def journal_account(account: str) -> str:
     return account if account == HOUSE else f"players:{account}"
 
 
@@ -40,7 +40,7 @@ def _declarations(entry: LedgerEntry, declared: set[str]) -> Iterator[str]:
     for account, name in entry.names.items():
         if account not in declared:
             yield from ("", f"; {isolate(name)}") if name else ("",)
-            yield f"account {_account(account)}"
+            yield f"account {journal_account(account)}"
     declared.update((entry.currency, *entry.names))
 
 
@@ -59,4 +59,5 @@ def _transaction(entry: LedgerEntry, zone: tzinfo) -> Iterator[str]:
     yield f"{at[:10]} ({entry.number}) {entry.kind} | {subject} {entry.source.stream}"
     yield "    ; " + ", ".join(f"{name}:{value}" for name, value in (tags | extras).items() if value)
     for posting in entry.postings:
-        yield f"    {_account(posting.account):29}  {show_amount(posting.amount, entry.currency):>12} {entry.currency}"
+        amount = show_amount(posting.amount, entry.currency)
+        yield f"    {journal_account(posting.account):29}  {amount:>12} {entry.currency}"

@@ -56,6 +56,21 @@ async def record(
 ) -> Payment:
     club = await load_club(clubs, new.club)
     policy.record_payments(caller, club)
+    paid = await checked(database, caller, club, new)
+    # A repeated request moves no money, and its first copy may be what has filled the balance.
+    if not (key and await earlier_append(database, key)):
+        await require_room_for(database, club, paid.payer, paid.to, paid.amount, paid.currency)
+    recorded = await payments.start(new_id(), record_payment(paid, new.reference), key=key, author=caller.id)
+    return (await views_of(payments, log, identities, [recorded.state.id]))[0]
+
+
+def new_id() -> str:
+    # The letter keeps a spreadsheet from reading an id as a number.
+    return "p" + secrets.token_hex(12)
+
+
+async def checked(database: Database, caller: Caller, club: Club | None, new: NewPayment) -> PaymentRecorded:
+    """The payment's event, if its day, its accounts and its currency suit the book."""
     if new.paid_on and not FIRST_DAY <= new.paid_on <= latest_day(now()):
         raise Malformed(f"`paid_on` must be a day from {FIRST_DAY} to today, not {new.paid_on}.")
     for member, account in (("from", new.payer), ("to", new.to)):
@@ -66,16 +81,10 @@ async def record(
             raise AgainstTheRules("unknown_account", f"`{member}` is neither a {whose}'s id nor `{HOUSE}`.")
     paid_on = new.paid_on.isoformat() if new.paid_on else None
     paid = PaymentRecorded(caller.id, new.payer, new.to, new.amount, read_currency(new.currency), paid_on)
-    # A repeated request moves no money, and its first copy may be what has filled the balance.
-    if not (key and await earlier_append(database, key)):
-        await _require_room(database, club, paid.payer, paid.to, paid.amount, paid.currency)
     if club:
         check_currency(club, paid.currency)
         paid = ClubPaymentRecorded(*astuple(paid), club=club.id)  # type: ignore[misc]
-    # The letter keeps a spreadsheet from reading an id as a number.
-    payment = "p" + secrets.token_hex(12)
-    recorded = await payments.start(payment, record_payment(paid, new.reference), key=key, author=caller.id)
-    return (await _read(payments, log, identities, [recorded.state.id]))[0]
+    return paid
 
 
 async def reverse(
@@ -93,14 +102,14 @@ async def reverse(
     club = await load_club(clubs, state.club)
     policy.record_payments(caller, club)
     if state.reversed_by is None:
-        await _require_room(
+        await require_room_for(
             database, club, state.paid.to, state.paid.payer, state.paid.amount, state.paid.currency
         )
     await payments.execute(payment, lambda *_: [ReversePayment(caller.id, reason)], key=key, author=caller.id)
-    return (await _read(payments, log, identities, [payment]))[0]
+    return (await views_of(payments, log, identities, [payment]))[0]
 
 
-async def _require_room(
+async def require_room_for(
     database: Database, club: Club | None, payer: str, to: str, amount: int, currency: str
 ) -> None:
     lag = next(each.lag for each in await progress(database, CATCH_UP_S) if each.projection == "ledger")
@@ -118,18 +127,22 @@ async def page_of_payments(
     club: Club | None,
     paging: Paging,
     player: str | None,
+    newest_first: bool = False,
 ) -> LedgerPage[Payment]:
     selection = Selection(policy.read_account(caller, club, player), payments_only=True)
     behind_s = await let_ledger_catch_up(database, paging.after)
-    found = await list_entries(
-        book_of(database, club), selection, after=paging.number(), limit=paging.limit + 1
-    )
+    book, limit = book_of(database, club), paging.limit + 1
+    if newest_first:
+        upto = paging.number() - 1 if paging.after else 2**62
+        found = await list_entries(book, selection, after=0, upto=upto, limit=limit, newest_first=True)
+    else:
+        found = await list_entries(book, selection, after=paging.number(), limit=limit)
     page, cursor = paging.split(found, lambda entry: entry.number)
-    shown = await _read(payments, log, identities, [entry.source.stream for entry in page])
+    shown = await views_of(payments, log, identities, [entry.source.stream for entry in page])
     return LedgerPage(shown, cursor, behind_s)
 
 
-async def _read(payments: Payments, log: Log, identities: Identities, ids: Sequence[str]) -> list[Payment]:
+async def views_of(payments: Payments, log: Log, identities: Identities, ids: Sequence[str]) -> list[Payment]:
     """They come from the log, so that one is readable as soon as it is recorded."""
     states = await payments.loader.states(ids)
     names = await identities.names(

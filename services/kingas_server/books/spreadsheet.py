@@ -19,7 +19,7 @@ COLUMNS = (
     *("revision", "reverses", "shuffle", "paid_on", "reference", "hash", "outcome", "grounds"),
 )
 # The separator and the decimal mark that a spreadsheet expects.
-_MARKS = {"en": (",", "."), "lt": (";", ",")}
+MARKS = {"en": (",", "."), "lt": (";", ",")}
 # A spreadsheet that splits at another separator ignores our quotes, so a cell can start after any of them.
 _FORMULA = re.compile(r"""(^|[,;\n])(?=[\s"]*[-=+@＝＋－＠])""")
 # As a number, this would lose its leading zeros or its last digits.
@@ -35,11 +35,11 @@ def as_text(text: str | None) -> str:
 async def as_csv(
     pages: AsyncIterator[list[LedgerEntry]], locale: CsvLocale, zone: tzinfo
 ) -> AsyncGenerator[bytes, None]:
-    separator, decimal_mark = _MARKS[locale]
+    separator, decimal_mark = MARKS[locale]
     # Without the byte-order mark, Excel reads the file in the machine's old code page.
-    start = "\ufeff".encode() + _lines([COLUMNS], separator)
+    start = "\ufeff".encode() + csv_lines([COLUMNS], separator)
     async for entries in pages:
-        yield start + _lines(
+        yield start + csv_lines(
             (row for entry in entries for row in _rows(entry, decimal_mark, zone)), separator
         )
         start = b""
@@ -47,7 +47,7 @@ async def as_csv(
         yield start
 
 
-def _lines(rows: Iterable[Sequence[object]], separator: str) -> bytes:
+def csv_lines(rows: Iterable[Sequence[object]], separator: str) -> bytes:
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
     return text.getvalue().encode()

@@ -1,6 +1,6 @@
 """The annotations of handlers' parameters that several routes share."""
 
-from typing import Annotated, TypeAlias, TypeVar
+from typing import Annotated, Literal, TypeAlias, TypeVar
 
 from litestar.di import NamedDependency
 from litestar.params import PathParameter, QueryParameter, SkipValidation
@@ -36,4 +36,7 @@ ClubInQuery = Annotated[
     QueryParameter(
         name="club", max_length=64, description="A club's id. Without it, no club's affairs are covered."
     ),
+]
+Locale = Annotated[
+    Literal["en", "lt"], QueryParameter(description="`lt` gives CSV with semicolons and decimal commas.")
 ]

@@ -29,7 +29,7 @@ class StrictRequest(Request[Any, Any, Any]):
     """Gives a handler its `data` already decoded as the type that it declares."""
 
     async def body(self) -> bytes:
-        return await super().body() or b"{}"
+        return await super().body() or (b"" if self.route_handler.opt.get("takes_a_file") else b"{}")
 
     async def json(self) -> Any:
         data = self.route_handler.parsed_data_field

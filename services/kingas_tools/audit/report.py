@@ -30,6 +30,8 @@ def show_report(report: AuditReport) -> Iterator[Text]:
     )
     yield _passed("chain", f"The ledger's chain is whole, and signed by {checkpoint.key}.")
     yield _passed("balances", "Every balance equals its postings.")
+    if report.statements:
+        yield _passed("closes", f"The ledger bears out {counted(report.statements, 'signed statement')}.")
     if since := report.since:
         yield _passed("since", f"The ledger up to entry {since.seq} is as it was at {since.at}.")
     yield Text()

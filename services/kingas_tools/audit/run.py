@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from urllib.parse import quote
 
 from msgspec import Struct, convert
 from rich.progress import Progress
@@ -12,6 +13,7 @@ from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.receipt import Receipt
 from kingas_tools.audit.ledger_scan import LedgerScan
 from kingas_tools.audit.spool import Spool
+from kingas_tools.audit.statements import StatementScan
 from kingas_tools.audit.workers import check_all
 
 PAGE = 200
@@ -31,6 +33,7 @@ class AuditReport(Struct):
     payments: int = 0
     # Those of the partijas that were played on paper.
     sheets: int = 0
+    statements: int = 0
     behind: int = 0
     saved_to: str | None = None
 
@@ -41,6 +44,9 @@ def audit_server(
     """Read the sources, the balances, a checkpoint and the entries in that order, so each covers those before."""
     with closing(Spool()) as spool:
         task = progress.add_task("Listing partijas and payments", total=None)
+        statements = StatementScan(
+            club, client.items(f"/v1/clubs/{quote(club, safe='')}/statements") if club else ()
+        )
         faults = _list_sources(client, club, spool)
         scan = LedgerScan(
             _checkpoint(client, club).seq, client.items("/v1/ledger/balances", club=club, limit=PAGE), since
@@ -52,12 +58,17 @@ def audit_server(
             if entry["number"] > checkpoint.seq:
                 break
             faults += scan.take(entry)
+            statements.take(entry)
             spool.add(entry["source"]["stream"], entry["number"], entry)
             progress.advance(task)
         keys = list(trusted) or [item["key"] for item in client.items("/v1/signing-keys")]
         faults += scan.end(checkpoint, club, keys)
+        faults += statements.end(
+            keys, lambda id: bool(client.get("/v1/ledger/sources", club=club, id=id)["items"])
+        )
 
         report = AuditReport(False, faults, checkpoint, since, bool(trusted), scan.count, len(scan.accounts))
+        report.statements = len(statements)
         progress.reset(task, description="Verifying records and payments", total=spool.count())
         for case, outcome in check_all(client, club, spool.cases(), keys):
             report.payments += case.is_payment

@@ -107,7 +107,7 @@ def _inputs(operation):
     """An operation's parameters and body, as the members of one object."""
     given = {f"{each['in']} {each['name']}": each for each in operation["parameters"]}
     if body := operation.get("requestBody"):
-        given["body"] = body | body["content"]["application/json"]
+        given["body"] = body | next(iter(body["content"].values()))
     return {
         "properties": {name: each["schema"] for name, each in given.items()},
         "required": [name for name, each in given.items() if each.get("required")],

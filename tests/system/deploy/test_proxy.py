@@ -37,6 +37,12 @@ def test_with_no_node_a_client_is_told_to_retry(proxy, method):
     assert answer.headers["content-type"] == "application/problem+json"
 
 
+def test_a_bank_statement_may_be_larger_than_other_bodies(proxy):
+    url = f"{proxy.url}/v1/clubs/c1/bank-statements"
+    # No node is behind this proxy, so what it passes on is 503.
+    assert [httpx.post(url, content=b" " * mib * 2**20).status_code for mib in (2, 3)] == [503, 413]
+
+
 def test_a_huge_body_is_refused_as_a_node_would_refuse_it(proxy):
     answer = httpx.post(f"{proxy.url}/v1/players", content=b" " * 2**20)
     assert (answer.status_code, answer.json()["code"]) == (413, "too_large")

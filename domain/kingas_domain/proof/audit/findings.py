@@ -18,6 +18,7 @@ AuditCheckName = Literal[
     "balances",
     "checkpoint",
     "since",
+    "statement",
 ]
 
 

@@ -1,9 +1,9 @@
 """The ledger, and its audit."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from litestar import Response, get
-from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.params import FromPath, FromQuery
 
 from kingas_client.wire.books import (
     AccountBalance,
@@ -22,20 +22,16 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books import audit, ledger
 from kingas_server.books.journal import as_journal
-from kingas_server.books.spreadsheet import CsvLocale, as_csv
+from kingas_server.books.spreadsheet import as_csv
 from kingas_server.callers import Caller
 from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import AccountInQuery, Cursor, Injected, Limit, Moment, TimeZone
+from kingas_server.http.parameters import AccountInQuery, Cursor, Injected, Limit, Locale, Moment, TimeZone
 from kingas_server.http.responses import Streamed, attachment
 from kingas_server.paging import Paging
 from kingas_server.period import read_period
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 from kingas_store.log import Log
-
-Locale = Annotated[
-    CsvLocale, QueryParameter(description="`lt` gives CSV with semicolons and decimal commas.")
-]
 
 
 def _behind_header(behind_s: int) -> dict[str, str]:

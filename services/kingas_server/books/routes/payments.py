@@ -1,18 +1,22 @@
 """Payments: money that changed hands outside the server."""
 
+from typing import Literal
+
 from litestar import get, post
-from litestar.params import FromPath, JSONBody
+from litestar.params import FromPath, FromQuery, JSONBody
 
 from kingas_client.wire.books import LedgerPage, NewPayment, NewReversal, Payment
 from kingas_domain.club.state import Club
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.books.payments import Payments, page_of_payments, record, reverse
+from kingas_server.books.payments import Payments, page_of_payments, reverse
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import AccountInQuery, Injected
 from kingas_server.paging import Paging
+from kingas_server.statements.paying import record
+from kingas_server.statements.treasury import Treasury
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log
@@ -21,20 +25,31 @@ from kingas_store.log import Log
 @post(
     "/v1/payments",
     guards=[Allow(policy.record_payments)],
-    refusals={404: ("not_found",), 422: ("unknown_account", "wrong_currency", "balance_too_large")},
+    refusals={
+        404: ("not_found",),
+        409: ("already_paid", "carried_over"),
+        422: (
+            "unknown_account",
+            "wrong_currency",
+            "balance_too_large",
+            "unknown_reference",
+            "transfer_mismatch",
+        ),
+    },
 )
 async def record_payment(
-    database: Injected[Database],
-    payments: Injected[Payments],
-    clubs: Injected[Clubs],
+    treasury: Injected[Treasury],
     log: Injected[Log],
     identities: Injected[Identities],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     data: JSONBody[NewPayment],
 ) -> Payment:
-    """Record money that changed hands: the balance of `from` rises, and that of `to` falls."""
-    return await record(database, payments, clubs, log, identities, caller, data, key)
+    """Record money that changed hands: the balance of `from` rises, and that of `to` falls.
+
+    With `club` and a statement's `reference` it pays that transfer, which its payee may record too.
+    """
+    return await record(treasury, log, identities, caller, data, key)
 
 
 @get("/v1/payments", guards=[Allow(policy.read_account)])
@@ -47,9 +62,12 @@ async def list_payments(
     paging: Injected[Paging],
     club: Injected[Club | None],
     player: AccountInQuery = None,
+    order: FromQuery[Literal["oldest", "newest"]] = "oldest",
 ) -> LedgerPage[Payment]:
-    """Oldest first, reversed ones too. A player gets their own."""
-    return await page_of_payments(database, payments, log, identities, caller, club, paging, player)
+    """Oldest first by default, reversed ones too. A player gets their own."""
+    return await page_of_payments(
+        database, payments, log, identities, caller, club, paging, player, order == "newest"
+    )
 
 
 @post(

@@ -2,6 +2,7 @@
 
 A handler's decorator may give `refusals`, the codes by status that are particular to it; `other_status`, a
 second status of success; `exports`, its other media types; and `messages`, the schemas of a stream's messages.
+`takes_a_file` says that its body is not JSON.
 """
 
 from collections.abc import Mapping, Sequence
@@ -90,7 +91,10 @@ def _complete(operation: Schema, handler: HTTPRouteHandler, schemas: StructSchem
         | {"schema": schemas.finish(it["schema"])}
         for it in parameters
     ]
-    if body := operation.get("requestBody"):
+    if handler.opt.get("takes_a_file"):
+        file = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+        operation["requestBody"] = {"required": True, "content": file}
+    elif body := operation.get("requestBody"):
         schema = _content(body, schemas)["application/json"]["schema"]
         body["required"] = "required" in schemas.components[schema["$ref"].removeprefix(PREFIX)]
     answer = _answer(operation["responses"][str(handler.status_code)], handler, schemas)

@@ -70,8 +70,8 @@ def _operation(method: str, path: str, operation: Schema, schemas: Schema) -> st
         for it in operation["parameters"]
     )
     html += _table("Parameters", given)
-    if "requestBody" in operation:
-        body = operation["requestBody"]["content"]["application/json"]["schema"]
+    if json_body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
+        body = json_body["schema"]
         shape = schemas[body["$ref"].removeprefix(PREFIX)]
         html += _table(f"Body: {_type(body)}", _members(shape)) + _paragraphs(shape.get("description", ""))
     return html + _table("Answers", _answers(operation["responses"])) + "</section>\n"

@@ -21,6 +21,8 @@ import { accountPage } from "./desks/account.js";
 import { arbiterPage } from "./desks/arbiter.js";
 import { auditorPage } from "./desks/auditor.js";
 import { settlementPage } from "./desks/settlement.js";
+import { clubMoneyPage, serverMoneyPage } from "./money/desk.js";
+import { statementPage } from "./money/statement.js";
 import { acceptDrops, checkPage } from "./pages/check.js";
 import { header } from "./pages/header.js";
 import { homePage } from "./pages/home.js";
@@ -53,6 +55,9 @@ const ROUTES = [
   [/^\/check$/, checkPage],
   [/^\/sign-in$/, signInPage],
   [/^\/me$/, ownAccountPage],
+  [/^\/clubs\/([\w-]+)\/money$/, clubMoneyPage],
+  [/^\/clubs\/[\w-]+\/money\/([\w-]+)$/, statementPage],
+  [/^\/money$/, serverMoneyPage],
   [/^\/arbiter$/, arbiterPage],
   [/^\/auditor$/, auditorPage],
   [/^\/account\/([\w-]+)$/, accountPage],

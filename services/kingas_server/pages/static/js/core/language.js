@@ -7,6 +7,7 @@ import { DESKS } from "../words/desks.js";
 import { ERRORS } from "../words/errors.js";
 import { GAME } from "../words/game.js";
 import { LEAVING } from "../words/leaving.js";
+import { MONEY } from "../words/money.js";
 import { SITE } from "../words/site.js";
 import { TABLE } from "../words/table.js";
 import { kept } from "./storage.js";
@@ -20,6 +21,7 @@ export const WORDS = {
   ...LEAVING,
   ...DESKS,
   ...CHECK,
+  ...MONEY,
   ...CLUBS,
 };
 

@@ -64,7 +64,11 @@ async function desk(caller, { query, signal }) {
     "auditor",
     t("auditor.desk"),
     periodForm("/auditor", period),
-    actions(exportButtons(caller, period), button(t("export.checkpoint"), books.saveCheckpoint)),
+    actions(
+      exportButtons(caller, period),
+      button(t("export.checkpoint"), books.saveCheckpoint),
+      caller.role === "admin" && link(t("money.server"), "/money", "button"),
+    ),
     h("h2", {}, t("balances")),
     balances,
     balancesHint(period),

@@ -13,7 +13,7 @@ import { field, form, hint, select } from "../core/widgets.js";
 const DAY_MS = 86_400_000;
 
 /** @param {string} date @param {number} days */
-const shifted = (date, days) => new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
+export const shifted = (date, days) => new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
 
 /** A club's days are always those of its own zone. @param {URLSearchParams} query @param {Club} [club] @returns {Period} */
 export function periodOf(query, club) {

@@ -22,7 +22,10 @@ import { checkNames, sitters } from "./check-names.js";
 let dropped;
 
 export function acceptDrops() {
-  const hasFile = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
+  // A form's own field for a file keeps what is dropped on it.
+  const hasFile = (/** @type {DragEvent} */ { dataTransfer, target }) =>
+    dataTransfer?.types.includes("Files") &&
+    !(target instanceof Element && target.matches(".field [type=file]"));
   addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!hasFile(event)) return;

@@ -1,0 +1,1 @@
+"""A club's statements: their figures, their signed form, and their streams."""

@@ -1,0 +1,115 @@
+// One statement, on the screen and on paper.
+
+import { save } from "../board/proofs.js";
+import { signedMoney } from "../board/settlement.js";
+import { clubName, loadClub } from "../clubs/frame.js";
+import { api, withQuery } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { locale, moment, shortId } from "../core/format.js";
+import { language, t } from "../core/language.js";
+import { accountName, accountTag } from "../core/names.js";
+import { reader } from "../core/session.js";
+import { actions, button, hint, link, sheet } from "../core/widgets.js";
+import { periodText } from "./days.js";
+import { transferList } from "./transfers.js";
+
+/** @type {StatementFigure[]} */
+const FIGURES = ["opening", "played", "corrections", "paid", "closing", "paid_since", "due"];
+
+/** On a phone each row becomes a card, whose cells are labelled from `data-label`. @param {Statement} statement */
+function balanceTable({ balances, names, currency }) {
+  const used = (/** @type {StatementFigure} */ figure) => balances.some((balance) => balance[figure]);
+  const shown = FIGURES.filter((figure) => {
+    if (figure === "due") return used("paid_since");
+    return ["opening", "played", "closing"].includes(figure) || used(figure);
+  });
+  const name = (/** @type {{account: string}} */ { account }) => accountName(account, names);
+  const rows = [...balances]
+    .sort((a, b) => name(a).localeCompare(name(b), locale()))
+    .map((balance) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, accountTag(balance.account, names)),
+        shown.map((figure) =>
+          h("td", { "data-label": t(`figure.${figure}`) }, signedMoney(balance[figure], currency)),
+        ),
+      ),
+    );
+  const headings = [t("account"), ...shown.map((figure) => t(`figure.${figure}`))];
+  const head = h(
+    "tr",
+    {},
+    headings.map((heading) => h("th", { scope: "col" }, heading)),
+  );
+  return h("table", { class: "figures statement-balances" }, h("thead", {}, head), h("tbody", {}, rows));
+}
+
+/** @param {Statement} statement */
+function correctionList({ corrections, names, currency }) {
+  const items = corrections.map(({ source, postings }) =>
+    h(
+      "li",
+      {},
+      h(
+        "div",
+        {},
+        h("small", {}, t("partija.n", { id: shortId(source) })),
+        postings.map(({ account, amount }) =>
+          h("div", { class: "sum" }, accountTag(account, names), signedMoney(amount, currency)),
+        ),
+      ),
+    ),
+  );
+  return h("ul", { class: "listing corrections" }, items);
+}
+
+/** @param {Caller} caller @param {Statement} statement */
+function files(caller, { id, number }) {
+  /** @param {string} format */
+  const saving = (format) => () =>
+    save(caller, withQuery(`/statements/${id}`, { format, locale: language() }));
+  return actions(
+    button(t("statement.print"), () => print()),
+    button(t("export.csv"), saving("csv")),
+    button(t("statement.xlsx"), saving("xlsx")),
+    button(t("export.hledger"), saving("hledger")),
+    button(t("statement.signed"), () => save(caller, `/statements/${id}`, `kingas-statement-${number}.json`)),
+  );
+}
+
+/** @param {Visit} visit */
+export async function statementPage({ params: [id] }) {
+  const caller = /** @type {Caller} */ (reader());
+  /** @type {Statement} */
+  const statement = await api(caller).get(`/statements/${id}`);
+  const club = await loadClub(caller, statement.club);
+  const { number, closed_at, time_zone, checkpoint, receipt, next } = statement;
+  const desk = `/clubs/${club.id}/money`;
+  const page = sheet(
+    t("statement.n", { n: number }),
+    h("p", {}, h("b", {}, h("bdi", {}, clubName(club))), ` · ${periodText(statement)}`),
+    statement.extract_for && hint(t("statement.extract")),
+    h("h2", {}, t("balances")),
+    statement.balances.length
+      ? [balanceTable(statement), hint(t("balances.sign"))]
+      : h("p", { class: "empty" }, t("ledger.empty")),
+    statement.corrections.length > 0 && [
+      h("h2", {}, t("figure.corrections")),
+      hint(t("statement.corrections")),
+      correctionList(statement),
+    ],
+    h("h2", {}, t("statement.transfers")),
+    next && hint(t("statement.carried"), " ", link(t("statement.n", { n: number + 1 }), `${desk}/${next}`)),
+    transferList(caller, club, statement),
+    hint(
+      t("statement.seal", { time: moment(closed_at, time_zone), entry: checkpoint.seq }),
+      " ",
+      h("code", {}, receipt.hash),
+    ),
+    files(caller, statement),
+    actions(link(t("money.back"), desk, "button")),
+  );
+  page.classList.add("statement");
+  return page;
+}

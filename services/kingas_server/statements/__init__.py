@@ -1,0 +1,1 @@
+"""Closing a club's month: statements, paying their transfers, bank accounts and bank statements."""

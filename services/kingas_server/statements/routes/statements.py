@@ -1,0 +1,95 @@
+"""A club's statements, and their transfers."""
+
+import asyncio
+from typing import Literal
+
+from litestar import Response, get, post
+from litestar.params import FromPath, FromQuery, JSONBody
+
+from kingas_client.wire.books import Payment
+from kingas_client.wire.common import Page
+from kingas_client.wire.statements import HowToPay, NewStatement, NewTransferPayment, Statement
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.callers import Caller
+from kingas_server.http.guards import Allow
+from kingas_server.http.parameters import Injected, Locale
+from kingas_server.http.responses import attachment
+from kingas_server.paging import Paging
+from kingas_server.statements import bank_accounts, closing, exports, paying, reading
+from kingas_server.statements.treasury import Treasury
+from kingas_store.idempotency import IdempotencyKey
+from kingas_store.log import Log
+
+_READER = [Allow(policy.read_account)]
+_TRANSFER = "/v1/statements/{id:str}/transfers/{reference:str}"
+
+
+@post(
+    "/v1/clubs/{id:str}/statements",
+    guards=[Allow(policy.keep_books)],
+    refusals={409: ("already_closed", "too_many"), 422: ("period_not_over",)},
+)
+async def close_period(
+    treasury: Injected[Treasury],
+    caller: Injected[Caller],
+    key: Injected[IdempotencyKey | None],
+    id: FromPath[str],
+    data: JSONBody[NewStatement],
+) -> Statement:
+    """The treasurer closes the books from the end of the last statement up to `before`. It cannot be undone."""
+    return await closing.close_period(treasury, caller, id, data.before, key)
+
+
+@get("/v1/clubs/{id:str}/statements", guards=_READER)
+async def list_statements(
+    treasury: Injected[Treasury], caller: Injected[Caller], paging: Injected[Paging], id: FromPath[str]
+) -> Page[Statement]:
+    """Newest first, and at most 24 on a page."""
+    return await reading.list_statements(treasury, caller, id, paging)
+
+
+@get("/v1/statements/{id:str}", guards=_READER, exports=("text/csv", "text/plain", exports.XLSX))
+async def get_statement(
+    treasury: Injected[Treasury],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    format: FromQuery[Literal["json", "csv", "xlsx", "hledger"]] = "json",
+    locale: Locale = "en",
+) -> Response[Statement]:
+    """Save the JSON for `kingas verify`. A member gets their own extract."""
+    statement = await reading.get_statement(treasury, caller, id)
+    if format == "json":
+        return Response(statement)
+    file, media_type, name = await asyncio.to_thread(exports.export, statement, format, locale)
+    return Response(file, media_type=media_type, headers=attachment(name))  # type: ignore[arg-type]
+
+
+@get(_TRANSFER, guards=_READER)
+async def how_to_pay(
+    treasury: Injected[Treasury], caller: Injected[Caller], id: FromPath[str], reference: FromPath[str]
+) -> HowToPay:
+    """A transfer with its payee's bank account, and a QR code for a banking app."""
+    return await bank_accounts.how_to_pay(treasury, caller, id, reference)
+
+
+@post(
+    f"{_TRANSFER}/payment",
+    guards=[Allow(policy.pay_transfer)],
+    refusals={409: ("already_paid", "carried_over"), 422: ("balance_too_large",)},
+)
+async def mark_transfer_paid(
+    treasury: Injected[Treasury],
+    log: Injected[Log],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    key: Injected[IdempotencyKey | None],
+    id: FromPath[str],
+    reference: FromPath[str],
+    data: JSONBody[NewTransferPayment],
+) -> Payment:
+    """The payee or the treasurer says that the money has come. Reversing the payment makes it unpaid again."""
+    return await paying.mark_paid(treasury, log, identities, caller, id, reference, data.paid_on, key)
+
+
+HANDLERS = [close_period, list_statements, get_statement, how_to_pay, mark_transfer_paid]

@@ -1,0 +1,97 @@
+"""A club's statements held against its ledger, as the entries go by."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from msgspec import ValidationError, convert
+
+from kingas_domain import Unreadable
+from kingas_domain.money.ledger import Entry, Posting
+from kingas_domain.money.statements.contents import Contents
+from kingas_domain.money.statements.figures import Figures
+from kingas_domain.proof.audit.due import Json
+from kingas_domain.proof.audit.findings import Finding
+from kingas_domain.proof.chain import GENESIS
+from kingas_domain.proof.verifier.statement import StatementFile, read_statement, verify_statement
+
+
+class StatementScan:
+    """`documents` were read before the checkpoint up to which the entries come."""
+
+    def __init__(self, club: str | None, documents: Iterable[Json]) -> None:
+        self._club = club
+        self._faults: list[Finding] = []
+        self._files: list[tuple[StatementFile, Figures]] = []
+        # By the id of a payment: the number of the statement that it pays, and what it must post.
+        self._payments: dict[str, tuple[int, list[Posting]]] = {}
+        self._posted: dict[str, list[Posting]] = {}
+        previous = None
+        for document in reversed(list(documents)):
+            try:
+                file = read_statement(document)
+            except Unreadable as error:
+                self._faults.append(Finding("statement", str(error), str(document.get("id"))))
+                continue
+            self._files.append((file, Figures(previous, file.contents.before)))
+            previous = file.contents
+            for it in document["transfers"]:
+                if it["payment"]:
+                    postings = [Posting(it["from"], it["amount"]), Posting(it["to"], -it["amount"])]
+                    self._payments[it["payment"]] = (previous.number, postings)
+        self._rested_on = {file.contents.checkpoint.seq for file, _ in self._files}
+        self._hashes = {0: GENESIS}
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def take(self, document: Json) -> None:
+        if not self._files:
+            return
+        try:
+            entry = convert(document, Entry)
+        except ValidationError:
+            # Its own checks report it, and the figures that lack it will differ.
+            return
+        if entry.number in self._rested_on:
+            self._hashes[entry.number] = entry.hash
+        if entry.kind == "payment" and entry.source.stream in self._payments:
+            self._posted[entry.source.stream] = entry.postings
+        for file, figures in reversed(self._files):
+            if entry.number > file.contents.checkpoint.seq:
+                break
+            figures.take(entry)
+
+    def end(self, keys: Collection[str], is_stored: Callable[[str], bool]) -> Iterator[Finding]:
+        """`is_stored` says whether the event store has a payment that the ledger may have yet to reach."""
+        yield from self._faults
+        previous = None
+        for file, figures in self._files:
+            contents, verdict = file.contents, verify_statement(file, keys)
+            faults = [] if verdict.ok else [verdict.checks[-1].detail]
+            faults += self._against_ledger(contents, previous, figures)
+            yield from (
+                Finding("statement", f"Statement {contents.number}: {it}", contents.id) for it in faults
+            )
+            previous = contents
+        for payment, (number, postings) in self._payments.items():
+            if self._posted[payment] != postings if payment in self._posted else not is_stored(payment):
+                detail = f"Statement {number} has a transfer paid by this, which is no such payment."
+                yield Finding("statement", detail, payment)
+
+    def _against_ledger(
+        self, contents: Contents, previous: Contents | None, figures: Figures
+    ) -> Iterator[str]:
+        place = (previous.number + 1, previous.before) if previous else (1, None)
+        if (contents.club, contents.extract_for, contents.number, contents.since) != (
+            self._club,
+            None,
+            *place,
+        ):
+            yield "It does not follow the statement before it."
+        if self._hashes.get(contents.checkpoint.seq) != contents.checkpoint.hash:
+            yield f"It rests on another entry {contents.checkpoint.seq} than the ledger has."
+        earlier = {payment for payment, (number, _) in self._payments.items() if number < contents.number}
+        later = figures.paying_old_debts(earlier, contents.time_zone)
+        if (later, figures.balances(later)) != (contents.later_payments, contents.balances):
+            yield "Its balances are not those that the ledger gives."
+        if figures.corrections() != contents.corrections:
+            yield "Its corrections are not those that the ledger gives."

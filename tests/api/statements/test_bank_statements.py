@@ -1,0 +1,101 @@
+"""Uploading a bank statement, and booking its rows."""
+
+from tests.api.money.books import audit, reverse
+from tests.api.statements.files import as_camt, as_csv, as_xlsx
+from tests.api.statements.months import IBAN, OTHER_IBAN, close, path_of, settle_with_house, transfer_of
+from tests.support.api import refusal
+from tests.support.clubs import Club
+from tests.support.racing import at_once
+
+
+def preview(club, file, **query):
+    return club.owner.post(f"{club.path}/bank-statements", file, **query)["rows"]
+
+
+def book(club, rows, caller=None):
+    body = {"bookings": [row["booking"] for row in rows if row["booking"]]}
+    return (caller or club.owner).post(f"{club.path}/bank-bookings", body)["rows"]
+
+
+def statuses(rows):
+    return [row["status"] for row in rows]
+
+
+def test_rows_are_previewed_and_then_booked_once_whatever_file_they_come_in(server, second_server):
+    club = Club(server, ["Ona", "Žilvinas", "Rūta Šimkutė", "Jonas"])
+    a, b, _, d = club.members
+    settle_with_house(club)
+    d.put(f"/v1/players/{d.id}/bank-account", {"iban": IBAN, "name": "Jonas Jonaitis"})
+    club.example()
+    statement, day = close(club), server.now()[:10]
+    rows = [
+        (day, "0.48", "UAB Žilvino darbai", OTHER_IBAN, transfer_of(statement, b, "house")["reference"]),
+        (day, "-0.12", "J. J.", IBAN, "Laimėjimas"),
+        (day, "0.20", "SIMKUTE RUTA", "", "Kingas"),
+        (day, "-0.56", "ONA ONAITĖ", "", "Kingas"),
+        (day, "-1.50", "Bankas", "", "Mokestis"),
+    ]
+    seen = preview(club, as_camt(rows))
+    assert [(row["status"], row["matched_by"]) for row in seen] == [
+        *(
+            ("matched", "reference"),
+            ("matched", "iban"),
+            ("matched", "name"),
+            ("doubtful", "name"),
+            ("left", None),
+        )
+    ]
+    assert a.items("/v1/payments", club=club.id) == []
+
+    raced = at_once(lambda it=it: book(club, seen[:3], it) for it in [a, a.on(second_server)] * 2)
+    for results in zip(*raced, strict=True):
+        assert sorted(statuses(results)) == [*["already_booked"] * 3, "booked"]
+        assert len({result["payment"] for result in results}) == 1
+    for file in (as_camt(rows[1:], 8), as_csv(rows[1:]), as_xlsx(rows[1:])):
+        seen = preview(club, file)
+        assert statuses(seen) == ["booked", "booked", "doubtful", "left"]
+    assert statuses(book(club, seen)) == ["booked"]
+    assert all(transfer["paid"] for transfer in a.get(path_of(statement))["transfers"])
+    assert set(club.balances().values()) == {0}
+    assert {payment["paid_on"] for payment in a.items("/v1/payments", club=club.id)} == {day}
+    assert audit(server, "--club", club.id)["faults"] == []
+
+
+def test_identical_rows_are_two_payments_and_a_reversed_one_can_be_booked_again(server):
+    club = Club(server, ["Ona", "Jonas"])
+    row = (server.now()[:10], "5.00", "Jonas", "", "Įnašas")
+    [first] = book(club, seen := preview(club, as_csv([row])))
+    both = preview(club, as_csv([row, row]))
+    assert statuses(both) == ["booked", "doubtful"]
+    book(club, both)
+    assert club.balances()[club.members[1].id] == 1000
+
+    reverse(server, {"id": first["payment"]})
+    assert [(it["status"], it["code"]) for it in book(club, seen)] == [("refused", "already_reversed")]
+    again = preview(club, as_csv([row, row]))
+    assert [(it["status"], it["doubt"]) for it in again] == [("doubtful", "reversed"), ("booked", None)]
+    assert statuses(book(club, again) + book(club, again)) == ["booked", "already_booked"]
+    assert club.balances()[club.members[1].id] == 1000
+
+
+def test_a_row_whose_transfer_was_marked_paid_meanwhile_is_refused(server):
+    club = Club(server)
+    club.example()
+    transfer = transfer_of(close(club), club.members[1], club.owner)
+    file = as_csv([(server.now()[:10], "0.48", "B", "", transfer["reference"])])
+    seen = preview(club, file)
+    club.pay(transfer["from"], transfer["to"], 48, reference=transfer["reference"])
+    assert [(it["status"], it["code"]) for it in book(club, seen)] == [("refused", "already_paid")]
+    assert [(it["status"], it["doubt"]) for it in preview(club, file)] == [("doubtful", "already_paid")]
+
+
+def test_only_the_treasurer_uploads_and_a_bad_file_gets_its_row_and_its_cause(server):
+    club = Club(server, "AB")
+    path, file = f"{club.path}/bank-statements", b"date,amount\n03/02/2026,5\n"
+    assert refusal(club.members[1].send("POST", path, file)) == (403, "forbidden")
+    answer = club.owner.send("POST", path, file)
+    assert refusal(answer) == (422, "unreadable_file")
+    assert answer.json()["detail"].startswith("Row 2: ") and "`date_order`" in answer.json()["detail"]
+    assert preview(club, file + b"\n" * 100_000, date_order="dmy")[0]["date"] == "2026-02-03"
+    assert refusal(club.owner.send("POST", path, b" " * (2 * 2**20 + 1))) == (413, "too_large")
+    assert club.owner.send("POST", path, b"").json()["detail"] == "It is empty."
