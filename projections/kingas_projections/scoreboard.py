@@ -132,6 +132,8 @@ class Search(Struct, frozen=True):
     any_of: list[str] | None = None
     club: str | None = None
     member: str | None = None
+    ids: list[str] | None = None
+    opened_by: str | None = None
 
 
 _CONDITIONS = {
@@ -141,6 +143,9 @@ _CONDITIONS = {
     # Ids are hexadecimal, so g is beyond every digit.
     "id_prefix": "id >= %(id_prefix)s AND id < %(id_prefix)s || 'g'",
     "member": "id IN (SELECT id FROM scoreboard_members WHERE member = %(member)s)",
+    "ids": "id = ANY(%(ids)s)",
+    "opened_by": """id IN (SELECT id FROM scoreboard_members WHERE member = %(opened_by)s)
+        AND document::json #>> '{terms,opened_by}' = %(opened_by)s""",
     "any_of": "id IN (SELECT id FROM scoreboard_members WHERE seated AND member = ANY(%(any_of)s))",
 }
 

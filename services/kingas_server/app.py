@@ -30,6 +30,7 @@ from kingas_server.http.requests import LARGEST_BODY, StrictRequest, check_reque
 from kingas_server.live import routes as live
 from kingas_server.live.following import follow
 from kingas_server.node import Node
+from kingas_server.notices import routes as notices
 from kingas_server.operations import routes as operations
 from kingas_server.pages.routes import page_handler
 from kingas_server.paging import Paging
@@ -39,6 +40,7 @@ from kingas_server.socket.routes.session import SocketParts
 from kingas_server.statements.routes import banks, statements
 from kingas_server.tables.playing import make_move
 from kingas_server.tables.routes import leaving, playing, records, replay, scoreboards, seating
+from kingas_server.webhooks import routes as webhooks
 
 # The API by tag. A generated client has a namespace for each, and /docs a chapter.
 API = {
@@ -47,6 +49,8 @@ API = {
     "tables": seating.HANDLERS,
     "playing": [*playing.HANDLERS, *leaving.HANDLERS],
     "following": live.HANDLERS,
+    "notices": notices.HANDLERS,
+    "webhooks": webhooks.HANDLERS,
     "scoreboards": scoreboards.HANDLERS,
     "replay": replay.HANDLERS,
     "analysis": analysis.HANDLERS,
@@ -71,6 +75,7 @@ _PARTS = (
     "limits",
     "log",
     "metrics",
+    "notice_streams",
     "open_signup",
     "partijas",
     "payments",
@@ -81,6 +86,7 @@ _PARTS = (
     "signer",
     "timekeeper",
     "treasury",
+    "webhook_networks",
 )
 
 

@@ -21,12 +21,15 @@ from kingas_server.analysis.analyses import Analyses
 from kingas_server.analysis.pool import AnalysisPool
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
+from kingas_server.notices.live import NoticeStreams
+from kingas_server.notices.notifier import Notifier
 from kingas_server.personal_data import personal_data
 from kingas_server.rate_limits import RateLimits
 from kingas_server.settings import Settings
 from kingas_server.statements.treasury import Treasury
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.timekeeper import Timekeeper
+from kingas_server.webhooks.delivery import Deliveries
 from kingas_store.database import OUTAGES, Database
 from kingas_store.feed import HistoryChanged, redis_client
 from kingas_store.feed_reader import FeedReader
@@ -73,6 +76,10 @@ class Node:
         self.treasury = Treasury(self.database, self.clubs, statements, self.payments, self.signer)
         self.timekeeper = Timekeeper(self.partijas, self.database)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
+        self.notifier = Notifier(self.database, self.feed, self.partijas, self.sheets)
+        self.notice_streams = NoticeStreams(self.database, self.hub)
+        self.webhook_networks = settings.webhook_networks
+        self.deliveries = Deliveries(self.database, self.webhook_networks)
 
         self.partijas.on_change = self.timekeeper.notice
         self.feed.on_appends = self.hub.deliver
@@ -94,6 +101,8 @@ class Node:
             "account upkeep": lambda: keep_up(self.database, self.identities),
             "timekeeper": self.timekeeper.run,
             "token watch": self.hub.watch_tokens,
+            "notifier": lambda: self.notifier.run(self.deliveries.run),
+            "notice watch": self.notice_streams.run,
             "heartbeat": self.hub.beat,
             **{
                 f"{name} projection": Runner(self.database, self.feed, projection, self.relay.leading).run

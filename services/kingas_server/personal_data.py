@@ -11,6 +11,7 @@ from kingas_server.books.ledger import list_balances, list_entries
 from kingas_server.books.payments import Payments, page_of_payments
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.own_data import own_clubs
+from kingas_server.notices.reading import erase_notices, own_notices
 from kingas_server.statements import bank_accounts
 from kingas_server.statements.names import list_own_names
 from kingas_server.tables.scoreboards import list_partijas
@@ -44,6 +45,7 @@ def personal_data(
             "payments",
             lambda me, paging: page_of_payments(database, payments, log, identities, me, None, paging, None),
         ),
+        Part("notices", partial(own_notices, database), erase_notices),
         Part("clubs", partial(own_clubs, database, clubs)),
         # A trigger in the database erases these two.
         Part("bank_accounts", partial(bank_accounts.list_own, database)),

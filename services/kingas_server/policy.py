@@ -564,6 +564,13 @@ def may_erase_with_a_balance(caller: Caller) -> bool:
     return caller.role in _ADMINS
 
 
+# Notices
+
+read_notices = _also_confined(_by_role_alone(_OWNERS))
+manage_webhooks = _also_confined(_by_role_alone(frozenset({"frontend"})))
+list_own_players = manage_webhooks
+
+
 # Operations
 
 

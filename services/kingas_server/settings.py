@@ -28,6 +28,7 @@ class Settings:
     streams_per_caller: int
     analysis_processes: int
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...]
+    webhook_networks: tuple[IPv4Network | IPv6Network, ...]
     log_level: str
 
 
@@ -50,6 +51,9 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
             raise UserError(f"KINGAS_{name} must be a number from 0 to 1000000000, not {get(name)!a}")
         return value
 
+    def networks(name: str) -> tuple[IPv4Network | IPv6Network, ...]:
+        return tuple(_network(text, name) for text in _listed(get(name)))
+
     return Settings(
         database_url=_database_url(get("DATABASE_URL")),
         redis_url=_redis_url(get("REDIS_URL")),
@@ -62,7 +66,8 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         rate_limit=number("RATE_LIMIT", 100),
         streams_per_caller=math.ceil(number("STREAMS_PER_CALLER", 32)),
         analysis_processes=int(choice("ANALYSIS_PROCESSES", *"12345678")),
-        trusted_proxies=tuple(map(_network, _listed(get("TRUSTED_PROXIES")))),
+        trusted_proxies=networks("TRUSTED_PROXIES"),
+        webhook_networks=networks("WEBHOOK_NETWORKS"),
         log_level=choice("LOG_LEVEL", "info", "debug", "warning", "error").upper(),
     )
 
@@ -119,8 +124,8 @@ def _origin(text: str) -> str:
     return origin
 
 
-def _network(text: str) -> IPv4Network | IPv6Network:
+def _network(text: str, name: str) -> IPv4Network | IPv6Network:
     try:
         return ip_network(text, strict=False)
     except ValueError:
-        raise UserError(f"KINGAS_TRUSTED_PROXIES takes addresses or networks, not {text!a}") from None
+        raise UserError(f"KINGAS_{name} takes addresses or networks, not {text!a}") from None

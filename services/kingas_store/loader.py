@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any, Generic
 
 from msgspec import MsgspecError, Struct
-from msgspec.json import Decoder
+from msgspec.json import Decoder, encode
 
 from kingas_domain.aggregate import Aggregate, State
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.events import Secret
+from kingas_domain.feed import FeedEvent
 from kingas_domain.proof.chain import Envelope, Head, envelope_union
 from kingas_domain.timestamps import Timestamp
 from kingas_store.database import Database
@@ -54,6 +55,10 @@ class Loader(Generic[State]):
                     return known
                 return snapshot_after(self._aggregate.advance(known.state, events), events[-1])
         return await self.as_of(stream, None)
+
+    def advance(self, known: Snapshot[State], following: Sequence[FeedEvent]) -> Snapshot[State]:
+        _, events = self._decode(following[0].stream, known.head.seq, None, encode(following))
+        return snapshot_after(self._aggregate.advance(known.state, events), events[-1])
 
     async def as_of(self, stream: str, seq: int | None) -> Snapshot[State]:
         """The stream as it was after event `seq`, or as it is now."""

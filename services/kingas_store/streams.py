@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple
 from kingas_domain.aggregate import Aggregate, Command, State
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Fact, Secret
+from kingas_domain.feed import FeedEvent
 from kingas_domain.proof.chain import Head, seal
 from kingas_domain.timestamps import Timestamp
 from kingas_store.database import Connection, Database
@@ -59,6 +60,18 @@ class Streams(Generic[State, Command]):
             raise
         self._keep(stream, snapshot, cached)
         return snapshot
+
+    async def after(self, stream: str, events: Sequence[FeedEvent]) -> Snapshot[State]:
+        """No older than these consecutive events of the feed. Postgres is asked only if the cache is elsewhere."""
+        if cached := self._cache.get(stream):
+            if events and cached.head.hash == events[-1].hash:
+                return cached
+            for index, event in enumerate(events):
+                if event.prev == cached.head.hash:
+                    snapshot = self.loader.advance(cached, events[index:])
+                    self._keep(stream, snapshot, cached)
+                    return snapshot
+        return await self.current(stream)
 
     async def start(
         self,

@@ -26,11 +26,12 @@ class SharedStores:
     postgres_url: str
     redis_url: str
 
-    def new_database(self):
-        """The superuser's URL of a new, empty database."""
+    def new_database(self, copy_of=None):
+        """The superuser's URL of a new database: empty, or a copy of the one at another URL."""
+        template = urlsplit(copy_of).path[1:] if copy_of else "template0"
         name = f"test_{secrets.token_hex(6)}"
         with psycopg.connect(self.postgres_url, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE template0")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return urlsplit(self.postgres_url)._replace(path=f"/{name}").geturl()
 
 

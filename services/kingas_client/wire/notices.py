@@ -44,6 +44,7 @@ class Notice(Struct):
     to: str | None = None
     amount: int | None = None
     currency: str | None = None
+    reference: str | None = None
 
 
 class NoticePage(Struct):

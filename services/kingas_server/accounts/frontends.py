@@ -1,9 +1,15 @@
 """The ids under which frontends know a player."""
 
+from msgspec.structs import replace
+
+from kingas_client.wire.accounts import FrontendPlayer
+from kingas_client.wire.common import Page
 from kingas_domain.errors import WrongMoment
 from kingas_server import policy
 from kingas_server.accounts.tokens import announce_change, lock_player
 from kingas_server.callers import Caller
+from kingas_server.notices.reading import announce_turns_again
+from kingas_server.paging import Paging
 from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound
 
@@ -11,6 +17,34 @@ _KNOWN = """
     SELECT player FROM frontend_links WHERE frontend = %(frontend)s AND external_id = %(external_id)s
     UNION ALL SELECT id FROM players WHERE frontend = %(frontend)s AND external_id = %(external_id)s
 """
+_PLAYERS = """
+    SELECT DISTINCT ON (id) * FROM ((
+        SELECT id, name, external_id FROM players
+        WHERE frontend = %(frontend)s AND id > %(after)s AND name IS NOT NULL ORDER BY frontend, id LIMIT %(limit)s
+    ) UNION ALL (
+        SELECT DISTINCT ON (player) player, (SELECT name FROM players WHERE id = player), external_id
+        FROM frontend_links WHERE frontend = %(frontend)s AND player > %(after)s ORDER BY player LIMIT %(limit)s
+    )) AS known ORDER BY id, external_id LIMIT %(limit)s
+"""
+_FRONTENDS = """
+    SELECT frontend FROM players WHERE id = %(player)s AND name IS NOT NULL
+    UNION ALL SELECT frontend FROM frontend_links WHERE player = %(player)s
+"""
+
+
+async def list_players(database: Database, caller: Caller, paging: Paging) -> Page[FrontendPlayer]:
+    policy.list_own_players(caller)
+    wanted = {"frontend": policy.frontend_of(caller), "after": paging.after or "", "limit": paging.limit + 1}
+    page, cursor = paging.split(await database.read(_PLAYERS, wanted), lambda row: row[0])
+    return Page([FrontendPlayer(*row) for row in page], cursor)
+
+
+async def reading_for(database: Database, caller: Caller, player: str) -> Caller:
+    """A frontend of this player, with the player's right to read their own tables. Any other caller as they are."""
+    if policy.frontend_of(caller) is None:
+        return caller
+    frontends = [name for (name,) in await database.read(_FRONTENDS, {"player": player}) if name]
+    return replace(caller, actor=player) if policy.acts_for_player(caller, player, frontends) else caller
 
 
 async def player_known_as(connection: Connection, frontend: str, external_id: str) -> str | None:
@@ -28,6 +62,7 @@ async def link_frontend(connection: Connection, player: str, frontend: str, exte
         await connection.fetch(
             "INSERT INTO frontend_links VALUES (%s, %s, %s)", [frontend, external_id, player]
         )
+        await announce_turns_again(connection, player)
     elif known != player:
         raise WrongMoment(
             "already_linked", "This `external_id` is another player's. The code is still unused."

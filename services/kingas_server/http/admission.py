@@ -50,7 +50,7 @@ class Admission(ASGIMiddleware):
             if ticket is None:
                 scope["user"] = await self.authenticate(scope, limited)
             else:
-                scope["user"] = await self._redeem(scope, ticket)
+                scope["user"] = await self._redeem(scope, ticket, handler.opt["tickets"])
             await next_app(scope, receive, sending)
 
     def enter(self, limited: bool = True) -> None:
@@ -90,9 +90,9 @@ class Admission(ASGIMiddleware):
         else:
             self._limits.callers.take(caller.id)
 
-    async def _redeem(self, scope: Any, ticket: str) -> Caller:
-        """A ticket stands for its token, in the rate limits too."""
-        if caller := await self._identities.ticket_holder(ticket, scope["path_params"]["id"]):
+    async def _redeem(self, scope: Any, ticket: str, stream: str) -> Caller:
+        """A ticket stands for its token, in the rate limits too. `stream` may name parameters of the path."""
+        if caller := await self._identities.ticket_holder(ticket, stream.format_map(scope["path_params"])):
             self._limits.callers.take(caller.id)
             return caller
         self._limits.false_credentials.take(address_of(scope, self._proxies))

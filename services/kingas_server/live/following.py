@@ -36,13 +36,13 @@ async def follow(
     # Listening starts before the read, so that no append can fall between the two.
     with hub.listen(partija, caller, quota) as (channel, listener):
         fresh = await readable(partijas, caller, partija)
-        club = await partijas.club_of(partija)
+        club, reader = await partijas.club_of(partija), await partijas.reader(caller, fresh.state)
         channel.offer(fresh)
         # A cursor from beyond the head is one from before a restore.
         cursor, viewed = min(after, fresh.head.seq), 0
         yield render((), None, None)
 
-        while not listener.closed and (table := channel.table) and policy.may_read(caller, table.state, club):
+        while not listener.closed and (table := channel.table) and policy.may_read(reader, table.state, club):
             listener.woken.clear()
             if channel.must_reach > table.head.seq:
                 wanted, fresh = channel.must_reach, await partijas.current(partija)
@@ -64,7 +64,7 @@ async def follow(
                 listener.heartbeat_due = False
                 if not policy.may_read(caller, table.state):
                     # An onlooker who has left the club must not follow its table for long.
-                    club = await partijas.club_of(partija)
+                    club, reader = await partijas.club_of(partija), await partijas.reader(caller, table.state)
                 yield render((), None, None)
             else:
                 await listener.woken.wait()

@@ -48,7 +48,7 @@ async def list_events(
 @get(
     "/v1/partijas/{id:str}/stream",
     guards=[Allow(policy.read_partija)],
-    tickets=True,
+    tickets="{id}",
     media_type="text/event-stream",
     response_description=_STREAM,
     messages={"event": "Event", "view": "View"},

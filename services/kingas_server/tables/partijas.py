@@ -6,6 +6,7 @@ from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import View, view_of
 from kingas_server import policy
+from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, load_club
@@ -27,6 +28,12 @@ class Partijas(Streams[Partija, Command]):
         snapshot = self.cached(partija) or await self.current(partija)
         return await load_club(self.clubs, snapshot.state.club)
 
+    async def reader(self, caller: Caller, state: Partija) -> Caller:
+        """The caller whose right to read is asked: a frontend may read the tables that its players opened."""
+        if policy.may_read(caller, state):
+            return caller
+        return await reading_for(self._database, caller, state.terms.opened_by)
+
 
 async def readable(
     partijas: Partijas, caller: Caller, partija: str, invite: str | None = None
@@ -34,7 +41,8 @@ async def readable(
     """The partija as it is now, if the caller may read it."""
     snapshot = await partijas.current(partija)
     if not policy.may_read(caller, snapshot.state):
-        policy.read_partija(caller, snapshot.state, invite, await partijas.club_of(partija))
+        reader = await partijas.reader(caller, snapshot.state)
+        policy.read_partija(reader, snapshot.state, invite, await partijas.club_of(partija))
     return snapshot
 
 

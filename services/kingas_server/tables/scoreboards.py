@@ -15,9 +15,11 @@ from kingas_projections.leaderboard import Ranked, best
 from kingas_projections.progress import caught_up
 from kingas_projections.scoreboard import ScoreboardRow, Search, find_sheet, list_sheets
 from kingas_server import policy
+from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.search import players_named
 from kingas_server.callers import Caller
+from kingas_server.notices.reading import tables_waiting_for
 from kingas_server.paging import BadCursor, Paging
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
@@ -50,10 +52,20 @@ async def list_partijas(
     search: Search,
     player: str | None,
     name: str | None,
+    waiting_for: str | None = None,
 ) -> Page[PartijaSummary]:
     search = replace(search, club=club.id if club else None)
     if name is not None:
         search = replace(search, any_of=await players_named(database, caller, club, name))
+    if waiting_for is not None:
+        search, player = (
+            replace(search, ids=await tables_waiting_for(database, waiting_for)),
+            player or waiting_for,
+        )
+    if (whose := waiting_for or search.opened_by) is not None:
+        caller = await reading_for(database, caller, whose)
+        if caller.actor == whose:
+            search = replace(search, member=whose)
     found = await list_sheets(
         database,
         reader=policy.only_partijas_of(caller, club),

@@ -14,7 +14,7 @@ class Message(NamedTuple):
     data: dict | None
 
 
-def _messages(response):
+def read_messages(response):
     rest = b""
     for chunk in response.iter_bytes():
         *blocks, rest = (rest + chunk).split(b"\n\n")
@@ -37,7 +37,7 @@ def stream(caller, partija, *, headers=None, **query):
     ) as response:
         assert response.status_code == 200, response.read()
         assert response.headers["content-type"] == "text/event-stream"
-        yield _messages(response)
+        yield read_messages(response)
 
 
 def until_view(messages, wanted=lambda view: True):

@@ -12,7 +12,7 @@ EXPLAINING = {
 # For the URL of a node, so that the test's own statements are not logged.
 EXPLAINED = "?options=-cauto_explain.log_min_duration%3D0"
 # These do not grow with play.
-SMALL = {"checkpoints", "identity_version", "migrations", "signing_keys"}
+SMALL = {"checkpoints", "identity_version", "migrations", "signing_keys", "webhooks"}
 
 # All of one club is too much as well, so the column after `club` counts as the first.
 _FIRST_COLUMNS = """

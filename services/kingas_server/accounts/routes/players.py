@@ -5,9 +5,10 @@ from typing import Annotated, cast
 from litestar import Response, delete, get, post
 from litestar.params import FromPath, JSONBody, QueryParameter
 
-from kingas_client.wire.accounts import Me, NewPlayer, Player, PlayerToken, Role
+from kingas_client.wire.accounts import FrontendPlayer, Me, NewPlayer, Player, PlayerToken, Role
+from kingas_client.wire.common import Page
 from kingas_server import policy
-from kingas_server.accounts import players
+from kingas_server.accounts import frontends, players
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.own_data import Part
 from kingas_server.callers import Caller
@@ -15,6 +16,7 @@ from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.members import enrol_frontends_player
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
+from kingas_server.paging import Paging
 from kingas_server.rate_limits import RateLimits
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
@@ -37,6 +39,14 @@ async def create_player(
     )
     await enrol_frontends_player(clubs, caller, player.id)
     return Response(player, status_code=201 if is_new else 200)
+
+
+@get("/v1/players", guards=[Allow(policy.list_own_players)])
+async def list_players(
+    database: Injected[Database], caller: Injected[Caller], paging: Injected[Paging]
+) -> Page[FrontendPlayer]:
+    """A frontend's players: those whom it signed up, and those who linked it with a code."""
+    return await frontends.list_players(database, caller, paging)
 
 
 @get("/v1/me", guards=[Allow(policy.signed_in)])
@@ -96,4 +106,4 @@ async def erase_player(
     await players.erase_player(database, partijas, identities, personal_data, caller, id, force=force)
 
 
-HANDLERS = [create_player, get_me, get_player, create_token, revoke_tokens, erase_player]
+HANDLERS = [create_player, list_players, get_me, get_player, create_token, revoke_tokens, erase_player]

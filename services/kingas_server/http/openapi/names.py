@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from kingas_client.wire.accounts import Role, StaffRole
 from kingas_client.wire.clubs import MemberStatus
+from kingas_client.wire.notices import NoticeType
 from kingas_domain.cards import Card, Suit
 from kingas_domain.club.events import ClubRole, SettlesWith
 from kingas_domain.club.sheet.state import SheetStatus
@@ -41,6 +42,7 @@ ALIASES: dict[str, Any] = {
     "MemberStatus": MemberStatus,
     "Mover": Mover,
     "Names": dict[str, str | None],
+    "NoticeType": NoticeType,
     "PartijaStatus": Status,
     "Phase": Phase,
     "Role": Role,

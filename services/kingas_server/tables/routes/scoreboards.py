@@ -38,6 +38,16 @@ NamePart = Annotated[
 Mine = Annotated[
     bool, QueryParameter(description="Only tables that the caller opened, or sits at, in any club.")
 ]
+WaitingFor = Annotated[
+    str | None,
+    QueryParameter(
+        min_length=1, max_length=64, description="A player's id: the tables at which it is their turn."
+    ),
+]
+OpenedBy = Annotated[
+    str | None,
+    QueryParameter(min_length=1, max_length=64, description="A player's id: the tables that they opened."),
+]
 Ended = Annotated[bool | None, QueryParameter(description="Whether it is finished or void.")]
 
 
@@ -66,11 +76,21 @@ async def list_partijas(
     name: NamePart = None,
     ended: Ended = None,
     mine: Mine = False,
+    waiting_for: WaitingFor = None,
+    opened_by: OpenedBy = None,
 ) -> Page[PartijaSummary]:
     """The lobby, or with `player` a history: the partijas that the caller may read, newest first."""
-    search = Search(status, ended, id, member=caller.actor if mine else None)
+    search = Search(status, ended, id, member=caller.actor if mine else None, opened_by=opened_by)
     return await scoreboards.list_partijas(
-        database, identities, caller, club, paging, search=search, player=player, name=name
+        database,
+        identities,
+        caller,
+        club,
+        paging,
+        search=search,
+        player=player,
+        name=name,
+        waiting_for=waiting_for,
     )
 
 

@@ -31,6 +31,14 @@ export const ERRORS = {
     "Too many requests. Wait a little and try again.",
     "Per daug užklausų. Truputį palaukite ir bandykite vėl.",
   ],
+  "error.cursor_expired": [
+    "Those notices are no longer kept. Reload the page.",
+    "Tie pranešimai nebesaugomi. Įkelkite puslapį iš naujo.",
+  ],
+  "error.address_not_public": [
+    "The server calls only public addresses.",
+    "Serveris kreipiasi tik į viešus adresus.",
+  ],
   "error.too_many_streams": [
     "Too many tables are open at once. Close some tabs.",
     "Vienu metu atverta per daug stalų. Užverkite kelis skirtukus.",

@@ -1,0 +1,89 @@
+"""Reading notices on a caller's behalf."""
+
+from typing import NamedTuple
+
+from msgspec.json import Decoder
+
+from kingas_client.wire.common import Page
+from kingas_client.wire.notices import Notice, NoticePage
+from kingas_domain.errors import WrongMoment
+from kingas_server import policy
+from kingas_server.callers import Caller
+from kingas_server.notices.storing import FRONTEND, KEPT_DAYS
+from kingas_server.paging import Paging
+from kingas_store.database import Connection, Database
+
+decode_notice = Decoder(Notice).decode
+
+# The rows `n` of a reader, in a club if one is given. A frontend's are checked as they are read, so that
+# it hears no more of a player who has unlinked it or been erased.
+READABLE = f"""
+    n.reader = %(reader)s AND (%(club)s::text IS NULL OR n.club = %(club)s) AND (n.reader = n.player OR (
+        SELECT n.reader = '{FRONTEND}' || p.frontend OR n.reader = ANY(ARRAY(
+            SELECT '{FRONTEND}' || frontend FROM frontend_links WHERE player = p.id))
+        FROM players p WHERE p.id = n.player AND p.name IS NOT NULL))
+"""
+# One statement, so that `last_id` and the rows are of the same moment.
+_AFTER = f"""
+    SELECT last_id, expired_id,
+        (SELECT before FROM notice_gaps WHERE after < %(after)s ORDER BY after DESC LIMIT 1),
+        ARRAY(SELECT body FROM notices n WHERE {READABLE} AND id > %(after)s ORDER BY id LIMIT %(limit)s)
+    FROM notice_progress
+"""
+_START_AGAIN = "Read again without `after`, which also gives every turn that is still open."
+
+
+class Reader(NamedTuple):
+    """Whose notices are read, and the one club that they are limited to, if any."""
+
+    reader: str
+    club: str | None
+
+
+def reader_of(caller: Caller) -> Reader:
+    policy.read_notices(caller)
+    frontend = policy.frontend_of(caller)
+    return Reader(FRONTEND + frontend if frontend else caller.id, caller.confined_to)
+
+
+async def list_notices(database: Database, caller: Caller, paging: Paging) -> NoticePage:
+    after = paging.number()
+    [(last_id, expired_id, gap_end, bodies)] = await database.read(
+        _AFTER, reader_of(caller)._asdict() | {"after": after, "limit": paging.limit + 1}
+    )
+    if after and after < expired_id:
+        raise WrongMoment("cursor_expired", f"Notices are kept for {KEPT_DAYS} days. {_START_AGAIN}")
+    if after > last_id or (gap_end and after < gap_end):
+        detail = "The cursor is another server's, or this one has been restored from an earlier backup."
+        raise WrongMoment("cursor_expired", f"{detail} {_START_AGAIN}")
+    notices, following = paging.split([decode_notice(body) for body in bodies], lambda notice: notice.id)
+    return NoticePage(list(notices), following, following or str(last_id))
+
+
+async def tables_waiting_for(database: Database, player: str) -> list[str]:
+    rows = await database.read(
+        "SELECT array_remove(array_agg(turn_at), NULL) FROM notices WHERE reader = %s", [player]
+    )
+    return rows[0][0] or []
+
+
+async def own_notices(database: Database, me: Caller, paging: Paging) -> Page[Notice]:
+    page = await list_notices(database, me, paging)
+    return Page(page.items, page.next)
+
+
+async def erase_notices(connection: Connection, player: str) -> None:
+    await connection.fetch(
+        "DELETE FROM notices WHERE id + 0 = ANY(ARRAY(SELECT id FROM notices WHERE reader = %s))", [player]
+    )
+
+
+async def announce_turns_again(connection: Connection, player: str) -> None:
+    """For a frontend that has just been linked, whose cursor is already past the player's open turns."""
+    await connection.fetch(
+        """
+        INSERT INTO turns_to_announce (partija)
+        SELECT turn_at FROM notices WHERE reader = %s AND type = 'your_turn'
+        """,
+        [player],
+    )

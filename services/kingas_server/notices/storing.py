@@ -1,0 +1,101 @@
+"""The notifier's statements. Notices are stored in the transaction that moves its place in the feed."""
+
+from msgspec import Struct
+from msgspec.json import encode
+
+from kingas_client.wire.notices import Notice
+from kingas_domain.terms import DAY_S
+from kingas_domain.timestamps import later, to_ms
+from kingas_store.database import Database
+from kingas_store.feed import HistoryChanged
+from kingas_store.now import now
+
+# Longer than the 14 idle days that end a partija, so a turn that is still open never expires.
+KEPT_DAYS = 30
+EXPIRED_AT_ONCE = 5000
+FRONTEND = "frontend:"
+
+_SKIP_AHEAD = """
+    WITH old AS (
+        SELECT last_id, greatest(last_id + 1, %s) AS start FROM notice_progress WHERE epoch <> feed_epoch() FOR UPDATE
+    ), gap AS (INSERT INTO notice_gaps SELECT last_id, start FROM old)
+    UPDATE notice_progress SET last_id = start, epoch = feed_epoch() FROM old
+"""
+# Nothing is written unless the first update finds the progress that was expected.
+_STORE = f"""
+    WITH moved AS (
+        UPDATE notice_progress SET position = %(position)s, last_id = last_id + %(count)s
+        WHERE position = %(from)s AND last_id = %(last_id)s AND epoch = %(epoch)s AND epoch = feed_epoch()
+        RETURNING 1
+    ), over AS (
+        DELETE FROM notices WHERE turn_at = ANY(%(turns_over)s::text[]) AND EXISTS (TABLE moved)
+    ), announced AS (
+        DELETE FROM turns_to_announce WHERE id = ANY(%(announced)s::bigint[]) AND EXISTS (TABLE moved)
+    ), added AS (
+        INSERT INTO notices
+        SELECT n.id, reader, n.player, n.club, n.type, CASE WHEN n.type = 'your_turn' THEN n.partija END, n.at, body
+        FROM json_array_elements(%(notices)s::json) AS each(body),
+            json_to_record(body) AS n(id bigint, player text, club text, type text, partija text, at timestamptz),
+            LATERAL (SELECT frontend FROM players WHERE id = n.player AND name IS NOT NULL LIMIT 1) AS p,
+            LATERAL (
+                SELECT n.player UNION SELECT '{FRONTEND}' || p.frontend WHERE p.frontend IS NOT NULL
+                UNION SELECT '{FRONTEND}' || frontend FROM frontend_links WHERE player = n.player
+            ) AS readers(reader)
+        WHERE EXISTS (TABLE moved)
+    ) TABLE moved
+"""
+_EXPIRE = f"""
+    WITH gone AS (
+        DELETE FROM notices WHERE ctid = ANY(ARRAY(
+            SELECT ctid FROM (SELECT ctid, at FROM notices ORDER BY id + 0 LIMIT {EXPIRED_AT_ONCE}) AS oldest
+            WHERE at < %s
+        )) RETURNING id
+    )
+    UPDATE notice_progress SET expired_id = greatest(expired_id, (SELECT max(id) FROM gone))
+    WHERE EXISTS (TABLE gone) RETURNING 1
+"""
+
+
+class Progress(Struct, frozen=True):
+    epoch: str
+    position: int
+    last_id: int
+
+
+async def resume(database: Database) -> Progress:
+    async with database.connection() as connection:
+        await connection.fetch(_SKIP_AHEAD, [1000 * to_ms(now())])
+        [row] = await connection.fetch("SELECT epoch, position, last_id FROM notice_progress")
+    return Progress(*row)
+
+
+async def turns_to_announce(database: Database, most: int) -> dict[int, str]:
+    rows = await database.read("SELECT id, partija FROM turns_to_announce ORDER BY id LIMIT %s", [most])
+    return {row[0]: row[1] for row in rows}
+
+
+async def store(
+    database: Database,
+    progress: Progress,
+    position: int,
+    notices: list[Notice],
+    turns_over: list[str],
+    announced: list[int],
+) -> Progress:
+    """Gives the notices their ids. Raises `HistoryChanged` if the progress is not what this process believes."""
+    for number, notice in enumerate(notices, progress.last_id + 1):
+        notice.id = str(number)
+    given = {"epoch": progress.epoch, "from": progress.position, "last_id": progress.last_id}
+    step = {"position": position, "count": len(notices), "notices": encode(notices).decode()}
+    async with database.connection() as connection:
+        if not await connection.fetch(
+            _STORE, given | step | {"turns_over": turns_over, "announced": announced}
+        ):
+            raise HistoryChanged
+    return Progress(progress.epoch, position, progress.last_id + len(notices))
+
+
+async def expire(database: Database) -> bool:
+    """Delete some of the notices that are too old. True if there were none."""
+    async with database.connection() as connection:
+        return not await connection.fetch(_EXPIRE, [later(now(), -KEPT_DAYS * DAY_S * 1000)])

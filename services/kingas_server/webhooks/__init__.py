@@ -1,0 +1,1 @@
+"""Webhooks: notices posted to a frontend, as Standard Webhooks lays down."""
