@@ -9,6 +9,7 @@ MODULES = {
     name: name
     for name in ("moves", "release", "loading", "live", "sockets", "clubs", "bot", "verify", "audit", "scale")
 }
+MODULES |= {name: name for name in ("analysis", "search", "worth", "analysing")}
 OPTIONAL = {"peers": "boardgame"}
 
 

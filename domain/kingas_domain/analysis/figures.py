@@ -6,7 +6,7 @@ from kingas_domain.analysis.core.position import LAST_OUT, MOVES, NUMBER
 from kingas_domain.analysis.core.search.solver import Solver
 from kingas_domain.analysis.results import AnalysedMove, MoveOption
 
-SAMPLES = 2000
+SAMPLES = 1000
 PLACES = 3
 
 

@@ -4,7 +4,7 @@ from kingas_domain.games.moves import Move, Mover
 from kingas_domain.values import Seat, Value
 
 # A server keeps its results under this number. Raise it with any change that alters a figure.
-METHOD = 1
+METHOD = 2
 
 
 class MoveOption(Value, frozen=True):

@@ -51,6 +51,15 @@ def _seed(position: Ints) -> int:
     return scramble(scramble(own) + at.held(position))
 
 
+@inner
+def _is_decided(position: Ints) -> bool:
+    """Once every card that costs has been taken, the tricks that remain change no score."""
+    costly = at.PENALTY_CARDS[position[at.NUMBER]]
+    if costly and not position[at.LAID] and not position[at.LAST_PRICE]:
+        return not costly & at.held(position)
+    return bool(position[at.OVER])
+
+
 @compiled
 def _add_up(
     position: Ints,
@@ -81,7 +90,7 @@ def _add_up(
             luck = chance
             while True:
                 at.play(played, move)
-                if played[at.OVER]:
+                if _is_decided(played):
                     break
                 if slip_below:
                     luck = scramble(luck)

@@ -5,7 +5,7 @@ from kingas_domain.analysis.core.compiling import Ints
 from kingas_domain.analysis.core.search.count import search_count
 from kingas_domain.analysis.core.search.rows import search_rows
 from kingas_domain.analysis.core.search.table import EPOCH, NODES, PLAIN, UNBOUNDED, new_table
-from kingas_domain.analysis.core.search.tricks import search_tricks
+from kingas_domain.analysis.core.search.tricks.search import search_tricks
 
 
 class Solver:
@@ -23,11 +23,13 @@ class Solver:
         return int(self._table[NODES])
 
     def sure(self, position: Ints, options: list[int]) -> list[int]:
-        return [self._after(position, option) for option in options]
+        moves = options if self._table[PLAIN] else [at.stand_in(position, option) for option in options]
+        scores = {move: self._after(position, move) for move in dict.fromkeys(moves)}
+        return [scores[move] for move in moves]
 
     def _after(self, before: Ints, move: int) -> int:
         table, seat, position = self._table, int(before[at.MOVER]), before.copy()
-        at.play(position, move if table[PLAIN] else at.stand_in(before, move))
+        at.play(position, move)
         if position[at.OVER]:
             return at.score(position, seat)
         search = {at.THE_COUNT: search_count, at.THE_ROWS: search_rows}.get(
