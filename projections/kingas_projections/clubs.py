@@ -95,6 +95,7 @@ def _mark(played: PlayedInClub, event: e.TableEvent, at: Timestamp) -> None:
             | e.PartijaCancelled()
             | e.DisputeOpened()
             | e.DisputeRuled()
+            | e.DisputeWithdrawn()
         ):
             pass
         case _:

@@ -1,13 +1,10 @@
 """Every dispute, in the order opened."""
 
-from typing import assert_never
-
 from msgspec import Struct
-from msgspec.structs import replace
 
 from kingas_domain.club.sheet.decide import SHEET
 from kingas_domain.partija.decide import PARTIJA
-from kingas_domain.partija.events import DisputeOpened, DisputeRuled
+from kingas_domain.partija.events import DisputeOpened, DisputeRuled, DisputeWithdrawn, RemarkEvent
 from kingas_domain.partija.state import Dispute, DisputeStatus
 from kingas_projections.documents import Documents
 from kingas_projections.ports import Connection, Database
@@ -28,12 +25,13 @@ _QUEUE = Documents(
         "position": q.position,
         "partija": q.partija,
         "club": q.club,
-        "status": "ruled" if q.dispute.ruled else "open",
+        "status": q.dispute.status,
     },
 )
+_Event = DisputeOpened | DisputeRuled | DisputeWithdrawn | RemarkEvent
 
 
-async def _apply(connection: Connection, events: list[Placed[DisputeOpened | DisputeRuled]]) -> None:
+async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
     queue = await _QUEUE.load(connection, {event.data.dispute for event in events})
     for event in events:
         match data := event.data:
@@ -41,15 +39,13 @@ async def _apply(connection: Connection, events: list[Placed[DisputeOpened | Dis
                 club = await connection.fetch("SELECT club FROM streams WHERE id = %s", [event.stream])
                 dispute = Dispute(data, event.seq, event.at)
                 queue[data.dispute] = Queued(event.position, event.stream, dispute, club[0][0])
-            case DisputeRuled():
-                queued = queue[data.dispute]
-                queued.dispute = replace(queued.dispute, ruled=data, ruled_seq=event.seq, ruled_at=event.at)
             case _:
-                assert_never(data)
+                queued = queue[data.dispute]
+                queued.dispute = queued.dispute.after(data, event.seq, event.at)
     await _QUEUE.save(connection, queue)
 
 
-DISPUTES = Projection("disputes", ("dispute_queue",), (PARTIJA, SHEET), DisputeOpened | DisputeRuled, _apply)
+DISPUTES = Projection("disputes", ("dispute_queue",), (PARTIJA, SHEET), _Event, _apply)
 
 
 async def list_disputes(

@@ -75,6 +75,7 @@ async def _apply(connection: Connection, events: list[Placed[e.TableEvent]]) -> 
                 | e.PartijaCancelled()
                 | e.DisputeOpened()
                 | e.DisputeRuled()
+                | e.DisputeWithdrawn()
                 | e.RematchOffered()
                 | e.SeatsReserved()
             ):

@@ -70,6 +70,8 @@ def _mark(sheet: ScoreboardRow, event: _Event) -> None:
             sheet.status, sheet.settled = "void", None
         case e.DisputeOpened():
             sheet.open_disputes += 1
+        case e.DisputeWithdrawn():
+            sheet.open_disputes -= 1
         case e.DisputeRuled():
             sheet.open_disputes -= 1
             if event.scores is not None:

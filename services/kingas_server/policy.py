@@ -6,7 +6,7 @@ A rule about something that a club may own takes that `club`, and without it gra
 """
 
 import hmac
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Concatenate, Generic, ParamSpec, TypeVar, get_args
 
@@ -16,7 +16,8 @@ from kingas_domain.club.sheet.state import Sheet
 from kingas_domain.club.state import Club
 from kingas_domain.errors import WrongMoment
 from kingas_domain.money.statements.contents import OrderedTransfer
-from kingas_domain.partija.state import Dispute, Partija
+from kingas_domain.partija.events import SeatTaken
+from kingas_domain.partija.state import Dispute, Partija, Remark
 from kingas_server.callers import NOBODY, Caller
 from kingas_server.errors import Forbidden, Unauthenticated
 from kingas_store.errors import NotFound
@@ -364,6 +365,49 @@ def may_read_reason(caller: Caller, dispute: Dispute, club: Club | None, seated:
     """Until the ruling, a reason could be a way to tell another seat about one's cards."""
     is_officer = bool(roles_in(caller, club)) and caller.id not in seated
     return dispute.ruled is not None or is_officer or caller.id == dispute.opened.opened_by
+
+
+def may_read_remark(
+    caller: Caller,
+    dispute: Dispute,
+    remark: Remark,
+    club: Club | None,
+    seats: Sequence[SeatTaken | None],
+    *,
+    in_play: bool,
+) -> bool:
+    """Not even a ruling opens a remark during play, since it may have come after the arbiter last looked."""
+    seat = _seat_among(caller, seats)
+    if seat == remark.seat or (seat is None and roles_in(caller, club)):
+        return True
+    return not in_play and not remark.withdrawn_at and (seat is not None or dispute.ruled is not None)
+
+
+def _seat_among(caller: Caller, seats: Sequence[SeatTaken | None]) -> int | None:
+    return next((it.seat for it in seats if it and it.player and it.player == caller.id), None)
+
+
+@_also_confined
+@_open_to(frozenset({"player"}))
+def add_remark(caller: Caller, seats: Sequence[SeatTaken | None]) -> int:
+    """The caller's seat."""
+    if (seat := _seat_among(caller, seats)) is None:
+        raise Forbidden("Only a seat may add a remark to a dispute.", "not_seated")
+    return seat
+
+
+@_also_confined
+@_open_to(frozenset({"player"}))
+def withdraw_remark(caller: Caller, remark: Remark, seats: Sequence[SeatTaken | None]) -> None:
+    if _seat_among(caller, seats) != remark.seat:
+        raise Forbidden("Only its author may withdraw a remark.")
+
+
+@_also_confined
+@_open_to(_ARBITERS | {"player"})
+def withdraw_dispute(caller: Caller, dispute: Dispute) -> None:
+    if caller.id != dispute.opened.opened_by:
+        raise Forbidden("Only whoever opened a dispute may withdraw it.")
 
 
 # Paper sheets

@@ -1,7 +1,14 @@
 import pytest
 
 from kingas_domain.games.moves import Pass
-from kingas_domain.partija.commands import MakeMove, OpenDispute, Rule
+from kingas_domain.partija.commands import (
+    AddRemark,
+    MakeMove,
+    OpenDispute,
+    Rule,
+    WithdrawDispute,
+    WithdrawRemark,
+)
 from kingas_domain.partija.disputes import amount_changes
 from kingas_domain.partija.events import PartijaVoided
 from kingas_domain.terms import Stake
@@ -116,3 +123,18 @@ def test_after_a_void_the_money_is_undone_and_disputes_can_only_be_dismissed(set
     assert refusal(settled, adjustment) == refusal(settled, dispute()) == "already_void"
     settled.do(Rule(adjustment.dispute, "arbiter", "dismissed", None, ""))
     assert settled.state.open_disputes == 0
+
+
+def test_one_seat_cannot_use_up_the_room_for_remarks_or_disputes(in_deal_2):
+    player = in_deal_2.state.players[0]
+    for _ in range(10):
+        [opened] = in_deal_2.do(dispute(by=player))
+        in_deal_2.do(AddRemark(opened.dispute, 0, "one"))
+        in_deal_2.do(AddRemark(opened.dispute, 0, "two"))
+        in_deal_2.do(WithdrawDispute(opened.dispute))
+    [opened] = in_deal_2.do(dispute(by=player))
+    assert refusal(in_deal_2, AddRemark(opened.dispute, 0, "more")) == "too_many"
+    assert refusal(in_deal_2, WithdrawDispute(opened.dispute)) == "too_many"
+    assert refusal(in_deal_2, WithdrawRemark(opened.dispute, 0)) == "no_such_remark"
+    [answer] = in_deal_2.do(AddRemark(opened.dispute, 1, "an answer"))
+    assert (answer.remark, in_deal_2.state.open_disputes) == (1, 1)

@@ -63,6 +63,25 @@ class Rule(Value, frozen=True):
     reason: str
 
 
+class WithdrawDispute(Value, frozen=True):
+    dispute: str
+
+
+class AddRemark(Value, frozen=True):
+    dispute: str
+    seat: int
+    text: str
+
+
+class WithdrawRemark(Value, frozen=True):
+    dispute: str
+    remark: int
+
+
+# What the players can do in a dispute between its opening and its ruling.
+HearingCommand = WithdrawDispute | AddRemark | WithdrawRemark
+
+
 class MarkAway(Value, frozen=True):
     seat: int
     marked_by: int
@@ -105,6 +124,7 @@ Command = (
     | RestartClock
     | OpenDispute
     | Rule
+    | HearingCommand
     | MarkAway
     | ComeBack
     | VoteToEnd

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from kingas_domain.aggregate import Aggregate, Decision
 from kingas_domain.partija import commands as c
-from kingas_domain.partija import disputes, leaving, play, rematch, seating
+from kingas_domain.partija import disputes, hearing, leaving, play, rematch, seating
 from kingas_domain.partija.due import due_at
 from kingas_domain.partija.events import PartijaEvent
 from kingas_domain.partija.evolve import begin, evolve, fold
@@ -32,6 +32,8 @@ def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Parti
             disputes.open_dispute(decision, command)
         case c.Rule():
             disputes.rule(decision, command)
+        case c.WithdrawDispute() | c.AddRemark() | c.WithdrawRemark():
+            hearing.hear(decision, command)
         case c.MarkAway():
             leaving.mark_away(decision, command)
         case c.ComeBack():

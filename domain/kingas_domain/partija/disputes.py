@@ -120,17 +120,27 @@ def check_seat_may_dispute(state: Disputable, command: OpenDispute, at: Timestam
         raise WrongMoment("window_closed", f"Disputes closed at {state.settled.contestable_until}.")
     for earlier in state.disputes:
         opened = earlier.opened
-        if not earlier.ruled and (opened.opened_by, opened.deal) == (command.opened_by, command.deal):
+        if earlier.status == "open" and (opened.opened_by, opened.deal) == (command.opened_by, command.deal):
             raise WrongMoment("already_open", f"Your dispute {opened.dispute} of this deal is open.")
+
+
+def require_dispute(state: Disputable, dispute: str) -> Dispute:
+    if found := find_dispute(state, dispute):
+        return found
+    raise WrongMoment("no_such_dispute", "That dispute has not been opened.")
+
+
+def require_open(dispute: Dispute) -> None:
+    if dispute.ruled:
+        raise WrongMoment("already_ruled", f"The dispute has been ruled on: {dispute.ruled.outcome}.")
+    if dispute.withdrawn_at:
+        raise WrongMoment("already_withdrawn", "The dispute has been withdrawn.")
 
 
 def check_ruling(state: Disputable, command: Rule) -> Dispute:
     """Gives the dispute that is ruled on."""
-    dispute, scores = find_dispute(state, command.dispute), command.scores
-    if dispute is None:
-        raise WrongMoment("no_such_dispute", "That dispute has not been opened.")
-    if dispute.ruled:
-        raise WrongMoment("already_ruled", f"The dispute has been ruled on: {dispute.ruled.outcome}.")
+    dispute, scores = require_dispute(state, command.dispute), command.scores
+    require_open(dispute)
     if command.ruled_by in state.players:
         raise AgainstTheRules("not_an_arbiter", "A seat cannot rule on its own partija.")
     if (command.outcome == "adjusted") != (scores is not None) or any(abs(s) > 100 for s in scores or ()):

@@ -188,6 +188,32 @@ class DisputeRuled(Event, frozen=True):
     scores: BySeat[int] | None
 
 
+class DisputeWithdrawn(Event, frozen=True):
+    """Its opener takes a dispute back, and it needs no ruling."""
+
+    type = "dispute_withdrawn"
+    dispute: str
+    deal: DealNumber
+
+
+class RemarkAdded(Event, frozen=True):
+    """A seat's statement in a dispute, or its answer to one. Each dispute numbers its remarks from 1."""
+
+    type = "remark_added"
+    secret_members = ("reason",)
+    dispute: str
+    deal: DealNumber
+    remark: int
+    seat: Seat
+
+
+class RemarkWithdrawn(Event, frozen=True):
+    type = "remark_withdrawn"
+    dispute: str
+    deal: DealNumber
+    remark: int
+
+
 class PartijaCancelled(Event, frozen=True):
     """`cancelled_by` is null for a table that was still open after a day."""
 
@@ -267,6 +293,7 @@ TableEvent = (
     | PartijaSettled
     | DisputeOpened
     | DisputeRuled
+    | DisputeWithdrawn
     | PartijaCancelled
     | PartijaVoided
     | SeatWentAway
@@ -289,4 +316,6 @@ PlayEvent = (
     | VoteCast
     | VoteWithdrawn
 )
-PartijaEvent = TableEvent | PlayEvent | DealScored
+# What is said in a dispute changes no score and no money.
+RemarkEvent = RemarkAdded | RemarkWithdrawn
+PartijaEvent = TableEvent | PlayEvent | DealScored | RemarkEvent

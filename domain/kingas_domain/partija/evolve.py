@@ -97,6 +97,8 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
             return replace(state, disputes=(*state.disputes, Dispute(event, seq, at)))
         case e.DisputeRuled():
             return _ruled(state, event, seq, at)
+        case e.DisputeWithdrawn() | e.RemarkAdded() | e.RemarkWithdrawn():
+            return replace(state, disputes=tuple(it.after(event, seq, at) for it in state.disputes))
         case e.PartijaCancelled():
             return replace(state, status="cancelled")
         case e.PartijaVoided():
@@ -241,12 +243,7 @@ def _scored(state: Partija, deal: Deal, event: e.DealScored) -> Partija:
 
 
 def _ruled(state: Partija, event: e.DisputeRuled, seq: int, at: Timestamp) -> Partija:
-    disputes = tuple(
-        replace(dispute, ruled=event, ruled_seq=seq, ruled_at=at)
-        if dispute.opened.dispute == event.dispute
-        else dispute
-        for dispute in state.disputes
-    )
+    disputes = tuple(it.after(event, seq, at) for it in state.disputes)
     if event.scores is None:
         return replace(state, disputes=disputes)
     index = event.deal - 1

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from kingas_domain.aggregate import Decision
 from kingas_domain.cards import Cards
 from kingas_domain.events import Secret
@@ -11,19 +13,22 @@ from kingas_domain.partija.events import (
     DealScored,
     DisputeOpened,
     DisputeRuled,
+    DisputeWithdrawn,
     PartijaEnded,
     PartijaEvent,
     PartijaOpened,
     PartijaSettled,
+    RemarkAdded,
+    RemarkEvent,
     SeatsReserved,
     SeatTaken,
 )
 from kingas_domain.proof.shuffle import shuffled_pack
 from kingas_domain.terms import Status
 from kingas_domain.timestamps import Timestamp
-from kingas_domain.values import ZEROS, BySeat, Value
+from kingas_domain.values import ZEROS, BySeat, Value, put
 
-DisputeStatus = Literal["open", "ruled"]
+DisputeStatus = Literal["open", "ruled", "withdrawn"]
 
 
 class PreviousDeal(Value, frozen=True):
@@ -56,6 +61,15 @@ class MissedMove(Value, frozen=True):
     by: Mover
 
 
+class Remark(Value, frozen=True):
+    """Its text is in the secret of event `seq`."""
+
+    seat: int
+    seq: int
+    at: Timestamp
+    withdrawn_at: Timestamp | None = None
+
+
 # Reasons are not here: they can be erased, and a cached state would keep them.
 class Dispute(Value, frozen=True):
     opened: DisputeOpened
@@ -64,6 +78,27 @@ class Dispute(Value, frozen=True):
     ruled: DisputeRuled | None = None
     ruled_seq: int = 0
     ruled_at: Timestamp = ""
+    withdrawn_at: Timestamp | None = None
+    remarks: tuple[Remark, ...] = ()
+
+    @property
+    def status(self) -> DisputeStatus:
+        return "ruled" if self.ruled else "withdrawn" if self.withdrawn_at else "open"
+
+    def after(
+        self, event: DisputeRuled | DisputeWithdrawn | RemarkEvent, seq: int, at: Timestamp
+    ) -> "Dispute":
+        """An event of another dispute leaves this one as it is."""
+        if event.dispute != self.opened.dispute:
+            return self
+        if isinstance(event, DisputeRuled):
+            return replace(self, ruled=event, ruled_seq=seq, ruled_at=at)
+        if isinstance(event, DisputeWithdrawn):
+            return replace(self, withdrawn_at=at)
+        if isinstance(event, RemarkAdded):
+            return replace(self, remarks=(*self.remarks, Remark(event.seat, seq, at)))
+        place = event.remark - 1
+        return replace(self, remarks=put(self.remarks, place, replace(self.remarks[place], withdrawn_at=at)))
 
 
 class Partija(Value, frozen=True):
@@ -123,7 +158,7 @@ class Partija(Value, frozen=True):
 
     @property
     def open_disputes(self) -> int:
-        return sum(dispute.ruled is None for dispute in self.disputes)
+        return sum(dispute.status == "open" for dispute in self.disputes)
 
     def seat_of(self, player: str | None) -> int | None:
         if player is not None:

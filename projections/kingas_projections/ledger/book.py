@@ -89,6 +89,8 @@ class Book:
                 source.players[data.seat] = data.player
             case e.DisputeOpened():
                 source.open_disputes += 1
+            case e.DisputeWithdrawn():
+                source.open_disputes -= 1
             case e.DisputeRuled():
                 source.open_disputes -= 1
                 self._post(event, "memo", [])

@@ -12,7 +12,7 @@ from kingas_domain.partija.state import DisputeStatus
 from kingas_domain.partija.view import SeatView
 from kingas_domain.terms import DealNumber, Stake
 from kingas_domain.timestamps import Timestamp
-from kingas_domain.values import BySeat
+from kingas_domain.values import BySeat, Seat
 
 
 class NewDispute(Input, frozen=True):
@@ -35,6 +35,27 @@ class NewRuling(Input, frozen=True):
         check_text("reason", self.reason)
         if (self.outcome == "adjusted") != (self.scores is not None):
             raise ValueError("`scores` go with the outcome `adjusted`, and with no other")
+
+
+class NewRemark(Input, frozen=True):
+    text: Text
+
+    def __post_init__(self) -> None:
+        check_text("text", self.text)
+
+
+class RemarkView(Struct):
+    """A seat's statement in a dispute, or its answer. `text` is null if it was erased, or is not open to the caller.
+
+    It is open to its author and staff. Once play is over, and unless it was withdrawn, it is open to the other seats,
+    and after a ruling to all readers.
+    """
+
+    number: int
+    seat: Seat
+    text: str | None
+    added_at: Timestamp
+    withdrawn_at: Timestamp | None
 
 
 class Ruling(Struct):
@@ -67,6 +88,8 @@ class DisputeView(Struct):
     seats: BySeat[SeatView | None]
     stake: Stake | None
     paper: Literal["scores", "totals"] | None
+    withdrawn_at: Timestamp | None = None
+    remarks: tuple[RemarkView, ...] = ()
 
 
 class RulingAnswer(Struct):

@@ -1,10 +1,12 @@
 """Disputes and rulings."""
 
-from litestar import Response, get, post
-from litestar.params import FromPath, FromQuery, JSONBody
+from typing import Annotated
+
+from litestar import Response, delete, get, post
+from litestar.params import FromPath, FromQuery, JSONBody, PathParameter
 
 from kingas_client.wire.common import Page
-from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
+from kingas_client.wire.disputes import DisputeView, NewDispute, NewRemark, NewRuling, RulingAnswer
 from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.club.state import Club
 from kingas_domain.partija.state import DisputeStatus
@@ -12,7 +14,7 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
-from kingas_server.disputes import disputes
+from kingas_server.disputes import disputes, hearing
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
 from kingas_server.paging import Paging
@@ -96,7 +98,7 @@ async def get_dispute(
     "/v1/disputes/{id:str}/ruling",
     guards=[Allow(policy.rule_on_dispute)],
     other_status=200,
-    refusals={409: ("already_ruled", "not_scored", "already_void")},
+    refusals={409: ("already_ruled", "already_withdrawn", "not_scored", "already_void")},
 )
 async def rule_on_dispute(
     sheets: Injected[Sheets],
@@ -121,4 +123,59 @@ async def rule_on_dispute(
     return Response(await disputes.rule(partijas, log, identities, caller, id, data, key))
 
 
-HANDLERS = [open_dispute, list_disputes, get_dispute, rule_on_dispute]
+@delete(
+    "/v1/disputes/{id:str}",
+    guards=[Allow(policy.withdraw_dispute)],
+    refusals={409: ("already_ruled", "too_many")},
+)
+async def withdraw_dispute(
+    partijas: Injected[Partijas], sheets: Injected[Sheets], caller: Injected[Caller], id: FromPath[str]
+) -> None:
+    """Take back a dispute that you opened. It stays in the log, and needs no ruling."""
+    await hearing.withdraw_dispute(partijas, sheets, caller, id)
+
+
+@post(
+    "/v1/disputes/{id:str}/remarks",
+    guards=[Allow(policy.add_remark)],
+    refusals={403: ("not_seated",), 409: ("already_ruled", "already_withdrawn", "too_many")},
+)
+async def add_remark(
+    partijas: Injected[Partijas],
+    sheets: Injected[Sheets],
+    log: Injected[Log],
+    identities: Injected[Identities],
+    caller: Injected[Caller],
+    key: Injected[IdempotencyKey | None],
+    id: FromPath[str],
+    data: JSONBody[NewRemark],
+) -> DisputeView:
+    """Add a statement to your open dispute, or answer another's. The other seats see it once play is over."""
+    return await hearing.add_remark(partijas, sheets, log, identities, caller, id, data.text, key)
+
+
+@delete(
+    "/v1/disputes/{id:str}/remarks/{number:str}",
+    guards=[Allow(policy.withdraw_remark)],
+    refusals={409: ("already_ruled", "already_withdrawn", "too_many")},
+)
+async def withdraw_remark(
+    partijas: Injected[Partijas],
+    sheets: Injected[Sheets],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    number: Annotated[int, PathParameter(ge=1, le=1000)],
+) -> None:
+    """Take back your remark while the dispute is open. Only you and staff can then read it."""
+    await hearing.withdraw_remark(partijas, sheets, caller, id, number)
+
+
+HANDLERS = [
+    open_dispute,
+    list_disputes,
+    get_dispute,
+    rule_on_dispute,
+    withdraw_dispute,
+    add_remark,
+    withdraw_remark,
+]

@@ -1,8 +1,8 @@
 """Disputes as a caller is shown them: with their reasons, and the table that they are about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from kingas_client.wire.disputes import DisputeView, NewRuling, Ruling, RulingAnswer
+from kingas_client.wire.disputes import DisputeView, NewRuling, RemarkView, Ruling, RulingAnswer
 from kingas_domain.club.sheet.state import Sheet, is_sheet
 from kingas_domain.club.state import Club
 from kingas_domain.money.settlement import settlement_table
@@ -53,19 +53,31 @@ async def views_of(
     disputes: Sequence[Dispute],
     tables: Mapping[str, Table],
 ) -> list[DisputeView]:
-    readable = [
-        d
-        for d in disputes
-        if policy.may_read_reason(caller, d, club, tables[partija_of(d.opened.dispute)].players)
-    ]
     secrets = await log.secrets(
-        [(partija_of(d.opened.dispute), seq) for d in readable for seq in (d.opened_seq, d.ruled_seq)]
+        [
+            text
+            for d in disputes
+            for text in _open_texts(caller, club, d, tables[partija_of(d.opened.dispute)])
+        ]
     )
     reasons = {event: secret.reason for event, secret in secrets.items()}
     names = await identities.names({player for table in tables.values() for player in table.players})
     return [
         _view(dispute, tables[partija_of(dispute.opened.dispute)], reasons, names) for dispute in disputes
     ]
+
+
+def _open_texts(
+    caller: Caller, club: Club | None, dispute: Dispute, table: Table
+) -> Iterator[tuple[str, int]]:
+    """The events of a dispute whose text the caller may read. A scoreboard that trails only keeps one shut longer."""
+    if policy.may_read_reason(caller, dispute, club, table.players):
+        yield from ((table.id, dispute.opened_seq), (table.id, dispute.ruled_seq))
+    for remark in dispute.remarks:
+        if policy.may_read_remark(
+            caller, dispute, remark, club, table.seats, in_play=table.status == "playing"
+        ):
+            yield table.id, remark.seq
 
 
 def _view(
@@ -86,11 +98,16 @@ def _view(
         reason=reasons.get((table.id, dispute.opened_seq)),
         opened_by=opened.opened_by,
         opened_at=dispute.opened_at,
-        status="ruled" if ruled else "open",
+        status=dispute.status,
         ruling=ruling,
         seats=seat_views(table.seats, names, None),
         stake=table.terms.stake,
         paper=("totals" if table.has_only_totals else "scores") if isinstance(table, Sheet) else None,
+        withdrawn_at=dispute.withdrawn_at,
+        remarks=tuple(
+            RemarkView(number, it.seat, reasons.get((table.id, it.seq)), it.at, it.withdrawn_at)
+            for number, it in enumerate(dispute.remarks, start=1)
+        ),
     )
 
 

@@ -79,6 +79,15 @@ def _told(event: e.PartijaEvent, names: Sequence[str]) -> Iterator[Text]:
             yield Text("Before this move the clock was restarted, after an outage.", "yellow")
         case e.DisputeOpened():
             yield Text(f"Before this move a dispute of deal {event.deal} was opened.", "yellow")
+        case e.DisputeWithdrawn():
+            yield Text(f"Before this move a dispute of deal {event.deal} was withdrawn.", "yellow")
+        case e.RemarkAdded():
+            who = names[event.seat]
+            yield safe(
+                f"Before this move {who} added a statement to a dispute of deal {event.deal}.", "yellow"
+            )
+        case e.RemarkWithdrawn():
+            yield Text(f"Before this move a statement on deal {event.deal} was withdrawn.", "yellow")
         case e.DisputeRuled():
             scores = f" to {by_seat(event.scores, names)}" if event.scores else ""
             yield safe(f"Before this move deal {event.deal} was ruled on: {event.outcome}{scores}.", "yellow")

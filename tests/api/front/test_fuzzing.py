@@ -56,8 +56,14 @@ class Club:
         elif path.startswith("/v1/keys/"):
             target = self.server.staff("auditor").id
         elif path.startswith("/v1/disputes/"):
-            target = self._new_dispute()
-            body = {"outcome": "dismissed", "scores": None}
+            opener, target = self._new_dispute()
+            if path.endswith("/ruling"):
+                body = {"outcome": "dismissed", "scores": None}
+            elif plausible:
+                caller = self.disputed.players[0] if "/remarks" in path else opener
+            if plausible and path.endswith("{number}"):
+                caller.post(f"/v1/disputes/{target}/remarks", {"text": "So"})
+                case.path_parameters["number"] = 1
         elif path.startswith("/v1/payments"):
             body = {"from": "house", "to": self.settled.players[0].id, "currency": "EUR"}
             if "{id}" in path:
@@ -101,7 +107,7 @@ class Club:
             self.disputed = Partija(self.server, self.settled.players)
             self.disputed.play(until=lambda view: view["scores"])
         arbiter = self.server.staff("arbiter")
-        return arbiter.post(f"{self.disputed.path}/disputes", {"deal": 1, "reason": "So"})["id"]
+        return arbiter, arbiter.post(f"{self.disputed.path}/disputes", {"deal": 1, "reason": "So"})["id"]
 
     def _fill(self, case, members):
         if isinstance(case.body, dict):

@@ -20,6 +20,7 @@ ONLY_IN_FORGERIES = {
     "bad_scores",
     "no_clock",
     "no_such_dispute",
+    "no_such_remark",
     "not_a_person",
     "not_an_admin",
     "not_an_arbiter",

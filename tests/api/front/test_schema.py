@@ -90,6 +90,11 @@ def test_every_event_and_view_of_a_partija_is_just_what_the_schema_describes(
     left.players[2].delete(f"{left.path}/seats/2/away")
     left.vote(1, 2, 3)
     rematch = f"/v1/partijas/{left.opener.post(f'{left.path}/rematch', {})['id']}"
+    seat = example.players[0]
+    taken_back = "/v1/disputes/" + seat.post(f"{example.path}/disputes", {"deal": 2, "reason": "So"})["id"]
+    seat.post(f"{taken_back}/remarks", {"text": "And so"})
+    seat.delete(f"{taken_back}/remarks/1")
+    seat.delete(taken_back)
     for partija, ruling in (
         (timed, {"outcome": "void"}),
         (example, {"outcome": "adjusted", "scores": [0] * 4}),

@@ -9,9 +9,17 @@ from kingas_domain.club.sheet.state import Sheet, begin, evolve
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Fact, Secret
 from kingas_domain.money.settlement import settle
-from kingas_domain.partija.commands import OpenDispute, Rule
+from kingas_domain.partija.commands import (
+    AddRemark,
+    HearingCommand,
+    OpenDispute,
+    Rule,
+    WithdrawDispute,
+    WithdrawRemark,
+)
 from kingas_domain.partija.disputes import check_ruling, check_seat_may_dispute, require_not_void
 from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaVoided
+from kingas_domain.partija.hearing import hear
 from kingas_domain.terms import DEALS
 from kingas_domain.timestamps import Timestamp, later
 from kingas_domain.values import Value
@@ -39,7 +47,7 @@ class Amend(Value, frozen=True):
     binding: bool = False
 
 
-SheetCommand = Confirm | Amend | OpenDispute | Rule
+SheetCommand = Confirm | Amend | OpenDispute | Rule | HearingCommand
 
 
 def enter_sheet(entered: SheetEntered) -> Fact:
@@ -76,6 +84,11 @@ def decide(state: Sheet, command: SheetCommand, seq: int, at: Timestamp) -> Shee
             _open_dispute(decision, command)
         case Rule():
             _rule(decision, command)
+        case AddRemark() | WithdrawRemark():
+            _require_room(decision, for_arbiter=False)
+            hear(decision, command)
+        case WithdrawDispute():
+            hear(decision, command)
         case _:
             assert_never(command)
     return decision

@@ -5,7 +5,14 @@ from typing import Annotated
 from msgspec import Meta
 
 from kingas_domain.events import Event
-from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaSettled, PartijaVoided
+from kingas_domain.partija.events import (
+    DisputeOpened,
+    DisputeRuled,
+    DisputeWithdrawn,
+    PartijaSettled,
+    PartijaVoided,
+    RemarkEvent,
+)
 from kingas_domain.terms import DEALS, DisputeWindow, Rules, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat
@@ -55,4 +62,6 @@ SheetEvent = (
     | PartijaVoided
     | DisputeOpened
     | DisputeRuled
+    | DisputeWithdrawn
+    | RemarkEvent
 )

@@ -8,7 +8,16 @@ from kingas_domain.club.sheet.events import Rows, SheetAmended, SheetConfirmed, 
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.events import Secret
 from kingas_domain.money.settlement import totals_of
-from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaSettled, PartijaVoided, SeatTaken
+from kingas_domain.partija.events import (
+    DisputeOpened,
+    DisputeRuled,
+    DisputeWithdrawn,
+    PartijaSettled,
+    PartijaVoided,
+    RemarkAdded,
+    RemarkWithdrawn,
+    SeatTaken,
+)
 from kingas_domain.partija.state import Dispute
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value, put
@@ -75,7 +84,7 @@ class Sheet(Value, frozen=True):
 
     @property
     def open_disputes(self) -> int:
-        return sum(dispute.ruled is None for dispute in self.disputes)
+        return sum(dispute.status == "open" for dispute in self.disputes)
 
     @property
     def awaited(self) -> list[str]:
@@ -108,6 +117,8 @@ def evolve(state: Sheet, event: SheetEvent, seq: int, at: Timestamp) -> Sheet:
             return replace(state, disputes=(*state.disputes, Dispute(event, seq, at)))
         case DisputeRuled():
             return _ruled(state, event, seq, at)
+        case DisputeWithdrawn() | RemarkAdded() | RemarkWithdrawn():
+            return replace(state, disputes=tuple(it.after(event, seq, at) for it in state.disputes))
         case SheetEntered():
             raise UnknownEvent(f"Event {seq} enters sheet {state.id} again.")
         case _:
@@ -132,10 +143,7 @@ def _amended(state: Sheet, event: SheetAmended, change: Change) -> Sheet:
 
 
 def _ruled(state: Sheet, event: DisputeRuled, seq: int, at: Timestamp) -> Sheet:
-    disputes = tuple(
-        replace(it, ruled=event, ruled_seq=seq, ruled_at=at) if it.opened.dispute == event.dispute else it
-        for it in state.disputes
-    )
+    disputes = tuple(it.after(event, seq, at) for it in state.disputes)
     if event.outcome == "dismissed":
         return replace(state, disputes=disputes)
     after = put(state.rows, event.deal - 1, event.scores) if event.scores else None

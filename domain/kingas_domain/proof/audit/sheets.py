@@ -14,7 +14,14 @@ from kingas_domain.club.sheet.state import Sheet
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Event, Secret
 from kingas_domain.partija.commands import OpenDispute, Rule
-from kingas_domain.partija.events import DisputeOpened, DisputeRuled
+from kingas_domain.partija.events import (
+    DisputeOpened,
+    DisputeRuled,
+    DisputeWithdrawn,
+    RemarkAdded,
+    RemarkWithdrawn,
+)
+from kingas_domain.partija.hearing import command_of
 from kingas_domain.proof.audit.due import Json, due_for_sheet
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.streams import Outcome, broken_link, hold, unreadable
@@ -75,6 +82,8 @@ def _decide(state: Sheet | None, envelope: Envelope[Any]) -> list[Event]:
             command = OpenDispute(event.opened_by, event.deal, event.turn, "")
         case DisputeRuled():
             command = Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
+        case DisputeWithdrawn() | RemarkAdded() | RemarkWithdrawn():
+            command = command_of(event)
         case _:
             return []
     return [fact.event for fact in SHEET.decide(state, command, envelope.seq - 1, envelope.at).facts]

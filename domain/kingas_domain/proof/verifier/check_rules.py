@@ -15,6 +15,7 @@ from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import decide
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
+from kingas_domain.partija.hearing import command_of
 from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.proof.verifier.differences import difference
 from kingas_domain.proof.verifier.hidden_deal import HiddenDeal
@@ -104,6 +105,8 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
             return c.OpenDispute(event.opened_by, event.deal, event.turn, "")
         case e.DisputeRuled():
             return c.Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
+        case e.DisputeWithdrawn() | e.RemarkAdded() | e.RemarkWithdrawn():
+            return command_of(event)
         case e.SeatWentAway():
             return c.MarkAway(event.seat, event.marked_by)
         case e.SeatCameBack():

@@ -51,6 +51,7 @@ class ReasonSecret(Struct):
 _SPLICED: dict[str, dict[str, type]] = {
     "CardsDealtEvent": {"private": PrivateCards, "secret": HandsSecret},
     "DisputeOpenedEvent": {"secret": ReasonSecret},
+    "RemarkAddedEvent": {"secret": ReasonSecret},
     "DisputeRuledEvent": {"secret": ReasonSecret},
 }
 

@@ -193,6 +193,16 @@ interface Dispute {
   ruling: Ruling | null;
   seats: Seats;
   stake: Terms["stake"];
+  withdrawn_at: string | null;
+  remarks: Remark[];
+}
+
+interface Remark {
+  number: number;
+  seat: number;
+  text: string | null;
+  added_at: string;
+  withdrawn_at: string | null;
 }
 
 interface Ruling {

@@ -17,7 +17,7 @@ import { checkShuffle } from "./shuffle.js";
 function whereIs(events, seq) {
   const sofar = events.slice(0, seq);
   // A dispute may come long after the deal that it is about.
-  const dispute = sofar.at(-1)?.type.startsWith("dispute") ? sofar.at(-1) : undefined;
+  const dispute = /^(dispute|remark)_/.test(sofar.at(-1)?.type ?? "") ? sofar.at(-1) : undefined;
   const deal = (dispute ?? sofar.findLast(({ type }) => type === "deal_started"))?.data?.deal;
   const turn = (dispute ?? sofar.findLast(({ data }) => data?.by))?.data?.turn;
   return { seq, deal: Number.isInteger(deal) ? deal : null, turn: Number.isInteger(turn) ? turn : null };

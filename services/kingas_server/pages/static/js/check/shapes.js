@@ -25,6 +25,9 @@ const DATA = new Map(
     partija_settled: "revision totals results amounts currency contestable_until",
     dispute_opened: "dispute deal turn opened_by",
     dispute_ruled: "dispute deal ruled_by outcome scores",
+    dispute_withdrawn: "dispute deal",
+    remark_added: "dispute deal remark seat",
+    remark_withdrawn: "dispute deal remark",
     partija_voided: "deal seed pack",
     seat_went_away: "seat marked_by",
     seat_came_back: "seat",
@@ -35,7 +38,7 @@ const DATA = new Map(
     seats_reserved: "rematch_of players",
   }),
 );
-const WITH_SECRET = ["partija_opened", "cards_dealt", "dispute_opened", "dispute_ruled"];
+const WITH_SECRET = ["partija_opened", "cards_dealt", "dispute_opened", "dispute_ruled", "remark_added"];
 
 /** @param {unknown} value @param {string} members */
 function has(value, members) {

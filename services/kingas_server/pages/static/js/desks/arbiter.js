@@ -12,7 +12,7 @@ import { calls } from "./calls.js";
 import { ARBITERS, behindDoor, deskSheet } from "./door.js";
 import { partijaSearch } from "./search.js";
 
-const TABS = ["open", "ruled", "partijas"];
+const TABS = ["open", "ruled", "withdrawn", "partijas"];
 
 /** @param {Dispute[]} disputes @param {Caller} caller */
 function queue(disputes, caller) {
@@ -31,7 +31,9 @@ function queue(disputes, caller) {
         h("ul", { class: "sitters" }, sitters),
         h("ul", { class: "terms" }, stakeTerm(stake)),
         disputeText(dispute, seats, zone),
-        !dispute.ruling && seats.some((seat) => seat?.player === caller.id) && hint(t("club.own.dispute")),
+        dispute.status === "open" &&
+          seats.some((seat) => seat?.player === caller.id) &&
+          hint(t("club.own.dispute")),
       ),
       actions(link(t("dispute.open"), disputePath(dispute), "button")),
     );

@@ -40,6 +40,12 @@ export function calls(caller) {
     dispute: (id) => source.get(dispute(id)),
     /** @param {string} partija @param {{deal: number, turn: number | null, reason: string}} body @returns {Promise<Dispute>} */
     openDispute: (partija, body) => source.post(`/partijas/${partija}/disputes`, body),
+    /** @param {string} id */
+    withdrawDispute: (id) => source.remove(dispute(id)),
+    /** @param {string} id @param {string} text @returns {Promise<Dispute>} */
+    addRemark: (id, text) => source.post(`${dispute(id)}/remarks`, { text }),
+    /** @param {string} id @param {number} number */
+    withdrawRemark: (id, number) => source.remove(`${dispute(id)}/remarks/${number}`),
     /** @param {string} id @param {NewRuling} ruling @returns {Promise<Ruled>} */
     preview: (id, ruling) => source.post(`${dispute(id)}/ruling?preview=true`, ruling),
     /** @param {string} id @param {NewRuling} ruling @returns {Promise<Ruled>} */

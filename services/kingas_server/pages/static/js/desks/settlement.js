@@ -31,7 +31,7 @@ export async function settlementPage({ params: [id], query }) {
     auditing && desk.audit(id),
   ]);
   const cases = disputes.map((dispute) =>
-    panel(t("dispute"), disputeText(dispute, view.seats, period.time_zone)),
+    panel(t("dispute"), disputeText(dispute, view.seats, period.time_zone, caller)),
   );
   return h(
     "div",

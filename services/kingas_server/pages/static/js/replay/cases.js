@@ -28,7 +28,7 @@ export function disputePanels(caller, named) {
   /** @param {View} view @param {Dispute[]} disputes */
   function show(view, disputes) {
     const told = (/** @type {Dispute} */ dispute) => [
-      disputeText(dispute, view.seats, caller?.club?.time_zone),
+      disputeText(dispute, view.seats, caller?.club?.time_zone, caller),
       actions(mendButton(caller, view, dispute)),
     ];
     const chosen = disputes.find(({ id }) => id === named);

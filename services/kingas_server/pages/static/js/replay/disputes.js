@@ -7,6 +7,7 @@ import { t, term } from "../core/language.js";
 import { seatTag } from "../core/names.js";
 import { grid, hint, link } from "../core/widgets.js";
 import { calls } from "../desks/calls.js";
+import { hearing } from "./hearing.js";
 
 /** @param {Pick<Dispute, "id" | "partija" | "deal" | "turn">} dispute */
 export function disputePath({ id, partija, deal, turn }) {
@@ -34,15 +35,18 @@ export function rulingText({ outcome, scores, previous_scores, replaced_by, reas
   );
 }
 
-/** @param {Dispute} dispute @param {Seats} seats @param {string} [zone] */
-export function disputeText(dispute, seats, zone) {
-  const { deal, turn, reason, ruling } = dispute;
+/** @param {Dispute} dispute @param {Seats} seats @param {string} [zone] @param {Caller | null} [caller] who is offered to take part */
+export function disputeText(dispute, seats, zone, caller) {
+  const { deal, turn, reason, ruling, withdrawn_at } = dispute;
   const opener = seats.findIndex((seat) => seat?.player === dispute.opened_by);
   return [
     h("p", {}, link(place(deal, turn), disputePath(dispute))),
     hint(opener < 0 ? t("role.arbiter") : seatTag(seats, opener), " · ", moment(dispute.opened_at, zone)),
     reason ? h("blockquote", {}, reason) : hint(t("dispute.unseen")),
-    ruling ? rulingText(ruling, seats, zone) : h("p", {}, h("b", {}, t("dispute.waits"))),
+    hearing(dispute, seats, zone, caller),
+    ruling
+      ? rulingText(ruling, seats, zone)
+      : h("p", {}, h("b", {}, t(withdrawn_at ? "dispute.withdrawn" : "dispute.waits"))),
   ];
 }
 

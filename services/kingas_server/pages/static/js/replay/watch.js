@@ -1,8 +1,16 @@
-// Tells an open replay when its partija has been disputed, ruled on, or has had another deal scored.
+// Tells an open replay when its partija has news of a dispute, has had another deal scored, or has ended.
 
 import { follow } from "../core/stream.js";
 
-const NEWS = ["deal_scored", "dispute_opened", "dispute_ruled"];
+const NEWS = [
+  "deal_scored",
+  "dispute_opened",
+  "dispute_ruled",
+  "dispute_withdrawn",
+  "remark_added",
+  "remark_withdrawn",
+  "partija_ended",
+];
 
 /** @param {Caller | null} caller @param {View} view @param {(view: View) => void} changed @param {AbortSignal} signal */
 export function watch(caller, { id, seq }, changed, signal) {

@@ -101,6 +101,7 @@ export const ERRORS = {
     "You already have an open dispute on this deal.",
     "Dėl šio žaidimo jau turite neišspręstą ginčą.",
   ],
+  "error.already_withdrawn": ["This dispute has been withdrawn.", "Šis ginčas atsiimtas."],
   "error.already_ruled": ["This dispute has been ruled on.", "Šis ginčas jau išspręstas."],
   "error.already_void": [
     "The partija is void, so its disputes can only be dismissed.",
