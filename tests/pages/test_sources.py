@@ -39,3 +39,11 @@ def test_both_languages_have_every_phrase_with_the_same_placeholders(visit):
             set(re.findall(r"{(\w+)}", text.replace("{of}", "{suit}"))) for text in (english, lithuanian)
         ]
         assert english and lithuanian and wanted[0] == wanted[1], key
+
+
+def test_no_phrase_is_in_two_word_lists():
+    """The lists are merged, and the later would silently win."""
+    words = "\n".join(path.read_text() for path in (STATIC / "js/words").glob("*.js"))
+    keys = re.findall(r'^  "?([\w.]+)"?: \[', words, re.MULTILINE)
+    assert "trick" in keys
+    assert {key for key in keys if keys.count(key) > 1} == set()

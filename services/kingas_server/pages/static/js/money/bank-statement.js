@@ -38,7 +38,7 @@ function whyUnreadable(error) {
     return `${explain(error)} ${error.message}`;
   const row = /^(?:Row|Entry) (\d+)/.exec(error.message)?.[1];
   const value = /“([^”]*)”/.exec(error.message)?.[1] ?? "";
-  return [explain(error), row && t("bank.row", { n: row }), t(`unreadable.${cause}`, { value })]
+  return [explain(error), row && t("bank.row", { n: row }), t(`bank.fault.${cause}`, { value })]
     .filter(Boolean)
     .join(" ");
 }
@@ -137,7 +137,7 @@ export function bankStatementUpload(caller, club) {
       amount_column: amounts.value,
     };
     try {
-      if (body.size > LARGEST_FILE) throw new Error(t("unreadable.large"));
+      if (body.size > LARGEST_FILE) throw new Error(t("bank.fault.large"));
       const headers = { "Content-Type": "application/octet-stream" };
       const response = await send(caller, withQuery(`/clubs/${club.id}/bank-statements`, query), {
         method: "POST",

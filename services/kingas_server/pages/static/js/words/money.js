@@ -187,35 +187,35 @@ export const MONEY = {
     "Bankas šiuos pinigus grąžino. Jei mokėjimas įrašytas, atšaukite jį.",
   ],
 
-  "unreadable.date.order": [
+  "bank.fault.date.order": [
     "“{value}” could be more than one day. Choose the order of dates above.",
     "„{value}“ gali reikšti skirtingas dienas. Aukščiau pasirinkite datų tvarką.",
   ],
-  "unreadable.decimal.mark": [
+  "bank.fault.decimal.mark": [
     "“{value}” could be two amounts. Choose above how amounts are written.",
     "„{value}“ gali reikšti dvi sumas. Aukščiau pasirinkite, kaip rašomos sumos.",
   ],
-  "unreadable.date": ["“{value}” is not a date.", "„{value}“ nėra data."],
-  "unreadable.amount": ["“{value}” is not an amount of money.", "„{value}“ nėra pinigų suma."],
-  "unreadable.empty.cell": ["Its date or its amount is missing.", "Trūksta datos arba sumos."],
-  "unreadable.header": [
+  "bank.fault.date": ["“{value}” is not a date.", "„{value}“ nėra data."],
+  "bank.fault.amount": ["“{value}” is not an amount of money.", "„{value}“ nėra pinigų suma."],
+  "bank.fault.empty.cell": ["Its date or its amount is missing.", "Trūksta datos arba sumos."],
+  "bank.fault.header": [
     "No columns of dates and amounts were found. Give their headings above.",
     "Nerasta datų ir sumų stulpelių. Aukščiau įrašykite jų pavadinimus.",
   ],
-  "unreadable.direction": [
+  "bank.fault.direction": [
     "It is unclear which way the money went. Keep one column of amounts, and mark each row D or K in a column headed D/K.",
     "Neaišku, kuria kryptimi pervesti pinigai. Palikite vieną sumų stulpelį, o stulpelyje D/K kiekvieną eilutę pažymėkite D arba K.",
   ],
-  "unreadable.currency": ["The currency is unclear: “{value}”.", "Neaiški valiuta: „{value}“."],
-  "unreadable.cells": [
+  "bank.fault.currency": ["The currency is unclear: “{value}”.", "Neaiški valiuta: „{value}“."],
+  "bank.fault.cells": [
     "A quote is not closed, or there are too many cells.",
     "Neuždarytos kabutės arba per daug langelių.",
   ],
-  "unreadable.large": [
+  "bank.fault.large": [
     "It is too large. Ask the bank for a shorter period.",
     "Failas per didelis. Paimkite trumpesnio laikotarpio išrašą.",
   ],
-  "unreadable.format": [
+  "bank.fault.format": [
     "It is empty, damaged, or not camt.053, CSV or XLSX.",
     "Failas tuščias, sugadintas arba ne camt.053, CSV ar XLSX.",
   ],
