@@ -33,6 +33,10 @@ import { playerPage } from "./pages/player.js";
 import { rulesPage } from "./pages/rules.js";
 import { byShortId } from "./pages/short-id.js";
 import { signInPage } from "./pages/sign-in.js";
+import { correctSheetPage } from "./paper/correct.js";
+import { sheetsPage } from "./paper/list.js";
+import { newSheetPage } from "./paper/new.js";
+import { sheetPage } from "./paper/page.js";
 import { replayPage } from "./replay/page.js";
 import { tablePage } from "./table/page.js";
 
@@ -40,6 +44,10 @@ import { tablePage } from "./table/page.js";
 const ROUTES = [
   [/^$/, homePage],
   [/^\/new$/, newTablePage],
+  [/^\/clubs\/([\w-]+)\/sheets$/, sheetsPage],
+  [/^\/clubs\/([\w-]+)\/sheets\/new$/, newSheetPage],
+  [/^\/(?:sheets|table|replay|settlement)\/(sh\w+)$/, sheetPage],
+  [/^\/sheets\/(sh\w+)\/correct$/, correctSheetPage],
   [/^\/table\/([\w-]+)$/, byShortId(tablePage)],
   [/^\/replay\/([\w-]+)(?:\/(\d+))?$/, byShortId(replayPage)],
   [/^\/clubs$/, clubsPage],

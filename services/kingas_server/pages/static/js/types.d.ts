@@ -191,6 +191,7 @@ interface Dispute {
   opened_at: string;
   status: string;
   ruling: Ruling | null;
+  paper: "scores" | "totals" | null;
   seats: Seats;
   stake: Terms["stake"];
   withdrawn_at: string | null;
@@ -290,5 +291,46 @@ interface ClubResult {
   paper: boolean;
   players: string[];
   results: number[];
+  names: Names;
+}
+
+interface SheetConfirmation {
+  player: string;
+  by: string;
+}
+
+interface SheetChange {
+  by: string;
+  at: string;
+  reason: string | null;
+  dispute: string | null;
+  before: number[][];
+  /** Null for a void. */
+  after: number[][] | null;
+  amounts: number[];
+  confirmations: SheetConfirmation[];
+}
+
+interface Sheet {
+  id: string;
+  club: string;
+  status: "pending" | "settled" | "void";
+  version: number;
+  players: string[];
+  seats: Seats;
+  played_on: string;
+  rules: Terms["rules"];
+  stake: Terms["stake"];
+  entered_by: string;
+  entered_at: string;
+  scores: number[][] | null;
+  totals: number[];
+  amounts: number[];
+  confirmations: SheetConfirmation[];
+  awaited: string[];
+  proposal: SheetChange | null;
+  changes: SheetChange[];
+  settlement: Settlement | null;
+  open_disputes: number;
   names: Names;
 }

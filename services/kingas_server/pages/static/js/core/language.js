@@ -8,6 +8,7 @@ import { ERRORS } from "../words/errors.js";
 import { GAME } from "../words/game.js";
 import { LEAVING } from "../words/leaving.js";
 import { MONEY } from "../words/money.js";
+import { PAPER } from "../words/paper.js";
 import { SITE } from "../words/site.js";
 import { TABLE } from "../words/table.js";
 import { kept } from "./storage.js";
@@ -23,6 +24,7 @@ export const WORDS = {
   ...CHECK,
   ...MONEY,
   ...CLUBS,
+  ...PAPER,
 };
 
 /** @typedef {keyof typeof WORDS} Key */

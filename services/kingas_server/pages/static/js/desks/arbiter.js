@@ -35,7 +35,7 @@ function queue(disputes, caller) {
           seats.some((seat) => seat?.player === caller.id) &&
           hint(t("club.own.dispute")),
       ),
-      actions(link(t("dispute.open"), disputePath(dispute), "button")),
+      actions(link(t(dispute.paper ? "paper.open" : "dispute.open"), disputePath(dispute), "button")),
     );
   });
   return h("ul", { class: "listing" }, items);

@@ -31,7 +31,7 @@ export function calls(caller) {
     saveEntries: (filter) => save(caller, withQuery("/ledger/entries", { ...filter, club })),
     saveCheckpoint: () => save(caller, withQuery("/ledger/checkpoint", { club }), "kingas-checkpoint.json"),
     /** @param {string} id @returns {Promise<View>} */
-    view: (id) => source.get(`/partijas/${id}`),
+    view: (id) => source.get(`/${id.startsWith("sh") ? "sheets" : "partijas"}/${id}`),
     /** @param {string} id @returns {Promise<import("./audit.js").Audit>} */
     audit: (id) => source.get(`/partijas/${id}/audit`),
     /** @param {string} partija @returns {Promise<Dispute[]>} */

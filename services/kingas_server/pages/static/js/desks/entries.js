@@ -21,10 +21,10 @@ function title({ number, kind, partija, revision }, period) {
 }
 
 /** @param {Entry} entry */
-function ruled({ partija, ruling }) {
+function ruled({ partija, ruling, shuffle }) {
   if (!partija || !ruling) return null;
   const { dispute, deal, outcome, reason } = ruling;
-  const cards = link(place(deal, null), disputePath({ id: dispute, partija, deal, turn: null }));
+  const cards = link(shuffle ? place(deal, null) : t("paper.open"), disputePath({ id: dispute, partija, deal, turn: null }));
   return [h("p", {}, h("b", {}, term("ruled", outcome)), " ", cards), reason && h("blockquote", {}, reason)];
 }
 
@@ -37,6 +37,7 @@ export function entryList(entries, period, own) {
       moment(at, period.time_zone),
       paid_on && t("entry.paid.on", { day: day(paid_on) }),
       reverses && t("entry.reverses", { n: reverses }),
+      entry.partija && !shuffle && t("paper"),
       shuffle === "arranged" && t("terms.arranged"),
     ];
     const amount = (/** @type {{amount: number}} */ posting) => signedMoney(posting.amount, currency);

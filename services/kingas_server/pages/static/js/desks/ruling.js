@@ -42,7 +42,7 @@ function consequences({ seats, settlement, stake }, ruled) {
   );
 }
 
-/** @param {Caller} caller @param {View} view @param {Dispute} dispute */
+/** @param {Caller} caller @param {Pick<View, "id" | "status" | "seats" | "scores">} view @param {Dispute} dispute */
 export function rulingForm(caller, view, dispute) {
   const desk = calls(caller);
   /** @type {Draft} */

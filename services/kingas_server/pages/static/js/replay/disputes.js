@@ -40,7 +40,7 @@ export function disputeText(dispute, seats, zone, caller) {
   const { deal, turn, reason, ruling, withdrawn_at } = dispute;
   const opener = seats.findIndex((seat) => seat?.player === dispute.opened_by);
   return [
-    h("p", {}, link(place(deal, turn), disputePath(dispute))),
+    h("p", {}, link(dispute.paper === "totals" ? t("total") : place(deal, turn), disputePath(dispute))),
     hint(opener < 0 ? t("role.arbiter") : seatTag(seats, opener), " · ", moment(dispute.opened_at, zone)),
     reason ? h("blockquote", {}, reason) : hint(t("dispute.unseen")),
     hearing(dispute, seats, zone, caller),

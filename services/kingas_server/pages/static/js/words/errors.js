@@ -103,6 +103,17 @@ export const ERRORS = {
   ],
   "error.already_withdrawn": ["This dispute has been withdrawn.", "Šis ginčas atsiimtas."],
   "error.already_ruled": ["This dispute has been ruled on.", "Šis ginčas jau išspręstas."],
+  "error.sheet_changed": [
+    "The sheet has just been changed. Look at it again before you confirm.",
+    "Lapas ką tik pakeistas. Prieš tvirtindami peržiūrėkite jį dar kartą.",
+  ],
+  "error.impossible_score": ["No play gives those scores.", "Taip sužaisti neįmanoma."],
+  "error.bad_scores": ["The sheet does not take those scores.", "Tokie taškai šiam lapui netinka."],
+  "error.bad_players": ["Choose four different players.", "Pasirinkite keturis skirtingus žaidėjus."],
+  "error.not_a_member": [
+    "One of the players has left the club, or is suspended.",
+    "Vienas iš žaidėjų nebėra klubo narys arba jo narystė sustabdyta.",
+  ],
   "error.already_void": [
     "The partija is void, so its disputes can only be dismissed.",
     "Partija anuliuota, todėl jos ginčus galima tik atmesti.",
@@ -170,8 +181,8 @@ export const ERRORS = {
     "Ši paskyra susieta su kitu žaidėju.",
   ],
   "error.still_playing": [
-    "This player still sits at a table. Finish the partija or leave the seat first.",
-    "Šis žaidėjas dar sėdi prie stalo. Pirmiausia reikia baigti partiją arba pakilti.",
+    "This player still sits at a table, or is on a paper sheet that waits for confirmation. Finish that first.",
+    "Šis žaidėjas dar sėdi prie stalo arba yra įrašytas nepatvirtintame lape. Pirmiausia reikia tai užbaigti.",
   ],
 
   // A `malformed` request: the field, then why it is wrong.
