@@ -4,9 +4,14 @@ import random
 from itertools import product
 
 import pytest
+from msgspec.structs import replace
 
+from kingas_domain.cards import PACK, Laid
 from kingas_domain.club.sheet.possible import check_row, check_totals, possible_rows
 from kingas_domain.errors import AgainstTheRules
+from kingas_domain.games import GAMES
+from kingas_domain.games.deal import Deal, Trick, scores_of
+from kingas_domain.games.tricks import winner
 from kingas_domain.terms import Rules
 from tests.support.offline import OfflinePartija
 
@@ -25,6 +30,42 @@ def test_whatever_is_played_can_be_written_down(last_trick):
         for deal, row in enumerate(state.scores, start=1):
             check_row(deal, row, last_trick)
         check_totals(state.totals, last_trick)
+
+
+def played_out(number, chance):
+    """One deal of random legal cards, without the partija around it."""
+    game, pack, lead = GAMES[number], chance.sample(PACK, 32), chance.randrange(4)
+    trump = "S" if game.has_trump else None
+    deal = Deal(number, 0, 0, (), "play", 0, hands=[pack[seat::4] for seat in range(4)], trump=trump)
+    if not game.has_tricks:
+        return replace(deal, table=[Laid(seat=(lead + n) % 4, card=card) for n, card in enumerate(pack)])
+    tricks, taken = [], [0] * 4
+    for index in range(8):
+        table = ()
+        for seat in ((lead + n) % 4 for n in range(4)):
+            card = chance.choice(game.playable(replace(deal, to_move=seat, table=table)))
+            deal.hands[seat].remove(card)
+            table += (Laid(seat=seat, card=card),)
+        lead = winner(table, trump)
+        tricks.append(Trick(table, lead))
+        taken[lead] += len(game.counted(tricks[-1], index))
+    return replace(deal, tricks=tricks, taken=taken)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 9])
+def test_every_row_that_passes_is_given_by_some_play_and_no_other_is(number):
+    chance, seen = random.Random(number), {False: set(), True: set()}
+    listed = {rule: possible_rows(number, rule) for rule in seen}
+    for _ in range(50_000):
+        deal = played_out(number, chance)
+        for rule, rows in seen.items():
+            row = scores_of(tuple(GAMES[number].charges(deal, Rules(rule), 0)))
+            # A sheet does not say who dealt first, so the seats may be turned round.
+            rows.update(row[seat:] + row[:seat] for seat in range(4))
+        if all(len(seen[rule]) >= len(listed[rule]) for rule in seen):
+            break
+    assert seen == listed
 
 
 def test_each_deal_has_as_many_rows_as_there_are_ways_to_share_what_it_counts():

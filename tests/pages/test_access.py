@@ -132,3 +132,13 @@ def test_suits_differ_by_shape_and_by_name(visit, example):
     )
     assert (len(outlines), len(set(names))) == (4, 32)
     assert "king of hearts" in names
+
+
+def test_the_pages_of_paper_sheets_fit_a_phone_and_pass_axe(visit, server, faults):
+    club = Club(server, [LONG_NAME] * 4)
+    path = club.sheet()
+    club.members[1].post(f"{path}/void", {"reason": LONG_NAME})
+    page, sheets = path.removeprefix("/v1"), f"/clubs/{club.id}/sheets"
+    phone = visit(player=club.owner, width=360, locale="lt-LT")
+    for address in (sheets, f"{sheets}/new", page, f"{page}/correct"):
+        assert faults(phone.open(f"/#{address}")) == [], address

@@ -6,6 +6,7 @@ from kingas_projections.ledger.balances import clubs_with_account
 from kingas_projections.ledger.entries import Selection, list_entries
 from kingas_projections.ledger.scope import BookReader
 from kingas_projections.scoreboard import Search, list_sheets
+from kingas_projections.sheets import sheets_of
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
 from kingas_server.paging import Paging
@@ -31,6 +32,7 @@ async def own_clubs(database: Database, clubs: Clubs, me: Caller, paging: Paging
         "id": club.id,
         "member": club.members[me.id],
         "partijas": [it.id for it in played],
+        "sheets": [it.sheet.id for it in await sheets_of(database, club.id, player=me.id)],
         "ledger_entries": entries,
     }
     return Page([own], str(place + 1))

@@ -84,8 +84,9 @@ def test_an_event_that_none_can_read_stops_them_all_until_it_is_repaired(start_s
     server = start_server()
     partija = Partija(server)
     append_stray(server, event)
-    await_stopped(server, ALL)
-    assert all(cause in why for (why,) in server.sql("SELECT stopped FROM checkpoints"))
+    # The list of sheets passes over a partija's events, unless it cannot even tell what they are.
+    await_stopped(server, [name for name in ALL if name != "sheets" or "type" not in event])
+    assert all(cause in why for (why,) in server.sql("SELECT stopped FROM checkpoints") if why)
     assert_play_and_streams_go_on(partija)
 
     harmless = json.dumps(envelope("clock_restarted", {"turn": 0}))

@@ -24,7 +24,10 @@ function title({ number, kind, partija, revision }, period) {
 function ruled({ partija, ruling, shuffle }) {
   if (!partija || !ruling) return null;
   const { dispute, deal, outcome, reason } = ruling;
-  const cards = link(shuffle ? place(deal, null) : t("paper.open"), disputePath({ id: dispute, partija, deal, turn: null }));
+  const cards = link(
+    shuffle ? place(deal, null) : t("paper.open"),
+    disputePath({ id: dispute, partija, deal, turn: null }),
+  );
   return [h("p", {}, h("b", {}, term("ruled", outcome)), " ", cards), reason && h("blockquote", {}, reason)];
 }
 

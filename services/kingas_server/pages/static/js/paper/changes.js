@@ -40,8 +40,10 @@ export function confirmationList({ sheet, club, caller }, change) {
   function standing(player) {
     const given = confirmations.find((each) => each.player === player);
     if (given?.by === player) return h("small", { class: "gain" }, `✓ ${t("paper.confirmed")}`);
-    if (given) return h("small", { class: "flag" }, t("paper.confirmed.by", { name: personName(sheet, given.by) }));
-    if (isOpen && player === caller.id) return button(t("paper.confirm"), () => confirm(player), { class: "primary" });
+    if (given)
+      return h("small", { class: "flag" }, t("paper.confirmed.by", { name: personName(sheet, given.by) }));
+    if (isOpen && player === caller.id)
+      return button(t("paper.confirm"), () => confirm(player), { class: "primary" });
     if (!(isOpen && holds(club, "treasurer"))) return h("small", {}, t("paper.unconfirmed"));
     const label = `${t("paper.confirm.for")}: ${personName(sheet, player)}`;
     return button(t("paper.confirm.for"), () => confirm(player), { "aria-label": label });

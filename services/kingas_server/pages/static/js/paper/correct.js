@@ -49,7 +49,11 @@ export async function correctSheetPage({ params: [id] }) {
     club,
     "sheets",
     h("h2", {}, t("paper.correct")),
-    form([pad.element, field(t("paper.reason"), reason), hint(effectOfChange(seen))], t("paper.correct.send"), submit),
+    form(
+      [pad.element, field(t("paper.reason"), reason), hint(effectOfChange(seen))],
+      t("paper.correct.send"),
+      submit,
+    ),
     actions(link(t("go.back"), `/sheets/${id}`, "button")),
   );
 }

@@ -16,7 +16,9 @@ import { sheetBadges } from "./sheet.js";
 function sheetList(sheets, caller) {
   const names = namesIn(sheets);
   const items = sheets.map((sheet) => {
-    const sitters = sheet.players.map((id, seat) => h("li", {}, accountTag(id, names), score(sheet.totals[seat])));
+    const sitters = sheet.players.map((id, seat) =>
+      h("li", {}, accountTag(id, names), score(sheet.totals[seat])),
+    );
     return h(
       "li",
       {},

@@ -62,7 +62,9 @@ export const newSheetPage = clubPage("sheets", async (club, caller) => {
   let pad = drawPad();
 
   function drawPad() {
-    const seated = draft.players.map((id, seat) => (id ? accountName(id, names) : t("pad.player", { n: seat + 1 })));
+    const seated = draft.players.map((id, seat) =>
+      id ? accountName(id, names) : t("pad.player", { n: seat + 1 }),
+    );
     const setting = { names: seated, possible, lastTrick: draft.lastTrick };
     const made = scorePad(draft.onlyTotals ? draft.totals : draft.scores, setting, keep);
     fill(holder, !draft.onlyTotals && hint(t("pad.how")), made.element);

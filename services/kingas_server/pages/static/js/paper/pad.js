@@ -26,7 +26,8 @@ export const rowTitle = (deal, rows) =>
 function whyNot(deal, scores, { possible, lastTrick }) {
   const otherwise = (lastTrick ? possible.plain : possible.last_trick_penalty)[deal - 1];
   const texts = scores.map(signed);
-  if (readRow(deal, texts, otherwise).possible) return t(lastTrick ? "pad.last.missing" : "pad.last.unagreed");
+  if (readRow(deal, texts, otherwise).possible)
+    return t(lastTrick ? "pad.last.missing" : "pad.last.unagreed");
   const hasLastTrick = lastTrick && String(otherwise) !== String(possible.last_trick_penalty[deal - 1]);
   return [
     t("pad.impossible", { sum: signed(sum(scores)) }),
@@ -107,7 +108,8 @@ export function scorePad(texts, setting, changed) {
     show();
     const read = readings();
     const wrong = read.findIndex(({ possible }) => !possible);
-    if (wrong < 0) return onlyTotals ? { totals: read[0].scores } : { scores: read.map(({ scores }) => scores) };
+    if (wrong < 0)
+      return onlyTotals ? { totals: read[0].scores } : { scores: read.map(({ scores }) => scores) };
     inputs[wrong][0].focus();
     throw new Error(onlyTotals ? t("pad.incomplete") : t("pad.check", { n: wrong + 1 }));
   }

@@ -49,7 +49,10 @@ function offers(seen) {
   const isKeeper = arbiter || holds(club, "treasurer") || caller.id === sheet.entered_by;
   const post = (/** @type {string} */ what, /** @type {object} */ body) =>
     api(caller).post(`/sheets/${sheet.id}/${what}`, body);
-  const deal = select([["", "–"], ...rowsOf(sheet).map((_, at) => [String(at + 1), place(at + 1, null)])], "");
+  const deal = select(
+    [["", "–"], ...rowsOf(sheet).map((_, at) => [String(at + 1), place(at + 1, null)])],
+    "",
+  );
   deal.required = true;
   const standing = sheet.scores ? { scores: sheet.scores } : { totals: sheet.totals };
   return actions(
@@ -59,7 +62,10 @@ function offers(seen) {
         t("paper.dispute"),
         () => sheet.scores && field(t("deal"), deal),
         t("dispute.send"),
-        (reason) => post("disputes", { reason, deal: Number(deal.value) || null }).then(() => notify(t("dispute.sent"))),
+        (reason) =>
+          post("disputes", { reason, deal: Number(deal.value) || null }).then(() =>
+            notify(t("dispute.sent")),
+          ),
       ),
     (isKeeper || seated) &&
       sheet.proposal &&
@@ -115,7 +121,8 @@ export async function sheetPage({ params: [id], query, signal }) {
       disputeText(dispute, sheet.seats, zone),
       seen.arbiter && dispute.status === "open" && rulingForm(caller, table, dispute).element,
     );
-  const comesFirst = (/** @type {Dispute} */ { id, status }) => status === "open" || id === query.get("dispute");
+  const comesFirst = (/** @type {Dispute} */ { id, status }) =>
+    status === "open" || id === query.get("dispute");
   const amendments = sheet.changes.filter(({ dispute }) => !dispute);
   const period = { since: null, before: null, time_zone: zone, club: club.id };
   return h(
@@ -128,7 +135,12 @@ export async function sheetPage({ params: [id], query, signal }) {
       h("p", {}, link(h("bdi", {}, clubName(club)), `/clubs/${club.id}/sheets`)),
       termsList({ ...sheet, clock: null, shuffle: "" }),
       h("ul", { class: "terms" }, sheetBadges(sheet, caller)),
-      hint(t("paper.entered", { name: personName(sheet, sheet.entered_by), time: moment(sheet.entered_at, zone) })),
+      hint(
+        t("paper.entered", {
+          name: personName(sheet, sheet.entered_by),
+          time: moment(sheet.entered_at, zone),
+        }),
+      ),
       offers(seen),
     ),
     h(
@@ -136,7 +148,8 @@ export async function sheetPage({ params: [id], query, signal }) {
       { class: "column" },
       disputes.filter(comesFirst).map(told),
       sheet.proposal && h("div", { class: "paper" }, changeText(seen, sheet.proposal)),
-      sheet.status === "pending" && panel(t("paper.confirmations"), confirmationList(seen, null), hint(t("paper.fourth"))),
+      sheet.status === "pending" &&
+        panel(t("paper.confirmations"), confirmationList(seen, null), hint(t("paper.fourth"))),
       settlementPanel(sheet, zone),
       sheet.status === "settled" && panel(t("paper.confirmations"), confirmationList(seen, null)),
     ),
@@ -144,7 +157,11 @@ export async function sheetPage({ params: [id], query, signal }) {
       "div",
       { class: "column" },
       scoresPanel(sheet),
-      amendments.length > 0 && panel(t("paper.changes"), amendments.map((change) => changeText(seen, change))),
+      amendments.length > 0 &&
+        panel(
+          t("paper.changes"),
+          amendments.map((change) => changeText(seen, change)),
+        ),
       disputes.filter((dispute) => !comesFirst(dispute)).map(told),
       entries.length > 0 && panel(t("entries"), entryList(entries, period)),
       audit && panel(t("audit"), auditBadge(audit), auditChecks(audit)),

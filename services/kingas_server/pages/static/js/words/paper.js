@@ -80,7 +80,10 @@ export const PAPER = {
   "pad.send": ["Enter the sheet", "Pateikti lapą"],
   "pad.clear": ["Clear the pad", "Išvalyti lapą"],
   "pad.clear.warning": ["All that is typed here will be lost.", "Viskas, kas čia įrašyta, dings."],
-  "pad.incomplete": ["Write a whole number for each player.", "Kiekvienam žaidėjui įrašykite sveikąjį skaičių."],
+  "pad.incomplete": [
+    "Write a whole number for each player.",
+    "Kiekvienam žaidėjui įrašykite sveikąjį skaičių.",
+  ],
   "pad.check": ["Check deal {n}.", "Patikrinkite {n} žaidimą."],
   "pad.impossible": ["No play gives this row, which makes {sum}.", "Taip sužaisti neįmanoma (suma {sum})."],
   "pad.last.missing": ["The last trick’s point is missing.", "Trūksta baudos taško už paskutinį kirtį."],
@@ -96,7 +99,10 @@ export const PAPER = {
     "A queen costs 2 if everybody took one, and 4 if somebody took none. All four bring +8.",
     "Jei paėmė visi, už damą −2, o jei kas nors nepaėmė, −4. Už visas keturias +8.",
   ],
-  "pad.rule.last_two": ["Two players lose 4 each, or one loses 8.", "Du žaidėjai gauna po −4 arba vienas −8."],
+  "pad.rule.last_two": [
+    "Two players lose 4 each, or one loses 8.",
+    "Du žaidėjai gauna po −4 arba vienas −8.",
+  ],
   "pad.rule.king": ["One player loses 8.", "Vienas žaidėjas gauna −8."],
   "pad.rule.count": [
     "The marks cost 1, 3, 5 and 7, and each is paid once: −16 in all.",
@@ -106,7 +112,10 @@ export const PAPER = {
     "One player loses 8, for being last or for a false pass.",
     "Vienas žaidėjas gauna −8: likęs paskutinis arba neteisėtai pasakęs „Toliau!“.",
   ],
-  "pad.rule.trumps": ["Each of the eight tricks earns 3: +24 in all.", "Už kiekvieną iš aštuonių kirčių +3: iš viso +24."],
+  "pad.rule.trumps": [
+    "Each of the eight tricks earns 3: +24 in all.",
+    "Už kiekvieną iš aštuonių kirčių +3: iš viso +24.",
+  ],
   "pad.rule.last": [
     "The last trick costs its taker 1 more, except after a sweep.",
     "Paėmusiam paskutinį kirtį dar −1, nebent vienas paėmė viską ir gavo +8.",
