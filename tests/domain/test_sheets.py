@@ -96,3 +96,12 @@ def test_the_audit_finds_a_forged_sheet_whose_hashes_are_good():
     ]:
         [finding] = findings(facts)
         assert cause in finding
+
+
+def test_a_pending_sheet_that_is_full_can_still_be_voided():
+    paper = Paper(confirmed_by="")
+    with pytest.raises(Refusal, match="as many changes"):
+        for rows in [OTHER_ROWS, ROWS] * 50:
+            paper.do(Amend("b", rows, "Again"))
+    paper.do(Amend("a", None, "Enough"))
+    assert paper.state.status == "void"

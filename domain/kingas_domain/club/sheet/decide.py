@@ -117,12 +117,15 @@ def _amend(decision: SheetDecision, command: Amend) -> None:
     # Asking for the rows that stand withdraws a proposal.
     if rows == state.rows and state.proposal is None:
         return
-    _require_room(decision, for_arbiter=command.binding)
+    is_pending = state.status == "pending"
+    is_final = (is_pending and rows is None) or (command.binding and not is_pending)
+    # A void that ends the sheet always has room.
+    if not (is_final and rows is None):
+        _require_room(decision, for_arbiter=command.binding)
     decision.emit(SheetAmended(command.by, rows, command.binding), Secret(reason=command.reason))
     if rows == state.rows:
         return
-    is_pending = state.status == "pending"
-    if (is_pending and rows is None) or (command.binding and not is_pending):
+    if is_final:
         _conclude(decision, is_void=rows is None)
     elif command.by in state.players:
         decision.emit(SheetConfirmed(command.by, command.by))

@@ -58,7 +58,7 @@ function resultList(club, caller, results, names) {
           when,
           " · ",
           readable ? link(shortId(id), `/replay/${id}`) : shortId(id),
-          paper && [" ", h("span", { class: "flag" }, t("standings.paper"))],
+          paper && [" ", h("span", { class: "flag" }, t("paper"))],
         ),
         h("ul", { class: "sitters" }, sitters),
       ),

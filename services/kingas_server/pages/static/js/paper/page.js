@@ -110,7 +110,7 @@ export async function sheetPage({ params: [id], query, signal }) {
   const [disputes, entries, audit] = await Promise.all([
     source.all("/disputes", { partija: id }),
     auditing ? source.all("/ledger/entries", { club: club.id, partija: id }) : [],
-    auditing && source.get(`/sheets/${id}/audit`),
+    auditing && sheet.status !== "pending" && source.get(`/sheets/${id}/audit`),
   ]);
   follow(seen, signal);
   const table = { ...sheet, scores: rowsOf(sheet) };

@@ -204,7 +204,6 @@ export const CLUBS = {
     "● played here, □ on paper. Press a name to pick out its line.",
     "● žaista čia, □ popieriuje. Paspauskite vardą, ir jo linija paryškės.",
   ],
-  "standings.paper": ["On paper", "Popieriuje"],
   "standings.counts": [
     "Finished partijas of four people count, with their rulings. Ratings start afresh in each period.",
     "Įskaitomos baigtos keturių žmonių partijos su teisėjo sprendimais. Reitingas kiekvienam laikotarpiui skaičiuojamas iš naujo.",
