@@ -1,6 +1,5 @@
 """Reading balances, now or at a date."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from kingas_domain.money.ledger import Balance
@@ -26,12 +25,6 @@ _AT_A_DATE = f"""
         SELECT amount, number FROM ledger_postings p
         WHERE {_OWN} AND number > %(surely)s AND number <= %(possibly)s AND {_IS_OLDER}
     ) AS parts HAVING count(*) > 0
-"""
-_LINKS_PAGE = 20_000
-_LINKS = """SELECT currency, accounts, sum(CASE kind WHEN 'reversal' THEN -1 ELSE 1 END) FROM (
-        SELECT min(currency) AS currency, min(kind) AS kind, array_agg(account ORDER BY account) AS accounts
-        FROM ledger_postings WHERE number > %s AND number <= %s AND amount <> 0 GROUP BY number
-    ) AS moved GROUP BY currency, accounts
 """
 
 
@@ -73,19 +66,6 @@ async def outstanding(book: Reader) -> tuple[dict[str, dict[str, int]], int]:
     for currency, account, amount, _ in rows:
         found.setdefault(currency, {})[account] = amount
     return found, rows[0][3] if rows else 0
-
-
-async def links(book: Reader, upto: int) -> dict[str, list[tuple[str, ...]]]:
-    """By currency, the accounts between which an entry has moved money, unless it has been reversed."""
-    standing = Counter[tuple[str, tuple[str, ...]]]()
-    # This reads the whole ledger, so it does so in statements that each stay well within the time limit.
-    for start in range(0, upto, _LINKS_PAGE):
-        for currency, accounts, count in await book.read(_LINKS, [start, min(start + _LINKS_PAGE, upto)]):
-            standing[currency, tuple(accounts)] += count
-    found: dict[str, list[tuple[str, ...]]] = {}
-    for currency, accounts in +standing:
-        found.setdefault(currency, []).append(accounts)
-    return found
 
 
 async def balances_of(book: Reader, accounts: Iterable[str], currency: str) -> dict[str, int]:

@@ -25,6 +25,7 @@ from kingas_domain.proof.receipt import Receipt, Signer
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger import balances, entries
 from kingas_projections.ledger.entries import Selection
+from kingas_projections.ledger.links import links
 from kingas_projections.ledger.scope import BookReader
 from kingas_projections.progress import BEHIND_S, caught_up, seconds_behind
 from kingas_server import policy
@@ -164,11 +165,11 @@ async def list_transfers(
     account, start = policy.read_account(caller, club, None), paging.number()
     behind_s = await let_ledger_catch_up(database, paging.after)
     outstanding, upto = await balances.outstanding(book_of(database, club))
-    links = await balances.links(book_of(database, club), upto)
+    linked = await links(book_of(database, club), upto)
     transfers = [
         (payer, payee, amount, currency)
         for currency, owed in sorted(outstanding.items())
-        for circle in circles(owed, links.get(currency, []))
+        for circle in circles(owed, linked.get(currency, []))
         for payer, payee, amount in clearing(circle)
         if account in (None, payer, payee)
     ]

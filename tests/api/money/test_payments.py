@@ -133,7 +133,9 @@ def test_a_paid_winner_is_not_erased_while_a_dispute_is_open(server):
     winner.delete(f"/v1/players/{winner.id}")
 
 
-def test_transfers_stay_among_those_whom_money_has_linked(server):
+def test_transfers_stay_among_those_whom_money_has_linked(start_server):
+    # With such short pages, later requests go on from what the node remembers of the ledger.
+    server = start_server(timeouts={"links.PAGE": 2})
     ours, theirs = four_players(server), four_players(server)
     store(server, played(ours, currency="ISK"))
     store(server, played(theirs[::-1], 3, "ISK"))
@@ -141,7 +143,9 @@ def test_transfers_stay_among_those_whom_money_has_linked(server):
     pay(server, ours[1], "house", 7, "ISK")
     pay(server, "house", theirs[3], 7, "ISK")
     pay(server, ours[0], theirs[0], 1, "JPY")
-    reverse(server, pay(server, ours[2], theirs[2], 5, "ISK"))
+    mistaken = pay(server, ours[2], theirs[2], 5, "ISK")
+    assert server.admin.items("/v1/ledger/transfers")
+    reverse(server, mistaken)
     rule(server, store(server, played(ours[:2] + theirs[:2], currency="ISK")), "void")
     for group in (ours, theirs):
         for player, balance in zip(group, balances(server, group, "ISK"), strict=True):

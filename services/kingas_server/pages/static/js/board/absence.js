@@ -13,7 +13,7 @@ export function absenceMark({ away, votes }, seat) {
   return word && h("span", { class: `absence ${word}`, "data-key": "absence" }, t(word));
 }
 
-/** @param {View} view */
+/** @param {Pick<View, "ended" | "deal" | "scores" | "away" | "seats">} view */
 export function howItEnded({ ended, deal, scores, away, seats }) {
   const sentences = [
     ended && term("ended", ended),

@@ -23,7 +23,7 @@ export function payment(from, to, amount, currency) {
 /** Whether the players' window is open. An arbiter has none. @param {Settlement} settlement */
 export const mayStillDispute = (settlement) => serverNow() <= Date.parse(settlement.contestable_until);
 
-/** @param {View} view @param {string} [zone] */
+/** @param {Parameters<typeof howItEnded>[0] & Pick<View, "settlement" | "status">} view @param {string} [zone] */
 export function settlementPanel(view, zone) {
   const { settlement, seats, status } = view;
   if (status === "void") return panel(t("settlement"), h("p", {}, t("settlement.void")));

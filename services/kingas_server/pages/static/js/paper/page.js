@@ -113,7 +113,7 @@ export async function sheetPage({ params: [id], query, signal }) {
     auditing && sheet.status !== "pending" && source.get(`/sheets/${id}/audit`),
   ]);
   follow(seen, signal);
-  const table = { ...sheet, scores: rowsOf(sheet) };
+  const table = { ...sheet, scores: rowsOf(sheet), ended: null, deal: null, away: [] };
   /** @param {Dispute} dispute */
   const told = (dispute) =>
     panel(
@@ -150,7 +150,7 @@ export async function sheetPage({ params: [id], query, signal }) {
       sheet.proposal && h("div", { class: "paper" }, changeText(seen, sheet.proposal)),
       sheet.status === "pending" &&
         panel(t("paper.confirmations"), confirmationList(seen, null), hint(t("paper.fourth"))),
-      settlementPanel(sheet, zone),
+      settlementPanel(table, zone),
       sheet.status === "settled" && panel(t("paper.confirmations"), confirmationList(seen, null)),
     ),
     h(
