@@ -17,7 +17,6 @@ LISTED = {
 ONLY_IN_FORGERIES = {
     "bad_pack",
     "bad_payment",
-    "bad_scores",
     "no_clock",
     "no_such_dispute",
     "no_such_remark",
