@@ -47,11 +47,33 @@ def test_nobody_gets_a_deal_in_play_and_a_stranger_gets_none(server, partija):
     assert refusal(server.admin.send("GET", f"{partija.path}/deals/13/analysis")) == (400, "malformed")
 
 
-def test_the_pool_is_low_in_priority_bounded_and_outlives_a_process(monkeypatch):
+@pytest.mark.slow
+def test_one_caller_cannot_fill_the_queue(server, start_server, partija):
+    node = start_server(beside=server, timeouts={"MOST_FOR_A_CALLER": 1})
+    first, second = (player.on(node) for player in partija.players[:2])
+    asked = [(first, 5), (first, 6), (second, 7)]
+    with ThreadPoolExecutor() as threads:
+        sent = [threads.submit(who.send, "GET", f"{partija.path}/deals/{n}/analysis") for who, n in asked]
+    *own, other = (future.result().status_code for future in sent)
+    assert (sorted(own), other) == ([200, 429], 200)
+    assert all(first.get(f"{partija.path}/deals/{number}/analysis")["moves"] for number in (5, 6))
+
+
+def test_the_pools_processes_have_the_lowest_priority():
+    async def priority(pool):
+        try:
+            return await pool.run(os.nice, 0), await pool.run(os.sched_getscheduler, 0)
+        finally:
+            pool.close()
+
+    assert asyncio.run(priority(AnalysisPool(1))) == (19, os.SCHED_IDLE)
+
+
+def test_the_pool_is_bounded_outlives_a_process_and_closes_at_once(monkeypatch):
     monkeypatch.setattr(pools, "MOST_JOBS", 2)
+    monkeypatch.setattr(pools, "NICENESS", 0)
 
     async def use(pool):
-        assert await pool.run(os.nice, 0) == 19
         with pytest.raises(Unavailable, match="interrupted"):
             await pool.run(os._exit, 1)
         *pids, refused = await asyncio.gather(

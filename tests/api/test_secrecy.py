@@ -54,6 +54,7 @@ def all_it_can_learn(reader, partija, deal):
         "/receipt",
         "/audit",
         f"/deals/{deal}",
+        f"/deals/{deal}/analysis",
         "/deals/12",
     ]
     for seat in ("", *(f"seat={seat}" for seat in range(4))):

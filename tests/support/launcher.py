@@ -18,6 +18,7 @@ from importlib import import_module
 
 import click
 
+from kingas_server.analysis import pool
 from kingas_tools.cli import kingas
 from tests.support import timing
 
@@ -30,6 +31,8 @@ def preload():
         kingas.get_command(context, name)
     for name in LATE_IMPORTS:
         import_module(name)
+    # The tests keep every core busy, so an analysis of low priority would hardly ever run.
+    pool.NICENESS = 0
     # Otherwise each copy's first collection would write to, and so duplicate, all of its memory.
     gc.freeze()
 

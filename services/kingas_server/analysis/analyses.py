@@ -26,7 +26,7 @@ class Analyses:
         self._partijas = partijas
         self._pool = pool
         self._running: dict[tuple[str, int], asyncio.Task[Analysis]] = {}
-        self._started_by: Counter[str | None] = Counter()
+        self._started_by: Counter[str] = Counter()
 
     async def of_deal(self, caller: Caller, partija: str, number: int) -> Analysis:
         state = (await readable(self._partijas, caller, partija)).state

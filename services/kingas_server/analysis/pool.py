@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 MOST_JOBS = 48
 IDLE_S = 600
+NICENESS = 19
 
 
 class AnalysisPool:
@@ -61,14 +62,15 @@ class AnalysisPool:
         # A forked process would share this one's sockets.
         context = multiprocessing.get_context("spawn")
         self._lifeline = context.Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(self._processes, context, _start_process, self._lifeline[:1])
+        arguments = (self._lifeline[0], NICENESS)
+        self._executor = ProcessPoolExecutor(self._processes, context, _start_process, arguments)
         return self._executor
 
 
-def _start_process(lifeline: Connection) -> None:
+def _start_process(lifeline: Connection, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.nice(19)
-    if sys.platform == "linux":
+    os.nice(niceness)
+    if niceness and sys.platform == "linux":
         # Unlike a nice process, an idle one gives up its core the moment that another wants it.
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

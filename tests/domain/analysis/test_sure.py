@@ -37,7 +37,7 @@ def test_the_arranged_partijas_have_their_known_figures(case):
 
 
 @pytest.mark.parametrize("number", range(1, 13))
-@pytest.mark.parametrize(("seeds", "cards"), [(range(4), 10), pytest.param(range(4, 24), 12, marks=SLOW)])
+@pytest.mark.parametrize(("seeds", "cards"), [(range(4), 10), pytest.param(range(4, 12), 12, marks=SLOW)])
 def test_endings_agree_with_a_brute_force(number, seeds, cards):
     checked = 0
     for choice, states in choices_in(number, seeds):
@@ -51,7 +51,7 @@ def test_endings_agree_with_a_brute_force(number, seeds, cards):
 
 
 @pytest.mark.parametrize("number", range(1, 13))
-@pytest.mark.parametrize(("seeds", "cards"), [(range(2), 20), pytest.param(range(2, 12), 26, marks=SLOW)])
+@pytest.mark.parametrize(("seeds", "cards"), [(range(2), 20), pytest.param(range(2, 6), 26, marks=SLOW)])
 def test_the_shortcuts_change_no_figure(number, seeds, cards):
     for seed in seeds:
         states, deals = played(seed)

@@ -1,8 +1,10 @@
 import json
 import subprocess
 
+import msgspec
 import pytest
 
+from kingas_domain import Analysis, analyse, read_record
 from tests.domain.proof.forging import KEY, Forgery, resigned
 from tests.domain.proof.partijas import cancelled, left, ruled, shuffled, unfinished
 from tests.support.server import KINGAS, environment, run_kingas
@@ -66,6 +68,8 @@ def test_verify_prints_json_whatever_it_finds(kingas):
         ("replay r --deal 10", "ends in deal 9"),
         ("replay r --deal 2 --turn 5", "from turn 33 to turn 65"),
         ("replay none --turn 0", "play had not started"),
+        ("analyse half", "cut short"),
+        ("analyse r --deal 9", "Deal 9 has not been scored"),
         ("settle 1 2 3", "four totals"),
         ("settle 1 2 3 4.5", "'4.5' is not a total"),
         ("settle 1 2 3 4 --per-pint 2", "no option --per-pint"),
@@ -79,7 +83,7 @@ def test_what_cannot_be_used_is_one_line_and_exit_2(kingas, line, cause):
     assert cause in error
 
 
-@pytest.mark.parametrize("line", ["verify r", "verify r --json", "replay r --deal 1"])
+@pytest.mark.parametrize("line", ["verify r", "verify r --json", "replay r --deal 1", "analyse r --deal 8"])
 def test_names_do_nothing_to_a_terminal(kingas, line):
     names = {"a": "\x1b[2J\x9b", "b": "[red]x[/]", "c": "\u202eabc", "d": ":smile:\nSOUND"}
     code, out, _ = kingas(line, r=ruled() | {"names": names})
@@ -113,6 +117,18 @@ def test_output_survives_an_encoding_without_suits_or_lithuanian():
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert "\\u017dilvinas pays Ona 0.80 EUR." in done.stdout
+
+
+def test_analyse_gives_the_figures_of_the_python_api_and_refuses_a_forgery(kingas):
+    code, out, error = kingas("analyse r --deal 8 --json", r=ruled())
+    wanted = analyse(read_record(json.dumps(ruled())), deal=8)
+    assert (code, msgspec.json.decode(out, type=Analysis), error) == (0, wanted, "")
+    code, out, error = kingas("analyse r --json", r=forged_amounts())
+    assert (code, json.loads(out)["failure"]["check"], "not sound" in error) == (1, "outcomes", True)
+    assert kingas("analyse r", r=cancelled())[:2] == (
+        0,
+        "The record has no scored deal with a choice in it.\n",
+    )
 
 
 def test_replay_shows_a_deal_a_turn_or_what_one_seat_saw(kingas):
