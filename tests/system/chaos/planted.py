@@ -82,12 +82,14 @@ def hang_the_dispute_queue_at_the_first_settlement():
     Runner._commit = committing
 
 
+# A node's workers import this file afresh under another name, and must have the bugs too.
+forget_idempotency_keys_of_payments()
+send_a_stream_the_wrong_seats_cards()
+score_the_third_deal_twice()
+show_all_hands_in_the_second_deal()
+log_the_seeds()
+book_payments_double()
+hang_the_dispute_queue_at_the_first_settlement()
+
 if __name__ == "__main__":
-    forget_idempotency_keys_of_payments()
-    send_a_stream_the_wrong_seats_cards()
-    score_the_third_deal_twice()
-    show_all_hands_in_the_second_deal()
-    log_the_seeds()
-    book_payments_double()
-    hang_the_dispute_queue_at_the_first_settlement()
     main()
