@@ -37,13 +37,19 @@ class Scene:
         }
         season = club.owner.post(f"{club.path}/seasons", self.body("NewSeason"))["id"]
         key = club.owner.post(f"{club.path}/keys", {"name": "chat"})["id"]
-        self.parameters = {"player": self.member, "season": season, "key_id": key}
+        club.owner.put(f"{club.path}/bank-account", self.body("NewBankAccount"))
+        statement = club.owner.post(f"{club.path}/statements", {})
+        self.things["statements"] = [statement["id"]]
+        reference = statement["transfers"][0]["reference"]
+        self.parameters = {"player": self.member, "season": season, "key_id": key, "reference": reference}
 
     def body(self, schema):
         """A body that is well formed, so that the answer comes from the policy."""
         club = self.club
         return {
             "MoveRequest": {"turn": 0, "move": {"type": "cut", "at": 9}},
+            "NewBankAccount": {"iban": "LT121000011101001000", "name": "Klubas"},
+            "NewBankBookings": {"bookings": []},
             "NewCorrection": {"scores": EXAMPLE_ROWS} | REASON,
             "NewDispute": {"deal": 1} | REASON,
             "NewMember": {"name": "Spy"},
@@ -56,6 +62,7 @@ class Scene:
                 "currency": "EUR",
                 "club": club.id,
             },
+            "NewRemark": {"text": "Why not"},
             "NewReversal": REASON,
             "NewRoles": {"roles": ["owner"]},
             "NewRuling": {"outcome": "void"} | REASON,
@@ -67,12 +74,14 @@ class Scene:
         }.get(schema, {})
 
     def marks(self):
-        return [self.club.invite, "Slaptas", *(id for ids in self.things.values() for id in ids)]
+        return [self.club.invite, "Slaptas", "LT1210", *(id for ids in self.things.values() for id in ids)]
 
     def requests(self, path, operation):
         """The ways in which this route can name something of the club's: a path, a query and a body."""
-        content = operation.get("requestBody", {}).get("content", {}).get("application/json")
-        body = self.body(content["schema"]["$ref"].rpartition("/")[2]) if content else None
+        content = operation.get("requestBody", {}).get("content", {})
+        body = b"date,amount\n" if content else None
+        if "application/json" in content:
+            body = self.body(content["application/json"]["schema"]["$ref"].rpartition("/")[2])
         if found := re.match(r"/v1/([\w-]+)/\{id\}", path):
             assert found[1] in OWNED + NOT_OWNED, f"Say whether {path} names something of a club's"
             for id in self.things[found[1]] if found[1] in OWNED else ():
@@ -84,7 +93,7 @@ class Scene:
                 )
         elif "club" in [it["name"] for it in operation["parameters"]]:
             yield path, {"club": self.club.id}, body
-        elif body and "club" in body:
+        elif isinstance(body, dict) and "club" in body:
             yield path, {}, body
 
 
