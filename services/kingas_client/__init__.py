@@ -1,1 +1,34 @@
-"""The client of the HTTP API, and the types that travel over it. Not a public Python API."""
+"""A typed client of a Kingas server. docs/python.md describes it.
+
+The names below and the types in `kingas_client.wire` are public. They are loaded on first use, because the server
+imports `wire` and has no need of an HTTP client.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = ["ApiError", "Client", "ClientError", "Refused", "TableSocket", "Update", "View", "read_webhook"]
+
+if TYPE_CHECKING:
+    from kingas_client.client import Client
+    from kingas_client.errors import ApiError, ClientError
+    from kingas_client.sockets import Refused, TableSocket
+    from kingas_client.updates import Update
+    from kingas_client.webhooks import read_webhook
+    from kingas_domain.partija.view import View
+else:
+    _MODULES = {
+        "ApiError": "kingas_client.errors",
+        "Client": "kingas_client.client",
+        "ClientError": "kingas_client.errors",
+        "Refused": "kingas_client.sockets",
+        "TableSocket": "kingas_client.sockets",
+        "Update": "kingas_client.updates",
+        "View": "kingas_domain.partija.view",
+        "read_webhook": "kingas_client.webhooks",
+    }
+
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)

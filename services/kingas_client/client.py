@@ -1,142 +1,173 @@
-"""A small client of the public API, for the commands that use nothing else."""
+"""The routes that most programs need, by name. `call` and `each` reach the others."""
 
-import os
-import re
-import time
-from collections.abc import Iterator
-from typing import Any
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from typing import Any, TypedDict, Unpack
 from urllib.parse import quote
-from urllib.request import getproxies
 
-import httpx
-
-from kingas_domain.errors import UserError
-
-DEFAULT_URL = "http://127.0.0.1:8000"
-RETRY_FOR_S = 20
-
-_THIS_MACHINE = re.compile(r"(.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|::1?")
-_PROXY_VARIABLES = "http_proxy, https_proxy, all_proxy and no_proxy"
-
-
-class ApiError(UserError):
-    """The server answered with a problem."""
-
-    def __init__(self, status: int, code: str, detail: str) -> None:
-        super().__init__(f"The server refused ({status} {code}): {detail}")
-        self.status, self.code, self.detail = status, code, detail
+from kingas_client.connection import Connection, given
+from kingas_client.reading import read
+from kingas_client.sockets import TableSocket
+from kingas_client.updates import Cursor, Update
+from kingas_client.wire.accounts import Me, PlayerToken
+from kingas_client.wire.books import AccountBalance, LedgerEntry, Payment
+from kingas_client.wire.clubs import ClubMember, ClubView
+from kingas_client.wire.disputes import DisputeView, RulingAnswer
+from kingas_client.wire.history import PartijaSummary
+from kingas_client.wire.notices import Notice, NoticeType, WebhookSecret
+from kingas_client.wire.tables import Arranged, MoveAnswer, NewClock, NewRules, NewStake, OpenedView
+from kingas_domain.games.moves import Move
+from kingas_domain.partija.events import Outcome
+from kingas_domain.partija.view import View
+from kingas_domain.terms import Visibility
 
 
-class Client:
-    def __init__(self, url: str, token: str | None = None) -> None:
-        if token and not (token.isascii() and token.isprintable()):
-            raise UserError("The token has characters that no token has")
-        try:
-            host = httpx.URL(url).host
-        except httpx.InvalidURL:
-            raise UserError(f"The server's URL must look like {DEFAULT_URL}") from None
-        # A proxy cannot reach this machine's loopback. Given a transport, httpx ignores the proxy variables.
-        direct = _THIS_MACHINE.fullmatch(host)
-        try:
-            self.http = httpx.Client(
-                base_url=url, timeout=30, transport=httpx.HTTPTransport() if direct else None
-            )
-        except (ValueError, httpx.InvalidURL):
-            # The library's message may quote a proxy's password.
-            raise UserError(f"One of {_PROXY_VARIABLES} is not a usable address") from None
-        except OSError as error:
-            raise UserError(f"Cannot read the certificates in SSL_CERT_FILE: {error}") from None
-        proxied = not direct and getproxies().keys() & {"http", "https", "all"}
-        self._hint = f" (check {_PROXY_VARIABLES})" if proxied else ""
-        self.url = url
-        self.token = token
-        self._reached = False
-        # The most seconds by which the ledger was behind, in any list that `items` has read.
-        self.behind_s = 0
+class Terms(TypedDict, total=False):
+    """Only what is given is sent, so that the rest are the server's defaults, or the club's."""
 
-    @classmethod
-    def from_environment(cls) -> "Client":
-        token = os.environ.get("KINGAS_TOKEN", "").strip() or None
-        return cls(os.environ.get("KINGAS_URL") or DEFAULT_URL, token)
+    rules: NewRules
+    stake: NewStake | None
+    clock: NewClock | None
+    visibility: Visibility
+    dispute_window_s: int
+    arranged: Arranged
+    club: str
 
-    @classmethod
-    def for_auditor(cls, club: str | None) -> "Client":
-        """A client that sees the whole of a ledger. Any other role sees a part, and would draw wrong conclusions."""
-        client = cls.from_environment()
-        if client.token is None:
-            raise UserError(
-                "Set KINGAS_TOKEN to an auditor's key. `kingas keys create --role auditor` makes one."
-            )
-        me = client.get("/v1/me")
-        if not isinstance(me, dict) or "role" not in me:
-            raise UserError(f"{client.url} does not answer as a Kingas server does.")
-        if club is not None:
-            if not {"auditor", "treasurer"} & set(client.get(f"/v1/clubs/{quote(club, safe='')}")["roles"]):
-                raise UserError("KINGAS_TOKEN must be that of the club's auditor, treasurer or owner.")
-        elif me["role"] not in ("auditor", "admin"):
-            raise UserError(
-                f"KINGAS_TOKEN has the role {me['role']}. This needs an auditor's or an admin's key."
-            )
-        return client
 
-    @property
-    def headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+def _path(*parts: str) -> str:
+    return "/v1/" + "/".join(quote(part, safe="") for part in parts)
 
-    def request(self, method: str, path: str, body: object = None, **query: Any) -> httpx.Response:
-        """Send a request. Retry after a 429, 502, 503 or lost connection, with the same Idempotency-Key."""
-        headers = self.headers | ({"Idempotency-Key": os.urandom(16).hex()} if method == "POST" else {})
-        params = {name: value for name, value in query.items() if value is not None}
-        give_up = time.monotonic() + RETRY_FOR_S
-        while True:
-            try:
-                response = self.http.request(method, path, json=body, params=params, headers=headers)
-            except httpx.HTTPError as error:
-                # A server that has never answered is more likely a wrong address than an outage.
-                if not self._reached or time.monotonic() > give_up:
-                    raise UserError(f"Cannot reach the server at {self.url}: {error}{self._hint}") from None
-                time.sleep(0.5)
-                continue
-            self._reached = True
-            if response.is_success:
-                return response
-            problem = self._problem(response)
-            transient = problem.status in (429, 502, 503) and problem.code not in (
-                "unknown_event",
-                "too_many_guesses",
-            )
-            if not transient or time.monotonic() > give_up:
-                raise problem
-            wait = response.headers.get("Retry-After", "1")
-            time.sleep(min(int(wait), 5) if wait.isdecimal() else 1)
 
-    def _problem(self, response: httpx.Response) -> ApiError:
-        try:
-            problem = response.json()
-            return ApiError(response.status_code, str(problem["code"]), str(problem["detail"]))
-        except (ValueError, KeyError, TypeError):
-            detail = f"{self.url} does not answer as a Kingas server does."
-            return ApiError(response.status_code, "not_kingas", detail)
+def _entropy() -> str:
+    return secrets.token_urlsafe(24)
 
-    def _json(self, response: httpx.Response) -> Any:
-        try:
-            return response.json()
-        except ValueError:
-            raise self._problem(response) from None
 
-    def get(self, path: str, **query: Any) -> Any:
-        return self._json(self.request("GET", path, **query))
+class Client(Connection):
+    """One caller at one server. Threads may share it. `filters` are a list's query parameters, as in /docs."""
 
-    def post(self, path: str, body: object = None, **query: Any) -> Any:
-        return self._json(self.request("POST", path, body, **query))
+    def me(self) -> Me:
+        return self.call(Me, "GET", "/v1/me")
 
-    def items(self, path: str, **query: Any) -> Iterator[Any]:
-        """Every item of a list, a page at a time."""
-        query = {"limit": 1000, **query}
-        while True:
-            page = self.get(path, **query)
-            self.behind_s = max(self.behind_s, page.get("behind_s", 0))
-            yield from page["items"]
-            if page["next"] is None:
-                return
-            query["after"] = page["next"]
+    def sign_up(self, name: str, *, external_id: str | None = None) -> PlayerToken:
+        """A client without a token becomes the new player's. A frontend's stays the frontend's."""
+        player = self.call(
+            PlayerToken, "POST", "/v1/players", given({"name": name, "external_id": external_id})
+        )
+        self.token = self.token or player.token
+        return player
+
+    def open_table(self, **terms: Unpack[Terms]) -> OpenedView:
+        """Seats nobody. The answer has the `invite`."""
+        return self.call(OpenedView, "POST", "/v1/partijas", terms)
+
+    def sit(self, partija: str, *, invite: str | None = None, seat: int | None = None) -> View:
+        """Gives fresh entropy, so that the server cannot have picked the cards."""
+        body = given({"invite": invite, "seat": seat, "entropy": _entropy()})
+        return self.call(View, "POST", _path("partijas", partija, "seats"), body)
+
+    def add_bot(self, partija: str, *, seat: int | None = None) -> View:
+        return self.call(View, "POST", _path("partijas", partija, "bots"), given({"seat": seat}))
+
+    def view(self, partija: str, *, invite: str | None = None) -> View:
+        return self.call(View, "GET", _path("partijas", partija), invite=invite)
+
+    def move(self, view: View, move: Move) -> MoveAnswer:
+        """Make one of the view's `legal_moves`. A 409 means that the table has moved on."""
+        body = {"turn": view.turn, "move": move}
+        return self.call(MoveAnswer, "POST", _path("partijas", view.id, "moves"), body)
+
+    def rematch(self, partija: str) -> View:
+        """The new table, with the caller seated."""
+        return self.call(View, "POST", _path("partijas", partija, "rematch"), {"entropy": _entropy()})
+
+    def tables(self, **filters: Any) -> Iterator[PartijaSummary]:
+        return self.each(PartijaSummary, "/v1/partijas", **filters)
+
+    def follow(
+        self, partija: str, *, after: int = 0, on_lost: Callable[[], object] | None = None
+    ) -> Iterator[Update]:
+        """The table's updates, without end. `on_lost` is called once in each outage, and an update follows it."""
+        cursor = Cursor(after)
+        for message in self._stream(_path("partijas", partija, "stream"), lambda: cursor.after, on_lost):
+            if message.event == "event":
+                cursor.take_event(message.json())
+            elif message.event == "view":
+                yield cursor.take_view(message.json())
+
+    def socket(self) -> TableSocket:
+        """Open a WebSocket, to follow many tables and to move at them."""
+        return TableSocket(self.url, self.token, direct=self._direct)
+
+    def notices(self, *, after: str | None = None) -> Iterator[Notice]:
+        """The notices that there are now, after the one whose `id` is given."""
+        return self.each(Notice, "/v1/notices", after=after)
+
+    def follow_notices(
+        self, *, after: str | None = None, on_lost: Callable[[], object] | None = None
+    ) -> Iterator[Notice]:
+        """The same, and then each new one as it comes."""
+
+        def cursor() -> str | None:
+            return after
+
+        for message in self._stream("/v1/notices/stream", cursor, on_lost):
+            # A heartbeat brings an id too, which keeps the cursor of a quiet reader from expiring.
+            after = message.id or after
+            if message.event == "notice":
+                yield read(Notice, message.json())
+
+    def add_webhook(self, url: str, *, types: Sequence[NoticeType] | None = None) -> WebhookSecret:
+        return self.call(WebhookSecret, "POST", "/v1/webhooks", given({"url": url, "types": types}))
+
+    def dispute(self, partija: str, deal: int, reason: str, *, turn: int | None = None) -> DisputeView:
+        body = given({"deal": deal, "reason": reason, "turn": turn})
+        return self.call(DisputeView, "POST", _path("partijas", partija, "disputes"), body)
+
+    def disputes(self, **filters: Any) -> Iterator[DisputeView]:
+        return self.each(DisputeView, "/v1/disputes", **filters)
+
+    def rule(
+        self, dispute: str, outcome: Outcome, reason: str, *, scores: Sequence[int] | None = None
+    ) -> RulingAnswer:
+        body = given({"outcome": outcome, "reason": reason, "scores": scores})
+        return self.call(RulingAnswer, "POST", _path("disputes", dispute, "ruling"), body)
+
+    def balances(self, **filters: Any) -> Iterator[AccountBalance]:
+        return self.each(AccountBalance, "/v1/ledger/balances", **filters)
+
+    def entries(self, **filters: Any) -> Iterator[LedgerEntry]:
+        return self.each(LedgerEntry, "/v1/ledger/entries", **filters)
+
+    def record_payment(
+        self,
+        payer: str,
+        to: str,
+        amount: int,
+        currency: str,
+        *,
+        paid_on: date | None = None,
+        reference: str | None = None,
+        club: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Payment:
+        """With an `idempotency_key` of your own, even a second run of your program books it only once."""
+        body = {"from": payer, "to": to, "amount": amount, "currency": currency}
+        body |= given({"paid_on": paid_on, "reference": reference, "club": club})
+        return self.call(Payment, "POST", "/v1/payments", body, idempotency_key=idempotency_key)
+
+    def create_club(self, name: str, *, time_zone: str, currency: str) -> ClubView:
+        body = {"name": name, "time_zone": time_zone, "currency": currency}
+        return self.call(ClubView, "POST", "/v1/clubs", body)
+
+    def club(self, club: str) -> ClubView:
+        return self.call(ClubView, "GET", _path("clubs", club))
+
+    def clubs(self) -> Iterator[ClubView]:
+        return self.each(ClubView, "/v1/clubs")
+
+    def join_club(self, club: str, invite: str) -> ClubMember:
+        return self.call(ClubMember, "POST", _path("clubs", club, "members"), {"invite": invite})
+
+    def members(self, club: str) -> Iterator[ClubMember]:
+        return self.each(ClubMember, _path("clubs", club, "members"))

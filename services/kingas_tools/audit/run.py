@@ -7,7 +7,7 @@ from urllib.parse import quote
 from msgspec import Struct, convert
 from rich.progress import Progress
 
-from kingas_client.client import Client
+from kingas_client import Client
 from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.receipt import Receipt

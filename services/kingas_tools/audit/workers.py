@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import cache
 from urllib.parse import quote
 
-from kingas_client.client import ApiError, Client
+from kingas_client import ApiError, Client
 from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.errors import UserError
 from kingas_domain.proof.audit.sheets import audit_sheet

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 from msgspec.json import encode
 
-from kingas_client.client import Client
 from kingas_domain import Receipt, read_receipt
 from kingas_domain.errors import UserError
 from kingas_domain.money.ledger import ledger_stream
 from kingas_tools.audit.report import show_report
 from kingas_tools.audit.run import audit_server
+from kingas_tools.auditors import auditors_client
 from kingas_tools.cli.options import (
     club_option,
     echo_json,
@@ -50,7 +50,7 @@ def audit(
         trusted, earlier = [read_key(key) for key in keys], None if since is None else _earlier(since, club)
         if save and (save.is_dir() or not save.parent.is_dir()):
             raise UserError(f"Cannot write {save}: --save takes a file in a directory that exists.")
-        client = Client.for_auditor(club)
+        client = auditors_client(club)
         try:
             with progress_bar() as progress:
                 report = audit_server(client, club, earlier, trusted, progress)

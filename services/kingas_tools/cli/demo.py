@@ -2,18 +2,15 @@
 
 import os
 import random
-import secrets
 import signal
 import threading
-from typing import Any
 
 import click
-from msgspec import convert
 from rich.rule import Rule
 
-from kingas_client.client import Client
+from kingas_client import Client
+from kingas_client.wire.tables import NewClock, NewStake
 from kingas_domain.partija.replay import Frame
-from kingas_domain.partija.view import View
 from kingas_local import scratch_data_dir
 from kingas_server.settings import read_settings
 from kingas_tools.hosting.start import run_system
@@ -56,27 +53,23 @@ def demo(then_exit: bool, port: int) -> None:
 
 
 def _play(url: str) -> str:
-    clients = [Client(url, Client(url).post("/v1/players", {"name": name})["token"]) for name in "ABCD"]
+    clients = [Client(url, Client(url).sign_up(name).token) for name in "ABCD"]
     # An hour a move, so that a slow machine does not hand moves to the clock.
-    terms = {"stake": {"per_point": 1, "currency": "EUR"}, "clock": {"move_s": 3600}, "visibility": "public"}
-    opened = clients[0].post("/v1/partijas", terms)
-    path, view = f"/v1/partijas/{opened['id']}", dict[str, Any]()
+    opened = clients[0].open_table(stake=NewStake(1, "EUR"), clock=NewClock(move_s=3600), visibility="public")
     for client in clients:
-        seat = {"invite": opened["invite"], "entropy": secrets.token_urlsafe(16)}
-        view = client.post(f"{path}/seats", seat)
-    while view["status"] == "playing":
-        client = clients[view["to_move"]]
-        move = random.choice(client.get(path)["legal_moves"])
-        view = client.post(f"{path}/moves", {"turn": view["turn"], "move": move})["view"]
-    return str(opened["id"])
+        view = client.sit(opened.id, invite=opened.invite)
+    while view.to_move is not None:
+        client = clients[view.to_move]
+        view = client.move(view, random.choice(client.view(view.id).legal_moves)).view
+    return opened.id
 
 
 def _print_results(client: Client, partija: str) -> None:
-    output, view = console(), convert(client.get(f"/v1/partijas/{partija}"), View)
+    output, view = console(), client.view(partija)
     names = seat_names(view.seats)
     output.print(Rule("The score sheet", align="left"), score_sheet(view.scores, names), width=80)
     if view.settlement:
         output.print(Rule("The settlement", align="left"), settlement_sheet(view.settlement, names), width=80)
     output.print(Rule(f"Deal {REPLAYED_DEAL}, replayed", align="left"), width=80)
-    for frame in client.items(f"/v1/partijas/{partija}/replay", deal=REPLAYED_DEAL):
-        output.print(show_frame(convert(frame, Frame)))
+    for frame in client.each(Frame, f"/v1/partijas/{partija}/replay", deal=REPLAYED_DEAL):
+        output.print(show_frame(frame))

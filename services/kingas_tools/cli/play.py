@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from kingas_client.client import Client
+from kingas_client import Client
 from kingas_domain.errors import UserError
 from kingas_tools.play.account import set_password, show_link_code
 from kingas_tools.play.game import TerminalGame

@@ -6,12 +6,12 @@ import click
 from rich.console import Group
 
 from kingas_bankfiles.text import read_text
-from kingas_client.client import Client
 from kingas_client.periods import read_moment
 from kingas_domain.errors import UserError
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.proof.verifier.verdict import counted
 from kingas_domain.text import harmless_line
+from kingas_tools.auditors import auditors_client
 from kingas_tools.cli.options import club_option, echo_json, failing_as_json, json_option, read_file
 from kingas_tools.reconcile.matching import STATUSES, match
 from kingas_tools.reconcile.owed import Owed
@@ -65,7 +65,7 @@ def reconcile(
             raise UserError("--since must be earlier than --before.")
         rows = read_file(payouts, lambda data: read_rows(read_text(data, encoding), named))
         # The server gets the dates as they were typed, since it knows the club's time zone.
-        owed = Owed.read(Client.for_auditor(club), club, since, before)
+        owed = Owed.read(auditors_client(club), club, since, before)
     read = PayoutReader(owed, code, decimal_mark)
     for row in rows:
         read.take(row)

@@ -3,11 +3,10 @@
 import time
 from contextlib import suppress
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 from rich.text import Text
 
-from kingas_client.client import ApiError, Client
+from kingas_client import ApiError, Client, Update
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.events import Moved, SeatCameBack, SeatWentAway
 from kingas_domain.partija.replay import Frame, FrameMove, transactions
@@ -17,7 +16,7 @@ from kingas_tools.play import leaving
 from kingas_tools.play.choices import GOALS, HELP, offer, read_choice
 from kingas_tools.play.links import ShareLink
 from kingas_tools.play.prompt import Prompt, Quit
-from kingas_tools.play.stream import StreamReader, TableUpdate
+from kingas_tools.play.stream import news_of
 from kingas_tools.terminal.frames import ENDINGS, show_frame, tell_leaving
 from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
 from kingas_tools.terminal.table import show_table
@@ -31,7 +30,7 @@ class TerminalGame:
         self._client = client
         self._view = view
         self._prompt = prompt
-        self._news = StreamReader(client, view).news
+        self._news = news_of(client, view)
         self._pending: list[PartijaEnvelope] = []
         self._drawn: tuple[object, ...] = ()
         self._online = True
@@ -66,7 +65,7 @@ class TerminalGame:
             case None:
                 self._online = False
                 self._prompt.say("The connection is lost. Trying again…", "yellow")
-            case TableUpdate():
+            case Update():
                 if not self._online:
                     self._online, self._drawn = True, ()
                     self._prompt.say("Connected again.", "green")
@@ -120,8 +119,7 @@ class TerminalGame:
                 prompt.say(HELP, "yellow")
             else:
                 try:
-                    body = {"turn": view.turn, "move": to_builtins(move)}
-                    self._client.post(f"/v1/partijas/{view.id}/moves", body)
+                    self._client.move(view, move)
                     self._answered_turn = view.turn
                     return
                 except ApiError as error:

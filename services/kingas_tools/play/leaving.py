@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from kingas_client.client import ApiError, Client
+from kingas_client import ApiError, Client
 from kingas_domain.partija.view import View
 from kingas_domain.timestamps import to_ms
 from kingas_tools.play.prompt import Prompt

@@ -1,11 +1,9 @@
 """Getting to a seat: a new table, a friend's, or the one left unfinished."""
 
-import secrets
 from collections.abc import Iterator
+from itertools import islice
 
-from msgspec import ValidationError, convert
-
-from kingas_client.client import ApiError, Client
+from kingas_client import ApiError, Client
 from kingas_domain.errors import UserError
 from kingas_domain.money.currencies import show_amount
 from kingas_domain.partija.view import View
@@ -15,19 +13,12 @@ from kingas_tools.play.prompt import Prompt, Quit
 from kingas_tools.terminal.table import show_table
 
 
-def read_view(answer: object) -> View:
-    try:
-        return convert(answer, View)
-    except ValidationError as error:
-        raise UserError(f"This release of Kingas cannot show that server's table: {error}") from None
-
-
 def unfinished(client: Client, player: str, prompt: Prompt) -> View | None:
     """The player's newest partija that is not over, if they want to go on with it."""
     for status in ("playing", "open"):
-        for listed in client.get("/v1/partijas", player=player, status=status, limit=1)["items"]:
+        for listed in islice(client.tables(player=player, status=status, limit=1), 1):
             # The list may trail the log, and the view never does.
-            view = read_view(client.get(f"/v1/partijas/{listed['id']}"))
+            view = client.view(listed.id)
             if view.you is not None and view.status in ("open", "playing"):
                 where = f"in deal {view.deal.number}" if view.deal else "waiting for players"
                 if prompt.confirm(f"You have a partija {where}. Go on with it?", default=True):
@@ -36,11 +27,11 @@ def unfinished(client: Client, player: str, prompt: Prompt) -> View | None:
 
 
 def open_table(client: Client, bots: int, prompt: Prompt) -> View:
-    opened = client.post("/v1/partijas")
-    link = ShareLink(client.url, opened["id"], opened["invite"])
-    view = _sit(client, link)
+    opened = client.open_table()
+    link = ShareLink(client.url, opened.id, opened.invite)
+    view = client.sit(link.partija, invite=link.invite)
     for _ in range(bots):
-        view = read_view(client.post(f"/v1/partijas/{view.id}/bots"))
+        view = client.add_bot(view.id)
     if view.status == "open":
         prompt.say("Friends can open this link in a browser, or give it to `kingas play` in quotes:")
         prompt.say(str(link), "bold")
@@ -49,7 +40,7 @@ def open_table(client: Client, bots: int, prompt: Prompt) -> View:
 
 def join(client: Client, link: ShareLink, prompt: Prompt) -> View:
     try:
-        view = read_view(client.get(f"/v1/partijas/{link.partija}", invite=link.invite))
+        view = client.view(link.partija, invite=link.invite)
     except ApiError as error:
         if error.status != 404:
             raise
@@ -67,7 +58,7 @@ def join(client: Client, link: ShareLink, prompt: Prompt) -> View:
         warn_a_guest(client, prompt)
     if view.stake and not prompt.confirm("Sit down and play for this stake?", default=False):
         raise Quit
-    return _sit(client, link)
+    return client.sit(link.partija, invite=link.invite)
 
 
 def rematch(client: Client, view: View, prompt: Prompt) -> View | None:
@@ -76,12 +67,7 @@ def rematch(client: Client, view: View, prompt: Prompt) -> View | None:
         return None
     if not prompt.confirm("A rematch, with the same people and terms?", default=False):
         return None
-    return read_view(client.post(f"/v1/partijas/{view.id}/rematch", {"entropy": secrets.token_urlsafe(24)}))
-
-
-def _sit(client: Client, link: ShareLink) -> View:
-    body = {"invite": link.invite, "entropy": secrets.token_urlsafe(24)}
-    return read_view(client.post(f"/v1/partijas/{link.partija}/seats", body))
+    return client.rematch(view.id)
 
 
 def _terms(view: View) -> Iterator[str]:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from msgspec import MsgspecError, json
 
-from kingas_client.client import ApiError, Client
+from kingas_client import ApiError, Client
+from kingas_client.wire.accounts import Me, PlayerToken
 from kingas_domain.errors import UserError, os_error_as
 from kingas_domain.text import isolate
 from kingas_local.data_dir import write_private
@@ -18,24 +19,25 @@ Tokens = dict[str, dict[str, str]]
 
 def sign_in(client: Client, prompt: Prompt, *, name: str | None, login: str | None, code: str | None) -> str:
     """Give the client a player's token, and return that player's id."""
+    me: Me | PlayerToken
     if login or code:
         me = _returning_player(client, login, code, prompt)
         _keep(client, me, prompt)
     elif client.token:
-        me = client.get("/v1/me")
-        if me["role"] != "player":
-            raise UserError(f"KINGAS_TOKEN is a key of the role {me['role']}, and only a player can sit down")
-        if name not in (None, me["name"]):
-            raise UserError(f"KINGAS_TOKEN is {isolate(me['name'])}'s token: unset it to play as {name}")
+        me = client.me()
+        if me.role != "player":
+            raise UserError(f"KINGAS_TOKEN is a key of the role {me.role}, and only a player can sit down")
+        if name not in (None, me.name):
+            raise UserError(f"KINGAS_TOKEN is {isolate(me.name)}'s token: unset it to play as {name}")
     else:
         me = _kept_player(client, name, prompt) or _new_player(client, name, prompt)
         _keep(client, me, prompt)
-    prompt.say(f"You are {isolate(me['name'])}, at {client.url}.")
-    warn_of_recoveries(client, me["id"], prompt)
-    return str(me["id"])
+    prompt.say(f"You are {isolate(me.name)}, at {client.url}.")
+    warn_of_recoveries(client, me.id, prompt)
+    return me.id
 
 
-def _returning_player(client: Client, login: str | None, code: str | None, prompt: Prompt) -> dict[str, str]:
+def _returning_player(client: Client, login: str | None, code: str | None, prompt: Prompt) -> PlayerToken:
     if client.token:
         raise UserError("KINGAS_TOKEN says who plays already: unset it to sign in")
     # A damaged file must not cost the code, which works only once.
@@ -44,8 +46,8 @@ def _returning_player(client: Client, login: str | None, code: str | None, promp
         given = {"login": _encodable(login), "password": prompt.ask_secret(f"Password at {client.url}:")}
     else:
         given = {"code": _encodable(code or "")}
-    me: dict[str, str] = client.post("/v1/sign-ins", given)
-    client.token = me["token"]
+    me = client.call(PlayerToken, "POST", "/v1/sign-ins", given)
+    client.token = me.token
     return me
 
 
@@ -54,11 +56,11 @@ def _encodable(argument: str) -> str:
     return argument.encode(errors="replace").decode()
 
 
-def _owner(client: Client, token: str) -> dict[str, str] | None:
+def _owner(client: Client, token: str) -> Me | None:
     """None if the server no longer knows the token."""
     own, client.token = client.token, token
     try:
-        return dict(client.get("/v1/me"))
+        return client.me()
     except ApiError as error:
         if error.status != 401:
             raise
@@ -67,7 +69,7 @@ def _owner(client: Client, token: str) -> dict[str, str] | None:
         client.token = own
 
 
-def _kept_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, str] | None:
+def _kept_player(client: Client, name: str | None, prompt: Prompt) -> Me | None:
     kept = _read().get(client.url.rstrip("/"), {})
     if (token := kept.get(name or next(reversed(kept), ""))) is None:
         return None
@@ -78,7 +80,7 @@ def _kept_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, 
     return None
 
 
-def _new_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, str]:
+def _new_player(client: Client, name: str | None, prompt: Prompt) -> PlayerToken:
     # This reports a wrong address before the player is asked anything.
     client.get("/v1/signing-keys")
     if not name:
@@ -86,7 +88,7 @@ def _new_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, s
     while True:
         try:
             typed = _encodable(name or prompt.ask("Your name:") or "")
-            made: dict[str, str] = client.post("/v1/players", {"name": typed})
+            made = client.sign_up(typed)
         except ApiError as error:
             if error.status == 401:
                 raise UserError(
@@ -99,7 +101,6 @@ def _new_player(client: Client, name: str | None, prompt: Prompt) -> dict[str, s
                 "yellow",
             )
         else:
-            client.token = made["token"]
             prompt.say(f"Your token is kept in {_file()}.", "dim")
             return made
 
@@ -116,8 +117,8 @@ def _read() -> Tokens:
         raise UserError(f"{_file()} is damaged ({error}): mend it, or move it away to start anew") from None
 
 
-def _keep(client: Client, me: dict[str, str], prompt: Prompt) -> None:
-    tokens, url, name = _read(), client.url.rstrip("/"), me["name"]
+def _keep(client: Client, me: Me | PlayerToken, prompt: Prompt) -> None:
+    tokens, url, name = _read(), client.url.rstrip("/"), me.name
     if list(tokens.get(url, {}).items())[-1:] == [(name, client.token)]:
         return
     # The same token is under an older name if the player has changed it.
@@ -125,8 +126,8 @@ def _keep(client: Client, me: dict[str, str], prompt: Prompt) -> None:
         label: token for label, token in tokens.get(url, {}).items() if token != client.token
     }
     # A namesake's token may be the only way to their seat and their money.
-    if (token := kept.pop(name, None)) and (namesake := _owner(client, token)) and namesake["id"] != me["id"]:
-        kept[label := f"{name} {namesake['id'][:5]}"] = token
+    if (token := kept.pop(name, None)) and (namesake := _owner(client, token)) and namesake.id != me.id:
+        kept[label := f"{name} {namesake.id[:5]}"] = token
         prompt.say(
             f"Another {isolate(name)} was kept here, and is now `--name '{isolate(label)}'`.", "yellow"
         )

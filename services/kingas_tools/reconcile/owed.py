@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kingas_bankfiles.text import plain, unaccented
-from kingas_client.client import Client
+from kingas_client import Client
 from kingas_domain.errors import UserError
 
 
@@ -36,9 +36,7 @@ class Owed:
     def read(cls, client: Client, club: str | None, since: str | None, before: str | None) -> "Owed":
         entries = client.items("/v1/ledger/entries", club=club, since=since, before=before)
         # Every account, not just the period's: a namesake who did not play may be the one who was paid.
-        names = {
-            b["account"]: b["names"][b["account"]] for b in client.items("/v1/ledger/balances", club=club)
-        }
+        names = {balance.account: balance.names[balance.account] for balance in client.balances(club=club)}
         owed = cls(names, entries)
         if client.behind_s:
             raise UserError(

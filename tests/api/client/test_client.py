@@ -1,0 +1,186 @@
+import json
+import pickle
+import re
+import threading
+from itertools import islice
+
+import httpx
+import pytest
+
+import kingas_client
+from kingas_client import ApiError, Client, ClientError, Refused, Update
+from kingas_client.wire.history import Ranking
+from kingas_client.wire.tables import MoveAnswer, NewStake
+from tests.api.front.guide import ROOT
+from tests.support.api import Partija, example_partija
+from tests.support.waiting import eventually
+from tests.system.compatibility.release import in_history, release_program
+
+PAGE = (ROOT / "docs/python.md").read_text()
+
+
+def client_of(caller):
+    return Client(caller.server.url, caller.token)
+
+
+def next_of(socket, kind):
+    while not isinstance(news := socket.receive(30), kind):
+        assert news is not None and not isinstance(news, Refused), news
+    return news
+
+
+def test_every_public_name_and_method_is_documented():
+    methods = {name for name in dir(Client) if name[0] != "_"} - {"close", "from_environment"}
+    assert [name for name in (*kingas_client.__all__, *methods) if f"`{name}" not in PAGE] == []
+
+
+@pytest.mark.slow
+def test_the_examples_run(server, monkeypatch, capsys):
+    monkeypatch.setenv("KINGAS_URL", server.url)
+    monkeypatch.delenv("KINGAS_TOKEN", raising=False)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), names)
+    server.caught_up()
+    lines, ona = capsys.readouterr().out.splitlines(), names["ona"]
+    results = [str(ona.view(it.id).settlement.results) for it in ona.tables(player=ona.me().id)]
+    assert len(results) == 3
+    assert sorted([lines[0], *lines[3:5]]) == sorted(results)
+
+
+def test_a_payment_whose_answer_is_lost_is_booked_once(server):
+    admin, payer, lost = client_of(server.admin), server.player(), []
+
+    def lose_the_first(response):
+        if not lost:
+            lost.append(response.status_code)
+            raise httpx.ReadError("The answer was lost.")
+
+    admin.me()
+    admin._http.event_hooks["response"].append(lose_the_first)
+    payment = admin.record_payment(payer.id, "house", 7, "EUR")
+    server.caught_up()
+    assert lost == [201]
+    assert [it.source.stream for it in admin.entries(player=payer.id)] == [payment.id]
+    assert [it.amount for it in admin.balances(player=payer.id)] == [7]
+
+
+def test_an_unknown_code_is_an_api_error_that_goes_by_its_status():
+    client, statuses = Client(), [503, 418]
+
+    def answer(request):
+        problem = {"code": "novel", "detail": "New.", "more": 1}
+        return httpx.Response(statuses.pop(0), content=json.dumps(problem), headers={"Retry-After": "0"})
+
+    client._http = httpx.Client(base_url=client.url, transport=httpx.MockTransport(answer))
+    with pytest.raises(ApiError) as raised:
+        client.me()
+    copied = pickle.loads(pickle.dumps(raised.value))
+    assert (copied.status, copied.code, copied.detail) == (418, "novel", "New.")
+
+
+def test_disputes_and_clubs_with_lists_of_several_pages(server):
+    partija = example_partija(server)
+    ona, admin = client_of(partija.players[0]), client_of(server.admin)
+    opened = [ona.dispute(partija.id, deal, "Revoke") for deal in (1, 2, 3)]
+    assert admin.rule(opened[0].id, "dismissed", "No").dispute.status == "ruled"
+    club = ona.create_club("Vakaras", time_zone="Europe/Vilnius", currency="EUR")
+    client_of(partija.players[1]).join_club(club.id, club.invite)
+    server.caught_up()
+    assert {it.id for it in admin.disputes(partija=partija.id, limit=2)} == {it.id for it in opened}
+    assert {it.player for it in ona.members(club.id)} == {it.id for it in partija.players[:2]}
+    assert [it.name for it in ona.clubs()] == [ona.club(club.id).name] == ["Vakaras"]
+
+
+def test_a_socket_tells_of_refusals_and_raises_for_a_bad_token(server):
+    partija = Partija(server).seed_play(until=lambda state: state.turn == 3)
+    mover, _ = partija.mover()
+    with client_of(mover).socket() as socket:
+        for unknown, code in (("f" * 32, "not_found"), ("No Id", "malformed")):
+            socket.follow(unknown)
+            refused = socket.receive(30)
+            assert (refused.partija, refused.turn, refused.error.code) == (unknown, None, code)
+        socket.follow(partija.id)
+        view = next_of(socket, Update).view
+        socket.unfollow(partija.id)
+        socket.move(view, view.legal_moves[0])
+        answer = next_of(socket, MoveAnswer)
+        socket.move(answer.view, view.legal_moves[0])
+        refused = socket.receive(30)
+        assert (answer.turn, refused.turn, refused.error.code) == (3, 4, "not_your_turn")
+        assert socket.receive(0) is None
+    with pytest.raises(ApiError, match="401"):
+        Client(server.url, "no-such-token").socket()
+
+
+@pytest.mark.slow
+def test_a_stream_and_a_socket_resume_after_a_crash_and_a_move_made_meanwhile_is_sent(start_server):
+    server = start_server()
+    partija = Partija(server).seed_play(until=lambda state: state.turn == 3)
+    mover, _ = partija.mover()
+    client, losses, streamed = client_of(mover), [], []
+
+    def follow():
+        for update in client.follow(partija.id, on_lost=lambda: losses.append(1)):
+            streamed.extend(update.events)
+            if update.view.turn == 4:
+                return
+
+    (thread := threading.Thread(target=follow, daemon=True)).start()
+    with client.socket() as socket:
+        socket.follow(partija.id)
+        first = next_of(socket, Update)
+        eventually(lambda: streamed)
+        server.kill()
+        socket.move(first.view, first.view.legal_moves[0])
+        assert socket.receive(1) is None
+        server.start()
+        news = {type(it): it for it in (socket.receive(30), socket.receive(30))}
+    thread.join(30)
+    assert (news[MoveAnswer].turn, news[Update].view.turn, losses) == (3, 4, [1])
+    assert first.events + news[Update].events == streamed
+    assert [it.seq for it in streamed] == list(range(1, partija.view()["seq"] + 1))
+
+
+@pytest.mark.slow
+def test_a_frontends_socket_plays_through_a_rate_limit(start_server):
+    server = start_server(rate_limit=2)
+    frontend = client_of(server.staff("frontend"))
+    made = frontend.sign_up("Ona", external_id="1")
+    ona = Client(server.url, made.token)
+    table = ona.open_table().id
+    ona.sit(table)
+    for _ in range(3):
+        ona.add_bot(table)
+    with frontend.socket() as socket:
+        socket.follow(table, player=made.id)
+        while not (update := next_of(socket, Update)).view.legal_moves:
+            pass
+        for _ in range(8):
+            socket.move(update.view, update.view.legal_moves[0], player=update.player)
+        answers = [next_of(socket, MoveAnswer) for _ in range(8)]
+    assert sorted(it.replayed for it in answers) == [False] + [True] * 7
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not in_history(), reason="The first release is installed from the repository's history.")
+def test_it_works_against_a_node_of_the_first_release(start_server):
+    server = start_server(command=release_program())
+    players, admin = [Client(server.url) for _ in range(4)], client_of(server.admin)
+    ids = [player.sign_up("Ona").id for player in players]
+    opened = players[0].open_table(stake=NewStake(1, "EUR"))
+    for player in players:
+        view = player.sit(opened.id, invite=opened.invite)
+    while view.to_move is not None:
+        mover = players[view.to_move]
+        view = mover.move(view, mover.view(view.id).legal_moves[0]).view
+    [update] = islice(players[0].follow(view.id), 1)
+    assert (len(update.events), update.view.away, update.view.settlement) == (view.seq, (), view.settlement)
+    dispute = players[0].dispute(view.id, 1, "Revoke")
+    assert admin.rule(dispute.id, "dismissed", "No").dispute.seats == ()
+    payment = admin.record_payment(ids[0], ids[1], 5, "EUR")
+    eventually(lambda: payment.id in [it.source.stream for it in admin.entries()])
+    eventually(lambda: {it.player for it in admin.each(Ranking, "/v1/leaderboard")} == set(ids))
+    assert [it.id for it in admin.tables()] == [view.id]
+    assert sum(it.amount for it in admin.balances()) == 0
+    with pytest.raises(ClientError, match="no WebSocket"):
+        admin.socket()
