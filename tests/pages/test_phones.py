@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.pages.test_table import sit_at
@@ -39,8 +40,19 @@ BROKEN = r"""() => {
     }
     return broken;
 }"""
-# Keeps the next stream open but silent, as a connection is after the device has slept.
+# Each keeps the next connection open but silent, as it is after the device has slept.
+DEAD_SOCKET = """() => {
+    const real = WebSocket;
+    window.WebSocket = class extends real {
+        constructor(url) {
+            super(url);
+            window.WebSocket = real;
+            this.addEventListener("message", it => it.data.includes("welcome") || it.stopImmediatePropagation());
+        }
+    };
+}"""
 DEAD_STREAM = """() => {
+    window.WebSocket = undefined;
     const real = fetch;
     window.fetch = async (url, init) => {
         if (!url.includes("/stream")) return real(url, init);
@@ -96,13 +108,16 @@ def test_a_double_tap_plays_one_card_even_if_the_turn_has_come_round_again(visit
     expect(ona.page.locator(CHOICES)).to_have_count(len(partija.view(1)["legal_moves"]))
 
 
-def test_a_page_that_wakes_goes_straight_to_the_present_and_its_title_calls_the_player(visit, server):
+@pytest.mark.parametrize(
+    "dead", [DEAD_SOCKET, pytest.param(DEAD_STREAM, marks=pytest.mark.slow)], ids=["socket", "stream"]
+)
+def test_a_page_that_wakes_goes_straight_to_the_present_and_its_title_calls_the_player(visit, server, dead):
     partija = example_partija(server, moves=0)
     ona = visit("/#/rules", player=partija.players[1], pace="calm")
     # With its timers stopped, the page can neither give up on a silent stream nor sit out a pause.
     ona.page.clock.install()
     ona.page.clock.pause_at(ona.page.evaluate("Date.now() / 1000") + 1)
-    ona.page.evaluate(DEAD_STREAM)
+    ona.page.evaluate(dead)
     ona.open(f"/#/table/{partija.id}")
     expect(ona.page).to_have_title("● Your turn · Table · Kingas")
 

@@ -4,12 +4,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.pages import engines
 from tests.pages.visitor import CHOICES
 from tests.support.api import Partija, example_partija
 from tests.support.cases import EXAMPLE_ARRANGED, EXAMPLE_MOVES
 from tests.support.seeding import seed_random_play
+from tests.support.waiting import eventually
 
-NO_CONNECTION = r"net::ERR_|status of 503"
+NO_CONNECTION = r"net::ERR_|status of 503|WebSocket connection to"
+BOTH_WAYS = pytest.mark.parametrize(
+    "sockets", [True, pytest.param(False, marks=pytest.mark.slow)], ids=["socket", "stream"]
+)
 # Notes each different picture of the middle of the table, however briefly it is there.
 WATCH = """() => {
     window.pictures = [];
@@ -122,11 +127,12 @@ def test_a_stake_that_is_unclear_or_out_of_range_opens_no_table(visit, server):
     assert player.items("/v1/partijas", player=player.id) == []
 
 
-def test_a_reload_a_lost_connection_and_a_restart_in_mid_deal_lose_nothing(visit, start_server):
+@BOTH_WAYS
+def test_a_reload_a_lost_connection_and_a_restart_in_mid_deal_lose_nothing(visit, start_server, sockets):
     node = start_server()
     partija = example_partija(node, moves=6)
     player, view = partija.mover()
-    ona = sit_at(visit, partija, view["you"], at=node, tolerating=NO_CONNECTION)
+    ona = sit_at(visit, partija, view["you"], at=node, tolerating=NO_CONNECTION, sockets=sockets)
 
     def shows_the_servers_view():
         now = player.get(partija.path)
@@ -141,6 +147,7 @@ def test_a_reload_a_lost_connection_and_a_restart_in_mid_deal_lose_nothing(visit
     shows_the_servers_view()
     ona.make_a_move()
     ona.at_turn(7)
+    assert ("stream" in ona.live_paths) != sockets
 
     ona.page.context.set_offline(True)
     ona.sees("Connection lost")
@@ -158,9 +165,71 @@ def test_a_reload_a_lost_connection_and_a_restart_in_mid_deal_lose_nothing(visit
     expect(ona.page.get_by_text("Connection lost")).to_have_count(0)
 
 
-def test_a_move_whose_answer_is_lost_is_sent_again_and_made_once(visit, server):
+def test_a_move_goes_over_the_socket_and_is_made_once_if_its_answer_is_lost(visit, server):
     partija = example_partija(server, moves=0)
-    ona = sit_at(visit, partija, partija.view()["to_move"], tolerating=NO_CONNECTION)
+    ona, answers, views = visit("/#/rules", player=partija.mover()[0]), [], []
+
+    def lose_the_first_answer(page):
+        def pass_on(text):
+            message = json.loads(text)
+            if message["type"] == "answer":
+                answers.append(message["answer"]["replayed"])
+                if len(answers) == 1:
+                    return page.close()
+            views.extend([message["view"]] if message["type"] == "view" else [])
+            return page.send(text)
+
+        page.connect_to_server().on_message(pass_on)
+
+    def soon(condition):
+        # Playwright calls the handlers only while it is being called itself.
+        eventually(lambda: ona.page.evaluate("true") and condition())
+
+    ona.page.route_web_socket("**/v1/socket", lose_the_first_answer)
+    ona.page.on("response", lambda it: it.url.endswith("/moves") and answers.append(it.json()["replayed"]))
+    ona.page.reload()
+    ona.open(f"/#/table/{partija.id}")
+    soon(lambda: views)
+    ona.make_a_move()
+    soon(lambda: len(answers) == 2)
+    assert (answers, partija.view()["turn"]) == ([False, True], 1)
+    ona.at_turn(1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["firefox", "webkit"])
+def test_other_browsers_follow_and_move_over_the_socket_under_the_pages_policy(server, engine):
+    partija = example_partija(server, moves=0)
+    player, _ = partija.mover()
+    open_table = """([me, id]) => {
+        localStorage.setItem("kingas.player", me);
+        window.sent = [];
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (text) { sent.push(JSON.parse(text).type); send.call(this, text) };
+        location.hash = `#/table/${id}`;
+    }"""
+    with getattr(engines, engine)(f"{server.url}/#/rules") as page:
+        page.evaluate(open_table, [json.dumps(player.get("/v1/me") | {"token": player.token}), partija.id])
+        eventually(lambda: page.evaluate("() => sent.includes('follow')"))
+        page.evaluate("() => document.querySelector('button.legal').click()")
+        eventually(lambda: page.evaluate("() => document.querySelector('.felt').dataset.turn === '1'"))
+        assert page.evaluate("() => sent") == ["hello", "follow", "move"]
+
+
+@pytest.mark.slow
+def test_a_revoked_token_ends_the_socket_and_signs_the_player_out(visit, server):
+    partija = example_partija(server, moves=0)
+    ona = sit_at(visit, partija, 0, tolerating="status of 40[14]")
+    partija.play_moves(EXAMPLE_MOVES[:1])
+    ona.at_turn(1)
+    partija.players[0].delete(f"/v1/players/{partija.players[0].id}/tokens")
+    eventually(lambda: ona.kept("player") is None)
+    assert ona.live_paths == {"socket"}
+
+
+def test_without_a_socket_a_move_whose_answer_is_lost_is_sent_again_and_made_once(visit, server):
+    partija = example_partija(server, moves=0)
+    ona = sit_at(visit, partija, partija.view()["to_move"], tolerating=NO_CONNECTION, sockets=False)
     ona.page.route("**/moves", lambda route: (route.fetch(), route.abort()), times=1)
     with ona.page.expect_response("**/moves") as retried:
         ona.make_a_move()

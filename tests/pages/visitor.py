@@ -14,7 +14,10 @@ def _as_kept(player):
 
 
 class Visitor:
-    """`player` is signed in already. `tolerating` matches the failed requests that a test brings about."""
+    """`player` is signed in already. `tolerating` matches the failed requests that a test brings about.
+
+    Without `sockets`, each WebSocket is closed as it opens. `live_paths` has how tables were followed and moved at.
+    """
 
     def __init__(
         self,
@@ -27,9 +30,10 @@ class Visitor:
         locale="en-GB",
         pace="instant",
         tolerating=None,
+        sockets=True,
     ):
         self.server, self.errors, self._urls, self._tokens = server, [], set(), set()
-        self._tolerating = tolerating
+        self._tolerating, self.live_paths = tolerating, set()
         kept = {"pace": pace}
         if player:
             kept["player"] = _as_kept(player)
@@ -42,7 +46,10 @@ class Visitor:
             storage_state={"origins": [{"origin": server.url, "localStorage": stored}]},
         )
         context.set_default_timeout(PATIENCE_MS)
+        if not sockets:
+            context.route_web_socket("**/v1/socket", lambda socket: socket.close())
         self.page = context.new_page()
+        self.page.on("websocket", self._connected)
         self.page.on("console", self._logged)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("request", self._requested)
@@ -52,8 +59,13 @@ class Visitor:
         if message.type == "error" and not (self._tolerating and re.search(self._tolerating, message.text)):
             self.errors.append(f"{message.text} {message.location['url']}")
 
+    def _connected(self, socket):
+        self._urls.add(socket.url.replace("ws", "http", 1))
+        self.live_paths.add("socket")
+
     def _requested(self, request):
         self._urls.add(request.url)
+        self.live_paths.update(re.findall(r"/v1/partijas/\w+/(stream|moves)", request.url))
         if token := request.headers.get("authorization"):
             self._tokens.add(token.removeprefix("Bearer "))
 

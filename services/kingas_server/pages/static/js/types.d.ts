@@ -24,24 +24,18 @@ interface Visit {
   signal: AbortSignal;
 }
 
+type Move = import("./client/types.js").Move;
+type Laid = import("./client/types.js").Laid;
+type Trick = import("./client/types.js").Trick;
+type Seat = import("./client/types.js").Seat;
+type Deal = import("./client/types.js").Deal;
+type Settlement = import("./client/types.js").Settlement;
+type Terms = import("./client/types.js").Terms;
+type MissedMove = import("./client/types.js").MissedMove;
+type View = import("./client/types.js").View;
+type Envelope = import("./client/types.js").Envelope;
+
 type Names = Record<string, string | null>;
-
-interface Move {
-  type: string;
-  card?: string;
-  suit?: string;
-  at?: number;
-}
-
-interface Laid {
-  seat: number;
-  card: string;
-}
-
-interface Trick {
-  cards: Laid[];
-  winner: number;
-}
 
 interface Charge {
   seat: number;
@@ -50,53 +44,7 @@ interface Charge {
   turn: number;
 }
 
-interface Seat {
-  player: string | null;
-  name: string | null;
-  bot: boolean;
-  reserve_ms?: number | null;
-}
-
 type Seats = (Seat | null)[];
-
-interface Deal {
-  number: number;
-  game: string;
-  dealer: number;
-  phase: string;
-  hand: string[] | null;
-  hands: string[][] | null;
-  cards_left: number[];
-  request: Move | null;
-  turned: string[];
-  trump: string | null;
-  trick: Laid[];
-  last_trick: Trick | null;
-  tricks_won: number[];
-  taken: number[];
-  count: { total: number; cards: Laid[] } | null;
-  rows: Record<string, { low: string; high: string } | null> | null;
-}
-
-interface Settlement {
-  revision: number;
-  totals: number[];
-  winners: number[];
-  differences: number[][];
-  results: number[];
-  amounts: number[];
-  currency: string | null;
-  transfers: { from: number; to: number; amount: number }[];
-  contestable_until: string;
-  open_disputes: number;
-}
-
-interface Terms {
-  rules: { last_trick_penalty: boolean; false_pass: string };
-  stake: { per_point: number; currency: string } | null;
-  clock: { move_s: number; reserve_s: number } | null;
-  shuffle: string;
-}
 
 interface Summary extends Terms {
   id: string;
@@ -107,56 +55,6 @@ interface Summary extends Terms {
   amounts: number[] | null;
   open_disputes: number;
   rulings: number;
-}
-
-interface MissedMove {
-  deal: number;
-  turn: number;
-  move: Move;
-}
-
-interface View extends Terms {
-  id: string;
-  status: string;
-  seq: number;
-  hash: string;
-  turn: number;
-  you: number | null;
-  opened_by: string;
-  visibility: string;
-  seats: Seats;
-  deal: Deal | null;
-  previous_deal: { number: number; scores: number[] } | null;
-  to_move: number | null;
-  deadline: string | null;
-  legal_moves: Move[];
-  scores: number[][];
-  totals: number[];
-  settlement: Settlement | null;
-  disputes: number;
-  club: string | null;
-  away: number[];
-  votes: number[];
-  markable: { seat: number; after: string }[];
-  missed: MissedMove[];
-  ended: string | null;
-  rematch: string | null;
-  reserved: { rematch_of: string; players: (string | null)[] } | null;
-  ruled_deals?: { deal: number; played: number[] }[];
-}
-
-interface Envelope {
-  stream: string;
-  seq: number;
-  at: string;
-  type: string;
-  // biome-ignore lint/suspicious/noExplicitAny: its shape depends on `type`, and new types may come.
-  data: Record<string, any>;
-  sealed: string | null;
-  prev: string;
-  hash: string;
-  private?: { cards: string[] };
-  secret?: Record<string, unknown> | null;
 }
 
 interface Frame {

@@ -42,7 +42,8 @@ export async function tablePage({ params: [id], query, signal }) {
   const following = new AbortController();
   const hangUp = () => following.abort();
   const { add, catchUp } = pacer(first, show);
-  const table = playingTable(caller, first, add);
+  const live = api(caller).live();
+  const table = playingTable(caller, first, live, add);
   let current = first;
 
   /** @param {import("../board/scene.js").Scene} scene */
@@ -81,7 +82,7 @@ export async function tablePage({ params: [id], query, signal }) {
       },
       connection: (connected) => patch(offline, !connected && t("offline")),
     };
-    follow(caller, id, first.seq, listener, following.signal)
+    follow(caller, id, first.seq, listener, following.signal, live)
       .catch(() =>
         patch(
           offline,

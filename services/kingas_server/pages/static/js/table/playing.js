@@ -1,4 +1,4 @@
-// A table in play: draws each scene, and posts the moves that the visitor picks.
+// A table in play: draws each scene, and sends the moves that the visitor picks.
 
 import { felt } from "../board/felt.js";
 import { reported } from "../board/moves.js";
@@ -73,8 +73,11 @@ function walk(event, stage) {
   if (step && at >= 0) choices.at((at + step) % choices.length)?.focus();
 }
 
-/** @param {Caller | null} caller @param {View} first @param {(view: View) => void} learn takes a view that came by another way */
-export function playingTable(caller, first, learn) {
+/**
+ * @param {Caller | null} caller @param {View} first @param {import("../client/types.js").Live} live
+ * @param {(view: View) => void} learn takes a view that came by another way
+ */
+export function playingTable(caller, first, live, learn) {
   /** @type {HTMLElement} */
   const stage = h("div", { class: "stage", onkeydown: (event) => walk(event, stage) });
   const column = h("div", { class: "column" });
@@ -100,8 +103,7 @@ export function playingTable(caller, first, learn) {
     }, DOUBLE_TAP_MS);
     draw();
     try {
-      /** @type {{view: View}} */
-      const { view } = await api(caller).post(`${path}/moves`, { turn, move });
+      const { view } = await live.move({ id: first.id, turn }, move);
       setTimeout(() => learn(view), STREAM_GRACE_MS);
     } catch (error) {
       notify(explain(error));

@@ -1,0 +1,86 @@
+// Calls over HTTP. Each try of a call has the same Idempotency-Key, so passing faults can be retried.
+
+import { noAnswer, Problem, retrying, TIMEOUT_MS } from "./problem.js";
+
+/** @typedef {import("./types.js").Client} Client */
+
+/** @type {typeof import("./types.js").randomToken} */
+export const randomToken = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join(
+    "",
+  );
+
+/** @type {typeof import("./types.js").withQuery} */
+export function withQuery(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value || value === 0);
+  return given.length
+    ? `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`
+    : path;
+}
+
+/** @param {string} url the server's @param {string} path */
+export const address = (url, path) => `${url.replace(/\/$/, "")}/v1${path}`;
+
+/** @returns {never} */
+function unreachable() {
+  throw noAnswer();
+}
+
+/**
+ * One try of a call, with its answer parsed.
+ * @param {Client["send"]} send @param {string} method @param {string} path @param {object} [body] @param {string} [key]
+ */
+export async function attempt(send, method, path, body, key) {
+  const headers = {
+    ...(body && { "Content-Type": "application/json" }),
+    ...(key && { "Idempotency-Key": key }),
+  };
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
+  const init = { method, headers, body: JSON.stringify(body), signal: patience.signal };
+  const response = await send(path, init).finally(() => clearTimeout(timer));
+  return JSON.parse((await response.text().catch(unreachable)) || "null");
+}
+
+/** @param {import("./types.js").Options} options @returns {Omit<Client, "live">} */
+export function http({ url, token, onResponse, onBehind, onUnauthenticated }) {
+  /** @type {Client["send"]} */
+  async function send(path, init = {}) {
+    const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) };
+    const response = await fetch(address(url, path), { ...init, headers, cache: "no-store" }).catch(
+      unreachable,
+    );
+    onResponse?.(response);
+    const behind = Number(response.headers.get("Kingas-Behind-S"));
+    if (behind) onBehind?.(behind);
+    if (response.ok) return response;
+    if (response.status === 401) onUnauthenticated?.();
+    const { code = "", detail = `HTTP ${response.status}` } = await response.json().catch(() => ({}));
+    throw new Problem(response.status, code, detail, Number(response.headers.get("Retry-After")) || 0);
+  }
+
+  /** @param {string} path */
+  async function get(path) {
+    const answer = await retrying(() => attempt(send, "GET", path));
+    if (answer?.behind_s) onBehind?.(answer.behind_s);
+    return answer;
+  }
+
+  return {
+    send,
+    get,
+    post: (path, body, key = randomToken()) => retrying(() => attempt(send, "POST", path, body, key)),
+    put: (path, body) => retrying(() => attempt(send, "PUT", path, body)),
+    remove: (path) => retrying(() => attempt(send, "DELETE", path)),
+    async all(path, query = {}) {
+      const items = [];
+      let after = query.after;
+      do {
+        const page = await get(withQuery(path, { limit: 1000, ...query, after }));
+        items.push(...page.items);
+        after = page.next;
+      } while (after !== null);
+      return items;
+    },
+  };
+}
