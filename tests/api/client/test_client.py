@@ -8,11 +8,12 @@ import httpx
 import pytest
 
 import kingas_client
-from kingas_client import ApiError, Client, ClientError, Refused, Update
+from kingas_client import ApiError, Client, ClientError, Refused, Update, read_webhook
 from kingas_client.wire.history import Ranking
 from kingas_client.wire.tables import MoveAnswer, NewStake
 from tests.api.front.guide import ROOT
-from tests.support.api import Partija, example_partija
+from tests.support.api import Caller, Partija, example_partija
+from tests.support.receiver import LOOPBACK, Receiver
 from tests.support.waiting import eventually
 from tests.system.compatibility.release import in_history, release_program
 
@@ -184,3 +185,28 @@ def test_it_works_against_a_node_of_the_first_release(start_server):
     assert sum(it.amount for it in admin.balances()) == 0
     with pytest.raises(ClientError, match="no WebSocket"):
         admin.socket()
+
+
+@pytest.mark.slow
+def test_a_notice_comes_by_list_by_webhook_and_by_a_stream_that_outlives_a_restart(start_server):
+    server = start_server(webhook_networks=LOOPBACK)
+    frontend = client_of(server.staff("frontend"))
+    made = [frontend.sign_up(name) for name in "ABCD"]
+    with Receiver() as receiver:
+        secret = frontend.add_webhook(receiver.url, types=["your_turn"]).secret
+        partija = Partija(server, [Caller(server, it.token, it.id) for it in made])
+        [delivery, *_] = receiver.wait_for(type="your_turn")
+    notice = read_webhook(secret, delivery.body, delivery.headers)
+    assert (notice.partija, notice.turn) == (partija.id, 0)
+    with pytest.raises(ClientError, match="not genuine"):
+        read_webhook(secret, delivery.body + b" ", delivery.headers)
+
+    listed, stream = list(frontend.notices()), frontend.follow_notices()
+    assert notice in listed == list(islice(stream, len(listed)))
+    assert list(frontend.notices(after=listed[0].id)) == listed[1:]
+    server.kill()
+    server.start()
+    partija.play(until=lambda view: view["turn"] == 1)
+    following = next(stream)
+    assert (following.type, following.turn) == ("your_turn", 1)
+    stream.close()
