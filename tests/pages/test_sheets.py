@@ -70,6 +70,7 @@ def test_totals_are_corrected_by_agreement_then_disputed_and_voided(visit, serve
     jonas.page.get_by_label("Reason").fill("Entered twice")
     jonas.button("Send to the arbiter").click()
     jonas.sees("Waiting for a ruling.")
+    expect(jonas.page.locator("section:has(blockquote) .actions button")).to_have_count(2)
 
     arbiter = visit(page, player=club.members[4], width=390)
     arbiter.page.get_by_label("Void the whole partija").check()

@@ -118,7 +118,7 @@ export async function sheetPage({ params: [id], query, signal }) {
   const told = (dispute) =>
     panel(
       t("dispute"),
-      disputeText(dispute, sheet.seats, zone),
+      disputeText(dispute, sheet.seats, zone, caller),
       seen.arbiter && dispute.status === "open" && rulingForm(caller, table, dispute).element,
     );
   const comesFirst = (/** @type {Dispute} */ { id, status }) =>
