@@ -1,17 +1,21 @@
-"""What each move of a scored deal was worth."""
+"""What each move of a scored deal was worth, and a player's luck."""
 
 from typing import Annotated
 
 from litestar import get
 from litestar.params import FromPath, PathParameter
 
+from kingas_client.wire.luck import Luck
 from kingas_domain.analysis.results import Analysis
+from kingas_domain.club.state import Club
 from kingas_domain.terms import DEALS
 from kingas_server import policy
+from kingas_server.analysis import luck
 from kingas_server.analysis.analyses import Analyses
 from kingas_server.callers import Caller
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
+from kingas_store.database import Database
 
 
 @get(
@@ -29,4 +33,16 @@ async def get_analysis(
     return await analyses.of_deal(caller, id, number)
 
 
-HANDLERS = [get_analysis]
+@get("/v1/players/{id:str}/luck", guards=[Allow(policy.see_players)])
+async def get_luck(
+    database: Injected[Database],
+    caller: Injected[Caller],
+    club: Injected[Club | None],
+    open_signup: Injected[bool],
+    id: FromPath[str],
+) -> Luck:
+    """Over the shuffled ones among the player's 30 latest finished partijas that the caller may read."""
+    return await luck.get_luck(database, caller, club, id, open_signup=open_signup)
+
+
+HANDLERS = [get_analysis, get_luck]

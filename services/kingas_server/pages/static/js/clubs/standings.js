@@ -26,10 +26,10 @@ function seasonOf({ seasons, time_zone }, query) {
   return seasons.findLast(({ since, before }) => since <= today && today < before);
 }
 
-/** @param {Standing[]} standings @param {Names} names */
-function table(standings, names) {
+/** @param {Standing[]} standings @param {Names} names @param {string} club */
+function table(standings, names, club) {
   const rows = standings.map(({ player, place, result, partijas, wins, rating }) => [
-    [h("small", {}, place), " ", accountTag(player, names)],
+    [h("small", {}, place), " ", link(accountTag(player, names), withQuery(`/history/${player}`, { club }))],
     score(result),
     partijas,
     wins,
@@ -107,7 +107,7 @@ export const standingsPage = clubPage("standings", async (club, caller, { query 
       ? h("p", { class: "empty" }, t("standings.empty"))
       : [
           bar,
-          table(standings, names),
+          table(standings, names, club.id),
           h("h2", {}, t("standings.chart")),
           resultsChart(
             results,

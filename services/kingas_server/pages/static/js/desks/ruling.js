@@ -12,12 +12,15 @@ import { choice, field, form, grid, hint } from "../core/widgets.js";
 import { calls } from "./calls.js";
 
 /** What has been typed. `scores` are kept only once edited, so that until then they follow the sheet. */
-/** @typedef {{outcome?: string, reason?: string, scores?: string[]}} Draft */
+/** @typedef {{outcome?: string, reason?: string, scores?: string[], offered?: boolean}} Draft */
 
 const OUTCOMES = ["dismissed", "adjusted", "void"];
 
 /** A draft outlives the page, so that the arbiter can look at other cards meanwhile. @param {string} dispute @param {Draft | null} draft */
 export const keepDraft = (dispute, draft) => keptInTab.set(`ruling.${dispute}`, draft);
+
+/** @param {string} dispute @returns {Draft} */
+export const draftOf = (dispute) => keptInTab.get(`ruling.${dispute}`) ?? {};
 
 /** @param {View} view as it stands now @param {Ruled} ruled */
 function consequences({ seats, settlement, stake }, ruled) {
@@ -45,8 +48,7 @@ function consequences({ seats, settlement, stake }, ruled) {
 /** @param {Caller} caller @param {Pick<View, "id" | "status" | "seats" | "scores">} view @param {Dispute} dispute */
 export function rulingForm(caller, view, dispute) {
   const desk = calls(caller);
-  /** @type {Draft} */
-  const draft = keptInTab.get(`ruling.${dispute.id}`) ?? {};
+  const draft = draftOf(dispute.id);
   const current = view.scores[dispute.deal - 1];
   const inputs = view.seats.map((_, seat) => {
     const value = draft.scores?.[seat] ?? current?.[seat] ?? 0;
@@ -80,6 +82,12 @@ export function rulingForm(caller, view, dispute) {
       (error) => hint(explain(error)),
     );
     if (mine === asked) fill(preview, h("h3", {}, t("preview")), answer);
+    // The arbiter asked for this preview, and on a phone it is below the cards.
+    if (draft.offered && preview.isConnected) {
+      draft.offered = false;
+      keepDraft(dispute.id, draft);
+      preview.scrollIntoView({ block: "center" });
+    }
   }
 
   async function submit() {

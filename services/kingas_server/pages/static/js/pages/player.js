@@ -1,6 +1,7 @@
 // A player's statistics and history; the visitor's own when the address names nobody.
 
 import { recoveryOffer } from "../account/link-code.js";
+import { luckSection } from "../analysis/luck.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { ratingText, signed } from "../core/format.js";
@@ -13,7 +14,7 @@ import { partijaList } from "./partijas.js";
 /** @typedef {{name: string | null, rating: number, statistics: {partijas: number, wins: number, result: number}}} Profile */
 
 /** @param {Visit} visit */
-export async function playerPage({ params: [named] }) {
+export async function playerPage({ params: [named], query, signal }) {
   const id = named ?? player()?.id;
   if (!id)
     return sheet(
@@ -22,7 +23,9 @@ export async function playerPage({ params: [named] }) {
       actions(link(t("home.bots"), "/", "button primary")),
     );
   const own = id === player()?.id;
-  const source = api(own ? player() : reader());
+  const caller = own ? player() : reader();
+  const club = query.get("club");
+  const source = api(caller);
   /** @type {Profile} */
   const { name, rating, statistics } = await source.get(`/players/${id}`);
   const { partijas, wins, result } = statistics;
@@ -43,7 +46,8 @@ export async function playerPage({ params: [named] }) {
     ),
     own && actions(link(t("account.mine"), `/account/${id}`, "button")),
     name !== null && recoveryOffer(id),
+    await luckSection(caller, id, club, signal),
     h("h2", {}, t("nav.history")),
-    await paged(source, "/partijas", { player: id, limit: 20 }, partijaList, t("history.empty")),
+    await paged(source, "/partijas", { player: id, club, limit: 20 }, partijaList, t("history.empty")),
   );
 }

@@ -8,6 +8,21 @@ import { panel } from "../core/widgets.js";
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [320, 160, 34, 8, 140];
 
+/** @param {Seats} seats */
+export function seatLegend(seats) {
+  const sample = (/** @type {number} */ seat) =>
+    svg(
+      "svg",
+      { viewBox: "0 0 24 6", "aria-hidden": "true" },
+      svg("path", { class: `line seat-${seat}`, d: "M1 3h22" }),
+    );
+  return h(
+    "ul",
+    { class: "legend" },
+    seats.map((_, seat) => h("li", {}, sample(seat), seatTag(seats, seat))),
+  );
+}
+
 /** @param {View} view @param {number} current the deal to mark */
 export function totalsChart({ scores, seats, totals }, current) {
   if (!scores.length) return null;
@@ -41,18 +56,6 @@ export function totalsChart({ scores, seats, totals }, current) {
     width: x(1) - x(0),
     height: BOTTOM - TOP,
   });
-  const legend = seats.map((_, seat) =>
-    h(
-      "li",
-      {},
-      svg(
-        "svg",
-        { viewBox: "0 0 24 6", "aria-hidden": "true" },
-        svg("path", { class: `line seat-${seat}`, d: "M1 3h22" }),
-      ),
-      seatTag(seats, seat),
-    ),
-  );
   const summary = seats.map((_, seat) => `${seatName(seats, seat)} ${signed(totals[seat])}`).join(", ");
   const picture = {
     class: "chart",
@@ -60,9 +63,5 @@ export function totalsChart({ scores, seats, totals }, current) {
     role: "img",
     "aria-label": `${t("chart")}: ${summary}`,
   };
-  return panel(
-    t("chart"),
-    svg("svg", picture, marked, levels, deals, lines),
-    h("ul", { class: "legend" }, legend),
-  );
+  return panel(t("chart"), svg("svg", picture, marked, levels, deals, lines), seatLegend(seats));
 }

@@ -8,19 +8,20 @@ import { go } from "../core/navigation.js";
 import { button, field, form, hint } from "../core/widgets.js";
 import { calls } from "../desks/calls.js";
 import { isArbiter } from "../desks/door.js";
-import { keepDraft } from "../desks/ruling.js";
+import { draftOf, keepDraft } from "../desks/ruling.js";
 import { disputePath, place } from "./disputes.js";
 
 /**
  * Every ruling needs a dispute. With an `outcome`, the new one opens with its ruling form filled in.
  * @param {Caller} caller @param {string} title
  * @param {{partija: string, deal: number, turn: number | null}} where @param {string} [outcome]
+ * @param {{scores?: string[], reason?: string}} [draft]
  */
-function opener(caller, title, { partija, deal, turn }, outcome) {
+function askForReason(caller, title, { partija, deal, turn }, outcome, draft = {}) {
   const submit = async (/** @type {FormData} */ data) => {
     const reason = String(data.get("reason"));
     const dispute = await calls(caller).openDispute(partija, { deal, turn, reason });
-    if (outcome) keepDraft(dispute.id, { outcome, reason });
+    if (outcome) keepDraft(dispute.id, { ...draft, outcome, reason });
     else notify(t("dispute.sent"));
     go(disputePath(dispute));
   };
@@ -28,12 +29,31 @@ function opener(caller, title, { partija, deal, turn }, outcome) {
     hint(place(deal, turn)),
     outcome && h("p", {}, t("ruling.next")),
     form(
-      field(t("dispute.reason"), h("textarea", { name: "reason", required: true, maxlength: 2000, rows: 4 })),
+      field(
+        t("dispute.reason"),
+        h("textarea", { name: "reason", required: true, maxlength: 2000, rows: 4 }, draft.reason),
+      ),
       t(outcome ? "ruling.continue" : "dispute.send"),
       submit,
     ),
   ];
-  return button(title, () => openDialog(title, ask), { class: outcome === "void" && "danger" });
+  openDialog(title, ask);
+}
+
+/** @type {(...asked: Parameters<typeof askForReason>) => HTMLElement} */
+const opener = (caller, title, where, outcome) =>
+  button(title, () => askForReason(caller, title, where, outcome), { class: outcome === "void" && "danger" });
+
+/**
+ * Fills in the ruling form of an open dispute, or of a new one.
+ * @param {Caller} caller @param {Dispute | {partija: string, deal: number, turn: null}} where
+ * @param {number[]} scores @param {string} reason
+ */
+export function offerRuling(caller, where, scores, reason) {
+  const draft = { scores: scores.map(String), reason, offered: true };
+  if (!("id" in where)) return askForReason(caller, t("clock.offer"), where, "adjusted", draft);
+  keepDraft(where.id, { ...draft, outcome: "adjusted", reason: draftOf(where.id).reason || reason });
+  go(disputePath(where));
 }
 
 /** @param {Caller | null} caller @param {View} present @param {Frame} frame @param {Dispute[]} disputes */

@@ -14,6 +14,7 @@ const withdrawButton = (title, warning, withdraw) =>
   button(title, async () => {
     if (!(await confirmed(title, warning, t("withdraw.yes")))) return;
     await withdraw();
+    notify(t("withdraw.done"));
     reload();
   });
 

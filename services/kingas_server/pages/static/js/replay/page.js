@@ -1,5 +1,6 @@
 // Any partija, move by move. The address always names the turn on show.
 
+import { analysisPanels } from "../analysis/panels.js";
 import { felt } from "../board/felt.js";
 import { proofButtons } from "../board/proofs.js";
 import { scoreSheet } from "../board/score-sheet.js";
@@ -61,6 +62,8 @@ export async function replayPage({ params: [id, asked], query, signal }) {
   let addressTimer = 0;
   const [board, facts, sums, below] = [h("div"), h("div"), h("div"), h("div", { class: "below" })];
   const cases = disputePanels(caller, named);
+  const analysis = analysisPanels(caller, id, query, seek, signal);
+  const carried = () => ({ seat, dispute: named, analysis: analysis.isOn() ? 1 : null });
   const controls = transport(
     () => reel,
     () => turn,
@@ -77,7 +80,7 @@ export async function replayPage({ params: [id, asked], query, signal }) {
   /** @param {number} next */
   function seek(next) {
     turn = next;
-    const address = `#${withQuery(`/replay/${id}/${turn}`, { seat, dispute: named })}`;
+    const address = `#${withQuery(`/replay/${id}/${turn}`, carried())}`;
     const from = location.hash;
     clearTimeout(addressTimer);
     addressTimer = setTimeout(
@@ -119,6 +122,7 @@ export async function replayPage({ params: [id, asked], query, signal }) {
     const wanted = { turn, seat };
     controls.slider.max = String(reel.frames.length - 1);
     controls.slider.valueAsNumber = turn;
+    analysis.show({ present, reel, turn, seat, disputes });
     const frame = await reel.frame(turn, seat);
     if (wanted.turn !== turn || wanted.seat !== seat) return;
     const number = frame.view.deal?.number ?? 1;
@@ -139,11 +143,11 @@ export async function replayPage({ params: [id, asked], query, signal }) {
       moveFacts(frame, reel.timeTaken(turn)),
       !reel.frames[turn].view.deal?.hands && hint(t("replay.hidden")),
       actions(
-        button(t("turn.copy"), () => copyLink(withQuery(here, { seat }))),
+        button(t("turn.copy"), () => copyLink(withQuery(here, { ...carried(), dispute: null }))),
         disputeButton(caller, present, frame, disputes),
       ),
     );
-    patch(sums, scoreSheet(caller, present, number, { seat, dispute: named }));
+    patch(sums, scoreSheet(caller, present, number, carried()));
     const record = panel(
       t("record"),
       termsList(present),
@@ -167,17 +171,19 @@ export async function replayPage({ params: [id, asked], query, signal }) {
     "div",
     { class: "room replay" },
     h("h1", { class: "unseen" }, t("replay")),
-    h("div", { class: "stage" }, h("div", {}, board, controls.element)),
+    h("div", { class: "stage" }, h("div", {}, analysis.hand, board, controls.element)),
     h(
       "div",
       { class: "column" },
       cases.first,
+      analysis.clock,
       h(
         "section",
         { class: "paper turn" },
         h("div", { class: "inline" }, field(t("deal"), dealChoice), field(t("eyes"), eyesChoice)),
         facts,
       ),
+      analysis.overview,
       sums,
       cases.others,
     ),

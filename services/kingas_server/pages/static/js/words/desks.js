@@ -22,6 +22,7 @@ export const DESKS = {
     "Teisėjas jo nebenagrinės. Naują ginčą galėsite pradėti tik tol, kol nesibaigė ginčams skirtas laikas.",
   ],
   "dispute.withdrawn": ["The dispute was withdrawn.", "Ginčas atsiimtas."],
+  "withdraw.done": ["It has been withdrawn.", "Atsiimta."],
   "withdraw.yes": ["Withdraw it", "Atsiimti"],
   "remark.add": ["Add a statement", "Pridėti paaiškinimą"],
   "remark.answer": ["Answer", "Atsakyti"],
