@@ -13,11 +13,13 @@ CARD = re.compile(r"\b[AKQJT987][SHDC]\b")
 # Long enough for every token, invite, salt, seed and password, and for ids and hashes too.
 WORD = re.compile(r"[\w-]{22,}")
 _LOG_TABLES = ("streams", "events", "secrets", "feed", "outbox")
-_NO_READ_MODELS = (
-    *_LOG_TABLES,
-    *("idempotency", "players", "staff_keys", "tokens", "identity_version", "signing_keys", "migrations"),
-    *("identity_changes", "passwords", "passkeys", "passkey_challenges", "recoveries", "link_codes"),
-    *("frontend_links", "guesses"),
+READ_MODELS = (
+    *("scoreboards", "scoreboard_members", "standing_sources", "standings", "rating_sources", "ratings"),
+    *("dispute_queue", "ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances"),
+)
+CLUBS_READ_MODELS = (
+    *("club_ledger_entries", "club_ledger_postings", "club_ledger_balances"),
+    *("club_members", "club_results", "sheets"),
 )
 
 
@@ -115,4 +117,4 @@ def read_log(database_url):
 
 def read_models(database_url):
     """The tables of every projection, and `checkpoints`."""
-    return _read_tables(database_url, lambda name: name not in _NO_READ_MODELS)
+    return _read_tables(database_url, lambda name: name in ("checkpoints", *READ_MODELS, *CLUBS_READ_MODELS))

@@ -20,9 +20,11 @@ from tests.system.faults.checks import following
 
 pytestmark = pytest.mark.slow
 
-RELAY = """
+# Who holds the lock by which the first release chooses its relay.
+RELAY = f"""
     SELECT DISTINCT application_name FROM pg_locks JOIN pg_stat_activity USING (pid)
     WHERE locktype = 'advisory' AND granted AND datname = current_database()
+        AND classid::bigint << 32 | objid::bigint = {0x6B696E67_02}
 """
 
 

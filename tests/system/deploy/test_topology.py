@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from tests.support.api import Partija, example_partija, refusal
-from tests.support.sockets import socket_of
+from tests.support.sockets import Socket
 from tests.support.waiting import eventually
 from tests.system.deploy.load import Entrance, lost_moves, playing
 from tests.system.deploy.topology import topology
@@ -50,7 +50,7 @@ def test_each_event_passes_the_proxy_at_once_and_no_ticket_or_invite_is_logged(r
 def test_the_proxy_passes_a_socket(running, entrance):
     partija = Partija(entrance, [running.nodes[0].player(name).on(entrance) for name in "ABCD"])
     mover, view = partija.mover()
-    with socket_of(mover) as live:
+    with Socket(running.proxy.url, mover.token) as live:
         live.send("move", id=1, partija=partija.id, turn=0, move=view["legal_moves"][0])
         assert live.receive()["answer"]["view"]["turn"] == 1
 

@@ -6,16 +6,17 @@ from contextlib import contextmanager
 
 import pytest
 
+from kingas_projections.registry import PROJECTIONS
 from tests.support.api import EURO_CENT, Partija, example_partija
 from tests.support.server import KINGAS, Server, environment, run_kingas
 from tests.support.waiting import eventually
-from tests.system.chaos.evidence import read_models
+from tests.system.chaos.evidence import READ_MODELS, read_models
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold, deals_scored, open_transaction
 
 
 @pytest.fixture(scope="module")
 def club(stores):
-    """A node with rows in every read model."""
+    """A node with rows in every read model but those of clubs, which their own tests rebuild."""
     with Server(stores.new_database(), stores.redis_url) as server:
         partija = Partija(server, stake=EURO_CENT)
         partija.seed_play()
@@ -58,12 +59,12 @@ def test_a_rebuild_of_a_store_without_events_gives_no_rows(stores):
     assert result.returncode == 0, result.stderr
     tables = read_models(url)
     assert {row["position"] for row in tables.pop("checkpoints")} == {0}
-    assert tables and not any(tables.values())
+    assert tables == {table: [] for projection in PROJECTIONS.values() for table in projection.tables}
 
 
 def test_a_rebuild_into_empty_tables_and_another_after_it_give_the_same_rows(club):
     live = rows_of(club)
-    assert all(live.values())
+    assert all(live[table] for table in READ_MODELS)
     club.sql(f"TRUNCATE {', '.join(live.keys() - {'checkpoints'})}")
     for _ in range(2):
         rebuild(club)

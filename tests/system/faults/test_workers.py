@@ -64,7 +64,7 @@ def test_each_worker_reports_the_metrics_of_both(pair):
     eventually(lambda: pair.metrics()["kingas_open_streams"] == 0)
 
 
-def test_one_worker_and_two_offer_exactly_the_released_series(server, pair):
+def test_one_worker_and_two_offer_the_released_series_and_the_same_added_ones(server, pair):
     buckets = {
         "move_seconds": "0.001 0.0025 0.005 0.01 0.025 0.05 0.1 0.25 0.5 1 2.5 5 +Inf",
         "batch_size": "1 2 4 8 16 32 64 128 256 +Inf",
@@ -79,7 +79,8 @@ def test_one_worker_and_two_offer_exactly_the_released_series(server, pair):
         }
     for name in PROJECTIONS:
         released |= {f'projection_{what}{{projection="{name}"}}' for what in ("lag", "stopped")}
-    assert set(server.metrics()) == set(pair.metrics()) == {f"kingas_{name}" for name in released}
+    added = {"standby_missing", *(f'behind_seconds{{reader="{name}"}}' for name in ("feed", *PROJECTIONS))}
+    assert set(server.metrics()) == set(pair.metrics()) == {f"kingas_{name}" for name in released | added}
 
 
 def test_workers_know_a_clients_address_and_have_no_secret_on_their_command_lines(start_server):
