@@ -9,7 +9,7 @@ MODULES = {
     name: name
     for name in ("moves", "release", "loading", "live", "sockets", "clubs", "bot", "verify", "audit", "scale")
 }
-MODULES |= {name: name for name in ("analysis", "search", "worth", "analysing")}
+MODULES |= {name: name for name in ("analysis", "search", "worth", "analysing", "screening")}
 OPTIONAL = {"peers": "boardgame"}
 
 

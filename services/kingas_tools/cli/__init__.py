@@ -20,6 +20,7 @@ _MODULES = {
 }
 _MODULES |= {
     "analyse": "analyse",
+    "screen": "screen",
     "migrate": "operate",
     "rebuild": "operate",
     "keys": "operate",

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from kingas_domain.partija.view import SeatView
 from kingas_domain.text import harmless_line, label_names
+from kingas_domain.values import SEATS
 
 # These limits are above the server's. A record file may hold anything, and laying out megabytes takes minutes.
 _LONGEST_NAME, _LONGEST_TEXT = 100, 5000
@@ -42,16 +43,19 @@ def _at_most(length: int, text: str) -> str:
     return text if len(text) <= length else text[:length] + "…"
 
 
-def seat_names(seats: Sequence[SeatView | None], you: int | None = None) -> list[str]:
-    """What to call each seat. Names that look alike get the start of their id, and the reader's is marked."""
+def player_names(seats: Sequence[SeatView | None]) -> dict[str, str]:
+    """By id, for the seats of one table or of many. Names that look alike get the start of their id."""
     named = {
         seat.player: _at_most(_LONGEST_NAME, seat.name)
         for seat in seats
         if seat and seat.player and seat.name
     }
-    labels = label_names(
-        named, [f"{word} {number}" for word in ("Bot", "Seat") for number in range(len(seats))]
-    )
+    return label_names(named, [f"{word} {number}" for word in ("Bot", "Seat") for number in SEATS])
+
+
+def seat_names(seats: Sequence[SeatView | None], you: int | None = None) -> list[str]:
+    """What to call each seat. The reader's is marked."""
+    labels = player_names(seats)
     names = [
         labels.get(seat.player or "", f"{'Bot' if seat.bot else 'Seat'} {number}")
         if seat
