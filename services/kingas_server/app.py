@@ -34,6 +34,7 @@ from kingas_server.notices import routes as notices
 from kingas_server.operations import routes as operations
 from kingas_server.pages.routes import page_handler
 from kingas_server.paging import Paging
+from kingas_server.screening import routes as screening
 from kingas_server.sheets import routes as sheets
 from kingas_server.socket.routes.handler import socket_handler
 from kingas_server.socket.routes.session import SocketParts
@@ -58,6 +59,7 @@ API = {
     "disputes": disputes.HANDLERS,
     "money": [*ledger.HANDLERS, *payments.HANDLERS],
     "clubs": [*clubs.HANDLERS, *members.HANDLERS],
+    "screening": screening.HANDLERS,
     "sheets": sheets.HANDLERS,
     "statements": [*statements.HANDLERS, *banks.HANDLERS],
     "keys": keys.HANDLERS,
@@ -82,6 +84,7 @@ _PARTS = (
     "personal_data",
     "public_url",
     "relying_party",
+    "screenings",
     "sheets",
     "signer",
     "timekeeper",

@@ -25,6 +25,7 @@ from kingas_server.notices.live import NoticeStreams
 from kingas_server.notices.notifier import Notifier
 from kingas_server.personal_data import personal_data
 from kingas_server.rate_limits import RateLimits
+from kingas_server.screening.screenings import Screenings
 from kingas_server.settings import Settings
 from kingas_server.statements.treasury import Treasury
 from kingas_server.tables.partijas import Partijas
@@ -72,6 +73,7 @@ class Node:
         )
         self.analysis_pool = AnalysisPool(settings.analysis_processes)
         self.analyses = Analyses(self.database, self.partijas, self.analysis_pool)
+        self.screenings = Screenings(self.database, self.partijas, self.identities, self.analysis_pool)
         statements = Streams(STATEMENT, self.database, self.writer)
         self.treasury = Treasury(self.database, self.clubs, statements, self.payments, self.signer)
         self.timekeeper = Timekeeper(self.partijas, self.database)

@@ -175,6 +175,13 @@ def search_by_name(caller: Caller, club: Club | None) -> None:
     require_role(caller, club, *_ALL_CLUB_ROLES)
 
 
+@_also_confined
+@_open_to(_OFFICIALS | {"player"})
+def read_screening(caller: Caller, club: Club) -> None:
+    """Every officer gets the same, so that none can keep a flag about themselves from the others."""
+    require_role(caller, club, *_ALL_CLUB_ROLES)
+
+
 # Tables
 
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.pages.visitor import CHOICES
 from tests.support.api import EURO_CENT, Partija, example_partija
 from tests.support.clubs import Club
+from tests.support.screening import plant_tallies
 
 pytestmark = pytest.mark.slow
 
@@ -94,6 +95,17 @@ def test_a_clubs_pages_fit_a_phone_and_pass_axe(visit, server, faults):
         assert faults(phone.open(f"/#/{path}")) == [], path
     phone.page.locator(".listing button").last.click()
     expect(phone.page.get_by_role("dialog")).to_be_visible()
+    assert faults(phone) == []
+
+
+def test_the_screening_fits_a_phone_and_passes_axe(visit, server, faults):
+    club = Club(server, [LONG_NAME] * 4)
+    players = [member.id for member in club.members]
+    plant_tallies(server, club.played().id, players[:2], players[2:3])
+    server.caught_up()
+    phone = visit("/#/rules", width=360, locale="lt-LT")
+    phone.become(club.owner)
+    phone.open(f"/#/clubs/{club.id}/screening").page.locator("main summary").click()
     assert faults(phone) == []
 
 

@@ -136,7 +136,7 @@ def test_to_another_clubs_officers_every_route_says_that_there_is_no_such_thing(
 def test_the_same_requests_find_the_things_for_the_clubs_own_owner(scene, operations):
     """Otherwise the walk above could pass on wrong paths."""
     for method, path, operation in operations:
-        if method == "GET" and not path.endswith(("/stream", "/analysis")):
+        if method == "GET" and not path.endswith(("/stream", "/analysis", "/screening")):
             found = [
                 scene.club.owner.send(method, url, **query)
                 for url, query, _ in scene.requests(path, operation)

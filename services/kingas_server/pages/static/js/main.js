@@ -6,6 +6,7 @@ import { packSprite } from "./cards/pack.js";
 import { clubHomePage } from "./clubs/home.js";
 import { clubsPage } from "./clubs/list.js";
 import { membersPage } from "./clubs/members.js";
+import { screeningPage } from "./clubs/screening.js";
 import { settingsPage } from "./clubs/settings.js";
 import { standingsPage } from "./clubs/standings.js";
 import { Problem } from "./core/api.js";
@@ -56,6 +57,7 @@ const ROUTES = [
   [/^\/clubs\/([\w-]+)\/members$/, membersPage],
   [/^\/clubs\/([\w-]+)\/standings$/, standingsPage],
   [/^\/clubs\/([\w-]+)\/settings$/, settingsPage],
+  [/^\/clubs\/([\w-]+)\/screening$/, screeningPage],
   [/^\/lobby$/, lobbyPage],
   [/^\/history(?:\/([\w-]+))?$/, playerPage],
   [/^\/leaderboard$/, leaderboardPage],

@@ -15,6 +15,8 @@ const particulars = ({ card, suit, at }) => ({
 /** What a player says at the table. @param {Move} move */
 export const spoken = (move) => term("say", move.type, particulars(move));
 
+/** What somebody of this name did. @param {string} name @param {Move} move */
+export const done = (name, move) => term("did", move.type, { ...particulars(move), name });
+
 /** What an onlooker reports. @param {Seats} seats @param {number} seat @param {Move} move */
-export const reported = (seats, seat, move) =>
-  term("did", move.type, { ...particulars(move), name: seatName(seats, seat) });
+export const reported = (seats, seat, move) => done(seatName(seats, seat), move);

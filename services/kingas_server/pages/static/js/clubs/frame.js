@@ -51,6 +51,7 @@ function tabPaths(club) {
     account: me && desk(`/account/${me.id}`),
     money: `${home}/money`,
     arbiter: holds(club, "arbiter") && desk("/arbiter"),
+    screening: club.roles.length > 0 && `${home}/screening`,
     auditor: holds(club, "auditor", "treasurer") && desk("/auditor"),
     settings: holds(club, "owner") && `${home}/settings`,
   };

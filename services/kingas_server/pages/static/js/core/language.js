@@ -10,6 +10,7 @@ import { GAME } from "../words/game.js";
 import { LEAVING } from "../words/leaving.js";
 import { MONEY } from "../words/money.js";
 import { PAPER } from "../words/paper.js";
+import { SCREENING } from "../words/screening.js";
 import { SITE } from "../words/site.js";
 import { TABLE } from "../words/table.js";
 import { kept } from "./storage.js";
@@ -25,6 +26,7 @@ export const WORDS = {
   ...ANALYSIS,
   ...CHECK,
   ...MONEY,
+  ...SCREENING,
   ...CLUBS,
   ...PAPER,
 };

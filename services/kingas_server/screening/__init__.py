@@ -1,0 +1,1 @@
+"""Screening a club's partijas, for its officers."""

@@ -1,0 +1,88 @@
+"""A club's screening. Each partija is tallied once, in the pool, and its tallies are kept."""
+
+import asyncio
+from collections.abc import Sequence
+
+from msgspec.json import decode, encode
+
+from kingas_client.wire.screening import ClubScreening
+from kingas_domain.analysis.transcript import transcripts
+from kingas_domain.club.state import Club
+from kingas_domain.screening.flags import screen
+from kingas_domain.screening.results import Screening
+from kingas_domain.screening.tallies import METHOD, Tally, tally
+from kingas_projections.clubs import PlayedInClub, list_results
+from kingas_projections.progress import caught_up
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.analysis.pool import AnalysisPool
+from kingas_server.callers import Caller
+from kingas_server.clubs.standings import CATCH_UP_S
+from kingas_server.period import Period
+from kingas_server.tables.partijas import Partijas
+from kingas_store.database import Database
+
+MOST_PARTIJAS = 500
+# How long a request waits for tallies before it answers with the progress.
+WAIT_S = 2
+
+
+class Screenings:
+    def __init__(
+        self, database: Database, partijas: Partijas, identities: Identities, pool: AnalysisPool
+    ) -> None:
+        self._database = database
+        self._partijas = partijas
+        self._identities = identities
+        self._pool = pool
+        self._tallying: dict[str, asyncio.Task[None]] = {}
+
+    async def of_club(self, caller: Caller, club: Club, period: Period) -> ClubScreening:
+        policy.read_screening(caller, club)
+        await caught_up(self._database, "clubs", within_s=CATCH_UP_S)
+        results = await list_results(self._database, club.id, period.since, period.before)
+        with_cards = [played for played in results if not played.paper]
+        wanted, left_out = with_cards[-MOST_PARTIJAS:], max(0, len(with_cards) - MOST_PARTIJAS)
+        if missing := await self._untallied(wanted):
+            await self._work_on(club.id, missing)
+            missing = await self._untallied(missing)
+        if missing or not wanted:
+            return ClubScreening(len(wanted), len(missing), left_out, (), (), {})
+        query = "SELECT body FROM screening_tallies WHERE partija = ANY(%s) AND method = %s"
+        kept = await self._database.read(query, [[played.id for played in wanted], METHOD])
+        # This takes milliseconds, and in the pool it could wait for minutes behind analyses.
+        found = await asyncio.to_thread(_screen_kept, [body for (body,) in kept])
+        names = await self._identities.names(
+            {player for played in wanted for player in played.players if player}
+        )
+        return ClubScreening(len(wanted), 0, left_out, found.pairs, found.players, dict(names))
+
+    async def _untallied(self, partijas: Sequence[PlayedInClub]) -> list[PlayedInClub]:
+        query = "SELECT partija FROM screening_tallies WHERE partija = ANY(%s) AND method = %s"
+        rows = await self._database.read(query, [[played.id for played in partijas], METHOD])
+        kept = {partija for (partija,) in rows}
+        return [played for played in partijas if played.id not in kept]
+
+    async def _work_on(self, club: str, missing: Sequence[PlayedInClub]) -> None:
+        """A club has one partija in the pool at a time, and the work stops once nobody is asking for it."""
+        clock = asyncio.get_running_loop().time
+        until = clock() + WAIT_S
+        for played in missing:
+            if not (task := self._tallying.get(club)):
+                task = self._tallying[club] = asyncio.create_task(self._keep_tallies(played))
+                task.add_done_callback(lambda _: self._tallying.pop(club))
+            await asyncio.wait([task], timeout=until - clock())
+            if not task.done():
+                return
+            task.result()
+
+    async def _keep_tallies(self, played: PlayedInClub) -> None:
+        rules = (await self._partijas.current(played.id)).state.terms.rules
+        deals = transcripts(await self._partijas.loader.history(played.id), rules)
+        tallies = await self._pool.run(tally, played.id, played.players, deals)
+        keep = "INSERT INTO screening_tallies VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
+        await self._database.read(keep, [played.id, METHOD, encode(tallies).decode()])
+
+
+def _screen_kept(bodies: list[str]) -> Screening:
+    return screen([decode(body, type=list[Tally]) for body in bodies])
