@@ -7,7 +7,19 @@ from importlib import import_module
 
 MODULES = {
     name: name
-    for name in ("moves", "release", "loading", "live", "sockets", "clubs", "bot", "verify", "audit", "scale")
+    for name in (
+        "moves",
+        "release",
+        "loading",
+        "live",
+        "sockets",
+        "notices",
+        "clubs",
+        "bot",
+        "verify",
+        "audit",
+        "scale",
+    )
 }
 MODULES |= {name: name for name in ("analysis", "search", "worth", "analysing", "screening")}
 OPTIONAL = {"peers": "boardgame"}
