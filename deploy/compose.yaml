@@ -31,6 +31,7 @@ x-node: &node
     KINGAS_RATE_LIMIT:
     KINGAS_STREAMS_PER_CALLER:
     KINGAS_ANALYSIS_PROCESSES:
+    KINGAS_WEBHOOK_NETWORKS:
     KINGAS_LOG_LEVEL:
   depends_on:
     migrate: {condition: service_completed_successfully}

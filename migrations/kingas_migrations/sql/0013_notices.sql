@@ -36,10 +36,11 @@ CREATE TABLE notice_gaps (
     before bigint NOT NULL
 );
 
--- Partijas whose present turn is to be announced although nothing has happened at them.
+-- Open turns that are to be announced although nothing has happened: a partija's, or all of a player's.
 CREATE TABLE turns_to_announce (
     id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    partija text NOT NULL
+    partija text COLLATE "C",
+    player  text COLLATE "C"
 );
 INSERT INTO turns_to_announce (partija)
 SELECT id FROM scoreboards WHERE status = 'playing'

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 
 from msgspec import MsgspecError
 
@@ -84,7 +85,7 @@ class Notifier:
             appends = await self._next_appends(progress)
             asked = await storing.turns_to_announce(database, MOST_ANNOUNCED_AT_ONCE)
             if appends or asked:
-                step = await self._work_out(appends, set(asked.values()))
+                step = await self._work_out(appends, set(chain(*asked.values())))
                 position = appends[-1].position if appends else progress.position
                 progress = await storing.store(
                     database, progress, position, step.notices, step.turns_over, list(asked)

@@ -80,10 +80,4 @@ async def erase_notices(connection: Connection, player: str) -> None:
 
 async def announce_turns_again(connection: Connection, player: str) -> None:
     """For a frontend that has just been linked, whose cursor is already past the player's open turns."""
-    await connection.fetch(
-        """
-        INSERT INTO turns_to_announce (partija)
-        SELECT turn_at FROM notices WHERE reader = %s AND type = 'your_turn'
-        """,
-        [player],
-    )
+    await connection.fetch("INSERT INTO turns_to_announce (player) VALUES (%s)", [player])

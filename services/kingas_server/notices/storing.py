@@ -44,6 +44,12 @@ _STORE = f"""
         WHERE EXISTS (TABLE moved)
     ) TABLE moved
 """
+_TO_ANNOUNCE = """
+    SELECT id, array_remove(partija || ARRAY(
+        SELECT turn_at FROM notices WHERE reader = asked.player AND type = 'your_turn'
+    ), NULL)
+    FROM turns_to_announce asked ORDER BY id LIMIT %s
+"""
 _EXPIRE = f"""
     WITH gone AS (
         DELETE FROM notices WHERE ctid = ANY(ARRAY(
@@ -69,9 +75,9 @@ async def resume(database: Database) -> Progress:
     return Progress(*row)
 
 
-async def turns_to_announce(database: Database, most: int) -> dict[int, str]:
-    rows = await database.read("SELECT id, partija FROM turns_to_announce ORDER BY id LIMIT %s", [most])
-    return {row[0]: row[1] for row in rows}
+async def turns_to_announce(database: Database, most: int) -> dict[int, list[str]]:
+    """The partijas of each request."""
+    return {row[0]: row[1] for row in await database.read(_TO_ANNOUNCE, [most])}
 
 
 async def store(

@@ -13,7 +13,9 @@ from schemathesis.specs.openapi import checks
 
 from tests.api.accounts.authenticator import Authenticator
 from tests.api.accounts.signing_in import link_code, sign_in
+from tests.api.notices.hearing import new_frontend, notices, players_of
 from tests.support.api import Partija, example_partija
+from tests.support.receiver import LOOPBACK, Receiver
 from tests.support.timing import CHEAP_PASSWORDS
 
 EXAMPLES = 12
@@ -29,7 +31,8 @@ CHECKS = [
 class Club:
     """Points generated cases at things that exist, as a caller who may use them."""
 
-    def __init__(self, server):
+    def __init__(self, server, receiver):
+        self.receiver = receiver
         self.server, self.admin, self.random = server, server.admin, random.Random(0)
         self.settled = example_partija(server)
         self.playing = Partija(server, self.settled.players)
@@ -49,6 +52,17 @@ class Club:
             target = caller.id
             if plausible:
                 self._furnish(case, caller)
+        elif path.startswith(("/v1/notices", "/v1/webhooks")) or (path, case.method) == (
+            "/v1/players",
+            "GET",
+        ):
+            # This frontend has no players, so nothing is ever sent to a URL that the fuzzer makes up.
+            caller, body = new_frontend(self.server), {"url": self.receiver.url}
+            if "{id}" in path:
+                target, body = caller.post("/v1/webhooks", body)["id"], {}
+            if plausible and "{notice}" in path:
+                Partija(self.server, players_of(caller))
+                case.path_parameters["notice"] = notices(caller)[0]["id"]
         elif path == "/v1/sign-ins" and plausible:
             case.body = {"code": link_code(self.server.player())}
         elif path == "/v1/keys":
@@ -126,10 +140,16 @@ def send(case, caller):
     return case.call(base_url=caller.server.url, headers=caller.headers, timeout=60)
 
 
+@pytest.fixture
+def receiver():
+    with Receiver() as running:
+        yield running
+
+
 @pytest.mark.slow
-def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(start_server):
-    server = start_server(timeouts=CHEAP_PASSWORDS)
-    club, statuses = Club(server), defaultdict(set)
+def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(start_server, receiver):
+    server = start_server(timeouts=CHEAP_PASSWORDS, webhook_networks=LOOPBACK)
+    club, statuses = Club(server, receiver), defaultdict(set)
     schema = schemathesis.openapi.from_url(f"{server.url}/openapi.json")
 
     def fuzz(operation, mode):

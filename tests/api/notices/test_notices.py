@@ -15,6 +15,7 @@ from tests.api.notices.hearing import (
     turn_at,
     turns,
 )
+from tests.api.statements.months import close
 from tests.support.api import Caller, Partija, example_partija, refusal
 from tests.support.clubs import EXAMPLE_ROWS, Club
 from tests.support.offline import OfflinePartija
@@ -149,6 +150,20 @@ def test_a_sheet_is_put_to_those_who_have_yet_to_confirm_this_version(server):
         ("sheet_to_confirm", club.id, sheet, version),
         ("partija_settled", club.id, sheet, None),
     ]
+
+
+def test_each_payer_hears_of_their_transfers_when_a_statement_is_closed(start_server, clock):
+    club = Club(start_server(clock=clock))
+    club.example()
+    clock.advance(days=2)
+    statement = close(club, before=club.server.now()[:10])
+    due = [notice for member in club.members for notice in notices(member, "payment_due")]
+    assert {(it["club"], it["statement"], it["currency"]) for it in due} == {
+        (club.id, statement["id"], "EUR")
+    }
+    assert sorted((it["player"], it["to"], it["amount"], it["reference"]) for it in due) == sorted(
+        (it["from"], it["to"], it["amount"], it["reference"]) for it in statement["transfers"]
+    )
 
 
 def test_a_frontend_hears_of_a_linked_player_until_they_unlink_it_or_are_erased(server, frontend):

@@ -9,6 +9,7 @@ import pytest
 
 from kingas_domain.standings import Skill, places_of, rate
 from tests.api.money.books import audit, balances, entries, four_players, pay, reverse, rule, store
+from tests.api.notices.hearing import notices
 from tests.support.api import example_partija
 from tests.support.cases import EXAMPLE_MOVES
 from tests.support.offline import OfflinePartija
@@ -92,6 +93,9 @@ def test_an_old_and_a_new_node_serve_one_table(stores, start_server, tmp_path, r
         rule(nodes[relay], partija.id, "adjusted", [0, -8, 0, 0])
         log = new.admin.items(f"{partija.path}/events")
         assert list(islice(from_old, len(log))) == list(islice(from_new, len(log))) == log
+
+    told = ["partija_started", "partija_settled", "dispute_opened", "dispute_ruled", "partija_settled"]
+    assert [notice["type"] for notice in notices(players[0].on(new))] == told
 
     # Each node repeats and reverses a payment that the other has recorded.
     for key, (first, second) in enumerate([(old, new), (new, old)]):
