@@ -21,7 +21,7 @@ def without_prose(node, *, members=False):
         return [without_prose(item) for item in node]
     if not isinstance(node, dict):
         return node
-    prose = () if members else ("info", "summary", "description", "examples")
+    prose = () if members else ("info", "summary", "description", "examples", "x-error-codes")
     return {
         key: without_prose(value, members=key == "properties" and not members)
         for key, value in node.items()

@@ -10,9 +10,6 @@ from tests.support.api import refusal
 from tests.support.programs import program
 from tests.support.waiting import eventually
 
-LISTED = {
-    (int(status), code) for status, code in re.findall(r"^\| (\d{3}) \| `(\w+)` \|", GUIDE, re.MULTILINE)
-}
 # The verifier meets these in a forged record. No request can bring them about.
 ONLY_IN_FORGERIES = {
     "bad_pack",
@@ -59,13 +56,21 @@ def raised_in_the_source():
                         yield status, code
 
 
-def test_the_guide_lists_every_error_code_that_the_source_raises_and_no_other():
+@pytest.fixture(scope="module")
+def listed(document):
+    # A code that no route gives has no status, and must not go unnoticed.
+    codes = document["x-error-codes"]
+    return {(status, code) for code, about in codes.items() for status in about["statuses"] or [None]}
+
+
+def test_the_reference_explains_every_error_code_that_the_source_raises_and_no_other(listed):
+    """A new code gets its meaning in http/openapi/codes.py."""
     assert {
         (status, code) for status, code in raised_in_the_source() if code not in ONLY_IN_FORGERIES
-    } == LISTED
+    } == listed
 
 
-def test_the_schema_has_the_same_codes(server, document):
+def test_the_operations_have_the_same_codes(server, document, listed):
     described = {
         (int(status), code)
         for _, operation in operations(document)
@@ -73,7 +78,13 @@ def test_the_schema_has_the_same_codes(server, document):
         for code in response.get("x-codes", ())
     }
     # A method that a route does not take is no operation.
-    assert described | {refusal(server.admin.send("PUT", "/v1/me"))} == LISTED
+    assert described | {refusal(server.admin.send("PUT", "/v1/me"))} == listed
+
+
+def test_the_docs_show_each_code_with_its_meaning(server, listed):
+    page = server.http.get("/docs").text
+    assert set(re.findall(r'id="error-(\w+)"', page)) == {code for _, code in listed}
+    assert "must_follow_suit<td>422<td>The seat holds the suit led." in page
 
 
 def test_every_route_that_the_guide_names_exists(document):

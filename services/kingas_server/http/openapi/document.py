@@ -5,7 +5,7 @@ second status of success; `exports`, its other media types; and `messages`, the 
 `takes_a_file` says that its body is not JSON.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from http import HTTPStatus
 from importlib.metadata import version
 from itertools import chain
@@ -16,6 +16,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 
 from kingas_server.http.guards import Allow
+from kingas_server.http.openapi.codes import MEANINGS
 from kingas_server.http.openapi.schemas import PREFIX, Schema, StructSchemas, ref
 
 _ABOUT = """\
@@ -28,8 +29,8 @@ table with `stream_events`, and answer each view that has `legal_moves` with `ma
 Ids are opaque, times are RFC 3339 in UTC, arrays of four go by seat, and money is an integer of minor units.
 A request with an unknown member is refused. Responses may gain members, event types and enum values.
 
-Every error is a `Problem`. A 4xx changes nothing. A 503 or a lost connection may have taken effect: send the
-same request again.
+Every error is a `Problem`, and `x-error-codes` says what its `code` means. A 4xx changes nothing. A 503 or a lost
+connection may have taken effect: send the same request again.
 """
 _RETRY_AFTER = {
     "description": "Seconds to wait.",
@@ -70,10 +71,24 @@ def describe(api: Mapping[str, Sequence[HTTPRouteHandler]], dependencies: dict[s
         # The token is optional unless an operation says otherwise. openapi-python-client would demand one
         # if the operations said this themselves.
         "security": [{"bearer": []}, {}],
+        "x-error-codes": _error_codes(operations.values()),
         "components": {
             "schemas": dict(sorted(schemas.components.items())),
             "securitySchemes": {"bearer": bearer},
         },
+    }
+
+
+def _error_codes(operations: Iterable[Schema]) -> Schema:
+    # A method that a route does not take is no operation.
+    statuses = {"method_not_allowed": {405}}
+    for operation in operations:
+        for status, response in operation["responses"].items():
+            for code in response.get("x-codes", ()):
+                statuses.setdefault(code, set()).add(int(status))
+    return {
+        code: {"statuses": sorted(statuses.get(code, ())), "description": meaning}
+        for code, meaning in MEANINGS.items()
     }
 
 

@@ -26,6 +26,8 @@ _PAGE = """\
 <code>Authorization: Bearer TOKEN</code>. A <b class="required">*</b> marks what is always there, or must be given.
 </header>
 {chapters}
+<h2 id="errors">Errors</h2>
+<section>{errors}</section>
 <h2 id="schemas">Schemas</h2>
 {schemas}
 </main>
@@ -49,9 +51,10 @@ def render(document: Schema) -> str:
         chapters += f'<h2 id="{tag}">{tag.capitalize()}</h2>'
         chapters += "".join(_operation(*operation, schemas) for operation in operations)
     return _PAGE.format(
-        contents=contents + '<h2><a href="#schemas">Schemas</a></h2>',
+        contents=contents + '<h2><a href="#errors">Errors</a></h2><h2><a href="#schemas">Schemas</a></h2>',
         about=_paragraphs(document["info"]["description"]),
         chapters=chapters,
+        errors=_table("", (_error(code, about) for code, about in document["x-error-codes"].items())),
         schemas="".join(_schema(name, schema) for name, schema in schemas.items()),
     )
 
@@ -88,10 +91,19 @@ def _answers(responses: Schema) -> Iterator[str]:
             shapes += [_type(message) for message in response.get("x-messages", {}).values()]
             yield f'<th class="gain">{status}<td>{", ".join(shapes)}<td>{_prose(response["description"])}'
         elif status in ("409", "422") or (status == "403" and len(codes) > 1):
-            yield f'<th class="loss">{status}<td>{_link("Problem")}<td>{_prose(response["description"])}'
+            yield f'<th class="loss">{status}<td>{_link("Problem")}<td>{_codes(codes)}'
         else:
-            common.append(f"{status}&nbsp;{', '.join(codes)}")
+            common.append(f"{status}&nbsp;{_codes(codes)}")
     yield f'<th>also<td>{_link("Problem")}<td class="hint">{" · ".join(common)}'
+
+
+def _codes(codes: Iterable[str]) -> str:
+    return ", ".join(f'<a href="#error-{code}">{code}</a>' for code in codes)
+
+
+def _error(code: str, about: Schema) -> str:
+    statuses = ", ".join(map(str, about["statuses"]))
+    return f'<th id="error-{code}">{code}<td>{statuses}<td>{_prose(about["description"])}'
 
 
 def _schema(name: str, schema: Schema) -> str:
