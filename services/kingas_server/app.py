@@ -120,7 +120,7 @@ async def _user_agent(request: Request[Any, Any, Any]) -> str | None:
 
 async def _club(request: Request[Caller, Any, Any], state: State, club_id: ClubInQuery = None) -> Club | None:
     club = await load_club(state.node.clubs, club_id)
-    policy.see_club(request.user, club)
+    policy.clubs.see_club(request.user, club)
     return club
 
 

@@ -18,7 +18,7 @@ _LIST = """
 
 
 async def list_devices(database: Database, caller: Caller, player: str, paging: Paging) -> Page[Device]:
-    policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
+    policy.players.manage_player(caller, player, (await existing_player(database, player)).frontends)
     rows = await database.read(_LIST, [caller.token_id, player, paging.after or "", paging.limit + 1])
     page, cursor = paging.split(rows, lambda row: row[0])
     return Page([Device(*row) for row in page], cursor)
@@ -27,7 +27,7 @@ async def list_devices(database: Database, caller: Caller, player: str, paging: 
 async def revoke_device(
     database: Database, identities: Identities, caller: Caller, player: str, device: str
 ) -> None:
-    policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
+    policy.players.manage_player(caller, player, (await existing_player(database, player)).frontends)
     async with database.transaction() as connection:
         await lock_player(connection, player, caller)
         if not await connection.fetch(
@@ -44,7 +44,7 @@ async def revoke_device(
 async def revoke_other_devices(
     database: Database, identities: Identities, caller: Caller, player: str
 ) -> None:
-    policy.be_player(caller, player)
+    policy.players.be_player(caller, player)
     async with database.transaction() as connection:
         await lock_player(connection, player, caller)
         await delete_tokens(connection, player, but=caller.token_id)

@@ -33,18 +33,24 @@ _FRONTENDS = """
 
 
 async def list_players(database: Database, caller: Caller, paging: Paging) -> Page[FrontendPlayer]:
-    policy.list_own_players(caller)
-    wanted = {"frontend": policy.frontend_of(caller), "after": paging.after or "", "limit": paging.limit + 1}
+    policy.players.list_own_players(caller)
+    wanted = {
+        "frontend": policy.players.frontend_of(caller),
+        "after": paging.after or "",
+        "limit": paging.limit + 1,
+    }
     page, cursor = paging.split(await database.read(_PLAYERS, wanted), lambda row: row[0])
     return Page([FrontendPlayer(*row) for row in page], cursor)
 
 
 async def reading_for(database: Database, caller: Caller, player: str) -> Caller:
     """A frontend of this player, with the player's right to read their own tables. Any other caller as they are."""
-    if policy.frontend_of(caller) is None:
+    if policy.players.frontend_of(caller) is None:
         return caller
     frontends = [name for (name,) in await database.read(_FRONTENDS, {"player": player}) if name]
-    return replace(caller, actor=player) if policy.acts_for_player(caller, player, frontends) else caller
+    return (
+        replace(caller, actor=player) if policy.players.acts_for_player(caller, player, frontends) else caller
+    )
 
 
 async def player_known_as(connection: Connection, frontend: str, external_id: str) -> str | None:
@@ -70,7 +76,7 @@ async def link_frontend(connection: Connection, player: str, frontend: str, exte
 
 
 async def unlink_frontend(database: Database, caller: Caller, player: str, frontend: str) -> None:
-    policy.be_player(caller, player)
+    policy.players.be_player(caller, player)
     async with database.transaction() as connection:
         await lock_player(connection, player, caller)
         if not await connection.fetch(

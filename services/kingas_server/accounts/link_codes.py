@@ -35,15 +35,15 @@ async def create_link_code(database: Database, clubs: Clubs, caller: Caller, pla
     found = await existing_player(database, player)
     frontends = found.frontends
     if found.claimed or not await is_owners_guest(database, clubs, caller, player):
-        policy.manage_player(caller, player, frontends)
+        policy.players.manage_player(caller, player, frontends)
     async with database.transaction() as connection:
-        recorded = not policy.acts_for_player(caller, player, frontends)
+        recorded = not policy.players.acts_for_player(caller, player, frontends)
         issued = await issue_link_code(connection, player, caller, recorded=recorded)
         # A guest may have claimed the account between the check above and the lock.
         if not found.claimed and await connection.fetch(
             "SELECT 1 FROM players WHERE id = %s AND claimed", [player]
         ):
-            policy.manage_player(caller, player, frontends)
+            policy.players.manage_player(caller, player, frontends)
         return issued
 
 

@@ -27,7 +27,7 @@ _RECOVERIES = """
 
 
 async def get_account(database: Database, caller: Caller, player: str) -> Account:
-    policy.be_player(caller, player)
+    policy.players.be_player(caller, player)
     name, given = (await existing_player(database, player)).name, {"player": player, "token": caller.token_id}
     passwords = await database.read(
         f"SELECT login, NOT {MAY_RESET} FROM passwords WHERE player = %(player)s", given

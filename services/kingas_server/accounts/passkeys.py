@@ -22,7 +22,7 @@ LONGEST_CREDENTIAL_ID = 1023
 async def start_registration(
     database: Database, party: RelyingParty, caller: Caller, player: str
 ) -> PasskeyChallenge:
-    policy.be_player(caller, player)
+    policy.players.be_player(caller, player)
     async with database.connection() as connection:
         known, challenge = (
             await _known_while_there_is_room(connection, player),
@@ -39,7 +39,7 @@ async def add_passkey(
     credential: Json,
     user_agent: str | None,
 ) -> Passkey:
-    policy.be_player(caller, player)
+    policy.players.be_player(caller, player)
     refused = AgainstTheRules(
         "bad_passkey",
         "The passkey is known already, was made at another address, or answers no open challenge.",
@@ -67,7 +67,7 @@ async def add_passkey(
 
 
 async def remove_passkey(database: Database, caller: Caller, player: str, passkey: str) -> None:
-    policy.be_player(caller, player)
+    policy.players.be_player(caller, player)
     async with database.transaction() as connection:
         await lock_player(connection, player, caller)
         if not await connection.fetch(

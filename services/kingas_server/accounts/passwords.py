@@ -25,7 +25,7 @@ def key_of(login: str) -> str:
 async def set_password(
     database: Database, hasher: Hasher, caller: Caller, player: str, new: NewPassword
 ) -> None:
-    policy.be_player(caller, player)
+    policy.players.be_player(caller, player)
     given = {"player": player, "token": caller.token_id}
     wrong = Forbidden("Changing a password takes the old one, as `old_password`.", "wrong_password")
     if old := await database.read(_IN_THE_WAY, given):

@@ -78,10 +78,10 @@ async def sign_up(
     open_signup: bool,
 ) -> tuple[PlayerToken, bool]:
     """The player with a new token, and whether the player is new too."""
-    policy.sign_up(caller, open_signup=open_signup, with_external_id=new.external_id is not None)
-    if policy.is_member_of_the_public(caller):
+    policy.players.sign_up(caller, open_signup=open_signup, with_external_id=new.external_id is not None)
+    if policy.players.is_member_of_the_public(caller):
         limits.signups.take(address)
-    fresh, frontend, player = new_id(), policy.frontend_of(caller), None
+    fresh, frontend, player = new_id(), policy.players.frontend_of(caller), None
     async with database.transaction() as connection:
         if frontend and new.external_id:
             player = await player_known_as(connection, frontend, new.external_id)
@@ -94,7 +94,7 @@ async def sign_up(
 
 
 async def get_player(database: Database, caller: Caller, player: str, *, open_signup: bool) -> Player:
-    policy.see_players(caller, open_signup=open_signup)
+    policy.players.see_players(caller, open_signup=open_signup)
     found, standing = await existing_player(database, player), await standing_of(database, player)
     rated, rating = standing.rated, await rating_of(database, player)
     return Player(player, found.name, rating, rated.partijas, rated.wins, rated.result, standing.overall)
@@ -103,8 +103,8 @@ async def get_player(database: Database, caller: Caller, player: str, *, open_si
 async def create_token(
     database: Database, caller: Caller, player: str, user_agent: str | None
 ) -> PlayerToken:
-    policy.issue_token(caller, player, (await existing_player(database, player)).frontends)
-    method: SignInMethod = "frontend" if policy.frontend_of(caller) else "token"
+    policy.players.issue_token(caller, player, (await existing_player(database, player)).frontends)
+    method: SignInMethod = "frontend" if policy.players.frontend_of(caller) else "token"
     async with database.transaction() as connection:
         return await add_device(connection, player, method, user_agent, caller)
 
@@ -112,7 +112,7 @@ async def create_token(
 async def rename_player(
     database: Database, identities: Identities, caller: Caller, player: str, name: str
 ) -> None:
-    policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
+    policy.players.manage_player(caller, player, (await existing_player(database, player)).frontends)
     async with database.transaction() as connection:
         await lock_player(connection, player, caller)
         await connection.fetch("UPDATE players SET name = %s WHERE id = %s", [name, player])
@@ -121,7 +121,7 @@ async def rename_player(
 
 
 async def revoke_tokens(database: Database, identities: Identities, caller: Caller, player: str) -> None:
-    policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
+    policy.players.manage_player(caller, player, (await existing_player(database, player)).frontends)
     async with database.transaction() as connection:
         await delete_tokens(connection, player)
     identities.forget(player)
@@ -137,11 +137,11 @@ async def erase_player(
     *,
     force: bool,
 ) -> None:
-    policy.manage_player(caller, player, (await existing_player(database, player)).frontends)
+    policy.players.manage_player(caller, player, (await existing_player(database, player)).frontends)
     await require_caught_up(database, "scoreboard")
     if await is_at_a_table(database, player):
         raise WrongMoment("still_playing", "The player sits at a table that is open or in play.")
-    force = force and policy.may_erase_with_a_balance(caller)
+    force = force and policy.players.may_erase_with_a_balance(caller)
     if not force:
         await require_caught_up(database, "ledger")
         if await has_balance(database, player):

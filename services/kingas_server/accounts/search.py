@@ -15,7 +15,7 @@ _NAMED = f"SELECT id FROM players WHERE strpos({_FOLDED.format('name')}, {_FOLDE
 
 async def players_named(database: Database, caller: Caller, club: Club | None, part: str) -> list[str]:
     """Those whose names hold the text, without regard to case or accents. Only staff and a club's officers may."""
-    policy.search_by_name(caller, club)
+    policy.clubs.search_by_name(caller, club)
     among, params = (" AND id = ANY(%s)", [list(club.members)]) if club else ("", [])
     rows = await database.read(f"{_NAMED}{among} LIMIT %s", [part, *params, MOST_FOUND + 1])
     if len(rows) > MOST_FOUND:

@@ -20,9 +20,9 @@ async def sign_in(
     user_agent: str | None,
     new: NewSignIn,
 ) -> PlayerToken:
-    frontend = policy.sign_in(caller, with_external_id=new.external_id is not None)
+    frontend = policy.players.sign_in(caller, with_external_id=new.external_id is not None)
     # Anyone can make a player or a club's key, so only an operator's key is a source of its own.
-    source = address if policy.is_member_of_the_public(caller) or caller.confined_to else caller.actor
+    source = address if policy.players.is_member_of_the_public(caller) or caller.confined_to else caller.actor
     if new.code:
         link = (frontend, new.external_id) if frontend and new.external_id else None
         async with guesses.guessing(database, guesses.at_a_code(source, new.external_id)):

@@ -36,7 +36,7 @@ _COSTS = """
 async def get_luck(
     database: Database, caller: Caller, club: Club | None, player: str, *, open_signup: bool
 ) -> Luck:
-    policy.see_players(caller, open_signup=open_signup)
+    policy.players.see_players(caller, open_signup=open_signup)
     await existing_player(database, player)
     seats = await _latest_seats(database, caller, club, player)
     events: dict[str, list[str]] = dict(await database.read(_DEALS, [list(seats)]))
@@ -63,7 +63,7 @@ async def _latest_seats(database: Database, caller: Caller, club: Club | None, p
     own = player if caller.id == player else None
     found = await list_sheets(
         database,
-        reader=policy.only_partijas_of(caller, club),
+        reader=policy.tables.only_partijas_of(caller, club),
         player=player,
         search=Search("finished", club=club.id if club else None, member=own),
         before=2**62,

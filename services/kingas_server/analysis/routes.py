@@ -20,7 +20,7 @@ from kingas_store.database import Database
 
 @get(
     "/v1/partijas/{id:str}/deals/{number:str}/analysis",
-    guards=[Allow(policy.read_partija)],
+    guards=[Allow(policy.tables.read_partija)],
     refusals={409: ("not_scored",)},
 )
 async def get_analysis(
@@ -33,7 +33,7 @@ async def get_analysis(
     return await analyses.of_deal(caller, id, number)
 
 
-@get("/v1/players/{id:str}/luck", guards=[Allow(policy.see_players)])
+@get("/v1/players/{id:str}/luck", guards=[Allow(policy.players.see_players)])
 async def get_luck(
     database: Injected[Database],
     caller: Injected[Caller],

@@ -39,7 +39,7 @@ _one_at_a_time = asyncio.Lock()
 async def list_ledger_sources(
     database: Database, caller: Caller, club: Club | None, paging: Paging, stream: str | None
 ) -> LedgerSourcePage:
-    policy.audit_books(caller, club)
+    policy.money.audit_books(caller, club)
     book = club.id if club else None
     stopped = next(each.stopped for each in await progress(database, PROBE_S) if each.projection == "ledger")
     if stream is not None:
@@ -58,7 +58,7 @@ async def audit_one_partija(
     partija: str,
 ) -> PartijaAudit:
     # Those who may read every partija also get a verdict on one that is missing or cannot be loaded.
-    if policy.only_partijas_of(caller) is not None:
+    if policy.tables.only_partijas_of(caller) is not None:
         await readable(partijas, caller, partija)
     async with _one_at_a_time:
         club = await club_of_stream(database, partija)
@@ -86,7 +86,7 @@ async def audit_one_partija(
 async def audit_one_sheet(database: Database, clubs: Clubs, caller: Caller, sheet: str) -> PartijaAudit:
     # The sheet's own events are not asked who may read it, since they may be what is damaged.
     club = await load_club(clubs, await club_of_stream(database, sheet) if is_sheet(sheet) else None)
-    if not (club and policy.may_see_club(caller, club)):
+    if not (club and policy.clubs.may_see_club(caller, club)):
         raise NotFound("sheet")
     source = to_builtins(await find_source(database, club.id, sheet))
     found = await list_entries(

@@ -68,7 +68,9 @@ async def list_entries(
         book_of(database, club), selection, after=after, limit=paging.limit + 1
     )
     page, cursor = paging.split(found, lambda entry: entry.number)
-    shown = await _described(log, identities, page, with_balances=policy.may_read_all_accounts(caller, club))
+    shown = await _described(
+        log, identities, page, with_balances=policy.money.may_read_all_accounts(caller, club)
+    )
     return LedgerPage(shown, cursor, behind_s)
 
 
@@ -92,7 +94,7 @@ async def export_entries(
 
 
 def _select(caller: Caller, club: Club | None, asked: Selection, paging: Paging) -> tuple[Selection, int]:
-    after, account = paging.number(), policy.read_account(caller, club, asked.account)
+    after, account = paging.number(), policy.money.read_account(caller, club, asked.account)
     return replace(asked, account=account), after
 
 
@@ -140,7 +142,7 @@ async def list_balances(
     player: str | None,
     before: Timestamp | None,
 ) -> LedgerPage[AccountBalance]:
-    account = policy.read_account(caller, club, player)
+    account = policy.money.read_account(caller, club, player)
     after_account, colon, after_currency = (paging.after or "").rpartition(":")
     if paging.after is not None and not colon:
         raise BadCursor
@@ -162,7 +164,7 @@ async def list_balances(
 async def list_transfers(
     database: Database, identities: Identities, caller: Caller, club: Club | None, paging: Paging
 ) -> LedgerPage[SuggestedTransfer]:
-    account, start = policy.read_account(caller, club, None), paging.number()
+    account, start = policy.money.read_account(caller, club, None), paging.number()
     behind_s = await let_ledger_catch_up(database, paging.after)
     outstanding, upto = await balances.outstanding(book_of(database, club))
     linked = await links(book_of(database, club), upto)

@@ -55,7 +55,7 @@ async def record(
     key: IdempotencyKey | None,
 ) -> Payment:
     club = await load_club(clubs, new.club)
-    policy.record_payments(caller, club)
+    policy.money.record_payments(caller, club)
     paid = await checked(database, caller, club, new)
     # A repeated request moves no money, and its first copy may be what has filled the balance.
     if not (key and await earlier_append(database, key)):
@@ -100,7 +100,7 @@ async def reverse(
 ) -> Payment:
     state = (await payments.current(payment)).state
     club = await load_club(clubs, state.club)
-    policy.record_payments(caller, club)
+    policy.money.record_payments(caller, club)
     if state.reversed_by is None:
         await require_room_for(
             database, club, state.paid.to, state.paid.payer, state.paid.amount, state.paid.currency
@@ -129,7 +129,7 @@ async def page_of_payments(
     player: str | None,
     newest_first: bool = False,
 ) -> LedgerPage[Payment]:
-    selection = Selection(policy.read_account(caller, club, player), payments_only=True)
+    selection = Selection(policy.money.read_account(caller, club, player), payments_only=True)
     behind_s = await let_ledger_catch_up(database, paging.after)
     book, limit = book_of(database, club), paging.limit + 1
     if newest_first:

@@ -18,7 +18,7 @@ async def load_club(clubs: Clubs, club: str | None) -> Club | None:
 
 async def visible_club(clubs: Clubs, caller: Caller, club: str, invite: str | None = None) -> Club:
     state = (await clubs.current(club)).state
-    policy.see_club(caller, state, invite)
+    policy.clubs.see_club(caller, state, invite)
     return state
 
 
@@ -26,7 +26,7 @@ async def as_owner(
     clubs: Clubs, caller: Caller, club: str, command: ClubCommand, key: IdempotencyKey | None = None
 ) -> Club:
     def plan(state: Club, at: Timestamp) -> list[ClubCommand]:
-        policy.manage_club(caller, state)
+        policy.clubs.manage_club(caller, state)
         return [command]
 
     # The club is the author of its names, so that they outlast the erasure of the owner who typed them.

@@ -33,7 +33,7 @@ from kingas_store.log import Log
 async def create_club(
     database: Database, clubs: Clubs, log: Log, caller: Caller, new: NewClub, key: IdempotencyKey | None
 ) -> ClubView:
-    policy.create_club(caller)
+    policy.clubs.create_club(caller)
     await require_room_for_a_club(database, caller.id)
     # The letter keeps a spreadsheet from reading an id as a number.
     club = "c" + secrets.token_hex(12)
@@ -45,14 +45,14 @@ async def list_clubs(
     database: Database, clubs: Clubs, log: Log, caller: Caller, paging: Paging
 ) -> Page[ClubView]:
     await caught_up(database, "clubs", within_s=2)
-    player, after = policy.only_clubs_of(caller), paging.after or ""
+    player, after = policy.clubs.only_clubs_of(caller), paging.after or ""
     if player is None:
         ids = await all_clubs(database, after, paging.limit + 1)
     else:
         own = [caller.confined_to] if caller.confined_to else await clubs_of(database, player)
         ids = [club for club in own if club > after]
     page, cursor = paging.split(ids, str)
-    found = [club for club in await clubs.loader.states(page) if policy.may_see_club(caller, club)]
+    found = [club for club in await clubs.loader.states(page) if policy.clubs.may_see_club(caller, club)]
     return Page(await _views(log, caller, found), cursor)
 
 
@@ -103,8 +103,10 @@ async def _views(log: Log, caller: Caller, found: Sequence[Club]) -> list[ClubVi
             name=secret(club, club.name_seq).name,
             time_zone=club.time_zone,
             currency=club.currency,
-            invite=secret(club, club.invite_seq).invite if "owner" in policy.roles_in(caller, club) else None,
-            roles=list(policy.roles_in(caller, club)),
+            invite=secret(club, club.invite_seq).invite
+            if "owner" in policy.clubs.roles_in(caller, club)
+            else None,
+            roles=list(policy.clubs.roles_in(caller, club)),
             status=status_of(member) if (member := club.member(caller.id)) else None,
             members=sum(not member.left for member in club.members.values()),
             settings=club.settings,

@@ -23,12 +23,12 @@ async def create_key(database: Database, clubs: Clubs, caller: Caller, club: str
 async def list_keys(
     database: Database, clubs: Clubs, caller: Caller, club: str, paging: Paging
 ) -> Page[StaffKey]:
-    policy.manage_club(caller, await visible_club(clubs, caller, club))
+    policy.clubs.manage_club(caller, await visible_club(clubs, caller, club))
     return await keys.list_keys(database, paging, club=club)
 
 
 async def revoke_key(
     database: Database, clubs: Clubs, identities: Identities, caller: Caller, club: str, key: str
 ) -> None:
-    policy.manage_club(caller, await visible_club(clubs, caller, club))
+    policy.clubs.manage_club(caller, await visible_club(clubs, caller, club))
     await keys.revoke_key(database, identities, key, club=club)

@@ -23,7 +23,7 @@ async def remove_member(
     database: Database, clubs: Clubs, caller: Caller, club: str, player: str, *, force: bool
 ) -> None:
     state = await visible_club(clubs, caller, club)
-    policy.remove_member(caller, state, player, force=force)
+    policy.clubs.remove_member(caller, state, player, force=force)
     if player not in state.members:
         raise NotFound("member")
     await require_caught_up(database, "scoreboard")
@@ -37,7 +37,7 @@ async def remove_member(
         await _require_no_pending_sheet(database, club, player)
 
     def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
-        policy.remove_member(caller, state, player, force=force)
+        policy.clubs.remove_member(caller, state, player, force=force)
         return [c.Leave(caller.id, player)]
 
     await clubs.execute(club, plan)

@@ -39,7 +39,7 @@ async def join(
         await require_room_for_a_club(database, caller.id)
 
     def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
-        policy.add_member(caller, state, invite)
+        policy.clubs.add_member(caller, state, invite)
         return [c.Join(caller.id)]
 
     after = (await clubs.execute(club, plan)).state
@@ -65,7 +65,7 @@ async def add_guest(
 async def is_owners_guest(database: Database, clubs: Clubs, caller: Caller, player: str) -> bool:
     await caught_up(database, "clubs", within_s=2)
     own = await clubs.loader.states(await clubs_of(database, player))
-    return any(policy.may_hand_over_guest(caller, club, player) for club in own)
+    return any(policy.players.may_hand_over_guest(caller, club, player) for club in own)
 
 
 async def enrol_frontends_player(clubs: Clubs, caller: Caller, player: str) -> None:
@@ -95,7 +95,7 @@ async def change_roles(
     roles: Sequence[ClubRole],
 ) -> ClubMember:
     state = await visible_club(clubs, caller, club)
-    policy.manage_club(caller, state)
+    policy.clubs.manage_club(caller, state)
     if state.member(player) is None:
         raise NotFound("member")
     # Otherwise an owner could leave the club to somebody who can never sign in.

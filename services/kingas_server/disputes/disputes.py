@@ -44,7 +44,7 @@ async def open_dispute(
     club = await partijas.club_of(partija)
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.open_dispute(caller, state, club)
+        policy.disputes.open_dispute(caller, state, club)
         return [OpenDispute(caller.id, new.deal, new.turn, new.reason)]
 
     opened = await partijas.execute(partija, plan, key=key, author=caller.id)
@@ -74,7 +74,7 @@ async def list_disputes(
     status: DisputeStatus | None,
     partija: str | None,
 ) -> Page[DisputeView]:
-    member = policy.only_partijas_of(caller, club)
+    member = policy.tables.only_partijas_of(caller, club)
     if partija is not None:
         # Whoever may read a partija may read its disputes, seated or not, and need not name its club.
         with suppress(NotFound):
@@ -133,6 +133,6 @@ async def preview_ruling(
 
 
 def _command(state: Partija, club: Club | None, caller: Caller, dispute: str, new: NewRuling) -> Rule:
-    policy.rule_on_dispute(caller, state, club)
+    policy.disputes.rule_on_dispute(caller, state, club)
     existing_dispute(state, dispute)
     return Rule(dispute, caller.id, new.outcome, new.scores, new.reason)

@@ -48,7 +48,7 @@ async def add_remark(
     key: IdempotencyKey | None,
 ) -> DisputeView:
     case = await _readable_case(partijas, sheets, caller, dispute)
-    command = AddRemark(dispute, policy.add_remark(caller, case.state.seats), text)
+    command = AddRemark(dispute, policy.disputes.add_remark(caller, case.state.seats), text)
     after = await case.streams.execute(case.state.id, lambda *_: [command], key=key, author=caller.id)
     return await view_of_dispute(log, identities, caller, case.club, after.state, dispute)
 
@@ -59,11 +59,11 @@ async def withdraw_remark(
     case = await _readable_case(partijas, sheets, caller, dispute)
     if number > len(case.dispute.remarks):
         raise NotFound("remark")
-    policy.withdraw_remark(caller, case.dispute.remarks[number - 1], case.state.seats)
+    policy.disputes.withdraw_remark(caller, case.dispute.remarks[number - 1], case.state.seats)
     await case.streams.execute(case.state.id, lambda *_: [WithdrawRemark(dispute, number)])
 
 
 async def withdraw_dispute(partijas: Partijas, sheets: Sheets, caller: Caller, dispute: str) -> None:
     case = await _readable_case(partijas, sheets, caller, dispute)
-    policy.withdraw_dispute(caller, case.dispute)
+    policy.disputes.withdraw_dispute(caller, case.dispute)
     await case.streams.execute(case.state.id, lambda *_: [WithdrawDispute(dispute)])

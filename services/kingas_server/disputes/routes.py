@@ -28,7 +28,7 @@ from kingas_store.log import Log
 
 @post(
     "/v1/partijas/{id:str}/disputes",
-    guards=[Allow(policy.open_dispute)],
+    guards=[Allow(policy.disputes.open_dispute)],
     refusals={
         403: ("not_seated",),
         409: ("window_closed", "not_scored", "already_open", "already_void", "too_many"),
@@ -48,7 +48,7 @@ async def open_dispute(
     return await disputes.open_dispute(partijas, log, identities, caller, id, data, key)
 
 
-@get("/v1/disputes", guards=[Allow(policy.signed_in)])
+@get("/v1/disputes", guards=[Allow(policy.server.signed_in)])
 async def list_disputes(
     database: Injected[Database],
     sheets: Injected[Sheets],
@@ -78,7 +78,7 @@ async def list_disputes(
     )
 
 
-@get("/v1/disputes/{id:str}", guards=[Allow(policy.signed_in)])
+@get("/v1/disputes/{id:str}", guards=[Allow(policy.server.signed_in)])
 async def get_dispute(
     sheets: Injected[Sheets],
     clubs: Injected[Clubs],
@@ -96,7 +96,7 @@ async def get_dispute(
 
 @post(
     "/v1/disputes/{id:str}/ruling",
-    guards=[Allow(policy.rule_on_dispute)],
+    guards=[Allow(policy.disputes.rule_on_dispute)],
     other_status=200,
     refusals={409: ("already_ruled", "already_withdrawn", "not_scored", "already_void")},
 )
@@ -125,7 +125,7 @@ async def rule_on_dispute(
 
 @delete(
     "/v1/disputes/{id:str}",
-    guards=[Allow(policy.withdraw_dispute)],
+    guards=[Allow(policy.disputes.withdraw_dispute)],
     refusals={409: ("already_ruled", "too_many")},
 )
 async def withdraw_dispute(
@@ -137,7 +137,7 @@ async def withdraw_dispute(
 
 @post(
     "/v1/disputes/{id:str}/remarks",
-    guards=[Allow(policy.add_remark)],
+    guards=[Allow(policy.disputes.add_remark)],
     refusals={403: ("not_seated",), 409: ("already_ruled", "already_withdrawn", "too_many")},
 )
 async def add_remark(
@@ -156,7 +156,7 @@ async def add_remark(
 
 @delete(
     "/v1/disputes/{id:str}/remarks/{number:str}",
-    guards=[Allow(policy.withdraw_remark)],
+    guards=[Allow(policy.disputes.withdraw_remark)],
     refusals={409: ("already_ruled", "already_withdrawn", "too_many")},
 )
 async def withdraw_remark(

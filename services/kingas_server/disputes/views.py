@@ -71,10 +71,10 @@ def _open_texts(
     caller: Caller, club: Club | None, dispute: Dispute, table: Table
 ) -> Iterator[tuple[str, int]]:
     """The events of a dispute whose text the caller may read. A scoreboard that trails only keeps one shut longer."""
-    if policy.may_read_reason(caller, dispute, club, table.players):
+    if policy.disputes.may_read_reason(caller, dispute, club, table.players):
         yield from ((table.id, dispute.opened_seq), (table.id, dispute.ruled_seq))
     for remark in dispute.remarks:
-        if policy.may_read_remark(
+        if policy.disputes.may_read_remark(
             caller, dispute, remark, club, table.seats, in_play=table.status == "playing"
         ):
             yield table.id, remark.seq

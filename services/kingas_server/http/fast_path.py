@@ -47,7 +47,7 @@ class FastPath:
             self._admission.enter()
             try:
                 caller = await self._admission.authenticate(scope)
-                policy.make_move.admit(caller)
+                policy.tables.make_move.admit(caller)
                 answer = await self._make_move(caller, path[1], parse_body(MoveRequest, body))
             finally:
                 self._admission.leave()

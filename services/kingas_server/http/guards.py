@@ -6,7 +6,7 @@ from typing import Any
 from litestar.connection import ASGIConnection
 from litestar.handlers import BaseRouteHandler
 
-from kingas_server.policy import Permission
+from kingas_server.policy.permissions import Permission
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,11 @@ async def follow(
         cursor, viewed = min(after, fresh.head.seq), 0
         yield render((), None, None)
 
-        while not listener.closed and (table := channel.table) and policy.may_read(reader, table.state, club):
+        while (
+            not listener.closed
+            and (table := channel.table)
+            and policy.tables.may_read(reader, table.state, club)
+        ):
             listener.woken.clear()
             if channel.must_reach > table.head.seq:
                 wanted, fresh = channel.must_reach, await partijas.current(partija)
@@ -62,7 +66,7 @@ async def follow(
                 yield rendered
             elif listener.heartbeat_due:
                 listener.heartbeat_due = False
-                if not policy.may_read(caller, table.state):
+                if not policy.tables.may_read(caller, table.state):
                     # An onlooker who has left the club must not follow its table for long.
                     club, reader = await partijas.club_of(partija), await partijas.reader(caller, table.state)
                 yield render((), None, None)

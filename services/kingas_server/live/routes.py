@@ -33,7 +33,7 @@ colon are heartbeats. If the stream ends, open it again after the last id: nothi
 """
 
 
-@get("/v1/partijas/{id:str}/events", guards=[Allow(policy.read_partija)])
+@get("/v1/partijas/{id:str}/events", guards=[Allow(policy.tables.read_partija)])
 async def list_events(
     partijas: Injected[Partijas],
     log: Injected[Log],
@@ -47,7 +47,7 @@ async def list_events(
 
 @get(
     "/v1/partijas/{id:str}/stream",
-    guards=[Allow(policy.read_partija)],
+    guards=[Allow(policy.tables.read_partija)],
     tickets="{id}",
     media_type="text/event-stream",
     response_description=_STREAM,
@@ -76,7 +76,7 @@ async def stream_events(
     return await Streamed.start(chunks, "text/event-stream", {"x-accel-buffering": "no"})
 
 
-@post("/v1/partijas/{id:str}/tickets", guards=[Allow(policy.signed_in)])
+@post("/v1/partijas/{id:str}/tickets", guards=[Allow(policy.server.signed_in)])
 async def create_ticket(partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str]) -> Ticket:
     """A ticket for `stream?ticket=`, since a browser's EventSource sends no header. It dies with its token."""
     await readable(partijas, caller, id)

@@ -41,8 +41,8 @@ class Reader(NamedTuple):
 
 
 def reader_of(caller: Caller) -> Reader:
-    policy.read_notices(caller)
-    frontend = policy.frontend_of(caller)
+    policy.players.read_notices(caller)
+    frontend = policy.players.frontend_of(caller)
     return Reader(FRONTEND + frontend if frontend else caller.id, caller.confined_to)
 
 

@@ -27,7 +27,7 @@ heartbeats, and may bring a newer `id`. If the stream ends, open it again after 
 """
 
 
-@get("/v1/notices", guards=[Allow(policy.read_notices)], refusals={409: ("cursor_expired",)})
+@get("/v1/notices", guards=[Allow(policy.players.read_notices)], refusals={409: ("cursor_expired",)})
 async def list_notices(
     database: Injected[Database], caller: Injected[Caller], paging: Injected[Paging]
 ) -> NoticePage:
@@ -40,7 +40,7 @@ async def list_notices(
 
 @get(
     "/v1/notices/stream",
-    guards=[Allow(policy.read_notices)],
+    guards=[Allow(policy.players.read_notices)],
     tickets=NOTICES,
     media_type="text/event-stream",
     response_description=_STREAM,
@@ -61,7 +61,7 @@ async def stream_notices(
     return await Streamed.start(chunks, "text/event-stream", {"x-accel-buffering": "no"})
 
 
-@post("/v1/notices/tickets", guards=[Allow(policy.read_notices)])
+@post("/v1/notices/tickets", guards=[Allow(policy.players.read_notices)])
 async def create_notice_ticket(caller: Injected[Caller]) -> Ticket:
     """A ticket for `stream?ticket=`, since a browser's EventSource sends no header. It dies with its token."""
     return Ticket(ticket_for(caller, NOTICES))

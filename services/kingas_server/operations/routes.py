@@ -17,19 +17,19 @@ from kingas_store.feed_reader import FeedReader
 _PROXY_HEADERS = ("x-forwarded-for", "forwarded", "x-real-ip")
 
 
-@get("/health/live", guards=[Allow(policy.anyone)], unlimited=True)
+@get("/health/live", guards=[Allow(policy.server.anyone)], unlimited=True)
 async def get_liveness() -> Liveness:
     """The process answers."""
     return Liveness("ok")
 
 
-@get("/health/ready", guards=[Allow(policy.anyone)], unlimited=True)
+@get("/health/ready", guards=[Allow(policy.server.anyone)], unlimited=True)
 async def get_readiness(database: Injected[Database], feed: Injected[FeedReader]) -> Readiness:
     """503 without Postgres."""
     return await health.readiness(database, feed)
 
 
-@get("/metrics", guards=[Allow(policy.read_metrics)], unlimited=True, media_type="text/plain")
+@get("/metrics", guards=[Allow(policy.server.read_metrics)], unlimited=True, media_type="text/plain")
 async def get_metrics(
     database: Injected[Database],
     feed: Injected[FeedReader],
@@ -38,7 +38,9 @@ async def get_metrics(
     request: Request[Any, Any, Any],
 ) -> Response[str]:
     """Prometheus metrics of all this node's workers. Through a proxy, only for an admin."""
-    policy.read_metrics(caller, through_a_proxy=any(name in request.headers for name in _PROXY_HEADERS))
+    policy.server.read_metrics(
+        caller, through_a_proxy=any(name in request.headers for name in _PROXY_HEADERS)
+    )
     return Response(
         await health.metrics_text(database, feed, metrics), media_type="text/plain; version=0.0.4"
     )

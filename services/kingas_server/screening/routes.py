@@ -13,7 +13,7 @@ from kingas_server.period import read_period
 from kingas_server.screening.screenings import Screenings
 
 
-@get("/v1/clubs/{id:str}/screening", guards=[Allow(policy.read_screening)])
+@get("/v1/clubs/{id:str}/screening", guards=[Allow(policy.clubs.read_screening)])
 async def get_screening(
     screenings: Injected[Screenings],
     clubs: Injected[Clubs],

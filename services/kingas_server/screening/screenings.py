@@ -38,7 +38,7 @@ class Screenings:
         self._tallying: dict[str, asyncio.Task[None]] = {}
 
     async def of_club(self, caller: Caller, club: Club, period: Period) -> ClubScreening:
-        policy.read_screening(caller, club)
+        policy.clubs.read_screening(caller, club)
         await caught_up(self._database, "clubs", within_s=CATCH_UP_S)
         results = await list_results(self._database, club.id, period.since, period.before)
         with_cards = [played for played in results if not played.paper]

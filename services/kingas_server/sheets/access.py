@@ -17,5 +17,5 @@ async def readable_sheet(
 ) -> tuple[Snapshot[Sheet], Club]:
     current = await sheets.current(sheet)
     club = (await clubs.current(current.state.terms.club)).state
-    policy.read_sheet(caller, current.state, club)
+    policy.sheets.read_sheet(caller, current.state, club)
     return current, club

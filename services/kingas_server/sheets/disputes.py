@@ -28,7 +28,7 @@ async def open_dispute(
     key: IdempotencyKey | None,
 ) -> DisputeView:
     current, club = await readable_sheet(sheets, clubs, caller, sheet)
-    policy.dispute_sheet(caller, current.state, club)
+    policy.sheets.dispute_sheet(caller, current.state, club)
     if new.deal is None and not current.state.has_only_totals:
         raise Malformed("Name the `deal` that you dispute: this sheet has a row for each.")
     command = OpenDispute(caller.id, new.deal or 1, None, new.reason)
@@ -57,7 +57,7 @@ async def rule(
 ) -> RulingAnswer:
     current, club = await readable_sheet(sheets, clubs, caller, partija_of(dispute))
     before = current.state
-    policy.rule_on_sheet(caller, before, club)
+    policy.sheets.rule_on_sheet(caller, before, club)
     existing_dispute(before, dispute)
     command = Rule(dispute, caller.id, new.outcome, new.scores, new.reason)
     if preview:

@@ -35,7 +35,7 @@ from kingas_store.log import Log
 
 @post(
     "/v1/clubs/{id:str}/sheets",
-    guards=[Allow(policy.enter_sheet)],
+    guards=[Allow(policy.sheets.enter_sheet)],
     refusals={
         403: ("suspended",),
         422: ("impossible_score", "bad_players", "not_a_member", "stake_too_high"),
@@ -55,7 +55,7 @@ async def enter_sheet(
     return await view_of(log, identities, await enter(sheets, clubs, caller, id, data, key))
 
 
-@get("/v1/clubs/{id:str}/sheets", guards=[Allow(policy.see_club)])
+@get("/v1/clubs/{id:str}/sheets", guards=[Allow(policy.clubs.see_club)])
 async def list_sheets(
     database: Injected[Database],
     clubs: Injected[Clubs],
@@ -74,7 +74,7 @@ async def list_sheets(
     )
 
 
-@get("/v1/clubs/{id:str}/possible-scores", guards=[Allow(policy.see_club)])
+@get("/v1/clubs/{id:str}/possible-scores", guards=[Allow(policy.clubs.see_club)])
 async def get_possible_scores(
     clubs: Injected[Clubs], caller: Injected[Caller], id: FromPath[str]
 ) -> PossibleScores:
@@ -83,7 +83,7 @@ async def get_possible_scores(
     return possible_scores()
 
 
-@get("/v1/sheets/{id:str}", guards=[Allow(policy.read_sheet)])
+@get("/v1/sheets/{id:str}", guards=[Allow(policy.sheets.read_sheet)])
 async def get_sheet(
     sheets: Injected[Sheets],
     clubs: Injected[Clubs],
@@ -99,7 +99,7 @@ async def get_sheet(
 
 @post(
     "/v1/sheets/{id:str}/confirmations",
-    guards=[Allow(policy.confirm_sheet)],
+    guards=[Allow(policy.sheets.confirm_sheet)],
     other_status=200,
     refusals={
         403: ("not_seated",),
@@ -124,7 +124,7 @@ async def confirm_sheet(
 
 @post(
     "/v1/sheets/{id:str}/corrections",
-    guards=[Allow(policy.amend_sheet)],
+    guards=[Allow(policy.sheets.amend_sheet)],
     refusals={
         403: ("not_seated",),
         409: ("already_void", "too_many"),
@@ -147,7 +147,7 @@ async def correct_sheet(
 
 @post(
     "/v1/sheets/{id:str}/void",
-    guards=[Allow(policy.amend_sheet)],
+    guards=[Allow(policy.sheets.amend_sheet)],
     refusals={403: ("not_seated",), 409: ("already_void", "too_many")},
 )
 async def void_sheet(
@@ -166,7 +166,7 @@ async def void_sheet(
 
 @post(
     "/v1/sheets/{id:str}/disputes",
-    guards=[Allow(policy.dispute_sheet)],
+    guards=[Allow(policy.sheets.dispute_sheet)],
     refusals={
         403: ("not_seated",),
         409: ("window_closed", "not_scored", "already_open", "already_void", "too_many"),
@@ -186,7 +186,7 @@ async def dispute_sheet(
     return await disputes.open_dispute(sheets, clubs, log, identities, caller, id, data, key)
 
 
-@get("/v1/sheets/{id:str}/audit", guards=[Allow(policy.read_sheet)])
+@get("/v1/sheets/{id:str}/audit", guards=[Allow(policy.sheets.read_sheet)])
 async def audit_sheet(
     database: Injected[Database],
     clubs: Injected[Clubs],

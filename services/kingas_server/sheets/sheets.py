@@ -41,7 +41,7 @@ async def enter(
     sheets: Sheets, clubs: Clubs, caller: Caller, club_id: str, new: NewSheet, key: IdempotencyKey | None
 ) -> Sheet:
     club = await visible_club(clubs, caller, club_id)
-    policy.enter_sheet(caller, club)
+    policy.sheets.enter_sheet(caller, club)
     _require_members(club, new.players, active=True)
     defaults = club.settings.default_terms
     per_point = defaults.per_point if new.per_point is UNSET else new.per_point
@@ -89,7 +89,7 @@ async def confirm(
     """The sheet, and whether the player had confirmed it already."""
     before, club = await readable_sheet(sheets, clubs, caller, sheet)
     player = new.player or caller.id
-    policy.confirm_sheet(caller, before.state, club, player)
+    policy.sheets.confirm_sheet(caller, before.state, club, player)
     if player in before.state.awaited:
         # No debt is booked to somebody who has left, and may have been erased.
         _require_members(club, before.state.players, active=False)
@@ -110,7 +110,7 @@ async def amend(
     _, club = await readable_sheet(sheets, clubs, caller, sheet)
 
     def plan(state: Sheet, at: Timestamp) -> list[SheetCommand]:
-        binding = policy.amend_sheet(caller, state, club, is_void=rows is None)
+        binding = policy.sheets.amend_sheet(caller, state, club, is_void=rows is None)
         return [Amend(caller.id, rows, reason, binding)]
 
     return (await sheets.execute(sheet, plan, key=key, author=caller.id)).state

@@ -27,13 +27,13 @@ _SAVE = """
 
 def own(caller: Caller, player: str) -> str:
     """The owner of a player's bank account, if the caller may handle it."""
-    policy.manage_bank_account(caller, player)
+    policy.money.manage_bank_account(caller, player)
     return player
 
 
 async def of_house(clubs: Clubs, caller: Caller, club: str) -> str:
     """The owner of a club's bank account, if the caller may handle it."""
-    policy.keep_books(caller, (await clubs.current(club)).state)
+    policy.money.keep_books(caller, (await clubs.current(club)).state)
     return club
 
 
@@ -66,7 +66,7 @@ async def list_own(database: Database, me: Caller, paging: Paging) -> Page[BankA
 async def how_to_pay(treasury: Treasury, caller: Caller, statement: str, reference: str) -> HowToPay:
     state, club = await treasury.visible(caller, statement)
     transfer = state.transfer(reference)
-    if transfer is None or not policy.may_see_transfer(caller, club, transfer):
+    if transfer is None or not policy.money.may_see_transfer(caller, club, transfer):
         raise NotFound("transfer")
     view, account = transfer_view(state, transfer, await treasury.paid([state])), BankAccount()
     if not (view.paid or state.next):

@@ -65,7 +65,7 @@ async def preview(
     options: ReadingOptions,
 ) -> BankPreview:
     club = (await treasury.clubs.current(club_id)).state
-    policy.keep_books(caller, club)
+    policy.money.keep_books(caller, club)
     try:
         await asyncio.wait_for(_reader.acquire(), WAIT_FOR_READER_S)
     except TimeoutError:
@@ -169,7 +169,7 @@ async def book(
 ) -> BookedRows:
     """Each row stands alone, so a request that was cut short is simply sent again."""
     club = (await treasury.clubs.current(club_id)).state
-    policy.keep_books(caller, club)
+    policy.money.keep_books(caller, club)
     return BookedRows([await _book(treasury, caller, club, booking) for booking in bookings])
 
 

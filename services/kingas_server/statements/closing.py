@@ -39,7 +39,7 @@ async def close_period(
     treasury: Treasury, caller: Caller, club_id: str, before: str | None, key: IdempotencyKey | None
 ) -> Statement:
     club = (await treasury.clubs.current(club_id)).state
-    policy.keep_books(caller, club)
+    policy.money.keep_books(caller, club)
     end = read_period(None, before, None, club).before or now()
     if end > now():
         detail = f"The period runs until {end}, so it is not over. Leave out `before` to close it now."

@@ -33,7 +33,7 @@ async def mark_paid(
 ) -> Payment:
     state, club = await treasury.visible(caller, statement)
     transfer = state.transfer(reference)
-    if transfer is None or not policy.may_see_transfer(caller, club, transfer):
+    if transfer is None or not policy.money.may_see_transfer(caller, club, transfer):
         raise NotFound("transfer")
     new = NewPayment(transfer.payer, transfer.to, transfer.amount, club.currency, paid_on, reference, club.id)
     return await record(treasury, log, identities, caller, new, key)
@@ -52,7 +52,7 @@ async def record(
         parts = (treasury.database, treasury.payments, treasury.clubs, log, identities)
         return await payments.record(*parts, caller, new, key)
     club = (await treasury.clubs.current(new.club)).state
-    policy.pay_transfer(caller, club, new.to)
+    policy.money.pay_transfer(caller, club, new.to)
     recorded = await treasury.payments.start_together(
         lambda: prepare_payment(treasury, caller, club, new, payments.new_id()), key=key, author=caller.id
     )
@@ -83,7 +83,7 @@ async def prepare_payment(
         await treasury.statements.current(statement) if 1 <= number <= await treasury.count(club.id) else None
     )
     transfer = snapshot and snapshot.state.transfer(reference)
-    if not (snapshot and transfer) or not policy.may_see_transfer(caller, club, transfer):
+    if not (snapshot and transfer) or not policy.money.may_see_transfer(caller, club, transfer):
         raise AgainstTheRules("unknown_reference", "No statement has a transfer with this reference.")
     if (transfer.payer, transfer.to, transfer.amount) != (paid.payer, paid.to, paid.amount):
         asked = f"{show_amount(transfer.amount, club.currency)} {club.currency} from {transfer.payer} to {transfer.to}"

@@ -19,11 +19,11 @@ MOST_ON_A_PAGE = 24
 
 async def get_statement(treasury: Treasury, caller: Caller, statement: str) -> Statement:
     state, club = await treasury.visible(caller, statement)
-    return (await views_of(treasury, [state], policy.read_account(caller, club, None)))[0]
+    return (await views_of(treasury, [state], policy.money.read_account(caller, club, None)))[0]
 
 
 async def list_statements(treasury: Treasury, caller: Caller, club: str, paging: Paging) -> Page[Statement]:
-    account = policy.read_account(caller, (await treasury.clubs.current(club)).state, None)
+    account = policy.money.read_account(caller, (await treasury.clubs.current(club)).state, None)
     first = await treasury.count(club)
     if paging.after is not None:
         first = min(first, paging.number() - 1)

@@ -39,7 +39,7 @@ class Treasury:
     async def visible(self, caller: Caller, statement: str) -> tuple[StatementState, Club]:
         state = (await self.statements.current(statement)).state
         club = (await self.clubs.current(state.contents.club)).state
-        if not policy.may_see_club(caller, club):
+        if not policy.clubs.may_see_club(caller, club):
             raise NotFound("statement")
         return state, club
 

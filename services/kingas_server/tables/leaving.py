@@ -14,14 +14,14 @@ async def mark_away(
     partijas: Partijas, identities: Identities, caller: Caller, partija: str, seat: int
 ) -> View:
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        return [MarkAway(seat, policy.make_move(caller, state))]
+        return [MarkAway(seat, policy.tables.make_move(caller, state))]
 
     return await view_for(identities, caller, await partijas.execute(partija, plan))
 
 
 async def come_back(partijas: Partijas, caller: Caller, partija: str, seat: int) -> None:
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.come_back(caller, state, seat)
+        policy.tables.come_back(caller, state, seat)
         return [ComeBack(seat)]
 
     await partijas.execute(partija, plan)
@@ -29,15 +29,15 @@ async def come_back(partijas: Partijas, caller: Caller, partija: str, seat: int)
 
 async def ask_to_end(partijas: Partijas, identities: Identities, caller: Caller, partija: str) -> View:
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        if policy.may_end_at_once(caller):
+        if policy.tables.may_end_at_once(caller):
             return [End(caller.actor)]
-        return [VoteToEnd(policy.make_move(caller, state))]
+        return [VoteToEnd(policy.tables.make_move(caller, state))]
 
     return await view_for(identities, caller, await partijas.execute(partija, plan))
 
 
 async def withdraw_vote(partijas: Partijas, caller: Caller, partija: str) -> None:
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        return [WithdrawVote(policy.make_move(caller, state))]
+        return [WithdrawVote(policy.tables.make_move(caller, state))]
 
     await partijas.execute(partija, plan)

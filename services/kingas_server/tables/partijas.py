@@ -30,7 +30,7 @@ class Partijas(Streams[Partija, Command]):
 
     async def reader(self, caller: Caller, state: Partija) -> Caller:
         """The caller whose right to read is asked: a frontend may read the tables that its players opened."""
-        if policy.may_read(caller, state):
+        if policy.tables.may_read(caller, state):
             return caller
         return await reading_for(self._database, caller, state.terms.opened_by)
 
@@ -40,9 +40,9 @@ async def readable(
 ) -> Snapshot[Partija]:
     """The partija as it is now, if the caller may read it."""
     snapshot = await partijas.current(partija)
-    if not policy.may_read(caller, snapshot.state):
+    if not policy.tables.may_read(caller, snapshot.state):
         reader = await partijas.reader(caller, snapshot.state)
-        policy.read_partija(reader, snapshot.state, invite, await partijas.club_of(partija))
+        policy.tables.read_partija(reader, snapshot.state, invite, await partijas.club_of(partija))
     return snapshot
 
 

@@ -24,7 +24,7 @@ async def make_move(
     turn = request.turn
 
     def plan(state: Partija, at: Timestamp) -> tuple[Command, ...]:
-        move = MakeMove(turn, policy.make_move(caller, state), request.move)
+        move = MakeMove(turn, policy.tables.make_move(caller, state), request.move)
         return (RestartClock(turn), move) if timekeeper.owes_time(state, at) else (move,)
 
     try:

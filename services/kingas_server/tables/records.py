@@ -55,10 +55,12 @@ async def list_signing_keys(database: Database, signer: Signer, paging: Paging) 
 def _is_open(event: Stored, state: Partija, club: Club | None, reader: Caller) -> bool:
     for dispute in state.disputes:
         if event.seq in (dispute.opened_seq, dispute.ruled_seq):
-            return policy.may_read_reason(reader, dispute, club, state.players)
+            return policy.disputes.may_read_reason(reader, dispute, club, state.players)
         for remark in dispute.remarks:
             if event.seq == remark.seq:
                 in_play = state.status == "playing"
-                return policy.may_read_remark(reader, dispute, remark, club, state.seats, in_play=in_play)
+                return policy.disputes.may_read_remark(
+                    reader, dispute, remark, club, state.seats, in_play=in_play
+                )
     data = decode_envelope(event.envelope).data
     return isinstance(data, CardsDealt) and state.is_revealed(data.deal)

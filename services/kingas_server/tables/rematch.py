@@ -24,7 +24,7 @@ async def join_rematch(
     partijas: Partijas, identities: Identities, caller: Caller, partija: str, new: NewRematch
 ) -> View:
     finished = (await partijas.current(partija)).state
-    seat = policy.make_move(caller, finished)
+    seat = policy.tables.make_move(caller, finished)
     table = finished.rematches[-1] if finished.rematches else None
     if table is None or (await partijas.current(table)).state.status == "cancelled":
         table = await _offer(partijas, identities, caller, finished, seat)
@@ -32,7 +32,7 @@ async def join_rematch(
     club = await partijas.club_of(table)
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.take_seat(caller, state, club, None)
+        policy.tables.take_seat(caller, state, club, None)
         # The bots sit down first, so that the last entropy is a person's.
         bots = [TakeSeat(None, bot) for bot in SEATS if finished.is_bot(bot) and not state.seats[bot]]
         return [*bots, TakeSeat(caller.id, seat, new.entropy)]

@@ -77,4 +77,4 @@ async def _load(
 def _frame(caller: Caller, current: Partija, names: Names, step: Step, seat: int | None) -> Frame:
     if current.is_revealed(step.deal):
         return step.frame(names, seat, all_hands=seat is None)
-    return step.frame(names, policy.see_deal_in_play_as(caller, current, seat))
+    return step.frame(names, policy.tables.see_deal_in_play_as(caller, current, seat))

@@ -68,7 +68,7 @@ async def list_partijas(
             search = replace(search, member=whose)
     found = await list_sheets(
         database,
-        reader=policy.only_partijas_of(caller, club),
+        reader=policy.tables.only_partijas_of(caller, club),
         player=player,
         search=search,
         before=paging.number(default=2**62),
@@ -108,7 +108,7 @@ async def get_leaderboard(
     *,
     open_signup: bool,
 ) -> Page[Ranking]:
-    policy.see_players(caller, open_signup=open_signup)
+    policy.players.see_players(caller, open_signup=open_signup)
     after = None
     if paging.after is not None:
         if not (parts := re.fullmatch(r"(-?[0-9]{1,15}(?:\.[0-9]{1,2})?)_(\w+)", paging.after)):

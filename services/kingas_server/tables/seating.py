@@ -37,7 +37,7 @@ async def open_partija(
     `given` names the members that the request spelled out. A club's default terms fill in the others.
     """
     club = await load_club(partijas.clubs, new.club)
-    policy.open_partija(caller, club, arranged=new.arranged is not None)
+    policy.tables.open_partija(caller, club, arranged=new.arranged is not None)
     if club:
         new = with_club_terms(club, new, given)
     command = opening.OpenPartija(
@@ -64,7 +64,7 @@ async def open_partija(
 
 async def get_invitation(partijas: Partijas, caller: Caller, partija: str, invite: str | None) -> Invitation:
     state = (await partijas.current(partija)).state
-    policy.read_invitation(caller, state, await partijas.club_of(partija), invite)
+    policy.tables.read_invitation(caller, state, await partijas.club_of(partija), invite)
     return Invitation(state.secret.invite or "", state.status)
 
 
@@ -72,7 +72,7 @@ async def cancel_partija(partijas: Partijas, caller: Caller, partija: str) -> No
     club = await partijas.club_of(partija)
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.cancel_partija(caller, state, club)
+        policy.tables.cancel_partija(caller, state, club)
         return [Cancel(caller.actor)]
 
     await partijas.execute(partija, plan)
@@ -87,8 +87,8 @@ async def take_seat(
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
         nonlocal was_seated
-        policy.take_seat(caller, state, club, new.invite)
-        policy.limit_changes_of_seat(caller, state, club, new.invite)
+        policy.tables.take_seat(caller, state, club, new.invite)
+        policy.tables.limit_changes_of_seat(caller, state, club, new.invite)
         was_seated = state.seat_of(caller.id) is not None
         return [TakeSeat(caller.id, new.seat, new.entropy)]
 
@@ -106,7 +106,7 @@ async def seat_bot(
     club = await partijas.club_of(partija)
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.seat_bot(caller, state, club)
+        policy.tables.seat_bot(caller, state, club)
         return [TakeSeat(None, seat)]
 
     await partijas.execute(partija, plan, key=key)
@@ -117,7 +117,7 @@ async def leave_seat(partijas: Partijas, caller: Caller, partija: str, seat: int
     club = await partijas.club_of(partija)
 
     def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.free_seat(caller, state, club, seat)
+        policy.tables.free_seat(caller, state, club, seat)
         sitter = state.seats[seat]
         return [LeaveSeat(seat, sitter.player if sitter else None)]
 

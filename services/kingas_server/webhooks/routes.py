@@ -14,7 +14,7 @@ from kingas_server.rate_limits import Networks
 from kingas_server.webhooks import webhooks
 from kingas_store.database import Database
 
-_FRONTENDS = [Allow(policy.manage_webhooks)]
+_FRONTENDS = [Allow(policy.players.manage_webhooks)]
 
 
 @post("/v1/webhooks", guards=_FRONTENDS, refusals={409: ("too_many",), 422: ("address_not_public",)})

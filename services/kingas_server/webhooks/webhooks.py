@@ -51,7 +51,7 @@ _SEND_AGAIN = f"""
 
 
 def _owner(caller: Caller) -> dict[str, object]:
-    policy.manage_webhooks(caller)
+    policy.players.manage_webhooks(caller)
     return reader_of(caller)._asdict()
 
 

@@ -19,7 +19,7 @@ from tests.support.waiting import eventually
 
 def test_a_stranger_who_keeps_leaving_is_shut_out_and_the_table_goes_on(server):
     partija, stranger = Partija(server, [server.player()], visibility="public"), server.player()
-    for _ in range(policy.MOST_TIMES_SEATED):
+    for _ in range(policy.tables.MOST_TIMES_SEATED):
         stranger.post(f"{partija.path}/seats", {"seat": 1})
         stranger.delete(f"{partija.path}/seats/1")
     assert refusal(stranger.send("POST", f"{partija.path}/seats", {})) == (409, "too_many")
@@ -28,7 +28,7 @@ def test_a_stranger_who_keeps_leaving_is_shut_out_and_the_table_goes_on(server):
 
 def test_many_strangers_leave_room_for_the_invited(server):
     crowded = OfflinePartija(seed=499, players=(), visibility="public")
-    for n in range(policy.MOST_LEAVINGS_WITHOUT_INVITE):
+    for n in range(policy.tables.MOST_LEAVINGS_WITHOUT_INVITE):
         crowded.do(TakeSeat(f"stranger-{n}", 0))
         crowded.do(LeaveSeat(0, f"stranger-{n}"))
     assert crowded.head.seq < MOST_SEATING_EVENTS - 100

@@ -14,19 +14,19 @@ from kingas_server.paging import Paging
 from kingas_store.database import Database
 
 
-@post("/v1/keys", guards=[Allow(policy.manage_keys)])
+@post("/v1/keys", guards=[Allow(policy.server.manage_keys)])
 async def create_key(database: Injected[Database], data: JSONBody[NewKey]) -> KeyToken:
     """Make a key for a frontend, an arbiter, an auditor or an admin."""
     return await keys.create_key(database, data)
 
 
-@get("/v1/keys", guards=[Allow(policy.manage_keys)])
+@get("/v1/keys", guards=[Allow(policy.server.manage_keys)])
 async def list_keys(database: Injected[Database], paging: Injected[Paging]) -> Page[StaffKey]:
     """The keys that have not been revoked, oldest first."""
     return await keys.list_keys(database, paging)
 
 
-@delete("/v1/keys/{id:str}", guards=[Allow(policy.manage_keys)])
+@delete("/v1/keys/{id:str}", guards=[Allow(policy.server.manage_keys)])
 async def revoke_key(
     database: Injected[Database], identities: Injected[Identities], id: FromPath[str]
 ) -> None:

@@ -20,13 +20,13 @@ from kingas_store.database import Database
 from kingas_store.now import now
 
 
-@get("/v1/players/{id:str}/account", guards=[Allow(policy.be_player)])
+@get("/v1/players/{id:str}/account", guards=[Allow(policy.players.be_player)])
 async def get_account(database: Injected[Database], caller: Injected[Caller], id: FromPath[str]) -> Account:
     """Your login, passkeys and frontends, and the link codes that others have issued for you."""
     return await overview.get_account(database, caller, id)
 
 
-@put("/v1/players/{id:str}/name", guards=[Allow(policy.manage_player)], status_code=204)
+@put("/v1/players/{id:str}/name", guards=[Allow(policy.players.manage_player)], status_code=204)
 async def rename_player(
     database: Injected[Database],
     identities: Injected[Identities],
@@ -38,7 +38,7 @@ async def rename_player(
     await players.rename_player(database, identities, caller, id, data.name)
 
 
-@get("/v1/players/{id:str}/devices", guards=[Allow(policy.manage_player)])
+@get("/v1/players/{id:str}/devices", guards=[Allow(policy.players.manage_player)])
 async def list_devices(
     database: Injected[Database], caller: Injected[Caller], paging: Injected[Paging], id: FromPath[str]
 ) -> Page[Device]:
@@ -46,7 +46,7 @@ async def list_devices(
     return await devices.list_devices(database, caller, id, paging)
 
 
-@delete("/v1/players/{id:str}/devices", guards=[Allow(policy.be_player)])
+@delete("/v1/players/{id:str}/devices", guards=[Allow(policy.players.be_player)])
 async def revoke_other_devices(
     database: Injected[Database],
     identities: Injected[Identities],
@@ -57,7 +57,7 @@ async def revoke_other_devices(
     await devices.revoke_other_devices(database, identities, caller, id)
 
 
-@delete("/v1/players/{id:str}/devices/{device:str}", guards=[Allow(policy.manage_player)])
+@delete("/v1/players/{id:str}/devices/{device:str}", guards=[Allow(policy.players.manage_player)])
 async def revoke_device(
     database: Injected[Database],
     identities: Injected[Identities],
@@ -69,7 +69,7 @@ async def revoke_device(
     await devices.revoke_device(database, identities, caller, id, device)
 
 
-@delete("/v1/players/{id:str}/frontends", guards=[Allow(policy.be_player)])
+@delete("/v1/players/{id:str}/frontends", guards=[Allow(policy.players.be_player)])
 async def unlink_frontend(
     database: Injected[Database],
     caller: Injected[Caller],
@@ -80,7 +80,7 @@ async def unlink_frontend(
     await frontends.unlink_frontend(database, caller, id, name)
 
 
-@get("/v1/players/{id:str}/data", guards=[Allow(policy.be_player)])
+@get("/v1/players/{id:str}/data", guards=[Allow(policy.players.be_player)])
 async def download_data(
     database: Injected[Database],
     limits: Injected[RateLimits],

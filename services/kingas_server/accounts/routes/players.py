@@ -22,7 +22,7 @@ from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 
 
-@post("/v1/players", guards=[Allow(policy.sign_up)], other_status=200)
+@post("/v1/players", guards=[Allow(policy.players.sign_up)], other_status=200)
 async def create_player(
     database: Injected[Database],
     clubs: Injected[Clubs],
@@ -41,7 +41,7 @@ async def create_player(
     return Response(player, status_code=201 if is_new else 200)
 
 
-@get("/v1/players", guards=[Allow(policy.list_own_players)])
+@get("/v1/players", guards=[Allow(policy.players.list_own_players)])
 async def list_players(
     database: Injected[Database], caller: Injected[Caller], paging: Injected[Paging]
 ) -> Page[FrontendPlayer]:
@@ -49,13 +49,13 @@ async def list_players(
     return await frontends.list_players(database, caller, paging)
 
 
-@get("/v1/me", guards=[Allow(policy.signed_in)])
+@get("/v1/me", guards=[Allow(policy.server.signed_in)])
 async def get_me(caller: Injected[Caller]) -> Me:
     """Whose token this is."""
     return Me(caller.id, cast(Role, caller.role), caller.name)
 
 
-@get("/v1/players/{id:str}", guards=[Allow(policy.see_players)])
+@get("/v1/players/{id:str}", guards=[Allow(policy.players.see_players)])
 async def get_player(
     database: Injected[Database], caller: Injected[Caller], open_signup: Injected[bool], id: FromPath[str]
 ) -> Player:
@@ -63,7 +63,7 @@ async def get_player(
     return await players.get_player(database, caller, id, open_signup=open_signup)
 
 
-@post("/v1/players/{id:str}/tokens", guards=[Allow(policy.issue_token)])
+@post("/v1/players/{id:str}/tokens", guards=[Allow(policy.players.issue_token)])
 async def create_token(
     database: Injected[Database],
     caller: Injected[Caller],
@@ -74,7 +74,7 @@ async def create_token(
     return await players.create_token(database, caller, id, user_agent)
 
 
-@delete("/v1/players/{id:str}/tokens", guards=[Allow(policy.manage_player)])
+@delete("/v1/players/{id:str}/tokens", guards=[Allow(policy.players.manage_player)])
 async def revoke_tokens(
     database: Injected[Database],
     identities: Injected[Identities],
@@ -87,7 +87,7 @@ async def revoke_tokens(
 
 @delete(
     "/v1/players/{id:str}",
-    guards=[Allow(policy.manage_player)],
+    guards=[Allow(policy.players.manage_player)],
     refusals={409: ("still_playing", "balance_outstanding", "money_contestable", "last_owner")},
 )
 async def erase_player(

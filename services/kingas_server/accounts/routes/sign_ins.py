@@ -27,7 +27,7 @@ from kingas_store.database import Database
 
 @post(
     "/v1/sign-ins",
-    guards=[Allow(policy.sign_in)],
+    guards=[Allow(policy.players.sign_in)],
     refusals={
         401: ("unauthenticated", "wrong_credentials"),
         409: ("already_linked",),
@@ -49,7 +49,7 @@ async def sign_in(
 
 @put(
     "/v1/players/{id:str}/password",
-    guards=[Allow(policy.be_player)],
+    guards=[Allow(policy.players.be_player)],
     status_code=204,
     refusals={403: ("wrong_password",), 409: ("login_taken",), 429: ("too_many_guesses",)},
 )
@@ -66,7 +66,7 @@ async def set_password(
     await passwords.set_password(database, hasher, caller, id, data)
 
 
-@post("/v1/players/{id:str}/link-codes", guards=[Allow(policy.manage_player)])
+@post("/v1/players/{id:str}/link-codes", guards=[Allow(policy.players.manage_player)])
 async def create_link_code(
     database: Injected[Database],
     clubs: Injected[Clubs],
@@ -80,13 +80,13 @@ async def create_link_code(
     return link_codes.with_qr(await link_codes.create_link_code(database, clubs, caller, id), site_url)
 
 
-@get("/v1/site", guards=[Allow(policy.anyone)])
+@get("/v1/site", guards=[Allow(policy.server.anyone)])
 async def get_site(public_url: Injected[str | None]) -> Site:
     """Where this server's passkeys work."""
     return Site(public_url)
 
 
-@post("/v1/passkey-challenges", guards=[Allow(policy.sign_in)])
+@post("/v1/passkey-challenges", guards=[Allow(policy.players.sign_in)])
 async def start_passkey_sign_in(
     database: Injected[Database], relying_party: Injected[RelyingParty]
 ) -> PasskeyChallenge:
@@ -96,7 +96,7 @@ async def start_passkey_sign_in(
 
 @post(
     "/v1/players/{id:str}/passkey-challenges",
-    guards=[Allow(policy.be_player)],
+    guards=[Allow(policy.players.be_player)],
     refusals={409: ("too_many_passkeys",)},
 )
 async def start_passkey_registration(
@@ -111,7 +111,7 @@ async def start_passkey_registration(
 
 @post(
     "/v1/players/{id:str}/passkeys",
-    guards=[Allow(policy.be_player)],
+    guards=[Allow(policy.players.be_player)],
     refusals={409: ("too_many_passkeys",), 422: ("bad_passkey",)},
 )
 async def add_passkey(
@@ -126,7 +126,7 @@ async def add_passkey(
     return await passkeys.add_passkey(database, relying_party, caller, id, data.credential, user_agent)
 
 
-@delete("/v1/players/{id:str}/passkeys/{passkey:str}", guards=[Allow(policy.be_player)])
+@delete("/v1/players/{id:str}/passkeys/{passkey:str}", guards=[Allow(policy.players.be_player)])
 async def remove_passkey(
     database: Injected[Database], caller: Injected[Caller], id: FromPath[str], passkey: FromPath[str]
 ) -> None:

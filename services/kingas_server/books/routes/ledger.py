@@ -39,7 +39,7 @@ def _behind_header(behind_s: int) -> dict[str, str]:
     return {"kingas-behind-s": str(behind_s)} if behind_s else {}
 
 
-@get("/v1/ledger/entries", guards=[Allow(policy.read_account)], exports=("text/csv", "text/plain"))
+@get("/v1/ledger/entries", guards=[Allow(policy.money.read_account)], exports=("text/csv", "text/plain"))
 async def list_ledger_entries(
     database: Injected[Database],
     log: Injected[Log],
@@ -76,7 +76,7 @@ async def list_ledger_entries(
     )
 
 
-@get("/v1/ledger/balances", guards=[Allow(policy.read_account)])
+@get("/v1/ledger/balances", guards=[Allow(policy.money.read_account)])
 async def list_balances(
     database: Injected[Database],
     identities: Injected[Identities],
@@ -94,7 +94,7 @@ async def list_balances(
     )
 
 
-@get("/v1/ledger/transfers", guards=[Allow(policy.read_account)])
+@get("/v1/ledger/transfers", guards=[Allow(policy.money.read_account)])
 async def list_transfers(
     database: Injected[Database],
     identities: Injected[Identities],
@@ -106,7 +106,7 @@ async def list_transfers(
     return await ledger.list_transfers(database, identities, caller, club, paging)
 
 
-@get("/v1/ledger/checkpoint", guards=[Allow(policy.signed_in)])
+@get("/v1/ledger/checkpoint", guards=[Allow(policy.server.signed_in)])
 async def get_checkpoint(
     database: Injected[Database], signer: Injected[Signer], club: Injected[Club | None]
 ) -> Response[Receipt]:
@@ -118,13 +118,13 @@ async def get_checkpoint(
     return Response(await ledger.get_checkpoint(database, signer, club), headers=_behind_header(behind_s))
 
 
-@get("/v1/currencies", guards=[Allow(policy.anyone)])
+@get("/v1/currencies", guards=[Allow(policy.server.anyone)])
 async def list_currencies(after: Cursor = None, limit: Limit = 1000) -> Page[Currency]:
     """The currencies that a stake or a payment may be in."""
     return ledger.list_currencies(Paging(after, limit))
 
 
-@get("/v1/ledger/sources", guards=[Allow(policy.audit_books)])
+@get("/v1/ledger/sources", guards=[Allow(policy.money.audit_books)])
 async def list_ledger_sources(
     database: Injected[Database],
     caller: Injected[Caller],
@@ -136,7 +136,7 @@ async def list_ledger_sources(
     return await audit.list_ledger_sources(database, caller, club, paging, id)
 
 
-@get("/v1/partijas/{id:str}/audit", guards=[Allow(policy.signed_in)])
+@get("/v1/partijas/{id:str}/audit", guards=[Allow(policy.server.signed_in)])
 async def audit_one_partija(
     database: Injected[Database],
     partijas: Injected[Partijas],

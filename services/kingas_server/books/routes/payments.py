@@ -24,7 +24,7 @@ from kingas_store.log import Log
 
 @post(
     "/v1/payments",
-    guards=[Allow(policy.record_payments)],
+    guards=[Allow(policy.money.record_payments)],
     refusals={
         404: ("not_found",),
         409: ("already_paid", "carried_over"),
@@ -52,7 +52,7 @@ async def record_payment(
     return await record(treasury, log, identities, caller, data, key)
 
 
-@get("/v1/payments", guards=[Allow(policy.read_account)])
+@get("/v1/payments", guards=[Allow(policy.money.read_account)])
 async def list_payments(
     database: Injected[Database],
     payments: Injected[Payments],
@@ -72,7 +72,7 @@ async def list_payments(
 
 @post(
     "/v1/payments/{id:str}/reversal",
-    guards=[Allow(policy.record_payments)],
+    guards=[Allow(policy.money.record_payments)],
     refusals={409: ("already_reversed",), 422: ("balance_too_large",)},
 )
 async def reverse_payment(

@@ -31,11 +31,11 @@ from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log
 
-_OWNER = [Allow(policy.manage_club)]
+_OWNER = [Allow(policy.clubs.manage_club)]
 _FULL = {409: ("too_many",)}
 
 
-@post("/v1/clubs", guards=[Allow(policy.create_club)], refusals=_FULL)
+@post("/v1/clubs", guards=[Allow(policy.clubs.create_club)], refusals=_FULL)
 async def create_club(
     database: Injected[Database],
     clubs: Injected[Clubs],
@@ -48,7 +48,7 @@ async def create_club(
     return await club_cases.create_club(database, clubs, log, caller, data, key)
 
 
-@get("/v1/clubs", guards=[Allow(policy.signed_in)])
+@get("/v1/clubs", guards=[Allow(policy.server.signed_in)])
 async def list_clubs(
     database: Injected[Database],
     clubs: Injected[Clubs],
@@ -60,7 +60,7 @@ async def list_clubs(
     return await club_cases.list_clubs(database, clubs, log, caller, paging)
 
 
-@get("/v1/clubs/{id:str}", guards=[Allow(policy.see_club)])
+@get("/v1/clubs/{id:str}", guards=[Allow(policy.clubs.see_club)])
 async def get_club(
     clubs: Injected[Clubs],
     log: Injected[Log],
@@ -127,7 +127,7 @@ async def remove_season(
     await club_cases.remove_season(clubs, caller, id, season)
 
 
-@get("/v1/clubs/{id:str}/results", guards=[Allow(policy.see_club)])
+@get("/v1/clubs/{id:str}/results", guards=[Allow(policy.clubs.see_club)])
 async def list_club_results(
     database: Injected[Database],
     clubs: Injected[Clubs],

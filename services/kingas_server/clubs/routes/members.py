@@ -18,14 +18,14 @@ from kingas_server.paging import Paging
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 
-_OWNER = [Allow(policy.manage_club)]
+_OWNER = [Allow(policy.clubs.manage_club)]
 _MEMBER = "/v1/clubs/{id:str}/members/{player:str}"
 _FORCE = "Lets an owner remove a member who owes or is owed. The books keep the balance."
 
 
 @post(
     "/v1/clubs/{id:str}/members",
-    guards=[Allow(policy.add_member)],
+    guards=[Allow(policy.clubs.add_member)],
     other_status=200,
     refusals={409: ("suspended", "too_many")},
 )
@@ -45,7 +45,7 @@ async def add_member(
     return Response(member, status_code=200 if was_one else 201)
 
 
-@get("/v1/clubs/{id:str}/members", guards=[Allow(policy.see_club)])
+@get("/v1/clubs/{id:str}/members", guards=[Allow(policy.clubs.see_club)])
 async def list_members(
     database: Injected[Database],
     clubs: Injected[Clubs],
@@ -74,7 +74,7 @@ async def change_roles(
 
 @delete(
     _MEMBER,
-    guards=[Allow(policy.remove_member)],
+    guards=[Allow(policy.clubs.remove_member)],
     refusals={409: ("last_owner", "still_playing", "balance_outstanding", "money_contestable")},
 )
 async def remove_member(

@@ -65,7 +65,9 @@ def _method(method: str) -> str:
 
 def _operation(method: str, path: str, operation: Schema, schemas: Schema) -> str:
     name, roles = operation["operationId"], operation["x-roles"]
-    who = "anyone, also without a token" if len(roles) == len(policy.anyone.roles) else ", ".join(roles)
+    who = (
+        "anyone, also without a token" if len(roles) == len(policy.server.anyone.roles) else ", ".join(roles)
+    )
     html = f'<section id="{name}"><h3>{_method(method)}<code>{escape(path)}</code><small>{name}</small></h3>'
     html += f'{_paragraphs(operation["description"])}<p class="hint">For: {who}.</p>'
     given = (

@@ -74,7 +74,7 @@ class Session:
             hello = await self._hello()
             caller = await self._parts.admission.identify(self._token, self._address)
             with self._parts.hub.listen(SOCKETS, caller, Quota(caller.id or self._address)) as (_, listener):
-                listener.acts_for_others = policy.frontend_of(caller) is not None
+                listener.acts_for_others = policy.players.frontend_of(caller) is not None
                 await self._send(encode(wire.WelcomeMessage()))
                 reading, watching = (
                     self._spawn(self._read()),
@@ -150,7 +150,7 @@ class Session:
             try:
                 caller = await self._caller(message.player)
                 parts.admission.charge(caller, self._address)
-                policy.make_move.admit(caller)
+                policy.tables.make_move.admit(caller)
                 answer = await parts.make_move(
                     caller, message.partija, MoveRequest(message.turn, message.move)
                 )
@@ -200,7 +200,9 @@ class Session:
 
         try:
             owner = await self._caller(None)
-            quota = Quota(f"tables of {owner.id or self._address}", policy.most_followed_tables(owner))
+            quota = Quota(
+                f"tables of {owner.id or self._address}", policy.players.most_followed_tables(owner)
+            )
             # Where a stream would end and its client come back, this does the coming back itself.
             while not task.cancelling():
                 updates = self._parts.follow(await self._caller(player), partija, cursor, quota, render)
@@ -223,7 +225,7 @@ class Session:
             raise _revoked()
         if player is None or player == caller.id:
             return caller
-        if (frontend := policy.frontend_of(caller)) and (
+        if (frontend := policy.players.frontend_of(caller)) and (
             acting := await identities.player_of(caller, frontend, player)
         ):
             return acting

@@ -24,8 +24,8 @@ from kingas_server.statements import bank_accounts, bank_statements
 from kingas_server.statements.treasury import Treasury
 from kingas_store.database import Database
 
-_PLAYER = [Allow(policy.manage_bank_account)]
-_TREASURER = [Allow(policy.keep_books)]
+_PLAYER = [Allow(policy.money.manage_bank_account)]
+_TREASURER = [Allow(policy.money.keep_books)]
 _OWN, _HOUSE = "/v1/players/{id:str}/bank-account", "/v1/clubs/{id:str}/bank-account"
 
 Header = Annotated[

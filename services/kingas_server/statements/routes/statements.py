@@ -21,13 +21,13 @@ from kingas_server.statements.treasury import Treasury
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log
 
-_READER = [Allow(policy.read_account)]
+_READER = [Allow(policy.money.read_account)]
 _TRANSFER = "/v1/statements/{id:str}/transfers/{reference:str}"
 
 
 @post(
     "/v1/clubs/{id:str}/statements",
-    guards=[Allow(policy.keep_books)],
+    guards=[Allow(policy.money.keep_books)],
     refusals={409: ("already_closed", "too_many"), 422: ("period_not_over",)},
 )
 async def close_period(
@@ -75,7 +75,7 @@ async def how_to_pay(
 
 @post(
     f"{_TRANSFER}/payment",
-    guards=[Allow(policy.pay_transfer)],
+    guards=[Allow(policy.money.pay_transfer)],
     refusals={409: ("already_paid", "carried_over"), 422: ("balance_too_large",)},
 )
 async def mark_transfer_paid(

@@ -19,7 +19,7 @@ _CHANGE_OF_MIND = {403: ("not_seated",), 409: ("not_playing", "too_many")}
 
 @put(
     _AWAY,
-    guards=[Allow(policy.make_move)],
+    guards=[Allow(policy.tables.make_move)],
     refusals={403: ("not_seated",), 409: ("not_playing", "too_early", "seat_away")},
 )
 async def mark_away(
@@ -33,7 +33,7 @@ async def mark_away(
     return await leaving.mark_away(partijas, identities, caller, id, seat)
 
 
-@delete(_AWAY, guards=[Allow(policy.come_back)], refusals=_CHANGE_OF_MIND)
+@delete(_AWAY, guards=[Allow(policy.tables.come_back)], refusals=_CHANGE_OF_MIND)
 async def come_back(
     partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
 ) -> None:
@@ -44,7 +44,7 @@ async def come_back(
 @post(
     _ENDING,
     status_code=200,
-    guards=[Allow(policy.make_move)],
+    guards=[Allow(policy.tables.make_move)],
     refusals={403: ("not_seated",), 409: ("not_playing", "seat_away")},
 )
 async def ask_to_end(
@@ -57,7 +57,7 @@ async def ask_to_end(
     return await leaving.ask_to_end(partijas, identities, caller, id)
 
 
-@delete(_ENDING, guards=[Allow(policy.make_move)], refusals=_CHANGE_OF_MIND)
+@delete(_ENDING, guards=[Allow(policy.tables.make_move)], refusals=_CHANGE_OF_MIND)
 async def withdraw_vote(partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str]) -> None:
     """Take back your vote to stop."""
     await leaving.withdraw_vote(partijas, caller, id)

@@ -15,7 +15,7 @@ from kingas_server.tables.partijas import Partijas, readable, view_for
 from kingas_server.tables.timekeeper import Timekeeper
 
 
-@get("/v1/partijas/{id:str}", guards=[Allow(policy.read_partija)])
+@get("/v1/partijas/{id:str}", guards=[Allow(policy.tables.read_partija)])
 async def get_view(
     partijas: Injected[Partijas],
     identities: Injected[Identities],
@@ -31,7 +31,7 @@ async def get_view(
 @post(
     "/v1/partijas/{id:str}/moves",
     status_code=200,
-    guards=[Allow(policy.make_move)],
+    guards=[Allow(policy.tables.make_move)],
     refusals={
         403: ("not_seated",),
         409: ("stale_turn", "not_playing", "not_your_turn", "seat_away"),

@@ -19,7 +19,7 @@ from kingas_store.database import Database
 from kingas_store.log import Log
 
 
-@get("/v1/partijas/{id:str}/receipt", guards=[Allow(policy.read_partija)])
+@get("/v1/partijas/{id:str}/receipt", guards=[Allow(policy.tables.read_partija)])
 async def get_receipt(
     partijas: Injected[Partijas], signer: Injected[Signer], caller: Injected[Caller], id: FromPath[str]
 ) -> Receipt:
@@ -27,7 +27,7 @@ async def get_receipt(
     return records.receipt_for(signer, await readable(partijas, caller, id))
 
 
-@get("/v1/partijas/{id:str}/record", guards=[Allow(policy.read_partija)])
+@get("/v1/partijas/{id:str}/record", guards=[Allow(policy.tables.read_partija)])
 async def get_record(
     partijas: Injected[Partijas],
     log: Injected[Log],
@@ -41,7 +41,7 @@ async def get_record(
     return Response(record, headers=attachment(f"kingas-{record.receipt.stream}.json"))
 
 
-@get("/v1/signing-keys", guards=[Allow(policy.anyone)])
+@get("/v1/signing-keys", guards=[Allow(policy.server.anyone)])
 async def list_signing_keys(
     database: Injected[Database], signer: Injected[Signer], paging: Injected[Paging]
 ) -> Page[SigningKey]:

@@ -20,7 +20,7 @@ from kingas_server.tables import replay
 from kingas_server.tables.partijas import Partijas
 
 
-@get("/v1/partijas/{id:str}/replay", guards=[Allow(policy.read_partija)])
+@get("/v1/partijas/{id:str}/replay", guards=[Allow(policy.tables.read_partija)])
 async def list_frames(
     partijas: Injected[Partijas],
     identities: Injected[Identities],
@@ -34,7 +34,7 @@ async def list_frames(
     return await replay.list_frames(partijas, identities, caller, id, paging, deal=deal, seat=seat)
 
 
-@get("/v1/partijas/{id:str}/replay/{turn:str}", guards=[Allow(policy.read_partija)])
+@get("/v1/partijas/{id:str}/replay/{turn:str}", guards=[Allow(policy.tables.read_partija)])
 async def get_frame(
     partijas: Injected[Partijas],
     identities: Injected[Identities],
@@ -49,7 +49,7 @@ async def get_frame(
 
 @get(
     "/v1/partijas/{id:str}/deals/{number:str}",
-    guards=[Allow(policy.read_partija)],
+    guards=[Allow(policy.tables.read_partija)],
     refusals={409: ("not_scored",)},
 )
 async def get_deal(

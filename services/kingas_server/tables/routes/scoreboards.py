@@ -51,7 +51,7 @@ OpenedBy = Annotated[
 Ended = Annotated[bool | None, QueryParameter(description="Whether it is finished or void.")]
 
 
-@get("/v1/partijas/{id:str}/scoreboard", guards=[Allow(policy.read_partija)])
+@get("/v1/partijas/{id:str}/scoreboard", guards=[Allow(policy.tables.read_partija)])
 async def get_scoreboard(
     database: Injected[Database],
     partijas: Injected[Partijas],
@@ -63,7 +63,7 @@ async def get_scoreboard(
     return await scoreboards.get_scoreboard(database, partijas, identities, caller, id)
 
 
-@get("/v1/partijas", guards=[Allow(policy.anyone)])
+@get("/v1/partijas", guards=[Allow(policy.server.anyone)])
 async def list_partijas(
     database: Injected[Database],
     identities: Injected[Identities],
@@ -94,7 +94,7 @@ async def list_partijas(
     )
 
 
-@get("/v1/leaderboard", guards=[Allow(policy.see_players)])
+@get("/v1/leaderboard", guards=[Allow(policy.players.see_players)])
 async def get_leaderboard(
     database: Injected[Database],
     identities: Injected[Identities],

@@ -22,7 +22,7 @@ _NO_SEAT = ("seat_taken", "seat_reserved", "table_full", "not_open", "too_many")
 
 @post(
     "/v1/partijas",
-    guards=[Allow(policy.open_partija)],
+    guards=[Allow(policy.tables.open_partija)],
     refusals={403: ("suspended",), 404: ("not_found",), 422: ("wrong_currency", "stake_too_high")},
 )
 async def open_partija(
@@ -38,7 +38,7 @@ async def open_partija(
     return await seating.open_partija(partijas, identities, caller, data, given, key)
 
 
-@get("/v1/partijas/{id:str}/invitation", guards=[Allow(policy.read_invitation)])
+@get("/v1/partijas/{id:str}/invitation", guards=[Allow(policy.tables.read_invitation)])
 async def get_invitation(
     partijas: Injected[Partijas],
     caller: Injected[Caller],
@@ -49,7 +49,7 @@ async def get_invitation(
     return await seating.get_invitation(partijas, caller, id, invite)
 
 
-@delete("/v1/partijas/{id:str}", guards=[Allow(policy.cancel_partija)], refusals={409: ("not_open",)})
+@delete("/v1/partijas/{id:str}", guards=[Allow(policy.tables.cancel_partija)], refusals={409: ("not_open",)})
 async def cancel_partija(partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str]) -> None:
     """Cancel a table before play starts: its opener may, and an admin."""
     await seating.cancel_partija(partijas, caller, id)
@@ -57,7 +57,7 @@ async def cancel_partija(partijas: Injected[Partijas], caller: Injected[Caller],
 
 @post(
     "/v1/partijas/{id:str}/seats",
-    guards=[Allow(policy.take_seat)],
+    guards=[Allow(policy.tables.take_seat)],
     other_status=200,
     refusals={403: ("suspended",), 409: _NO_SEAT},
 )
@@ -75,7 +75,7 @@ async def take_seat(
 
 @post(
     "/v1/partijas/{id:str}/bots",
-    guards=[Allow(policy.seat_bot)],
+    guards=[Allow(policy.tables.seat_bot)],
     refusals={409: _NO_SEAT, 422: ("no_bots_for_stakes",)},
 )
 async def seat_bot(
@@ -91,7 +91,9 @@ async def seat_bot(
 
 
 @delete(
-    "/v1/partijas/{id:str}/seats/{seat:str}", guards=[Allow(policy.free_seat)], refusals={409: ("not_open",)}
+    "/v1/partijas/{id:str}/seats/{seat:str}",
+    guards=[Allow(policy.tables.free_seat)],
+    refusals={409: ("not_open",)},
 )
 async def leave_seat(
     partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
@@ -103,7 +105,7 @@ async def leave_seat(
 @post(
     "/v1/partijas/{id:str}/rematch",
     status_code=200,
-    guards=[Allow(policy.take_seat)],
+    guards=[Allow(policy.tables.take_seat)],
     refusals={
         403: ("not_seated", "suspended"),
         409: ("not_finished", "not_open", "too_many"),

@@ -1,0 +1,15 @@
+"""Who may reach the server's own routes."""
+
+from kingas_server.callers import Caller
+from kingas_server.errors import Forbidden
+from kingas_server.policy.permissions import ADMINS, ANYONE, SIGNED_IN, also_confined, by_role_alone, open_to
+
+anyone = also_confined(by_role_alone(ANYONE))
+signed_in = also_confined(by_role_alone(SIGNED_IN))
+manage_keys = by_role_alone(ADMINS)
+
+
+@open_to(ANYONE)
+def read_metrics(caller: Caller, *, through_a_proxy: bool) -> None:
+    if through_a_proxy and caller.role not in ADMINS:
+        raise Forbidden("Through a proxy, metrics are only for an admin.")
