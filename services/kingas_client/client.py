@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, TypedDict, Unpack
 from urllib.parse import quote
 
-from kingas_client.connection import Connection, given
+from kingas_client.connection import BaseClient, given
 from kingas_client.reading import read
 from kingas_client.sockets import TableSocket
 from kingas_client.updates import Cursor, Update
@@ -43,7 +43,7 @@ def _entropy() -> str:
     return secrets.token_urlsafe(24)
 
 
-class Client(Connection):
+class Client(BaseClient):
     """One caller at one server. Threads may share it. `filters` are a list's query parameters, as in /docs."""
 
     def me(self) -> Me:

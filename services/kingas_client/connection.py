@@ -37,7 +37,7 @@ def given(members: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in members.items() if value is not None}
 
 
-class Connection:
+class BaseClient:
     def __init__(self, url: str = DEFAULT_URL, token: str | None = None, *, retry_for_s: float = 20) -> None:
         if token and not (token.isascii() and token.isprintable()):
             raise ClientError("The token has characters that no token has")

@@ -9,7 +9,7 @@ from kingas_domain.errors import UserError
 
 
 @dataclass(frozen=True)
-class Account:
+class SystemUser:
     uid: int
     gid: int
 
@@ -22,22 +22,22 @@ class Account:
                     os.chown(name, self.uid, self.gid, dir_fd=parent, follow_symlinks=False)
 
 
-def unprivileged(directory: Path | None = None) -> Account | None:
+def unprivileged(directory: Path | None = None) -> SystemUser | None:
     """The account that root runs a server as, preferably its directory's owner. None unless we are root."""
     if os.geteuid() != 0:
         return None
     if directory is not None and (found := directory.stat()).st_uid != 0:
-        return Account(found.st_uid, found.st_gid)
+        return SystemUser(found.st_uid, found.st_gid)
     for name in ("postgres", "nobody"):
         try:
             user = pwd.getpwnam(name)
         except KeyError:
             continue
-        return Account(user.pw_uid, user.pw_gid)
+        return SystemUser(user.pw_uid, user.pw_gid)
     raise UserError("Postgres cannot run as root, and there is no user named postgres or nobody to run it")
 
 
-def path_for(account: Account | None, directory: Path, descriptor: int) -> Path:
+def path_for(account: SystemUser | None, directory: Path, descriptor: int) -> Path:
     """The name by which a child that inherits `descriptor` reaches the directory.
 
     Root's directories are often closed to other users. Linux lets a process enter a directory that it holds

@@ -50,13 +50,6 @@ class FrontendPlayer(Struct):
     external_id: str | None
 
 
-class NewName(Input, frozen=True):
-    name: Name
-
-    def __post_init__(self) -> None:
-        check_name("name", self.name)
-
-
 class NewPassword(Input, frozen=True):
     """A login is unique without regard to letter case. `old_password` is needed once there is one."""
 

@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr
 
 from kingas_client.periods import read_zone
 from kingas_client.wire.common import Names
-from kingas_client.wire.inputs import CurrencyCode, Input, Name, check_name
+from kingas_client.wire.inputs import CurrencyCode, Input, Name, NewName, check_name
 from kingas_client.wire.tables import NewClock, NewRules
 from kingas_domain.club.events import ClubRole, ClubSettings, SettlesWith
 from kingas_domain.money.currencies import read_currency
@@ -17,13 +17,6 @@ from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat
 
 MemberStatus = Literal["active", "suspended", "left"]
-
-
-class NewName(Input, frozen=True):
-    name: Name
-
-    def __post_init__(self) -> None:
-        check_name("name", self.name)
 
 
 class NewClub(NewName, frozen=True):

@@ -39,3 +39,10 @@ def check_name(field: str, name: str | None) -> None:
     check_text(field, name)
     if name and any(char < " " or "\x7f" <= char <= "\x9f" for char in name):
         raise ValueError(f"`{field}` must not hold control characters")
+
+
+class NewName(Input, frozen=True):
+    name: Name
+
+    def __post_init__(self) -> None:
+        check_name("name", self.name)

@@ -19,7 +19,7 @@ from kingas_domain.errors import UnknownEvent
 from kingas_domain.feed import PAGE, Append, FeedEvent
 from kingas_server.notices import occasions, storing
 from kingas_server.notices.reading import decode_notice
-from kingas_server.notices.storing import Progress
+from kingas_server.notices.storing import NotifierPosition
 from kingas_server.sheets.access import Sheets
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Connection, Database, deadline
@@ -96,7 +96,7 @@ class Notifier:
                 stepped.set()
                 await asyncio.sleep(min(LONGEST_STEP_S, SHORTEST_STEP_S + 0.002 * len(appends)))
 
-    async def _next_appends(self, progress: Progress) -> list[Append]:
+    async def _next_appends(self, progress: NotifierPosition) -> list[Append]:
         """Empty after a silence. Only the wait has a time limit: a read of the backlog may take longer."""
         if self._feed.position <= progress.position:
             try:

@@ -33,17 +33,17 @@ _AFTER = f"""
 _START_AGAIN = "Read again without `after`, which also gives every turn that is still open."
 
 
-class Reader(NamedTuple):
+class NoticeReader(NamedTuple):
     """Whose notices are read, and the one club that they are limited to, if any."""
 
     reader: str
     club: str | None
 
 
-def reader_of(caller: Caller) -> Reader:
+def reader_of(caller: Caller) -> NoticeReader:
     policy.players.read_notices(caller)
     frontend = policy.players.frontend_of(caller)
-    return Reader(FRONTEND + frontend if frontend else caller.id, caller.confined_to)
+    return NoticeReader(FRONTEND + frontend if frontend else caller.id, caller.confined_to)
 
 
 async def list_notices(database: Database, caller: Caller, paging: Paging) -> NoticePage:

@@ -62,17 +62,17 @@ _EXPIRE = f"""
 """
 
 
-class Progress(Struct, frozen=True):
+class NotifierPosition(Struct, frozen=True):
     epoch: str
     position: int
     last_id: int
 
 
-async def resume(database: Database) -> Progress:
+async def resume(database: Database) -> NotifierPosition:
     async with database.connection() as connection:
         await connection.fetch(_SKIP_AHEAD, [1000 * to_ms(now())])
         [row] = await connection.fetch("SELECT epoch, position, last_id FROM notice_progress")
-    return Progress(*row)
+    return NotifierPosition(*row)
 
 
 async def turns_to_announce(database: Database, most: int) -> dict[int, list[str]]:
@@ -82,12 +82,12 @@ async def turns_to_announce(database: Database, most: int) -> dict[int, list[str
 
 async def store(
     database: Database,
-    progress: Progress,
+    progress: NotifierPosition,
     position: int,
     notices: list[Notice],
     turns_over: list[str],
     announced: list[int],
-) -> Progress:
+) -> NotifierPosition:
     """Gives the notices their ids. Raises `HistoryChanged` if the progress is not what this process believes."""
     for number, notice in enumerate(notices, progress.last_id + 1):
         notice.id = str(number)
@@ -98,7 +98,7 @@ async def store(
             _STORE, given | step | {"turns_over": turns_over, "announced": announced}
         ):
             raise HistoryChanged
-    return Progress(progress.epoch, position, progress.last_id + len(notices))
+    return NotifierPosition(progress.epoch, position, progress.last_id + len(notices))
 
 
 async def expire(database: Database) -> bool:

@@ -18,7 +18,7 @@ from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import Timestamp, later, to_ms
 from kingas_server.notices.reading import READABLE
 from kingas_server.rate_limits import Networks
-from kingas_server.webhooks.receiver import Failure, Receiver
+from kingas_server.webhooks.receiver import FailedPost, Receiver
 from kingas_server.webhooks.signatures import signed_headers
 from kingas_store.database import OUTAGES, Database
 from kingas_store.now import now
@@ -84,7 +84,7 @@ class _Delivery(Struct):
     body: str | None
     attempts: int
     first_at: Timestamp | None
-    failure: Failure | None = None
+    failure: FailedPost | None = None
 
 
 def next_attempt(attempts: int, first_at: Timestamp, at: Timestamp) -> Timestamp | None:

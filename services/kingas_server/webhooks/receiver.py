@@ -22,7 +22,7 @@ _Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 _tls = cache(ssl.create_default_context)
 
 
-class Failure(NamedTuple):
+class FailedPost(NamedTuple):
     """`error` is shown to the webhook's owner, and quotes nothing that the receiver sent."""
 
     status: int | None
@@ -66,7 +66,7 @@ class Receiver:
         while self._idle:
             self._idle.pop()[1].transport.abort()
 
-    async def post(self, headers: dict[str, str], body: bytes) -> Failure | None:
+    async def post(self, headers: dict[str, str], body: bytes) -> FailedPost | None:
         lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
         request = f"{self._head}{lines}content-length: {len(body)}\r\n\r\n".encode() + body
         answer, error = _Answer(), "The connection closed without an answer."
@@ -92,8 +92,8 @@ class Receiver:
         except (HttpParserError, HttpParserUpgrade):
             error = "The answer was not HTTP."
         if answer.status is None:
-            return Failure(None, error)
-        return None if answer.status < 300 else Failure(answer.status, f"The answer was {answer.status}.")
+            return FailedPost(None, error)
+        return None if answer.status < 300 else FailedPost(answer.status, f"The answer was {answer.status}.")
 
     async def _exchange(self, connection: _Connection, request: bytes, answer: _Answer) -> None:
         (reader, writer), left = connection, LARGEST_ANSWER

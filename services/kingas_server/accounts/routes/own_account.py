@@ -5,8 +5,9 @@ from typing import Annotated
 from litestar import Response, delete, get, put
 from litestar.params import FromPath, JSONBody, QueryParameter
 
-from kingas_client.wire.accounts import Account, Device, NewName, PlayerData
+from kingas_client.wire.accounts import Account, Device, PlayerData
 from kingas_client.wire.common import Page
+from kingas_client.wire.inputs import NewName
 from kingas_server import policy
 from kingas_server.accounts import devices, frontends, overview, own_data, players
 from kingas_server.accounts.identities import Identities

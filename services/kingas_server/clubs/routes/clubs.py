@@ -11,12 +11,11 @@ from kingas_client.wire.clubs import (
     ClubView,
     NewClub,
     NewClubSettings,
-    NewName,
     NewSeason,
     Season,
 )
 from kingas_client.wire.common import Page
-from kingas_client.wire.inputs import LARGEST_NUMBER
+from kingas_client.wire.inputs import LARGEST_NUMBER, NewName
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
