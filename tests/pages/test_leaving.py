@@ -48,12 +48,11 @@ def test_three_players_finish_a_staked_partija_whose_fourth_has_gone(visit, star
 def test_three_players_end_a_partija_whose_fourth_has_gone_and_he_joins_the_rematch(
     visit, start_server, clock
 ):
-    # The browser keeps the real time, so the turn is made to begin almost two minutes ago.
-    clock.advance(seconds=-116)
     server = start_server(clock=clock)
     partija = Partija(server, [server.player(name) for name in NAMES]).seed_play(gone_to_move(2, tricks=1))
     turn = partija.view()["turn"]
-    clock.advance(seconds=116)
+    clock.advance(seconds=120)
+    server.tells_the_time()
     ona, zilvinas, ruta = (sit_at(visit, partija, seat, at=server, width=390) for seat in range(3))
     ona.button("Play on without Jonas").click()
     expect(ruta.page.locator(".plate:has(.absence.away) .name")).to_have_text("Jonas")

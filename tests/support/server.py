@@ -8,12 +8,13 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from pathlib import Path
 
 import httpx
 import psycopg
 
-from kingas_domain.timestamps import from_ms
+from kingas_domain.timestamps import from_ms, to_ms
 from kingas_local.server import free_port
 from tests.support.api import Caller
 from tests.support.forked import Forked
@@ -136,6 +137,15 @@ class Server:
     def now(self):
         """The node's time of day."""
         return from_ms((self.clock or time).time_ns() // 1_000_000)
+
+    def tells_the_time(self):
+        """Wait until the Date header, which is renewed once a second, has followed a jump of the clock."""
+
+        def lag_ms():
+            told = parsedate_to_datetime(self.http.get("/health/live").headers["date"])
+            return to_ms(self.now()) - 1000 * told.timestamp()
+
+        eventually(lambda: lag_ms() < 2000)
 
     def output(self):
         """All that the server has printed and logged."""

@@ -5,7 +5,10 @@ import struct
 import sys
 import time
 from datetime import timedelta
+from email.utils import formatdate
 from pathlib import Path
+
+import uvicorn.server
 
 from kingas_domain.timestamps import to_ms
 from kingas_store.now import use_clock
@@ -70,7 +73,10 @@ def install(clock_path, timeouts):
     A name that two modules use for different values needs the module too, as in `node.RESTART_S`.
     """
     if clock_path:
-        use_clock(Clock(clock_path).time_ns)
+        clock = Clock(clock_path)
+        use_clock(clock.time_ns)
+        # The pages take their time of day from the Date header.
+        uvicorn.server.formatdate = lambda _, usegmt: formatdate(clock.time_ns() / 10**9, usegmt=usegmt)
     modules = [module for name, module in sys.modules.items() if name.startswith("kingas_")]
     for name, value in timeouts.items():
         part, _, constant = name.rpartition(".")
