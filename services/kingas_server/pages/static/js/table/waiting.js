@@ -17,7 +17,8 @@ import { keptInvite, seatBot, sit } from "./seating.js";
 
 /** @param {View} view @param {boolean} isHost */
 function sitForm(view, isHost) {
-  if (view.stake && !isHost && !keptInvite(view.id)) return hint(t("sit.invite"));
+  const isOpenToMembers = view.club && view.visibility === "public";
+  if (view.stake && !isHost && !isOpenToMembers && !keptInvite(view.id)) return hint(t("sit.invite"));
   const warning = view.stake && t("sit.stake", { amount: money(view.stake.per_point, view.stake.currency) });
   return form([warning && h("p", { class: "warning" }, warning), nameField()], t("sit"), async (data) => {
     const me = await asPlayer(data);
