@@ -5,11 +5,12 @@ import { signedMoney } from "../board/settlement.js";
 import { clubName, loadClub } from "../clubs/frame.js";
 import { api, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { locale, moment, shortId } from "../core/format.js";
+import { locale, moment } from "../core/format.js";
 import { language, t } from "../core/language.js";
 import { accountName, accountTag } from "../core/names.js";
 import { reader } from "../core/session.js";
 import { actions, button, hint, link, sheet } from "../core/widgets.js";
+import { partijaTitle } from "../pages/partijas.js";
 import { periodText } from "./days.js";
 import { transferList } from "./transfers.js";
 
@@ -54,7 +55,7 @@ function correctionList({ corrections, names, currency }) {
       h(
         "div",
         {},
-        h("small", {}, t("partija.n", { id: shortId(source) })),
+        link(partijaTitle(source), `/replay/${source}`),
         postings.map(({ account, amount }) =>
           h("div", { class: "sum" }, accountTag(account, names), signedMoney(amount, currency)),
         ),

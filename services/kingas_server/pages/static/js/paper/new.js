@@ -11,14 +11,12 @@ import { accountName } from "../core/names.js";
 import { go, reload } from "../core/navigation.js";
 import { kept } from "../core/storage.js";
 import { actions, button, choice, field, form, hint, link, select } from "../core/widgets.js";
+import { today } from "../money/days.js";
 import { blankRows, scorePad } from "./pad.js";
 
 const MOST_PER_POINT = 1_000_000;
 
 /** @typedef {{players: string[], day: string, stake: string, lastTrick: boolean, onlyTotals: boolean, scores: string[][], totals: string[][]}} Draft */
-
-/** @param {Club} club */
-const today = (club) => new Date().toLocaleDateString("sv-SE", { timeZone: club.time_zone });
 
 /** @param {Club} club @param {Caller} caller @returns {Draft} */
 function freshDraft(club, caller) {
@@ -27,7 +25,7 @@ function freshDraft(club, caller) {
   const format = { minimumFractionDigits: digits, useGrouping: false };
   return {
     players: [caller.id, "", "", ""],
-    day: today(club),
+    day: today(club.time_zone),
     stake: per_point ? (per_point / 10 ** digits).toLocaleString(locale(), format) : "",
     lastTrick: rules.last_trick_penalty,
     onlyTotals: false,
@@ -116,7 +114,7 @@ export const newSheetPage = clubPage("sheets", async (club, caller) => {
     type: "date",
     required: true,
     min: "2000-01-01",
-    max: today(club),
+    max: today(club.time_zone),
     value: draft.day,
     oninput: (event) => change({ day: control(event).value }),
   });
