@@ -14,7 +14,8 @@ from tests.api.front.aims import Aims
 from tests.support.receiver import LOOPBACK, Receiver
 from tests.support.timing import CHEAP_PASSWORDS
 
-EXAMPLES = 12
+# A body has far more ways to go wrong than a path and a query have.
+EXAMPLES, EXAMPLES_WITH_BODY = 4, 12
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -51,7 +52,7 @@ def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(receiver, start_
     def fuzz(operation, mode):
         @seed(0)
         @settings(
-            max_examples=EXAMPLES,
+            max_examples=EXAMPLES_WITH_BODY if "requestBody" in operation.definition.raw else EXAMPLES,
             database=None,
             deadline=None,
             phases=[Phase.generate],
