@@ -96,7 +96,7 @@ class Club:
         partija = person.page.url.rpartition("/")[2]
         # Four pages that drew every card would take most of the test's time.
         for name in names:
-            self.people[name].open("/#/clubs")
+            self.people[name].open("/#/")
         seed_random_play(self.server, partija)
         totals = self.caller(names[0]).get(f"/v1/partijas/{partija}")["totals"]
         self.played.update(winnings(names, totals, self.per_point))
@@ -146,7 +146,7 @@ class Club:
             for label, cents in (
                 figures | ({"Corrections": self.corrected[name]} if self.corrected else {})
             ).items():
-                cell = person.row(name).and_(person.page.locator(f"[data-label={label}]"))
+                cell = person.page.locator(f".statement-balances tr:has-text({name!r}) [data-label={label}]")
                 expect(cell).to_have_text(euros(cents))
         assert fits(person)
         self.played, self.corrected = Counter(), Counter()
