@@ -77,9 +77,10 @@ def test_a_ledger_that_is_behind_is_no_fault_but_one_that_has_stopped_is(start_s
     assert audit(server)["entries"] == 6
 
 
+@pytest.mark.slow
 def test_audits_pass_under_a_rate_limit_while_rulings_and_payments_go_on(start_server):
     server = start_server()
-    limited = start_server(beside=server, rate_limit=3, log_level="debug")
+    limited = start_server(beside=server, rate_limit=1, log_level="debug")
     players, done = four_players(server), threading.Event()
     partijas = [store(server, played(players, seed=seed)) for seed in range(4)]
 
