@@ -45,6 +45,8 @@ def test_a_partija_is_written_on_the_pad_through_a_reload_and_confirmed(visit, s
     ona.sees("Confirmed by 3 of 4")
     ona.button("Confirm for them: Jonas").click()
     expect(ona.row("Money")).to_have_text(["+€0.56", "−€0.48", "−€0.20", "+€0.12"])
+    ona.sees("The club’s next statement says whom to pay.")
+    expect(ona.page.locator("li.sum", has_text=" pays ")).to_have_count(0)
     ruta.open(f"/#/replay/{sheet['id']}").sees("Už žaidėją patvirtino Ona")
     expect(ruta.row("Kingas")).to_have_text(["−8", "0", "0", "0"])
 

@@ -23,7 +23,7 @@ export function payment(from, to, amount, currency) {
 /** Whether the players' window is open. An arbiter has none. @param {Settlement} settlement */
 export const mayStillDispute = (settlement) => serverNow() <= Date.parse(settlement.contestable_until);
 
-/** @param {Parameters<typeof howItEnded>[0] & Pick<View, "settlement" | "status">} view @param {string} [zone] */
+/** @param {Parameters<typeof howItEnded>[0] & Pick<View, "settlement" | "status" | "club">} view @param {string} [zone] */
 export function settlementPanel(view, zone) {
   const { settlement, seats, status } = view;
   if (status === "void") return panel(t("settlement"), h("p", {}, t("settlement.void")));
@@ -44,7 +44,9 @@ export function settlementPanel(view, zone) {
       { class: "wide", tabindex: 0 },
       grid(["", ...seatHeadings(seats)], rows, "scores settled summed"),
     ),
+    currency && view.club && h("p", {}, t("settlement.club")),
     currency &&
+      !view.club &&
       h(
         "ul",
         { class: "plain" },

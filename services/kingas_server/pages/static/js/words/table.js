@@ -129,6 +129,10 @@ export const TABLE = {
   ],
   "settlement.revision": ["Revision {n}, after a ruling.", "{n}-oji redakcija, po teisėjo sprendimo."],
   "settlement.disputes": ["Open disputes: {n}.", "Neišspręstų ginčų: {n}."],
+  "settlement.club": [
+    "This goes into the club’s book. The club’s next statement says whom to pay.",
+    "Sumos įrašomos į klubo apskaitą. Kam mokėti, nurodys kita klubo ataskaita.",
+  ],
   "settlement.until": ["Players may dispute it until {time}.", "Žaidėjai gali ginčyti iki {time}."],
   "settlement.closed": [
     "The players’ time for disputes ended on {time}.",
