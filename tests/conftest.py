@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import sys
 from contextlib import ExitStack
@@ -19,11 +20,24 @@ from tests.support.timing import Clock  # noqa: E402
 # A shell's background job ignores SIGINT, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-SLOW_FOLDERS = [Path(__file__).parent / "system" / name for name in ("chaos", "deploy", "embedded", "faults")]
+# What `make test` leaves to `make test-slow`, to stay under four minutes: the tests that need a browser, a terminal
+# or many nodes of their own. Single slow tests elsewhere carry the mark.
+SLOW = (
+    "system/(chaos|deploy|embedded|faults)/.*",
+    "pages/test_(?!sources|errors).*",
+    "api/accounts/test_(own_data|passkeys|link_codes|devices)",
+    "api/clubs/test_(isolation|screening)",
+    "api/front/test_(browser|clocks|limits|play|rate_limits|schema|snapshot|socket|strangers|stream_limits)",
+    "api/money/test_(exports|guides|lasting|tampering)",
+    "api/notices/test_(example_bot|webhooks)",
+    "api/test_(analysis|leaving)",
+    "domain/analysis/test_cache",
+)
 
 
 def pytest_itemcollected(item):
-    if item.path.parent in SLOW_FOLDERS:
+    name = item.path.relative_to(Path(__file__).parent).with_suffix("").as_posix()
+    if re.fullmatch("|".join(SLOW), name):
         item.add_marker("slow")
 
 
