@@ -4,7 +4,8 @@ from msgspec.structs import replace
 from kingas_domain.money.settlement import Transfer
 from kingas_domain.partija.events import TrumpFixed
 from kingas_domain.partija.play import start_deal
-from kingas_domain.partija.state import PartijaDecision
+from kingas_domain.aggregate import Decision
+from kingas_domain.partija.evolve import evolve
 from kingas_domain.terms import Rules, Stake
 from tests.support.cases import DEAL_CASES, EXAMPLE
 from tests.support.offline import OfflinePartija, example_partija, move_of
@@ -13,7 +14,7 @@ from tests.support.offline import OfflinePartija, example_partija, move_of
 def at_the_start_of(case):
     rules = Rules(last_trick_penalty=case["last_trick_penalty"])
     partija = OfflinePartija(packs=[case["pack"].split()] * 12, rules=rules)
-    decision = PartijaDecision(replace(partija.state, deal=None), partija.head.seq, partija.at)
+    decision = Decision(evolve, replace(partija.state, deal=None), partija.head.seq, partija.at)
     start_deal(decision, case["deal"], case["dealer"])
     partija.state = decision.state
     return partija

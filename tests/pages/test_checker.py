@@ -108,6 +108,7 @@ def test_the_shuffle_gives_the_published_vectors(page):
         ("ended", 2),
         ("rematch", 1),
         ("idle", 2),
+        ("heard", 1),
     ],
 )
 def test_a_frozen_record_is_sound(check, name, deals):

@@ -147,7 +147,7 @@ def an_event_of_another_partija(f):
     return f.events[50]
 
 
-@forgery(shuffled, "chain", '"bonus" does not belong')
+@forgery(shuffled, "chain", "unknown field `bonus`")
 def an_extra_member(f):
     return change(f.first("partija_settled"), bonus=1)
 

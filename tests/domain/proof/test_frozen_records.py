@@ -19,6 +19,7 @@ EXPECTED = {
     "ended": ("finished", 41, (16, -48, 0, 32)),
     "rematch": ("finished", 1, (0, 0, 0, 0)),
     "idle": ("finished", 40, (0, 0, 0, 0)),
+    "heard": ("playing", 34, None),
 }
 
 
