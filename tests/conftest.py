@@ -11,7 +11,7 @@ import pytest
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.system.faults.checks")
 
 from tests.support.server import Server  # noqa: E402
 from tests.support.stores import shared_stores  # noqa: E402
@@ -27,6 +27,7 @@ SLOW = (
     "pages/test_(?!sources|errors).*",
     "api/accounts/test_(own_data|passkeys|link_codes|devices)",
     "api/clubs/test_(isolation|screening)",
+    "api/client/test_client",
     "api/front/test_(browser|clocks|limits|play|rate_limits|schema|snapshot|socket|strangers|stream_limits)",
     "api/money/test_(exports|guides|lasting|tampering)",
     "api/notices/test_(example_bot|webhooks)",

@@ -14,6 +14,7 @@ def the_one_line(result):
     return line
 
 
+@pytest.mark.slow
 def test_the_first_start_makes_private_keys_and_says_where(tmp_path):
     files = [tmp_path / "data/admin.key", tmp_path / "data/signing.key"]
     with Server(None, None, data_dir=tmp_path / "data", admin_key=None, signing_key=None) as server:

@@ -44,6 +44,7 @@ def closed_pipe():
     os.close(writer)
 
 
+@pytest.mark.slow
 def test_the_demo_ignores_proxy_and_libpq_variables_and_ends_when_its_pipe_closes(closed_pipe):
     # It prints nothing until the whole partija has been played through the API.
     result = run("demo", variables=PROXIES | LIBPQ, stdout=closed_pipe)

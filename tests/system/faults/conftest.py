@@ -2,8 +2,6 @@ import pytest
 
 from tests.support.stores import private_postgres, private_redis
 
-pytest.register_assert_rewrite("tests.system.faults.checks")
-
 
 @pytest.fixture
 def postgres():
