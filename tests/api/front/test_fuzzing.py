@@ -47,7 +47,7 @@ def receiver():
 def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(receiver, start_server):
     server = start_server(timeouts=CHEAP_PASSWORDS, webhook_networks=LOOPBACK)
     aims, statuses = Aims(server, receiver), defaultdict(set)
-    schema = schemathesis.openapi.from_url(f"{server.url}/openapi.json")
+    schema = schemathesis.openapi.from_dict(server.anonymous.get("/openapi.json"))
 
     def fuzz(operation, mode):
         @seed(0)
