@@ -16,6 +16,7 @@ import psycopg
 
 from kingas_domain.timestamps import from_ms, to_ms
 from kingas_local.server import free_port
+from kingas_projections.registry import PROJECTIONS
 from tests.support.api import Caller
 from tests.support.forked import Forked
 from tests.support.waiting import eventually
@@ -74,6 +75,8 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process, self.clock = None, clock
+        # Those that `caught_up` waits for. An older release runs fewer.
+        self.projections = set(PROJECTIONS)
         # Nothing here speaks TLS, and loading the certificates would take longer than many a test.
         limits = httpx.Limits(max_connections=None)
         self.http = httpx.Client(base_url=self.url, timeout=60, limits=limits, verify=False, trust_env=False)
@@ -183,4 +186,6 @@ class Server:
             WHERE position < (SELECT coalesce(max(position), 0) FROM feed) OR EXISTS (TABLE outbox)
         """
         with psycopg.connect(self.database_url, autocommit=True) as connection:
-            eventually(lambda: not connection.execute(behind).fetchall(), within_s=60)
+            eventually(
+                lambda: self.projections.isdisjoint(it for (it,) in connection.execute(behind)), within_s=60
+            )

@@ -83,6 +83,7 @@ def test_an_old_and_a_new_node_serve_one_table(stores, start_server, tmp_path, r
         nodes[name] = start_server(database_url=f"{url}?application_name={name}", **options)
         eventually(lambda: nodes[relay].sql(RELAY) == [(relay,)])
     old, new = nodes["old"], nodes["new"]
+    old.projections = {"scoreboard", "leaderboard", "disputes", "ledger"}
 
     # The seats alternate between the nodes, so each node builds on what the other has appended.
     players = four_players(old, "AB") + four_players(new, "CD")
