@@ -192,8 +192,8 @@ class Bot:
 
     def serve(self, most_answers=None):
         answers = 0
-        # With a bounded queue, pings would wait behind thousands of messages and time out.
-        with socket_of(self.frontend, max_queue=None, max_queue=None) as live:
+        # A ping would wait behind thousands of messages, and time out on a busy machine.
+        with socket_of(self.frontend, max_queue=None, ping_interval=None) as live:
             for (partija, player), cursor in self.cursors.items():
                 live.send("follow", partija=partija, player=player, after=cursor)
             while len(self.done) < len(self.cursors) and answers != most_answers:
