@@ -34,6 +34,8 @@ UVICORN_OPTIONS: dict[str, Any] = {
     "ws_max_size": LARGEST_BODY,
     # Compression would cost more than a move does, and some 60 kB for each socket.
     "ws_per_message_deflate": False,
+    # A pong waits behind the messages that the server has put off reading, so its delay proves nothing.
+    "ws_ping_timeout": None,
     "interface": "asgi3",
     "log_config": None,
     "access_log": False,
