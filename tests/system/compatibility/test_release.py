@@ -3,7 +3,7 @@
 import json
 import re
 import subprocess
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -75,6 +75,13 @@ def test_its_play_verify_and_audit_work_against_todays_server(start_server, tmp_
     assert [report[name] for name in ("ok", "partijas", "payments", "entries")] == [True, 1, 1, 6]
 
 
+def until_settled_again(events):
+    heard = []
+    while [event["type"] for event in heard[-2:]] != ["dispute_ruled", "partija_settled"]:
+        heard.append(next(events))
+    return heard
+
+
 @pytest.mark.parametrize(("relay", "other"), [("old", "new"), ("new", "old")])
 def test_an_old_and_a_new_node_serve_one_table(stores, start_server, tmp_path, relay, other):
     url, nodes = stores.new_database(), {}
@@ -89,11 +96,17 @@ def test_an_old_and_a_new_node_serve_one_table(stores, start_server, tmp_path, r
     players = four_players(old, "AB") + four_players(new, "CD")
     players = [player.on((old, new)[seat % 2]) for seat, player in enumerate(players)]
     partija = example_partija(nodes[other], players, moves=0)
-    with following(old.admin, partija) as from_old, following(new.admin, partija) as from_new:
+    with (
+        following(old.admin, partija) as from_old,
+        following(new.admin, partija) as from_new,
+        ThreadPoolExecutor() as pool,
+    ):
+        # A node drops a stream that nobody reads for 10 s.
+        heard = pool.map(until_settled_again, (from_old, from_new))
         partija.play_moves(EXAMPLE_MOVES)
         rule(nodes[relay], partija.id, "adjusted", [0, -8, 0, 0])
         log = new.admin.items(f"{partija.path}/events")
-        assert list(islice(from_old, len(log))) == list(islice(from_new, len(log))) == log
+        assert list(heard) == [log, log]
 
     told = ["partija_started", "partija_settled", "dispute_opened", "dispute_ruled", "partija_settled"]
     assert [notice["type"] for notice in notices(players[0].on(new))] == told
