@@ -80,7 +80,9 @@ def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(receiver, start_
             fuzz(operation, GenerationMode.NEGATIVE)
 
     assert [label for label, seen in statuses.items() if min(seen) >= 300] == []
-    assert {200, 400, 422} <= statuses["POST /v1/partijas/{id}/moves"]
+    # Moves were accepted, unreadable, and refused by the rules: for their turn or their card, as chance has it.
+    moves = statuses["POST /v1/partijas/{id}/moves"]
+    assert {200, 400} <= moves and {409, 422} & moves
     assert receiver.got
     assert all(url.startswith(receiver.url) for (url,) in server.sql("SELECT url FROM webhooks"))
     assert '"level":"error"' not in server.output()
