@@ -22,4 +22,5 @@ def test_the_example_settles_and_replays_the_same_after_a_crash(tmp_path):
 
         assert reader.items(f"{partija.path}/replay") == frames
         sheet = {member: view[member] for member in ("status", "seats", "scores", "totals", "settlement")}
+        sheet |= {"away": [], "ended": None}
         eventually(lambda: reader.get(f"{partija.path}/scoreboard") == sheet)
