@@ -23,6 +23,8 @@ def gauges(server):
 def test_after_a_thousand_aborted_streams_tasks_and_connections_are_back_where_they_were(start_server):
     server = start_server()
     partija = Partija(server)
+    # The notifier starts tasks of its own once it has its lock.
+    eventually(lambda: server.sql("SELECT 1 FROM notices"))
     eventually(lambda: gauges(server)["open_connections"] == 1)
     before = gauges(server)
     for number in range(1000):
