@@ -31,7 +31,7 @@ from kingas_server.statements.treasury import Treasury
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_server.webhooks.delivery import Deliveries
-from kingas_store.database import OUTAGES, Database
+from kingas_store.database import OUTAGES, Database, Lane, lane
 from kingas_store.feed import HistoryChanged, redis_client
 from kingas_store.feed_reader import FeedReader
 from kingas_store.log import Log
@@ -45,6 +45,8 @@ RESTART_S = 0.25
 QUIET_S = 30
 
 Job = Callable[[], Awaitable[None]]
+# Moves need the tokens and names that the identity watch vouches for. Any other job uses the jobs' pool.
+_LANES: dict[str, Lane] = {"identity watch": "moves", "timekeeper": "clocks"}
 
 
 class Node:
@@ -129,6 +131,7 @@ class Node:
 
 
 async def _keep_running(name: str, job: Job) -> None:
+    lane.set(_LANES.get(name, "jobs"))
     quiet_until = 0.0
     while True:
         try:

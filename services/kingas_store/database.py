@@ -6,7 +6,8 @@ import os
 import socket
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, Literal
 
 import psycopg
 from psycopg import AsyncConnection
@@ -28,10 +29,15 @@ OUTAGES = (
     psycopg.errors.IdleInTransactionSessionTimeout,
 )
 PATIENCE_S = 10.0
-POOL_SIZE = 10
 POOL_WAIT_S = 3.0
 # For health checks and metrics, whose callers would give up before PATIENCE_S.
 PROBE_S = 2.0
+
+# Each kind of work has a pool of its own, so that none can leave another without a connection.
+Lane = Literal["moves", "clocks", "jobs", "requests"]
+POOL_SIZES: dict[Lane, int] = {"moves": 3, "clocks": 2, "jobs": 5, "requests": 6}
+# The running task's kind of work. The default spares a move the setting of it.
+lane: ContextVar[Lane] = ContextVar("lane", default="moves")
 
 _CONNECT = {
     "connect_timeout": 5,
@@ -114,23 +120,27 @@ class Database:
     def __init__(self, url: str) -> None:
         self._options = connect_options(url)
         self._standby_is_missing = self._warned_of_logging = False
-        self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
-            connection_class=Connection,
-            kwargs=self._options,
-            configure=self._configure,
-            min_size=2,
-            max_size=POOL_SIZE,
-            # The pool backs off without bound, which would outlast the outage.
-            reconnect_timeout=1,
-            open=False,
-        )
+        self._pools: dict[Lane, AsyncConnectionPool[Connection]] = {
+            name: AsyncConnectionPool(
+                connection_class=Connection,
+                kwargs=self._options,
+                configure=self._configure,
+                min_size=1,
+                max_size=size,
+                # The pool backs off without bound, which would outlast the outage.
+                reconnect_timeout=1,
+                open=False,
+            )
+            for name, size in POOL_SIZES.items()
+        }
 
     async def __aenter__(self) -> "Database":
-        await self._pool.open()
+        for pool in self._pools.values():
+            await pool.open()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._pool.close(timeout=1)
+        await asyncio.gather(*(pool.close(timeout=1) for pool in self._pools.values()))
 
     @staticmethod
     def is_outage(error: Exception) -> bool:
@@ -138,7 +148,7 @@ class Database:
         return isinstance(error, OUTAGES) and not (error.sqlstate or "").startswith("54")
 
     async def connect(self, settings: str = "") -> Connection:
-        """A connection of the caller's own, outside the pool."""
+        """A connection of the caller's own, outside the pools."""
         connection = await Connection.connect(**self._options)
         try:
             await self._configure(connection, settings)
@@ -191,16 +201,18 @@ class Database:
 
     @asynccontextmanager
     async def _borrow(self, seconds: float) -> AsyncIterator[Connection]:
-        connection = await self._pool.getconn(min(seconds, POOL_WAIT_S))
+        pool = self._pools[lane.get()]
+        connection = await pool.getconn(min(seconds, POOL_WAIT_S))
         try:
             with deadline(connection, seconds):
                 yield connection
         finally:
             broken = connection.broken
-            await self._pool.putconn(connection)
+            await pool.putconn(connection)
             if broken:
                 # After a restart the idle connections are dead too.
-                await self._pool.drain()
+                for each in self._pools.values():
+                    await each.drain()
 
     @asynccontextmanager
     async def transaction(self, seconds: float = PATIENCE_S) -> AsyncIterator[Connection]:

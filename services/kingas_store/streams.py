@@ -166,10 +166,13 @@ class Streams(Generic[State, Command]):
         return [stream for (stream,) in rows]
 
     async def reschedule(self, stream: str, head: Head, due: Timestamp | None) -> None:
-        """Say when a stream is next due, unless an append after this head has said so."""
+        """Say when a stream is next due, unless an append after this head has said so, or its row is locked."""
         async with self._database.connection() as connection:
             await connection.fetch(
-                "UPDATE streams SET due_at = %s::timestamptz WHERE id = %s AND hash = %s",
+                """
+                UPDATE streams SET due_at = %s::timestamptz
+                WHERE id = (SELECT id FROM streams WHERE id = %s AND hash = %s FOR NO KEY UPDATE SKIP LOCKED)
+                """,
                 [due, stream, head.hash],
             )
 

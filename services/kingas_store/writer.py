@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import os
-from collections.abc import Awaitable, Callable, Sequence
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from operator import attrgetter
 
 import psycopg
@@ -20,6 +21,10 @@ from kingas_store.replication import NoStandby
 log = logging.getLogger("kingas.store")
 
 MOST_IN_A_BATCH = 256
+# A batch waits only this long for a lock. Then the streams whose rows are locked wait apart, and the rest go on.
+BATCH_WAITS_MS = 25
+LOOK_AT_LOCKS_S = 0.05
+WAIT_FOR_LOCK_S = 5.0
 
 # `json`, unlike `jsonb`, keeps the text of each body exactly as it was hashed. The relay relies on the
 # transaction having its id before it draws an outbox id, which the first WHERE sees to.
@@ -55,6 +60,10 @@ _APPEND = """
     )
     SELECT stream FROM batch EXCEPT SELECT stream FROM won
 """
+_LOCKED = """
+    SELECT id FROM streams WHERE id = ANY(%(ids)s)
+    EXCEPT SELECT id FROM (SELECT id FROM streams WHERE id = ANY(%(ids)s) FOR NO KEY UPDATE SKIP LOCKED) AS free
+"""
 
 
 class _Event(Struct, gc=False):
@@ -88,6 +97,21 @@ class Draft(Struct, gc=False, omit_defaults=True):
 class _Waiting(Struct):
     row: Draft
     outcome: "asyncio.Future[bool]"
+    gives_up_at: float | None = None
+
+
+def _fail(batch: Iterable[_Waiting], error: Callable[[], Exception]) -> None:
+    for waiting in batch:
+        if not waiting.outcome.done():
+            waiting.outcome.set_exception(error())
+
+
+def _as_parameters(batch: list[_Waiting]) -> list[str]:
+    return [encode([waiting.row for waiting in batch]).decode()]
+
+
+def _unconfirmed() -> Unavailable:
+    return Unavailable("The database did not confirm this. Send it again.")
 
 
 def salt() -> str:
@@ -120,6 +144,9 @@ class Writer:
         self._on_commit = on_commit
         self._queue: list[_Waiting] = []
         self._queued = asyncio.Event()
+        # The streams whose rows another session has locked, and the appends that wait for each.
+        self._locked: dict[str, list[_Waiting]] = {}
+        self._next_look: asyncio.TimerHandle | None = None
         self._connection: Connection | None = None
         self._loop = asyncio.get_running_loop()
 
@@ -172,9 +199,49 @@ class Writer:
                 if not self._queue:
                     self._queued.clear()
                     await self._queued.wait()
-                await self._commit(self._next_batch())
+                if self._locked:
+                    await self._mind_locks()
+                if self._queue:
+                    await self._commit(self._next_batch())
         finally:
             await self._disconnect()
+
+    async def _mind_locks(self) -> None:
+        """Keep the appends to locked streams out of the queue, until their lock is gone or their time is up."""
+        if self._next_look is None:
+            try:
+                still = await self._locked_among(self._locked)
+            except psycopg.Error:
+                # The appends will meet the same error, and be answered accordingly.
+                still = set()
+            for stream in self._locked.keys() - still:
+                self._queue[:0] = self._locked.pop(stream)
+            for held in self._locked.values():
+                while held and (held[0].gives_up_at or 0) < time.monotonic():
+                    _fail([held.pop(0)], _unconfirmed)
+            self._look_later()
+        self._queue = self._set_aside(self._queue)
+
+    def _look_later(self) -> None:
+        def wake() -> None:
+            self._next_look = None
+            self._queued.set()
+
+        self._next_look = self._next_look or self._loop.call_later(LOOK_AT_LOCKS_S, wake)
+
+    def _set_aside(self, appends: list[_Waiting]) -> list[_Waiting]:
+        """Gives those whose streams are not locked."""
+        for waiting in appends:
+            if waiting.row.stream in self._locked:
+                waiting.gives_up_at = waiting.gives_up_at or time.monotonic() + WAIT_FOR_LOCK_S
+                self._locked[waiting.row.stream].append(waiting)
+        return [waiting for waiting in appends if waiting.row.stream not in self._locked]
+
+    async def _locked_among(self, streams: Iterable[str]) -> set[str]:
+        connection = await self._connect()
+        with deadline(connection):
+            await self._database.require_standby(connection)
+            return {stream for (stream,) in await connection.fetch(_LOCKED, {"ids": list(streams)})}
 
     def _next_batch(self) -> list[_Waiting]:
         batch: dict[str, _Waiting] = {}
@@ -191,9 +258,18 @@ class Writer:
     async def _commit(self, batch: list[_Waiting]) -> None:
         try:
             connection = await self._connect()
-            with deadline(connection):
-                await self._database.require_standby(connection)
-                rows = await connection.fetch(_APPEND, [encode([waiting.row for waiting in batch]).decode()])
+            try:
+                with deadline(connection):
+                    await self._database.require_standby(connection)
+                    rows = await connection.fetch(_APPEND, _as_parameters(batch))
+            except psycopg.errors.LockNotAvailable:
+                if await self._part_with_locked(batch):
+                    return
+                # The lock is on a whole table, or is gone already, so no other append would fare better.
+                with deadline(connection):
+                    async with connection.transaction():
+                        await connection.fetch(f"SET LOCAL lock_timeout = '{WAIT_FOR_LOCK_S}s'")
+                        rows = await connection.fetch(_APPEND, _as_parameters(batch))
         except Exception as error:
             await self._recover(batch, error)
             return
@@ -202,6 +278,18 @@ class Writer:
             if not waiting.outcome.done():
                 waiting.outcome.set_result(waiting.row.stream not in lost)
         self._on_commit(len(batch))
+
+    async def _part_with_locked(self, batch: list[_Waiting]) -> bool:
+        """Set aside the appends whose rows are locked, and queue the rest again. False if there are none."""
+        try:
+            locked = await self._locked_among(waiting.row.stream for waiting in batch)
+        except psycopg.errors.LockNotAvailable:
+            return False
+        if locked:
+            self._locked |= {stream: [] for stream in locked}
+            self._queue[:0] = self._set_aside(batch)
+            self._look_later()
+        return bool(locked)
 
     async def _recover(self, batch: list[_Waiting], error: Exception) -> None:
         outage = Database.is_outage(error) and not isinstance(error, psycopg.errors.DeadlockDetected)
@@ -220,11 +308,7 @@ class Writer:
             batch, self._queue = batch + self._queue, []
         if not (taken or refused):
             log.log(logging.WARNING if outage else logging.ERROR, "An append failed", exc_info=error)
-        for waiting in batch:
-            if not waiting.outcome.done():
-                waiting.outcome.set_exception(
-                    KeyTaken() if taken else Unavailable("The database did not confirm this. Send it again.")
-                )
+        _fail(batch, KeyTaken if taken else _unconfirmed)
 
     async def _connect(self) -> Connection:
         if self._connection is not None:
@@ -235,7 +319,9 @@ class Writer:
             except psycopg.OperationalError:
                 await self._disconnect()
         if self._connection is None:
-            self._connection = await self._database.connect(BY_KEY_ONLY)
+            self._connection = await self._database.connect(
+                f"{BY_KEY_ONLY}; SET lock_timeout = {BATCH_WAITS_MS}"
+            )
         return self._connection
 
     async def _disconnect(self) -> None:

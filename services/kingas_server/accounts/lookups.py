@@ -6,6 +6,7 @@ Only Postgres can tell the two apart. Refusing an address unasked would also ref
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextvars import Context
 from typing import Generic, TypeVar
 
 from kingas_server.rate_limits import Buckets
@@ -47,7 +48,8 @@ class Lookups(Generic[K, V]):
         if len(self._gathered) >= MOST_GATHERED:
             raise Unavailable("The server is busy. Send the request again.", "overloaded")
         self._gathered.append(key)
-        self._shared = self._shared or asyncio.create_task(self._find_gathered())
+        # Moves wait for this too, so it must not run on the account of whoever came first.
+        self._shared = self._shared or asyncio.create_task(self._find_gathered(), context=Context())
         return (await asyncio.shield(self._shared)).get(key)
 
     async def _find_gathered(self) -> Mapping[K, V]:

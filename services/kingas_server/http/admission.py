@@ -11,6 +11,7 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.callers import NOBODY, Caller
 from kingas_server.errors import Malformed, Unauthenticated
 from kingas_server.rate_limits import Networks, RateLimits, client_address
+from kingas_store.database import lane
 from kingas_store.errors import Unavailable
 
 MOST_IN_FLIGHT = 1024
@@ -37,6 +38,7 @@ class Admission(ASGIMiddleware):
             except InternalServerException:
                 raise Malformed("The connection closed before the body had arrived.") from None
         limited = not handler.opt.get("unlimited")
+        lane.set("moves" if handler.opt.get("is_a_move") else "requests")
         with ExitStack() as place:
             self.enter(limited)
             place.callback(self.leave)

@@ -39,6 +39,8 @@ UVICORN_OPTIONS: dict[str, Any] = {
     "interface": "asgi3",
     "log_config": None,
     "access_log": False,
+    # Behind a proxy, one connection carries many callers, and none may inherit the last one's context.
+    "reset_contextvars": True,
     "proxy_headers": False,
     "server_header": False,
     "backlog": 4096,

@@ -21,7 +21,7 @@ from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import Timestamp, later
 from kingas_projections.scoreboard import in_play_and_never_due
 from kingas_server.tables.partijas import Partijas
-from kingas_store.database import OUTAGES, Database
+from kingas_store.database import OUTAGES, Database, lane
 from kingas_store.errors import NotFound, Unavailable
 from kingas_store.now import now
 
@@ -83,7 +83,8 @@ class Timekeeper:
         self._broken_until = {
             key: until for key, until in self._broken_until.items() if until > time.monotonic()
         }
-        due = await self._partijas.due(now(), but=self._broken_until, limit=MOST_AT_ONCE)
+        # Tables that wait for their turn or for a lock stay overdue, and must not crowd out the others.
+        due = await self._partijas.due(now(), but=[*self._broken_until, *self._tending], limit=MOST_AT_ONCE)
         if self._was_away():
             running = await self._partijas.due(later(now(), LONGEST_TURN_MS), but=(), limit=sys.maxsize)
             self._serving_since = now()
@@ -120,6 +121,7 @@ class Timekeeper:
             self._tending[partija] = asyncio.create_task(self._tend(partija), context=Context())
 
     async def _tend(self, partija: str) -> None:
+        lane.set("clocks")
         try:
             began = now()
             while is_servers_turn((table := await self._partijas.execute(partija, self._plan)).state):

@@ -25,6 +25,7 @@ from kingas_server.live.events import VisibleEvent
 from kingas_server.live.following import Render
 from kingas_server.live.hub import SOCKETS, Hub, Listener, Quota
 from kingas_server.monitoring.metrics import Metrics
+from kingas_store.database import lane
 
 HELLO_WITHIN_S = 10
 # Beyond these the socket is not read, which holds the client back and refuses nothing.
@@ -191,6 +192,7 @@ class Session:
     async def _follow(self, message: wire.FollowMessage, loaded: Callable[[], None]) -> None:
         partija, player, cursor = message.partija, message.player, message.after
         task = cast(asyncio.Task[None], asyncio.current_task())
+        lane.set("requests")
 
         def render(events: Sequence[VisibleEvent], seat: int | None, view: View | None) -> list[bytes]:
             nonlocal cursor

@@ -31,6 +31,7 @@ async def get_view(
 @post(
     "/v1/partijas/{id:str}/moves",
     status_code=200,
+    is_a_move=True,
     guards=[Allow(policy.tables.make_move)],
     refusals={
         403: ("not_seated",),
