@@ -1,12 +1,31 @@
 """The client of the commands that read a whole ledger."""
 
-from kingas_client import Client
+import time
+from typing import Any
+
+import httpx
+
+from kingas_client import ApiError, Client
+from kingas_client.connection import pause_s
 from kingas_domain.errors import UserError
+
+
+class PatientClient(Client):
+    """It waits out a rate limit for however long that takes, where another client would give up."""
+
+    def request(self, method: str, path: str, body: object = None, **query: Any) -> httpx.Response:
+        while True:
+            try:
+                return super().request(method, path, body, **query)
+            except ApiError as error:
+                if error.status != 429:
+                    raise
+                time.sleep(pause_s(error))
 
 
 def auditors_client(club: str | None) -> Client:
     """A client that sees the whole of a ledger. Any other role sees a part, and would draw wrong conclusions."""
-    client = Client.from_environment()
+    client = PatientClient.from_environment()
     if client.token is None:
         raise UserError(
             "Set KINGAS_TOKEN to an auditor's key. `kingas keys create --role auditor` makes one."

@@ -1,9 +1,10 @@
-"""The time and memory of `kingas audit` as the books grow tenfold, under the default rate limit."""
+"""`kingas audit` beside the first release's, and from a saved state as the books grow, under the default rate limit."""
 
 import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from statistics import median
 
@@ -11,7 +12,9 @@ from tests.bench.filling import fill
 from tests.bench.report import show_aim
 from tests.support.server import KINGAS, Server, environment
 from tests.support.stores import shared_stores
+from tests.system.compatibility.release import COMMIT, release_program
 
+NEW = 5
 ROUNDS = 3
 
 # A child's peak counts the memory of whoever forked it, so a bare interpreter does that and not this one.
@@ -22,12 +25,9 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.pla
 """
 
 
-def _audit(server, count):
+def _audit(server, program, count, *options):
     """Seconds, and the peak in MiB of the largest of the audit's processes."""
-    # A restart empties the node's cache, as months of other play would have.
-    server.stop()
-    server.start()
-    command = [sys.executable, "-c", _MEASURE, *KINGAS, "audit", "--json", "--save", os.devnull]
+    command = [sys.executable, "-c", _MEASURE, *program, "audit", "--json", "--save", os.devnull, *options]
     began = time.perf_counter()
     output = subprocess.check_output(command, env=environment(url=server.url, token=server.admin.token))
     seconds = time.perf_counter() - began
@@ -37,19 +37,45 @@ def _audit(server, count):
     return seconds, peak
 
 
-def main(small=200, large=2000):
-    figures = []
+def _full(name, node, program, count, *options):
+    """Each release audits its own node, whose cache is as empty as months of other play would have left it."""
+    with node(program) as server:
+        seconds, peak = _audit(server, program, count, *options)
+    rate = 3600 * count / seconds
+    print(
+        f"  {name:8} {count:5,} partijas: {seconds:5.1f} s, {rate:9,.0f} an hour, at most {peak:.0f} MiB a process"
+    )
+    return seconds
+
+
+def _incremental(node, state):
+    times = []
+    with node(KINGAS) as server:
+        for _ in range(ROUNDS):
+            fill(server, NEW)
+            times.append(_audit(server, KINGAS, NEW, "--state", state)[0])
+    print(f"           and {NEW} new ones, from the saved state: {median(times):.2f} s")
+    return median(times)
+
+
+def main(small=80, large=800):
     with shared_stores() as stores:
+        database, stored, incremental = stores.new_database(), 0, []
+
+        def node(program, rate_limit=None):
+            return Server(database, stores.redis_url, command=program, rate_limit=rate_limit)
+
         for count in (small, large):
-            with Server(stores.new_database(), stores.redis_url, command=KINGAS) as server:
-                fill(server, count)
-                server.settings["rate_limit"] = None
-                seconds, peak = map(median, zip(*(_audit(server, count) for _ in range(ROUNDS)), strict=True))
-            figures.append((seconds, peak))
-            print(f"  {count:5,} partijas: {seconds:6.1f} s, and {peak:.0f} MiB in the largest process")
-    (small_s, small_peak), (large_s, large_peak) = figures
-    show_aim("Time, large to small", large_s / small_s, at_most=1.2 * large / small)
-    show_aim("Memory, large to small", large_peak / small_peak, at_most=1.1)
+            with node(KINGAS, rate_limit=0) as server:
+                fill(server, count - stored)
+            if count == large:
+                released = _full(COMMIT, node, release_program(), count)
+            with tempfile.TemporaryDirectory() as state:
+                today = _full("today", node, KINGAS, count, "--state", state)
+                incremental.append(_incremental(node, state))
+            stored = count + ROUNDS * NEW
+    show_aim(f"A full audit, today ÷ {COMMIT}", released / today, at_least=2)
+    show_aim("From a saved state, large to small", incremental[1] / incremental[0], at_most=1.5)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ own environment, output, signals and exit status. tests/support/forked.py is the
 
 import gc
 import json
-import multiprocessing
 import os
 import runpy
 import signal
@@ -96,10 +95,6 @@ def run(order):
     os.environ.clear()
     os.environ.update(order["env"])
     _reopen_standard_streams()
-    if order["arguments"][:1] == ["audit"]:
-        # Its workers would each import everything again. Tests that run KINGAS cover their real start.
-        fork = multiprocessing.get_context("fork")
-        multiprocessing.get_context = lambda method=None: fork
     timing.install(order["clock"], order["timeouts"])
     sys.argv[1:] = order["arguments"]
     runpy.run_module("kingas_tools", run_name="__main__", alter_sys=True)

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Generic, Literal
 
 from msgspec import Meta, Struct, field
 
+from kingas_client.wire.accounts import Role
 from kingas_client.wire.common import Names, Page, T
+from kingas_client.wire.history import PartijaRecord
 from kingas_client.wire.inputs import ClubId, CurrencyCode, Input, Text, check_text
 from kingas_domain.money.currencies import read_currency
 from kingas_domain.money.ledger import Balance, Entry
@@ -127,6 +129,7 @@ class LedgerSource(Struct):
 
     The ledger has taken in its events up to `covered`; it is merely behind with the rest.
     `events` holds the envelopes with their secrets. It is empty for a partija, which has a record.
+    `first_at` and `last_at` are the times of its first and its newest event, or null if that is damaged.
     """
 
     id: str
@@ -135,14 +138,45 @@ class LedgerSource(Struct):
     hash: str
     covered: int
     events: list[dict[str, Any]]
+    first_at: Timestamp | None = None
+    last_at: Timestamp | None = None
 
 
 class LedgerSourcePage(Struct):
-    """A page may be short, or empty, before the last. `stopped` says why the ledger cannot go on, if so."""
+    """A page may be short, or empty, before the last. `stopped` says why the ledger cannot go on, if so.
+
+    `position` is how far the ledger had come. Give the first page's as `changed_after`, to list what changes later.
+    """
 
     items: list[LedgerSource]
     next: str | None
     stopped: str | None
+    position: int | None = None
+
+
+class SettledRecords(Struct):
+    """By the id of their partija. They have no `names`."""
+
+    records: dict[str, PartijaRecord]
+
+
+class Actor(Struct):
+    """A player or a staff key. `name` is null for a player who has been erased."""
+
+    id: str
+    role: Role
+    name: str | None
+    revoked: bool
+
+
+class IssuedLinkCode(Struct):
+    """A code that could sign somebody in as `player`, and that neither they nor a frontend of theirs asked for."""
+
+    id: str
+    player: str
+    issued_by: str
+    issued_at: Timestamp
+    used_at: Timestamp | None
 
 
 class AuditCheck(Struct):

@@ -16,16 +16,21 @@ from kingas_domain.proof.receipt import Signer
 from kingas_domain.proof.verifier.verdict import counted
 from kingas_projections.ledger.entries import Selection, list_entries
 from kingas_projections.ledger.scope import BookReader
-from kingas_projections.progress import progress
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.books.sources import club_of_stream, find_source, list_sources
+from kingas_server.books.sources import (
+    club_of_stream,
+    find_source,
+    ledger_progress,
+    list_changed_sources,
+    list_sources,
+)
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, load_club
 from kingas_server.paging import Paging
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_server.tables.records import get_record
-from kingas_store.database import PROBE_S, Database
+from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.log import Log
 
@@ -37,15 +42,24 @@ _one_at_a_time = asyncio.Lock()
 
 
 async def list_ledger_sources(
-    database: Database, caller: Caller, club: Club | None, paging: Paging, stream: str | None
+    database: Database,
+    caller: Caller,
+    club: Club | None,
+    paging: Paging,
+    stream: str | None,
+    changed_after: int | None,
 ) -> LedgerSourcePage:
     policy.money.audit_books(caller, club)
     book = club.id if club else None
-    stopped = next(each.stopped for each in await progress(database, PROBE_S) if each.projection == "ledger")
+    position, stopped = await ledger_progress(database)
     if stream is not None:
         found = await find_source(database, book, stream)
-        return LedgerSourcePage([found] if found else [], None, stopped)
-    return LedgerSourcePage(*await list_sources(database, book, paging.after or "", paging.limit), stopped)
+        items, cursor = [found] if found else [], None
+    elif changed_after is not None:
+        items, cursor = await list_changed_sources(database, book, paging.number(changed_after), paging.limit)
+    else:
+        items, cursor = await list_sources(database, book, paging.after or "", paging.limit)
+    return LedgerSourcePage(items, cursor, stopped, position)
 
 
 async def audit_one_partija(

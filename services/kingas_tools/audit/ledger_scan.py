@@ -1,4 +1,4 @@
-"""One pass over the ledger: its chain, its sums, and the checkpoints that it must contain."""
+"""One pass over the ledger: its chain, its sums, and the checkpoints that it must begin with."""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -10,6 +10,8 @@ from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.canonical import digest
 from kingas_domain.proof.chain import GENESIS
 from kingas_domain.proof.receipt import Receipt, is_signed
+from kingas_tools.audit.source import Source
+from kingas_tools.audit.spool import Progress, Spool, lasting
 
 _HASHED = ("number", "at", "kind", "partija", "source", "currency", "postings")
 
@@ -18,8 +20,10 @@ class _Account(Struct, gc=False):
     # The balance that the server states, or None, and the last entry that it includes.
     amount: int | None = None
     entry: int = 0
-    # The sum of all postings so far, and the sum of those that the stated balance must include.
+    # The sum of all postings so far, and the last entry among them.
     total: int = 0
+    last: int = 0
+    # The same for those that the stated balance must include.
     due: int | None = None
     due_entry: int = 0
     # How far the entries' running balance is off, so that one fault is not reported at every later entry.
@@ -27,17 +31,27 @@ class _Account(Struct, gc=False):
 
 
 class LedgerScan:
-    """Checks entries one by one. `balances` were read after entry `floor` was made, and before the checkpoint."""
+    """Checks entries one by one, from the first or from where `earlier` ended.
 
-    def __init__(self, floor: int, balances: Iterable[Json], since: Receipt | None) -> None:
+    `balances` were read after entry `floor` was made, and before the checkpoint.
+    """
+
+    def __init__(self, floor: int, balances: Iterable[Json], earlier: Progress | None) -> None:
         self._floor = floor
-        self._since = since
         self.accounts = {(b["account"], b["currency"]): _Account(b["amount"], b["entry"]) for b in balances}
         self.count = 0
         self._number, self._hash = 0, GENESIS
+        if earlier:
+            self._number, self._hash = earlier.checkpoint.seq, earlier.checkpoint.hash
+            for name, currency, total, last in earlier.totals:
+                account = self.accounts.setdefault((name, currency), _Account())
+                account.total = account.due = total
+                account.last = account.due_entry = last
         # The chain as the contents give it, whatever hashes the entries claim.
-        self._true_hash = GENESIS
-        self._true_hash_at_since = GENESIS if since and since.seq == 0 else None
+        self.true_hash = self._hash
+
+    def totals(self) -> list[tuple[str, str, int, int]]:
+        return [(*key, account.total, account.last) for key, account in sorted(self.accounts.items())]
 
     def take(self, entry: Json) -> Iterator[Finding]:
         number, contents = entry["number"], {member: entry[member] for member in _HASHED}
@@ -52,16 +66,14 @@ class LedgerScan:
             yield Finding("ledger", unbalanced, entry["source"]["stream"], entry=number)
         self.count += 1
         self._number, self._hash = number, entry["hash"]
-        self._true_hash = digest([self._true_hash, contents])
-        if self._since and number == self._since.seq:
-            self._true_hash_at_since = self._true_hash
+        self.true_hash = digest([self.true_hash, contents])
         yield from self._post(entry)
 
     def _post(self, entry: Json) -> Iterator[Finding]:
         number, currency = entry["number"], entry["currency"]
         for posting, running in zip(entry["postings"], entry["balances"], strict=True):
             account = self.accounts.setdefault((posting["account"], currency), _Account())
-            account.total += posting["amount"]
+            account.total, account.last = account.total + posting["amount"], number
             if number <= max(self._floor, account.entry):
                 account.due, account.due_entry = account.total, number
             if running - account.total not in (0, account.drift):
@@ -89,18 +101,27 @@ class LedgerScan:
         ):
             detail = f"The server signed for entry {checkpoint.seq}, but showed another ledger than that."
             yield Finding("checkpoint", detail, entry=checkpoint.seq)
-        if self._since and (broken := self._against(self._since)):
-            yield Finding("since", broken, entry=self._since.seq)
 
-    def _against(self, since: Receipt) -> str | None:
-        # Any key will do: the auditor has kept this one, and the server may have changed its key since.
-        if not is_signed(since):
-            return "The earlier checkpoint's signature is not good."
-        if since.seq > self._number:
-            return (
-                f"The ledger had {since.seq} entries at {since.at} and has {self._number} now: "
-                "its end has been cut off, or an older backup has been restored."
-            )
-        if self._true_hash_at_since != since.hash:
-            return f"Entries 1 to {since.seq} are not those of {since.at}: something in them has changed or vanished."
-        return None
+
+def against_earlier(earlier: Receipt, checkpoint: Receipt, spool: Spool) -> str | None:
+    """Why the ledger does not begin with an earlier checkpoint, if it does not."""
+    # Any key will do: the auditor has kept this one, and the server may have changed its key since.
+    if not is_signed(earlier):
+        return "The earlier checkpoint's signature is not good."
+    if earlier.seq > checkpoint.seq:
+        return (
+            f"The ledger had {earlier.seq} entries at {earlier.at} and has {checkpoint.seq} now: "
+            "its end has been cut off, or an older backup has been restored."
+        )
+    if spool.true_hash(earlier.seq) != earlier.hash:
+        return f"Entries 1 to {earlier.seq} are not those of {earlier.at}: something in them has changed or vanished."
+    return None
+
+
+def reread(source: Source, spool: Spool, after: int, upto: int) -> Iterator[Finding]:
+    """Old entries, which the server must still give exactly as the state has them."""
+    shown = {entry["number"]: lasting(entry) for entry in source.read("entries", after=after, upto=upto)}
+    for entry in spool.entries(after, upto):
+        if shown.get(number := entry["number"]) != entry:
+            fate = "is not what an earlier audit saw" if number in shown else "is gone"
+            yield Finding("since", f"Entry {number} {fate}.", entry["source"]["stream"], entry=number)

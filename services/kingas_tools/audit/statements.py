@@ -10,6 +10,7 @@ from kingas_domain.money.statements.contents import Contents
 from kingas_domain.money.statements.figures import Figures
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
+from kingas_domain.proof.audit.review import Closing
 from kingas_domain.proof.chain import GENESIS
 from kingas_domain.proof.verifier.statement import StatementFile, read_statement, verify_statement
 
@@ -43,9 +44,14 @@ class StatementScan:
     def __len__(self) -> int:
         return len(self._files)
 
+    def closings(self) -> list[Closing]:
+        closed = (file.contents for file, _ in self._files)
+        return [Closing(f"statement {it.number}", it.checkpoint.seq, it.before) for it in closed]
+
+    def signed_for(self) -> dict[str, str]:
+        return {file.contents.id: file.receipt.hash for file, _ in self._files}
+
     def take(self, document: Json) -> None:
-        if not self._files:
-            return
         try:
             entry = convert(document, Entry)
         except ValidationError:
@@ -59,6 +65,9 @@ class StatementScan:
             if entry.number > file.contents.checkpoint.seq:
                 break
             figures.take(entry)
+
+    def has_all_payments(self) -> bool:
+        return self._payments.keys() <= self._posted.keys()
 
     def end(self, keys: Collection[str], is_stored: Callable[[str], bool]) -> Iterator[Finding]:
         """`is_stored` says whether the event store has a payment that the ledger may have yet to reach."""

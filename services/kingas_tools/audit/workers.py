@@ -5,40 +5,49 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from functools import cache
-from urllib.parse import quote
 
-from kingas_client import ApiError, Client
 from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.errors import UserError
-from kingas_domain.proof.audit.sheets import audit_sheet
-from kingas_domain.proof.audit.streams import Outcome, audit_partija, audit_payment, unreadable
+from kingas_tools.audit.cases import Checked, Checker
+from kingas_tools.audit.source import RECORDS_AT_ONCE, Source
 from kingas_tools.audit.spool import AuditCase
 from kingas_tools.cores import usable_cores
 
-_client = cache(Client)
+# Fewer streams are checked sooner than a process starts.
+WORTH_WORKERS = 60
+
+# A worker's own source and checker, and whether the records go back to its parent.
+_worker: tuple[Source, Checker, bool]
 
 
 def check_all(
-    client: Client, club: str | None, cases: Iterable[AuditCase], keys: Sequence[str]
-) -> Iterator[tuple[AuditCase, Outcome]]:
-    cores = usable_cores()
-    # Forking would copy the progress bar's thread in mid-step.
-    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker)
-    waiting: deque[tuple[AuditCase, Future[Outcome]]] = deque()
+    source: Source, checker: Checker, cases: Iterable[AuditCase], count: int
+) -> Iterator[tuple[AuditCase, Checked]]:
+    # One more than the cores, since each waits for the server at times.
+    workers = usable_cores() + 1
+    # Forking would copy the progress bar's thread in mid-step. No process starts before it is given work.
+    pool = ProcessPoolExecutor(
+        workers,
+        multiprocessing.get_context("spawn"),
+        _start_worker,
+        (source.reopener(), checker, source.keeps_records),
+    )
+    waiting: deque[tuple[list[AuditCase], Future[list[Checked]]]] = deque()
     try:
-        for case in cases:
-            if case.is_payment or is_sheet(case.stream):
-                yield case, _check_listed(client, club, case)
-                continue
-            waiting.append((case, pool.submit(_check_partija, client.url, client.token, club, case, keys)))
-            if len(waiting) > 4 * cores:
-                oldest, outcome = waiting.popleft()
-                yield oldest, outcome.result()
-        for case, outcome in waiting:
-            yield case, outcome.result()
+        for batch in _batches(cases):
+            if _comes_listed(batch[0]):
+                yield batch[0], checker.listed(source, batch[0])
+            elif count < WORTH_WORKERS:
+                yield from zip(batch, checker.partijas(source, batch, source.keeps_records), strict=True)
+            else:
+                waiting.append((batch, pool.submit(_check_partijas, batch)))
+            if len(waiting) > 2 * workers:
+                oldest, checked = waiting.popleft()
+                yield from zip(oldest, checked.result(), strict=True)
+        for batch, checked in waiting:
+            yield from zip(batch, checked.result(), strict=True)
     except BrokenExecutor:
         raise UserError("A worker process of the audit was killed.") from None
     except BaseException:
@@ -50,9 +59,30 @@ def check_all(
         pool.shutdown()
 
 
-def _start_worker() -> None:
+def _comes_listed(case: AuditCase) -> bool:
+    return case.is_payment or is_sheet(case.stream)
+
+
+def _batches(cases: Iterable[AuditCase]) -> Iterator[list[AuditCase]]:
+    """Partijas several at a time, and a payment or a sheet alone."""
+    batch: list[AuditCase] = []
+    for case in cases:
+        if _comes_listed(case):
+            yield [case]
+            continue
+        batch.append(case)
+        if len(batch) == RECORDS_AT_ONCE:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _start_worker(reopen: Callable[[], Source], checker: Checker, with_records: bool) -> None:
+    global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    _worker = reopen(), checker, with_records
 
 
 def _end_with_parent() -> None:
@@ -61,27 +91,6 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _check_partija(
-    url: str, token: str | None, club: str | None, case: AuditCase, keys: Sequence[str]
-) -> Outcome:
-    try:
-        response = _client(url, token).request("GET", f"/v1/partijas/{quote(case.stream, safe='')}/record")
-    except ApiError as error:
-        if error.code == "not_found":
-            return unreadable(case.stream, case.entries, "The event store has no such partija.")
-        if error.code in ("unknown_event", "internal"):
-            return unreadable(case.stream, case.entries, f"The server cannot load it. {error.detail}")
-        # An outage or a revoked key says nothing about the books. Only a plain error survives pickling.
-        raise UserError(str(error)) from None
-    return audit_partija(case.stream, case.source, case.entries, response.content, keys, club)
-
-
-def _check_listed(client: Client, club: str | None, case: AuditCase) -> Outcome:
-    """A payment or a sheet, whose events come with the list of sources."""
-    events = case.source["events"] if case.source else []
-    if any(entry["source"]["seq"] > len(events) for entry in case.entries):
-        # It may have been recorded or changed since the sources were listed.
-        found = client.get("/v1/ledger/sources", club=club, id=case.stream)["items"]
-        events = found[0]["events"] if found else []
-    audit = audit_payment if case.is_payment else audit_sheet
-    return audit(case.stream, case.source, case.entries, events, club)
+def _check_partijas(batch: list[AuditCase]) -> list[Checked]:
+    source, checker, with_records = _worker
+    return checker.partijas(source, batch, with_records)

@@ -24,11 +24,16 @@ from kingas_domain.proof.verifier.verify import verify
 
 
 class Outcome(Struct):
-    """`checks` are the record's. `behind` counts the entries that are due, and that the ledger has yet to reach."""
+    """`checks` are the record's. `behind` counts the entries that are due, and that the ledger has yet to reach.
+
+    `events` are there if they are sound, and `due` are the entries that they call for.
+    """
 
     findings: list[Finding] = field(default_factory=list)
     checks: tuple[Check, ...] = ()
     behind: int = 0
+    events: Sequence[Json] = ()
+    due: Sequence[Json] = ()
 
 
 def unreadable(stream: str, entries: Sequence[Json], why: str) -> Outcome:
@@ -54,6 +59,8 @@ def audit_partija(
         return Outcome([Finding(failure.check, str(failure), stream, failure.seq)], verdict.checks)
     if verdict.partija != stream:
         return unreadable(stream, entries, f"Its record is that of another partija, {verdict.partija}.")
+    if source is None and not entries:
+        return Outcome(checks=verdict.checks, events=record.events)
     outcome = hold(source, entries, record.events, club, list(due_for_partija(record.events)))
     outcome.checks = verdict.checks
     return outcome
@@ -97,19 +104,21 @@ def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Js
     return None
 
 
+def club_of(events: Sequence[Json]) -> str | None:
+    """A payment or a sheet names its club in its first event, and a partija in its second."""
+    return next((event["data"]["club"] for event in events[:2] if "club" in event["data"]), None)
+
+
 def hold(
     source: Json | None, entries: Sequence[Json], events: Sequence[Json], club: str | None, due: list[Json]
 ) -> Outcome:
-    stream, outcome = events[0]["stream"], Outcome()
+    stream, outcome = events[0]["stream"], Outcome(events=events, due=due)
     if source and not (
         0 < source["seq"] <= len(events) and events[source["seq"] - 1]["hash"] == source["hash"]
     ):
         detail = f"The store's newest event was seq {source['seq']}, which has been cut off or rewritten."
         outcome.findings.append(Finding("chain", detail, stream, source["seq"]))
-    # A payment or a sheet names its club in its first event, and a partija in its second.
-    if (
-        own := next((event["data"]["club"] for event in events[:2] if "club" in event["data"]), None)
-    ) != club:
+    if (own := club_of(events)) != club:
         detail = f"It belongs in the book of {f'club {own}' if own else 'the server'}, not in this one."
         outcome.findings.append(Finding("ledger", detail, stream))
     wanted = {_key(entry): entry for entry in due}

@@ -1,17 +1,20 @@
 """The ledger, and its audit."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from litestar import Response, get
-from litestar.params import FromPath, FromQuery
+from litestar.params import FromPath, FromQuery, QueryParameter
 
 from kingas_client.wire.books import (
     AccountBalance,
+    Actor,
     Currency,
+    IssuedLinkCode,
     LedgerEntry,
     LedgerPage,
     LedgerSourcePage,
     PartijaAudit,
+    SettledRecords,
     SuggestedTransfer,
 )
 from kingas_client.wire.common import Page
@@ -20,8 +23,9 @@ from kingas_domain.proof.receipt import Receipt, Signer
 from kingas_projections.ledger.entries import Selection
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.books import audit, ledger
+from kingas_server.books import actors, audit, ledger
 from kingas_server.books.journal import as_journal
+from kingas_server.books.records import MOST_RECORDS, settled_records
 from kingas_server.books.spreadsheet import as_csv
 from kingas_server.callers import Caller
 from kingas_server.http.guards import Allow
@@ -131,9 +135,61 @@ async def list_ledger_sources(
     paging: Injected[Paging],
     club: Injected[Club | None],
     id: FromQuery[str | None] = None,
+    changed_after: Annotated[
+        int | None,
+        QueryParameter(
+            ge=0, le=2**53, description="The `position` of an earlier list: only what has changed since."
+        ),
+    ] = None,
 ) -> LedgerSourcePage:
     """Every staked partija and every payment, or the one with this `id`, straight from the event store."""
-    return await audit.list_ledger_sources(database, caller, club, paging, id)
+    return await audit.list_ledger_sources(database, caller, club, paging, id, changed_after)
+
+
+@get("/v1/ledger/records", guards=[Allow(policy.money.audit_books)])
+async def get_settled_records(
+    database: Injected[Database],
+    signer: Injected[Signer],
+    caller: Injected[Caller],
+    club: Injected[Club | None],
+    ids: Annotated[
+        str,
+        QueryParameter(
+            max_length=33 * MOST_RECORDS, description=f"Up to {MOST_RECORDS}, with commas between."
+        ),
+    ] = "",
+) -> SettledRecords:
+    """The records of several of the book's partijas, far more cheaply than one by one.
+
+    It leaves out a partija that is not settled, or has the text of a dispute. Ask for that one's own record.
+    """
+    return await settled_records(database, signer, caller, club, ids.split(","))
+
+
+@get("/v1/ledger/actors", guards=[Allow(policy.money.audit_books)])
+async def list_actors(
+    database: Injected[Database],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    club: Injected[Club | None],
+    ids: Annotated[str | None, QueryParameter(max_length=2000, description="With commas between.")] = None,
+) -> Page[Actor]:
+    """Whose these `ids` are: players' or staff keys'. Without them, the book's own keys, revoked ones too.
+
+    With `club` it knows the club's members and keys, and the server's admins and arbiters.
+    """
+    return await actors.list_actors(database, caller, club, paging, None if ids is None else ids.split(","))
+
+
+@get("/v1/ledger/link-codes", guards=[Allow(policy.money.audit_books)])
+async def list_issued_link_codes(
+    database: Injected[Database],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    club: Injected[Club | None],
+) -> Page[IssuedLinkCode]:
+    """Who was given a way into whose account by an admin. With `club`: into a member's, also by an owner."""
+    return await actors.list_link_codes(database, caller, club, paging)
 
 
 @get("/v1/partijas/{id:str}/audit", guards=[Allow(policy.server.signed_in)])
@@ -157,5 +213,8 @@ HANDLERS = [
     get_checkpoint,
     list_currencies,
     list_ledger_sources,
+    get_settled_records,
+    list_actors,
+    list_issued_link_codes,
     audit_one_partija,
 ]
