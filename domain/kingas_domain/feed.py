@@ -28,3 +28,11 @@ class Append(Value, frozen=True, array_like=True):
     stream: str
     events: tuple[FeedEvent, ...]
     kind: str = ""
+
+
+class Excerpt(Value, frozen=True):
+    """The appends that a reader has a use for, among those after position `after` and up to `upto`."""
+
+    after: int
+    upto: int
+    appends: list[Append]

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from psycopg.sql import Composed
 
-from kingas_domain.feed import Append
+from kingas_domain.feed import Excerpt
 
 Params = Sequence[Any] | Mapping[str, Any]
 Rows = list[tuple[Any, ...]]
@@ -40,12 +40,7 @@ class Database(Protocol):
 
 
 class Feed(Protocol):
-    """An epoch names one history of the feed. Reading raises if that history has ended."""
+    """The feed in Postgres. An epoch names one history of it, and reading raises if that history has ended."""
 
-    async def read(self, epoch: str, position: int, most: int = ...) -> list[Append]:
-        """The next appends that are in Postgres now."""
-
-
-class LiveFeed(Feed, Protocol):
-    async def after(self, epoch: str, position: int) -> list[Append]:
-        """The next appends, as soon as there are any."""
+    async def excerpt(self, epoch: str, after: int, upto: int, without: Sequence[str]) -> Excerpt:
+        """Leaves out each append that has only events of these types. It may end before `upto`."""

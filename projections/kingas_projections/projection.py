@@ -1,11 +1,11 @@
 """What a projection is, and how one step of it is applied."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar, get_args
 
-from msgspec import Struct
+from msgspec import MsgspecError, Struct
 from msgspec.json import Decoder
 
 from kingas_domain.aggregate import Aggregate
@@ -13,6 +13,9 @@ from kingas_domain.feed import Append
 from kingas_projections.ports import Connection, Database
 
 E = TypeVar("E", covariant=True)
+
+# The most feed positions that one step covers. Few of them hold an event that any projection reads.
+SPAN = 20_000
 
 
 class CannotApply(Exception):
@@ -70,6 +73,18 @@ class Projection:
                     )
         return placed
 
+    def passes_over(self, appends: list[Append]) -> bool:
+        try:
+            return not self.select(appends)
+        except (CannotApply, MsgspecError):
+            return False
+
+
+def unread_types(projections: Collection[Projection]) -> list[str]:
+    """The types of event that these projections know and have no use for, such as a played card."""
+    known = {event.type for it in projections for kind in it.kinds for event in get_args(kind.events)}
+    return sorted(known - {event.type for it in projections for event in get_args(it.events)})
+
 
 class Stuck(CannotApply):
     """The very append that a projection cannot get past. The error that it raised is the cause."""
@@ -87,7 +102,7 @@ async def apply_all(
     try:
         return await commit(appends)
     except Exception as error:
-        if database.is_outage(error):
+        if database.is_outage(error) or not appends:
             raise
         if len(appends) == 1:
             raise Stuck(appends[0], error) from error

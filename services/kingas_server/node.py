@@ -1,13 +1,12 @@
 """The one place where the parts of a serving process are wired together."""
 
 import asyncio
-import logging
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from kingas_domain.club.decide import CLUB
 from kingas_domain.club.sheet.decide import SHEET
+from kingas_domain.feed import Append
 from kingas_domain.money.payments import PAYMENT
 from kingas_domain.money.statements.stream import STATEMENT
 from kingas_domain.proof.receipt import Signer
@@ -19,6 +18,7 @@ from kingas_server.accounts.relying_party import RelyingParty
 from kingas_server.accounts.upkeep import keep_up
 from kingas_server.analysis.analyses import Analyses
 from kingas_server.analysis.pool import AnalysisPool
+from kingas_server.jobs import Job, keep_running
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
 from kingas_server.notices.live import NoticeStreams
@@ -31,22 +31,16 @@ from kingas_server.statements.treasury import Treasury
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_server.webhooks.delivery import Deliveries
-from kingas_store.database import OUTAGES, Database, Lane, lane
-from kingas_store.feed import HistoryChanged, redis_client
+from kingas_store.database import Database
+from kingas_store.feed import Authenticator, StoredFeed, redis_client
 from kingas_store.feed_reader import FeedReader
 from kingas_store.log import Log
 from kingas_store.relay import Relay
 from kingas_store.streams import Streams
 from kingas_store.writer import Writer
 
-log = logging.getLogger("kingas.node")
-
-RESTART_S = 0.25
-QUIET_S = 30
-
-Job = Callable[[], Awaitable[None]]
-# Moves need the tokens and names that the identity watch vouches for. Any other job uses the jobs' pool.
-_LANES: dict[str, Lane] = {"identity watch": "moves", "timekeeper": "clocks"}
+# How often the projections' checkpoints are looked at while nothing is appended.
+IDLE_ROUND_S = 0.5
 
 
 class Node:
@@ -62,8 +56,16 @@ class Node:
         self.database = Database(settings.database_url)
         self.redis = redis_client(settings.redis_url)
         self.identities = Identities(self.database, settings.admin_key)
-        self.relay = Relay(self.database, self.redis)
-        self.feed = FeedReader(self.database, self.redis)
+        authenticator = Authenticator(bytes.fromhex(settings.signing_key))
+        self.relay = Relay(self.database, self.redis, authenticator)
+        self.feed = FeedReader(self.database, self.redis, authenticator)
+        self.projections = Runner(
+            self.database,
+            StoredFeed(self.database),
+            PROJECTIONS.values(),
+            is_ours=lambda _, claimed: self.relay.leading.is_set() and not claimed,
+            poll_s=IDLE_ROUND_S,
+        )
         self.writer = Writer(self.database, self._committed)
         self.log = Log(self.database)
         self.clubs = Streams(CLUB, self.database, self.writer)
@@ -86,13 +88,17 @@ class Node:
         self.deliveries = Deliveries(self.database, self.webhook_networks)
 
         self.partijas.on_change = self.timekeeper.notice
-        self.feed.on_appends = self.hub.deliver
+        self.feed.on_appends = self._appended
         self.feed.on_new_history = self.hub.drop_all
         self.identities.on_forget = self.hub.recheck_tokens
 
     def _committed(self, commands: int) -> None:
         self.metrics.batch_size.observe(commands)
         self.relay.wake()
+
+    def _appended(self, appends: list[Append]) -> None:
+        self.hub.deliver(appends)
+        self.projections.wake()
 
     def _jobs(self) -> dict[str, Job]:
         return {
@@ -108,17 +114,14 @@ class Node:
             "notifier": lambda: self.notifier.run(self.deliveries.run),
             "notice watch": self.notice_streams.run,
             "heartbeat": self.hub.beat,
-            **{
-                f"{name} projection": Runner(self.database, self.feed, projection, self.relay.leading).run
-                for name, projection in PROJECTIONS.items()
-            },
+            "projection runner": self.projections.run,
         }
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with self.database:
             await self.feed.find_head()
-            tasks = [asyncio.create_task(_keep_running(name, job)) for name, job in self._jobs().items()]
+            tasks = [asyncio.create_task(keep_running(name, job)) for name, job in self._jobs().items()]
             try:
                 yield
             finally:
@@ -128,19 +131,3 @@ class Node:
                 while tasks := [task for task in tasks if task.cancel()]:
                     await asyncio.wait(tasks, timeout=0.5)
                 await self.redis.aclose()
-
-
-async def _keep_running(name: str, job: Job) -> None:
-    lane.set(_LANES.get(name, "jobs"))
-    quiet_until = 0.0
-    while True:
-        try:
-            await job()
-        except HistoryChanged:
-            pass
-        except Exception as error:
-            if time.monotonic() > quiet_until:
-                level = logging.WARNING if isinstance(error, OUTAGES) else logging.ERROR
-                log.log(level, "The %s failed, and starts again", name, exc_info=error)
-                quiet_until = time.monotonic() + QUIET_S
-        await asyncio.sleep(RESTART_S)

@@ -1,4 +1,8 @@
-"""A process's one reader of the feed: from Redis while that makes sense, and from Postgres when it does not."""
+"""A process's one reader of the feed: from Redis while that makes sense, and from Postgres when it does not.
+
+Live streams, notices and cached tables are built on what it gives, so it takes nothing from Redis on trust.
+An entry counts only with a relay's MAC, which covers its positions, so one that is left out shows as a gap.
+"""
 
 import asyncio
 import logging
@@ -10,7 +14,7 @@ from redis.asyncio import Redis
 
 from kingas_domain.feed import PAGE, Append
 from kingas_store.database import Database
-from kingas_store.feed import HEAD, HistoryChanged, StoredFeed, decode_appends, redis_key
+from kingas_store.feed import HEAD, Authenticator, HistoryChanged, StoredFeed, decode_appends, redis_key
 
 log = logging.getLogger("kingas.feed")
 
@@ -21,14 +25,16 @@ KEPT = 5000
 
 
 class FeedReader(StoredFeed):
-    def __init__(self, database: Database, redis: Redis) -> None:
+    def __init__(self, database: Database, redis: Redis, authenticator: Authenticator) -> None:
         super().__init__(database)
+        self._authenticator = authenticator
         self._redis = redis
         self._epoch = ""
         self._position = 0
         self._recent: list[Append] = []
         self._moved = asyncio.Event()
         self._retry_redis_at = 0.0
+        self._trusted = True
         self.redis_ok = True
         self.on_appends: Callable[[list[Append]], None] = lambda appends: None
         # Called when appends may have been passed over, or taken back by a restore.
@@ -64,13 +70,16 @@ class FeedReader(StoredFeed):
         return await self.read(epoch, position)
 
     async def _take_from_redis(self) -> bool:
-        """False after silence, a gap or an error: then only Postgres can tell what there is."""
+        """False after silence or an error: then only Postgres can tell what there is."""
         if time.monotonic() < self._retry_redis_at:
             await asyncio.sleep(POLL_WITHOUT_REDIS_S)
             return False
+        epoch = self._epoch
         try:
-            streams: Any = await self._redis.xread({redis_key(self._epoch): self._position}, 16, SILENCE_MS)
-            batches = [decode_appends(fields[b"appends"]) for _, entries in streams for _, fields in entries]
+            streams: Any = await self._redis.xread({redis_key(epoch): self._position}, 16, SILENCE_MS)
+            entries = [entry for _, found in streams for _, entry in found]
+            authentic = all(self._authenticator.is_authentic(epoch, entry) for entry in entries)
+            batches = [decode_appends(entry[b"appends"]) for entry in entries if authentic]
         except Exception as error:
             if self.redis_ok:
                 log.warning("Redis cannot be read, so the feed comes from Postgres", exc_info=error)
@@ -79,8 +88,21 @@ class FeedReader(StoredFeed):
         if not self.redis_ok:
             log.info("Redis is back")
             self.redis_ok = True
-        # A relay of release 0.1.0 sends no kinds.
-        return bool(batches) and all(batch and batch[0].kind and self._take(batch) for batch in batches)
+        if not entries:
+            return False
+        if self._trusted and not authentic:
+            log.warning(
+                "Redis has an entry that is forged, or from a relay of release 0.1.0 or with another signing key,"
+                " so the feed comes from Postgres"
+            )
+        self._trusted, position = authentic, self._position
+        if authentic and all(map(self._take, batches)):
+            return True
+        await self._take_from_postgres()
+        if self._position == position:
+            # An entry under an id beyond the feed's head is given again at once, as often as Redis is asked.
+            await asyncio.sleep(POLL_WITHOUT_REDIS_S)
+        return True
 
     async def _take_from_postgres(self) -> None:
         while True:

@@ -9,7 +9,7 @@ from redis.asyncio import Redis
 
 from kingas_domain.feed import PAGE
 from kingas_store.database import BY_KEY_ONLY, Connection, Database, deadline
-from kingas_store.feed import APPENDS_JSON, HEAD, HistoryChanged, redis_key
+from kingas_store.feed import ENVELOPES, HEAD, KIND, Authenticator, HistoryChanged, redis_key
 
 log = logging.getLogger("kingas.relay")
 
@@ -21,6 +21,12 @@ KEY_EXPIRES_S = 3600
 
 _SCHEMA = """
     SELECT nspname::text FROM pg_namespace WHERE oid = (SELECT relnamespace FROM pg_class WHERE oid = 'feed'::regclass)
+"""
+# What `decode_appends` reads.
+_APPENDS_JSON = f"""
+    convert_to(concat('[', string_agg(
+        concat('[', position, ',"', stream, '",[', {ENVELOPES}, '],"', {KIND}, '"]'), ',' ORDER BY position
+    ), ']'), 'UTF8')
 """
 # The ids are an array, and not a subquery to join: a join's plan would depend on the statistics of `outbox`.
 _PLACE = f"""
@@ -36,7 +42,7 @@ _PLACE = f"""
         FROM taken ORDER BY id
         RETURNING *
     )
-    SELECT feed_epoch(), count(*), max(position), {APPENDS_JSON}, (SELECT max(id) FROM taken),
+    SELECT feed_epoch(), count(*), max(position), {_APPENDS_JSON}, (SELECT max(id) FROM taken),
         pg_snapshot_xmin(pg_current_snapshot())::text::bigint, pg_current_xact_id_if_assigned()::text::bigint
     FROM placed
 """
@@ -73,7 +79,8 @@ class _Floor:
 
 
 class Relay:
-    def __init__(self, database: Database, redis: Redis) -> None:
+    def __init__(self, database: Database, redis: Redis, authenticator: Authenticator) -> None:
+        self._authenticator = authenticator
         self._database = database
         self._redis = redis
         self._woken = asyncio.Event()
@@ -125,7 +132,7 @@ class Relay:
             if count:
                 # Readers notice what is dropped here, and fetch it from Postgres.
                 with suppress(asyncio.QueueFull):
-                    self._to_publish.put_nowait((redis_key(epoch), last, payload))
+                    self._to_publish.put_nowait((epoch, last, payload))
             if count < PAGE:
                 floor.emptied(*progress)
                 await asyncio.sleep(_pause_s(count))
@@ -152,9 +159,12 @@ class Relay:
         """One Redis entry for each run of the relay, under the last position in it."""
         failing = False
         while True:
-            key, last, payload = await self._to_publish.get()
+            epoch, last, payload = await self._to_publish.get()
+            key, mac = redis_key(epoch), self._authenticator.mac(epoch, payload)
             pipeline = self._redis.pipeline(transaction=False)
-            pipeline.xadd(key, {"appends": payload}, id=f"{last}-0", minid=max(0, last - KEPT_IN_REDIS))
+            pipeline.xadd(
+                key, {"appends": payload, "mac": mac}, id=f"{last}-0", minid=max(0, last - KEPT_IN_REDIS)
+            )
             pipeline.expire(key, KEY_EXPIRES_S)
             try:
                 await pipeline.execute()

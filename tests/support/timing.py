@@ -70,7 +70,7 @@ class Clock:
 def install(clock_path, timeouts):
     """Runs in a node before it starts. `timeouts` gives new values for constants, such as HEARTBEAT_S.
 
-    A name that two modules use for different values needs the module too, as in `node.RESTART_S`.
+    A name that two modules use for different values needs the module too, as in `jobs.RESTART_S`.
     """
     if clock_path:
         clock = Clock(clock_path)

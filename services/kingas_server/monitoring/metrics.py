@@ -34,6 +34,7 @@ class StoreReport(Struct, frozen=True):
     projections: list[Progress]
     behind_s: dict[str, int]
     standby_missing: bool
+    claimed: set[str]
 
 
 class Metrics:
@@ -68,6 +69,9 @@ class Metrics:
         stopped = GaugeMetricFamily(
             "kingas_projection_stopped", "1 if a projection cannot apply an event.", labels=["projection"]
         )
+        claimed = GaugeMetricFamily(
+            "kingas_projection_claimed", "1 if `kingas project` runs a projection.", labels=["projection"]
+        )
         behind = GaugeMetricFamily(
             "kingas_behind_seconds", "The age of the first append that a reader lacks.", labels=["reader"]
         )
@@ -76,6 +80,7 @@ class Metrics:
             for progress in store.projections:
                 lag.add_metric([progress.projection], progress.lag)
                 stopped.add_metric([progress.projection], progress.stopped is not None)
+                claimed.add_metric([progress.projection], progress.projection in store.claimed)
             for reader in ("feed", *(progress.projection for progress in store.projections)):
                 behind.add_metric([reader], store.behind_s.get(reader, 0))
             standby.add_metric([], store.standby_missing)
@@ -85,6 +90,7 @@ class Metrics:
             *map(_as_released, self._source.collect()),
             lag,
             stopped,
+            claimed,
             behind,
             standby,
             postgres,

@@ -5,6 +5,7 @@ from contextlib import suppress
 import psycopg
 
 from kingas_client.wire.health import Readiness
+from kingas_projections.claims import claimed
 from kingas_projections.progress import BEHIND_S, progress, seconds_behind, stopped_projections
 from kingas_server.monitoring.metrics import Metrics, StoreReport
 from kingas_store.database import PROBE_S, Database
@@ -28,5 +29,6 @@ async def metrics_text(database: Database, feed: FeedReader, metrics: Metrics) -
             await progress(database, PROBE_S),
             await seconds_behind(database, now(), PROBE_S, feed.position),
             await database.standby_is_missing(),
+            await claimed(database, PROBE_S),
         )
     return metrics.render(report, redis_up=feed.redis_ok)

@@ -23,6 +23,7 @@ _MODULES |= {
     "screen": "screen",
     "migrate": "operate",
     "rebuild": "operate",
+    "project": "operate",
     "keys": "operate",
     "backup": "backup",
     "restore": "backup",

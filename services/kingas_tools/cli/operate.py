@@ -1,25 +1,31 @@
-"""An operator's commands, which work on the stores: `migrate`, `rebuild` and `keys`."""
+"""An operator's commands, which work on the stores: `migrate`, `rebuild`, `project` and `keys`."""
 
 import asyncio
+import signal
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import get_args
 
 import click
+import uvloop
 from msgspec import convert
 
 from kingas_client.wire.accounts import NewKey, StaffRole
 from kingas_domain.errors import UserError
 from kingas_migrations import apply
 from kingas_projections.projection import CannotApply
-from kingas_projections.rebuild import rebuild as rebuild_projection
+from kingas_projections.rebuild import rebuild as rebuild_projections
 from kingas_projections.registry import PROJECTIONS
 from kingas_server.accounts.keys import create_key
+from kingas_server.monitoring.logs import configure_logs
+from kingas_server.projector import Projector
+from kingas_server.settings import read_settings
 from kingas_store.database import Database
 from kingas_store.feed import HistoryChanged, StoredFeed
 from kingas_tools.cli.options import data_dir_option
-from kingas_tools.hosting.stores import connected, operators_database
+from kingas_tools.hosting.stores import connected, explaining_postgres, operators_database
 
 
 def _on_the_database(data_dir: Path | None, work: Callable[[Database], Awaitable[None]]) -> None:
@@ -27,9 +33,10 @@ def _on_the_database(data_dir: Path | None, work: Callable[[Database], Awaitable
         async with Database(url) as database:
             await work(database)
 
-    with operators_database(data_dir) as url, connected(url) as connection:
-        apply.migrate(connection)
-        asyncio.run(run(url))
+    with operators_database(data_dir) as url, explaining_postgres():
+        with connected(url) as connection:
+            apply.migrate(connection)
+        uvloop.run(run(url))
 
 
 @click.command()
@@ -54,20 +61,39 @@ def rebuild(projection: str | None, data_dir: Path | None) -> None:
     """Fold the read models, or one of them, again from the log. Play can go on meanwhile."""
 
     async def work(database: Database) -> None:
-        failures = []
-        for name in [projection] if projection else PROJECTIONS:
-            try:
-                position = await rebuild_projection(database, StoredFeed(database), PROJECTIONS[name])
-            except CannotApply as error:
-                failures.append(f"{name} was left as it is: {error}")
-            except HistoryChanged:
-                failures.append(f"{name} was left as it is: the database was restored meanwhile")
-            else:
-                click.echo(f"Rebuilt {name} up to feed position {position}.")
+        names, failures = [projection] if projection else list(PROJECTIONS), []
+        chosen = [PROJECTIONS[name] for name in names]
+        try:
+            async for name, outcome in rebuild_projections(database, StoredFeed(database), chosen):
+                names.remove(name)
+                if isinstance(outcome, CannotApply):
+                    failures.append(f"{name} was left as it is: {outcome}")
+                else:
+                    click.echo(f"Rebuilt {name} up to feed position {outcome}.")
+        except HistoryChanged:
+            failures += [f"{name} was left as it is: the database was restored meanwhile" for name in names]
         if failures:
             raise UserError("; ".join(failures))
 
     _on_the_database(data_dir, work)
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(PROJECTIONS)))
+def project(names: tuple[str, ...]) -> None:
+    """Run the projections, or those named, in this process. The nodes leave them to it while it lives."""
+    settings = read_settings()
+    if not settings.database_url:
+        raise UserError("Set KINGAS_DATABASE_URL to the database of the nodes")
+    configure_logs(settings.log_level)
+
+    async def work(database: Database) -> None:
+        running = asyncio.create_task(Projector(database, set(names or PROJECTIONS)).run())
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, running.cancel)
+        with suppress(asyncio.CancelledError):
+            await running
+
+    _on_the_database(None, work)
 
 
 @click.group()

@@ -1,13 +1,16 @@
 """`kingas` with bugs planted in it, for the judge to find."""
 
 import asyncio
+import dataclasses
 import logging
 
 from kingas_domain.money.ledger import Posting
 from kingas_domain.partija import view
+from kingas_domain.partija.events import PartijaSettled
 from kingas_projections import scoreboard
+from kingas_projections.dispute_queue import DISPUTES
 from kingas_projections.ledger.book import Book
-from kingas_projections.runner import Runner
+from kingas_projections.registry import PROJECTIONS
 from kingas_server.live.events import VisibleEvent
 from kingas_store.streams import Streams
 from kingas_tools.cli import main
@@ -71,15 +74,14 @@ def book_payments_double():
 
 
 def hang_the_dispute_queue_at_the_first_settlement():
-    commit = Runner._commit
-
-    async def committing(runner, epoch, appends):
-        settles = any(event.type == "partija_settled" for append in appends for event in append.events)
-        if settles and runner._projection.name == "disputes":
+    async def applying(connection, events):
+        if any(isinstance(event.data, PartijaSettled) for event in events):
             await asyncio.Event().wait()
-        return await commit(runner, epoch, appends)
+        await DISPUTES.apply(connection, events)
 
-    Runner._commit = committing
+    PROJECTIONS["disputes"] = dataclasses.replace(
+        DISPUTES, events=DISPUTES.events | PartijaSettled, apply=applying
+    )
 
 
 # A node's workers import this file afresh under another name, and must have the bugs too.

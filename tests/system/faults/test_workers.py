@@ -80,6 +80,7 @@ def test_one_worker_and_two_offer_the_released_series_and_the_same_added_ones(se
     for name in PROJECTIONS:
         released |= {f'projection_{what}{{projection="{name}"}}' for what in ("lag", "stopped")}
     added = {"standby_missing", *(f'behind_seconds{{reader="{name}"}}' for name in ("feed", *PROJECTIONS))}
+    added |= {f'projection_claimed{{projection="{name}"}}' for name in PROJECTIONS}
     assert set(server.metrics()) == set(pair.metrics()) == {f"kingas_{name}" for name in released | added}
 
 
