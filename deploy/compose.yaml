@@ -18,7 +18,7 @@ x-node: &node
   restart: unless-stopped
   stop_grace_period: 30s
   environment:
-    KINGAS_DATABASE_URL: postgresql://kingas_node:${NODE_PASSWORD:?run deploy/new-secrets}@postgres:5432/kingas
+    KINGAS_DATABASE_URL: &node-url postgresql://kingas_node:${NODE_PASSWORD:?run deploy/new-secrets}@postgres:5432/kingas
     KINGAS_REDIS_URL: redis://:${REDIS_PASSWORD:?run deploy/new-secrets}@redis:6379/0
     KINGAS_ADMIN_KEY: ${KINGAS_ADMIN_KEY:?run deploy/new-secrets}
     KINGAS_SIGNING_KEY: ${KINGAS_SIGNING_KEY:?run deploy/new-secrets}
@@ -83,6 +83,19 @@ services:
 
   node1: *node
   node2: *node
+
+  # The nodes run the projections themselves whenever this is down.
+  projector:
+    <<: *kingas
+    restart: unless-stopped
+    command: [project]
+    environment:
+      KINGAS_DATABASE_URL: *node-url
+      KINGAS_LOG_LEVEL:
+    # It listens on no port. Each node's /health/ready and /metrics tell how the projections are doing.
+    healthcheck: {disable: true}
+    depends_on:
+      migrate: {condition: service_completed_successfully}
 
   proxy:
     <<: *confined

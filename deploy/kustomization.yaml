@@ -9,6 +9,7 @@ resources:
   - kubernetes/redis.yaml
   - kubernetes/migrate.yaml
   - kubernetes/node.yaml
+  - kubernetes/projector.yaml
   - kubernetes/proxy.yaml
 
 images:

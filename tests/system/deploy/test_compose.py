@@ -31,6 +31,13 @@ def test_the_nodes_share_their_keys_trust_the_proxy_alone_and_lack_the_owners_pa
     assert services["node1"]["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
 
 
+def test_the_projector_has_the_nodes_role_and_no_other_secret(services, deployment):
+    projector, node = services["projector"], services["node1"]
+    assert projector["environment"]["KINGAS_DATABASE_URL"] == node["environment"]["KINGAS_DATABASE_URL"]
+    assert [name for name, it in deployment.secrets().items() if it in str(projector)] == ["NODE_PASSWORD"]
+    assert projector["depends_on"]["migrate"] == node["depends_on"]["migrate"]
+
+
 def test_redis_keeps_nothing(services):
     assert services["redis"]["command"][1:5] == ["--save", "", "--appendonly", "no"]
     assert "volumes" not in services["redis"]

@@ -5,6 +5,7 @@ import pytest
 
 from kingas_local import Postgres
 from tests.support.programs import program
+from tests.support.projector import claimed
 from tests.support.waiting import eventually
 from tests.system.deploy.load import lost_moves, playing
 from tests.system.deploy.topology import topology
@@ -44,6 +45,7 @@ def test_promoting_the_standby_under_load_loses_no_acknowledged_move(deployment,
             assert lost_moves(load, standby.url) == set()
 
             node = running.nodes[0]
+            eventually(lambda: "ledger" in claimed(node))
             node.caught_up()
             for partija in load.partijas:
                 opener = partija.opener.on(node)

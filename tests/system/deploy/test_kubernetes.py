@@ -76,6 +76,14 @@ def test_the_nodes_run_as_the_restricted_role_and_only_the_job_as_the_owner(obje
     ]
 
 
+def test_the_projector_is_that_of_compose_with_the_nodes_role_and_no_other_secret(objects, deployment):
+    projector, node = (container(pods(objects)[f"kingas-{name}"]) for name in ("projector", "node"))
+    assert projector["args"] == deployment.compose()["projector"]["command"]
+    assert projector["env"] == [
+        it for it in node["env"] if it["name"] in ("NODE_PASSWORD", "KINGAS_DATABASE_URL")
+    ]
+
+
 def test_no_pod_is_root_and_the_images_are_those_of_compose(objects, deployment):
     assert all(pod["spec"]["securityContext"]["runAsNonRoot"] for pod in pods(objects).values())
     services = deployment.compose()

@@ -9,10 +9,12 @@ import psycopg
 import pytest
 
 from tests.support.api import Partija, example_partija, refusal
+from tests.support.projector import claimed
 from tests.support.sockets import Socket
 from tests.support.waiting import eventually
 from tests.system.deploy.load import Entrance, lost_moves, playing
 from tests.system.deploy.topology import topology
+from tests.system.faults.checks import assert_equal_to_a_fresh_fold
 
 
 @pytest.fixture(scope="module")
@@ -72,8 +74,8 @@ def test_callers_behind_the_proxy_are_limited_apart_whatever_address_they_claim(
         with httpx.Client(
             base_url=running.proxy.url, transport=httpx.HTTPTransport(local_address=address)
         ) as http:
-            for claimed in range(250):
-                headers = {"X-Forwarded-For": f"192.0.2.{claimed}"}
+            for number in range(250):
+                headers = {"X-Forwarded-For": f"192.0.2.{number}"}
                 yield http.post("/v1/players", json={"name": "Ona"}, headers=headers).status_code
 
     assert (429, 429) in pairwise(sign_ups("127.0.0.2"))
@@ -117,6 +119,16 @@ def test_a_rolling_restart_during_play_loses_no_move_and_no_event(deployment):
         finally:
             ending.set()
     assert reader.result() >= 1
+
+
+def test_the_nodes_take_over_from_a_projector_that_is_killed_during_play(deployment):
+    with topology(deployment) as running:
+        with playing(running) as load:
+            load.goes_on()
+            running.projector.kill()
+            load.goes_on()
+        assert claimed(running.nodes[1]) == set()
+        assert_equal_to_a_fresh_fold(running.nodes[0])
 
 
 @pytest.mark.parametrize("table", ["events", "feed"])

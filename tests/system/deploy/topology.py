@@ -8,9 +8,12 @@ from urllib.parse import urlsplit
 
 from psycopg.conninfo import make_conninfo
 
+from kingas_projections.registry import PROJECTIONS
 from tests.support.programs import program
+from tests.support.projector import claimed, projector
 from tests.support.server import Server, run_kingas
 from tests.support.stores import private_postgres, private_redis
+from tests.support.waiting import eventually
 from tests.system.deploy.proxy import Proxy, proxy_for
 from tests.system.embedded.probes import sql
 
@@ -19,6 +22,7 @@ from tests.system.embedded.probes import sql
 class Topology:
     postgres: object
     nodes: list[Server]
+    projector: object
     proxy: Proxy
 
 
@@ -41,7 +45,11 @@ def topology(deployment, *, standby_port=None):
             "data_dir": os.devnull,
         }
         nodes = [stack.enter_context(Server(**settings)) for name in services if name.startswith("node")]
-        yield Topology(postgres, nodes, stack.enter_context(proxy_for([node.port for node in nodes])))
+        command, *names = services["projector"]["command"]
+        assert command == "project"
+        apart = stack.enter_context(projector(settings["database_url"], *names, data_dir=os.devnull))
+        eventually(lambda: claimed(nodes[0]) == set(PROJECTIONS))
+        yield Topology(postgres, nodes, apart, stack.enter_context(proxy_for([node.port for node in nodes])))
 
 
 def _set_up(postgres, services):
