@@ -4,6 +4,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import pairwise, takewhile
+from operator import eq
 
 import regex
 from disarm import skeleton_key
@@ -30,6 +32,8 @@ def is_visible(text: str) -> bool:
 
 def harmless(text: str) -> str:
     """The text with each character that could drive a terminal written out, as in `\\x1b`."""
+    if text.isprintable():
+        return text
     return "".join(
         ascii(char)[1:-1] if unicodedata.category(char) in _UNSAFE and char not in _JOINERS else char
         for char in text
@@ -55,15 +59,18 @@ def label_names(names: Mapping[str, str], reserved: Iterable[str] = ()) -> dict[
         for look in _looks(name):
             alike[look].add(id)
     taken = {look for word in ("", *reserved) for look in _looks(word)}
+    # Of all the ids with one look, the one that begins most like another is next to it in order.
+    lengths: dict[str, int] = {}
+    for ids in alike.values():
+        for pair in pairwise(sorted(ids)):
+            shared = sum(1 for _ in takewhile(bool, map(eq, *pair)))
+            lengths |= {id: max(lengths.get(id, _SHORTEST_MARK), shared + 1) for id in pair}
     labels = {}
     for id, name in names.items():
-        others = {other for look in _looks(name) for other in alike[look]} - {id}
         # With # or a bracket, a name could pose as another's mark, or as "(you)".
         poses = _looks(name) & taken or {"#", "("} & set(unicodedata.normalize("NFKC", name))
-        length = _SHORTEST_MARK
-        while any(other[:length] == id[:length] for other in others):
-            length += 1
-        labels[id] = f"#{isolate(id[:length])} {isolate(name)}" if others or poses else isolate(name)
+        mark = f"#{isolate(id[: lengths.get(id, _SHORTEST_MARK)])} " if id in lengths or poses else ""
+        labels[id] = mark + isolate(name)
     return labels
 
 

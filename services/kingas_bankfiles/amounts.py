@@ -20,6 +20,8 @@ _SIGNS = {
 _MINUSES = str.maketrans(dict.fromkeys("−‐‑‒–—", "-"))
 _UNIT = r"(?:[^\W\d_]+\.?|[€£$¥])"
 _AMOUNT = re.compile(rf"([-+]?) ?({_UNIT}?) ?([-+]?) ?([.,]?[0-9](?:[0-9.,' ]*[0-9])?) ?(-?) ?({_UNIT}?)(-?)")
+# Nearly every amount is written so, and needs none of the care that the others get.
+_USUAL = re.compile(r"(-?[0-9]{1,15})([.,])([0-9]{2})")
 _SCIENTIFIC = re.compile(r"[-+]?[0-9]([.,][0-9]+)?e[-+]?[0-9]{1,2}")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([ '.,])[0-9]{3}(?:\1[0-9]{3})*")
 
@@ -32,6 +34,8 @@ def currencies_meant(text: str) -> frozenset[str]:
 
 def read_amount(cell: str, decimal_mark: str | None) -> tuple[Fraction, str]:
     """Major units, and the currency written beside them, if any. Raises ValueError."""
+    if (usual := _USUAL.fullmatch(cell)) and decimal_mark in (None, usual[2]):
+        return Fraction(int(usual[1] + usual[3]), 100), ""
     # Excel's two ways to keep a cell as text.
     text = plain(cell).translate(_MINUSES).removeprefix("'").removeprefix('="').removesuffix('"')
     text, bracketed = re.subn(r"^([^()]*)\(([^()]*)\)([^()]*)$", r"\1\2\3", text)
@@ -86,7 +90,7 @@ def _number(digits: str, decimal_mark: str | None, cell: str) -> Fraction:
 
 
 def in_minor_units(amount: Fraction, currency: str, cell: str) -> int:
-    minor = amount * 10 ** DECIMALS[currency]
-    if minor.denominator != 1:
+    minor, rest = divmod(amount.numerator * 10 ** DECIMALS[currency], amount.denominator)
+    if rest:
         raise ValueError(f"{quoted(cell)} has more decimals than {currency}, which has {DECIMALS[currency]}.")
     return int(minor)

@@ -91,7 +91,7 @@ def names_both_directions(header: str) -> bool:
 
 def split_mark(cell: str) -> tuple[str, Direction | None]:
     """An amount such as `0.48 CR` without its mark, and the direction that the mark gives."""
-    found = _MARKED.fullmatch(cell) if len(cell) < 100 else None
+    found = _MARKED.fullmatch(cell) if len(cell) < 100 and cell.strip("0123456789.,-") else None
     return (found[2] or found[3], direction_of(found[1] or found[4])) if found else (cell, None)
 
 
@@ -106,11 +106,12 @@ class SignConvention:
         return any(direction for direction, _ in self._seen)
 
     def paid_out(self, amount: Fraction, direction: Direction | None, cell: str) -> Fraction:
-        seen = self._seen | ({(direction, "-" if amount < 0 else "+")} if amount else set())
-        if not any(seen <= convention for convention in _CONVENTIONS):
-            raise ValueError(
-                f"{quoted(cell)} is ambiguous: its sign and its debit or credit mark are not used as in the "
-                "rows above. Mark every row, and write the amounts without signs."
-            )
-        self._seen = seen
-        return {"debit": abs(amount), "credit": -abs(amount), None: amount}[direction]
+        use = (direction, "-" if amount.numerator < 0 else "+")
+        if amount and use not in self._seen:
+            if not any({use, *self._seen} <= convention for convention in _CONVENTIONS):
+                raise ValueError(
+                    f"{quoted(cell)} is ambiguous: its sign and its debit or credit mark are not used as in the "
+                    "rows above. Mark every row, and write the amounts without signs."
+                )
+            self._seen.add(use)
+        return amount if direction is None else abs(amount) if direction == "debit" else -abs(amount)

@@ -60,11 +60,11 @@ class SheetRow(Struct):
 
     def paid_out(self, signs: SignConvention, decimal_mark: str | None) -> tuple[Fraction, str]:
         """A debit or an unmarked amount as positive, and the currency written beside it. Raises ValueError."""
-        given = direction_of(self.direction or "")
+        given = direction_of(self.direction) if self.direction else None
         if self.direction and not given:
             raise ValueError(f"{quoted(self.direction)} says neither debit nor credit. Write D or K.")
         columns: list[tuple[str, Direction | None]] = [(self.debit, "debit"), (self.credit, "credit")]
-        total, units = Fraction(0), set()
+        amounts, units = [], set()
         for cell, column in [pair for pair in columns if pair[0]] or [(self.amount, None)]:
             figure, mark = split_mark(cell)
             amount, unit = read_amount(figure, decimal_mark)
@@ -73,11 +73,11 @@ class SheetRow(Struct):
                 raise ValueError(f"{quoted(cell)} is marked as both a debit and a credit.")
             if amount and not directions and self.direction is not None:
                 raise ValueError(f"{quoted(cell)} is marked as neither a debit nor a credit. Write D or K.")
-            total += signs.paid_out(amount, next(iter(directions), None), cell)
+            amounts.append(signs.paid_out(amount, next(iter(directions), None), cell))
             units |= {unit} - {""}
         if len(set(map(currencies_meant, units))) > 1:
             raise ValueError("Its debit and its credit are in different currencies.")
-        return total, min(units, default="")
+        return sum(amounts[1:], amounts[0]), min(units, default="")
 
 
 class Layout(Struct, frozen=True):
@@ -234,10 +234,13 @@ def _places(
     for place, title in enumerate(header):
         if found[place] or "direction" in places or "amount" not in places:
             continue
+        is_vague = _VAGUE_HEADER.search(unaccented(title))
         cells = {row[place][:40] for _, row in body if place < len(row) and row != header} - {""}
+        if not (is_vague or all(map(direction_of, cells))):
+            continue
         directions = set(map(direction_of, cells))
         marks = {"debit", "credit"} <= directions or (directions and None not in directions)
-        if marks and _VAGUE_HEADER.search(unaccented(title)):
+        if marks and is_vague:
             places["direction"] = place
         elif directions == {"debit", "credit"}:
             raise Unreadable(

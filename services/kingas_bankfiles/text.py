@@ -1,8 +1,11 @@
 """A file's text, however a spreadsheet saved it."""
 
 import unicodedata
+from itertools import filterfalse
+from typing import Literal
 
 import chardet
+import regex
 
 from kingas_domain import Unreadable
 from kingas_domain.money.bank_rows import STROKED
@@ -10,6 +13,9 @@ from kingas_domain.proof.verifier.strict_json import MAX_BYTES
 from kingas_domain.text import isolate
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1257")
+_INVISIBLE = regex.compile(r"\p{Cf}")
+# The last two are letters that NFKC turns into accents.
+_MANY_ACCENTS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 
 
 def read_text(data: bytes, encoding: str | None) -> str:
@@ -40,15 +46,22 @@ def read_text(data: bytes, encoding: str | None) -> str:
     return text
 
 
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Python sorts a run of accents in quadratic time, so a run is cut to the 30 that Unicode calls safe."""
+    return unicodedata.normalize(form, _MANY_ACCENTS.sub(r"\1", text) if len(text) > 200 else text)
+
+
 def plain(text: str) -> str:
     """The text in lower case, with single spaces and without invisible characters."""
-    visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", visible).casefold().replace("’", "'").split())
+    if not text.isascii():
+        text = normalized("NFKC", text if text.isprintable() else _INVISIBLE.sub("", text)).replace("’", "'")
+    return " ".join(text.casefold().split())
 
 
 def unaccented(text: str) -> str:
-    letters = unicodedata.normalize("NFD", plain(text)).translate(STROKED)
-    return "".join(char for char in letters if not unicodedata.combining(char))
+    if (word := plain(text)).isascii():
+        return word
+    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFD", word).translate(STROKED)))
 
 
 def quoted(text: str) -> str:

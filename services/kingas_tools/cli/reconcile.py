@@ -1,5 +1,6 @@
 """`kingas reconcile`: compare a file of payouts with the ledger."""
 
+import gc
 import sys
 
 import click
@@ -17,7 +18,7 @@ from kingas_tools.reconcile.matching import STATUSES, match
 from kingas_tools.reconcile.owed import Owed
 from kingas_tools.reconcile.payouts import PayoutReader, RowNote, read_rows
 from kingas_tools.reconcile.report import show_items
-from kingas_tools.terminal.text import console
+from kingas_tools.terminal.text import console, progress_bar
 
 
 @click.command()
@@ -63,12 +64,18 @@ def reconcile(
             raise UserError(f"{error}.") from None
         if first and end and first >= end:
             raise UserError("--since must be earlier than --before.")
-        rows = read_file(payouts, lambda data: read_rows(read_text(data, encoding), named))
-        # The server gets the dates as they were typed, since it knows the club's time zone.
-        owed = Owed.read(auditors_client(club), club, since, before)
-    read = PayoutReader(owed, code, decimal_mark)
-    for row in rows:
-        read.take(row)
+        # A large file makes millions of lasting objects, which the collector would walk again and again.
+        gc.set_threshold(200_000)
+        with progress_bar() as bar:
+            task = bar.add_task("Reading the file", total=None)
+            rows = read_file(payouts, lambda data: read_rows(read_text(data, encoding), named))
+            bar.update(task, description="Reading the ledger")
+            # The server gets the dates as they were typed, since it knows the club's time zone.
+            owed = Owed.read(auditors_client(club), club, since, before)
+            bar.update(task, description="Comparing rows")
+            read = PayoutReader(owed, code, decimal_mark)
+            for row in bar.track(rows, task_id=task):
+                read.take(row)
     if read.problems:
         _refuse(payouts, read.problems, as_json)
     items = match(read.payouts, owed)
@@ -77,7 +84,7 @@ def reconcile(
         counts = {status: sum(item.status == status for item in items) for status in STATUSES}
         echo_json({"ok": ok, "counts": counts, "items": items, "notes": read.notes})
     else:
-        console().print(Group(*show_items(items, read.notes, owed.names, ok)))
+        console().print(Group(*show_items(items, read.notes, owed.names, ok)), crop=False)
     sys.exit(0 if ok else 1)
 
 
@@ -85,6 +92,5 @@ def _refuse(path: str, problems: list[RowNote], as_json: bool) -> None:
     summary = f"{counted(len(problems), 'row')} of {path} cannot be read, so nothing was compared."
     if as_json:
         echo_json({"ok": False, "unreadable": summary, "problems": problems})
-    for problem in problems:
-        click.echo(harmless_line(f"Row {problem.row}: {problem.detail}"), err=True)
+    click.echo("\n".join(harmless_line(f"Row {it.row}: {it.detail}") for it in problems), err=True)
     raise UserError(summary)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from kingas_bankfiles.text import plain, unaccented
@@ -31,6 +32,8 @@ class Owed:
                 self.currencies_of[posting["account"]].add(entry["currency"])
         self.currencies = set(self.currency_of.values())
         self._partijas = sorted(self.currency_of)
+        # A name comes in many rows, and may have many namesakes.
+        self.accounts_called = cache(self._accounts_called)
 
     @classmethod
     def read(cls, client: Client, club: str | None, since: str | None, before: str | None) -> "Owed":
@@ -48,7 +51,7 @@ class Owed:
     def partijas_beginning(self, digits: str) -> list[str]:
         return self._partijas[bisect_left(self._partijas, digits) : bisect_left(self._partijas, digits + "~")]
 
-    def accounts_called(self, text: str) -> list[str]:
+    def _accounts_called(self, text: str) -> list[str]:
         """The accounts that an id or a name can mean, whatever its case and accents."""
         word = plain(text)
         if word in self.names:

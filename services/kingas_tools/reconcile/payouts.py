@@ -1,16 +1,16 @@
 """From a file's rows to payouts: who was paid how much, in which currency, and for what."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import Struct
 
 from kingas_bankfiles.amounts import currencies_meant, in_minor_units
 from kingas_bankfiles.direction import SignConvention
 from kingas_bankfiles.table import Layout, SheetRow, rows_of_text
-from kingas_bankfiles.text import plain, quoted, unaccented
+from kingas_bankfiles.text import normalized, plain, quoted, unaccented
 from kingas_tools.reconcile.owed import Owed
 
 HEADERS = {
@@ -57,8 +57,12 @@ class PayoutReader:
         self.payouts: list[Payout] = []
         self.problems: list[RowNote] = []
         self.notes: list[RowNote] = []
-        self._sum = self._subtotal = Fraction(0)
+        self._sum = self._sum_at_last_total = Fraction(0)
         self._signs = SignConvention()
+
+    @property
+    def _subtotal(self) -> Fraction:
+        return self._sum - self._sum_at_last_total
 
     def take(self, row: SheetRow) -> None:
         try:
@@ -93,14 +97,15 @@ class PayoutReader:
             agrees = not row.amount or row.direction == ""
         but = "" if agrees else f", but {quoted(row.amount)} is not the sum of the rows above"
         self.notes.append(RowNote(row.number, f"Left out as a totals row{but}."))
-        self._subtotal = Fraction(0)
+        self._sum_at_last_total = self._sum
 
     def _take_payout(self, row: SheetRow) -> None:
         amount, unit = row.paid_out(self._signs, self._decimal_mark)
         accounts = self._owed.accounts_called(row["player"])
         # A blank, or "Total for January", makes a totals row only if the figure bears it out.
-        looks_like_total = not row["player"] or _TOTAL.match(unaccented(row["player"]))
-        may_be_total = looks_like_total and not (accounts or row["partija"])
+        may_be_total = not (accounts or row["partija"]) and (
+            not row["player"] or _TOTAL.match(unaccented(row["player"]))
+        )
         if may_be_total and len(self.payouts) > 1 and amount in (self._sum, self._subtotal):
             return self._take_total(row)
         if not row["player"]:
@@ -108,7 +113,6 @@ class PayoutReader:
                 f"It has the amount {quoted(row.amount)} but no player, and is not a sum of rows above."
             )
         self._sum += amount
-        self._subtotal += amount
         if len(accounts) > 1:
             raise ValueError(
                 f"{quoted(row['player'])} is ambiguous: {len(accounts)} players have that name "
@@ -119,7 +123,7 @@ class PayoutReader:
         minor = in_minor_units(amount, currency, row.amount)
         self.payouts.append(Payout(row.number, row["player"], account, partija, currency, minor))
         name = self._owed.names.get(account or "")
-        if name and plain(row["player"]) != account and _spelling(name) != _spelling(row["player"]):
+        if name and _is_respelled(row["player"], name, account):
             self.notes.append(RowNote(row.number, f"{quoted(row['player'])} is taken to be {quoted(name)}."))
         return None
 
@@ -165,10 +169,15 @@ class PayoutReader:
         )
 
 
+def _is_respelled(cell: str, name: str, account: str | None) -> bool:
+    return cell != name and plain(cell) != account and _spelling(cell) != _spelling(name)
+
+
 def _spelling(name: str) -> list[str]:
-    return unicodedata.normalize("NFC", name).removeprefix("'").split()
+    return normalized("NFC", name).removeprefix("'").split()
 
 
+@lru_cache(maxsize=2**16)
 def _says_total(cell: str) -> bool:
     said = _TOTAL.fullmatch(unaccented(cell).replace(",", "").rstrip(":= "))
     return said is not None and (said[5] is None or bool(currencies_meant(said[5])))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kingas_bankfiles.amounts import read_amount
-from kingas_bankfiles.text import read_text
+from kingas_bankfiles.text import plain, read_text
 from kingas_domain import Unreadable
 from kingas_tools.reconcile.matching import match
 from kingas_tools.reconcile.owed import Owed
@@ -300,3 +300,10 @@ def test_a_repeated_row_is_paid_twice_only_if_the_repeat_explains_the_difference
 
 def test_a_partija_paid_by_itself_and_again_in_the_total_does_not_match():
     assert ("differs", "u1", None, 20, 76) in results(f"u1;0,56;{FIRST}", "u1;0,76")
+
+
+@pytest.mark.parametrize("between", ["", "\u200b"])
+def test_a_run_of_accents_is_cut_before_it_is_sorted(between):
+    accents = f"\u0301{between}\u0316" * 1000
+    assert plain(f"x{accents}") == "x" + "\u0316" * 15 + "\u0301" * 15
+    assert paid(f"player,amount\nZ{accents}ilvinas,0.56\n") == [("u1", 56, "EUR")]

@@ -1,9 +1,15 @@
 import json
+import os
+import pty
 import re
+from contextlib import suppress
 
 import pytest
 
+from kingas_tools.reconcile.report import MOST_ROWS_FOLDED
 from tests.api.money.books import four_players, pay, played, rule, store
+from tests.support.forked import Forked
+from tests.support.server import environment
 
 HEADER = "Sausio išmokos\r\n\r\nŽaidėjas;Suma;Pastaba\r\n"
 JANUARY = "Žilvinas;0,56 €;\r\nrūta;-0,48;grynais\r\n[red]C;-0,20;\r\nJonas;0,12;\r\nIš viso;0;\r\n"
@@ -82,3 +88,34 @@ def test_namesakes_are_told_apart_in_the_table(club, reconcile):
     ids = [account for (account,) in club.sql("SELECT id FROM players WHERE name = 'Ona'")]
     shown = reconcile("".join(f"{account};1\n" for account in ids)).stdout
     assert len(set(re.findall(r"#u\w{4,} Ona", shown))) == 2
+
+
+def test_a_long_list_is_shown_whole_and_in_columns(reconcile):
+    count = MOST_ROWS_FOLDED + 1
+    rows = "".join(f"Svečias {number};{number},50\n" for number in range(count - 1))
+    result = reconcile(f"{rows}\x1b[2J{'ą' * 2000};1\nZILVINAS;0,56\n")
+    *usual, long = [line for line in result.stdout.splitlines() if line.endswith("no such player.")]
+    assert [line.split()[:5] for line in usual] == [
+        [str(number + 4), "Svečias", str(number), f"{number}.50", "EUR"] for number in range(count - 1)
+    ]
+    assert len({line.index(" EUR") for line in usual}) == 1
+    assert long.split()[1:3] == ["\\x1b[2J" + "ą" * 2000, "1.00"]
+    assert f"\nRow {count + 4}: “ZILVINAS” is taken to be “Žilvinas”.\nNOT RECONCILED" in result.stdout
+
+
+def test_a_terminal_is_shown_how_many_rows_are_done(club, players, tmp_path):
+    (tmp_path / "payouts.csv").write_text(HEADER + JANUARY)
+    env = environment(url=club.url, token=club.admin.token) | {"TERM": "xterm", "COLUMNS": "100"}
+    ours, theirs = pty.openpty()
+    with os.fdopen(ours, "rb", 0) as screen, (tmp_path / "out").open("w+") as out:
+        with os.fdopen(theirs, "wb") as terminal:
+            arguments = ["reconcile", tmp_path / "payouts.csv", "--json"]
+            process = Forked(arguments, env=env, stdin=out, stdout=out, stderr=terminal)
+        shown = b""
+        # Reading fails once the command has closed the terminal.
+        with suppress(OSError):
+            while more := screen.read(4096):
+                shown += more
+        process.wait(30)
+    assert re.search(rb"Comparing rows.*5/5", shown)
+    assert len(json.loads((tmp_path / "out").read_text())["items"]) == 4
