@@ -19,6 +19,9 @@ MODULES = {
         "verify",
         "audit",
         "scale",
+        "rebuild",
+        "ceiling",
+        "reconcile",
     )
 }
 MODULES |= {name: name for name in ("analysis", "search", "worth", "analysing", "screening")}
