@@ -31,7 +31,7 @@ SLOW = (
     "api/front/test_(browser|clocks|limits|play|rate_limits|schema|snapshot|socket|strangers|stream_limits)",
     "api/money/test_(exports|guides|lasting|tampering)",
     "api/notices/test_(example_bot|webhooks)",
-    "api/test_(analysis|leaving)",
+    "api/test_(analysis|etags|fairness|leaving)",
     "domain/analysis/test_cache",
 )
 

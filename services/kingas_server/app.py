@@ -84,6 +84,7 @@ _PARTS = (
     "personal_data",
     "public_url",
     "relying_party",
+    "replays",
     "screenings",
     "sheets",
     "signer",
@@ -150,8 +151,15 @@ def create_app(node: Node) -> RequestLog:
     cors = CORSConfig(
         allow_origins=origins,
         allow_methods=["GET", "HEAD", "POST", "PUT", "DELETE"],
-        allow_headers=["authorization", "content-type", "idempotency-key", "last-event-id"],
-        expose_headers=["content-disposition", "date", "kingas-behind-s", "retry-after", "x-request-id"],
+        allow_headers=["authorization", "content-type", "idempotency-key", "if-none-match", "last-event-id"],
+        expose_headers=[
+            "content-disposition",
+            "date",
+            "etag",
+            "kingas-behind-s",
+            "retry-after",
+            "x-request-id",
+        ],
         max_age=7200,
     )
     app = Litestar(

@@ -29,6 +29,8 @@ from kingas_server.screening.screenings import Screenings
 from kingas_server.settings import Settings
 from kingas_server.statements.treasury import Treasury
 from kingas_server.tables.partijas import Partijas
+from kingas_server.tables.replay import Replays
+from kingas_server.tables.running import RunningTables
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_server.webhooks.delivery import Deliveries
 from kingas_store.database import Database
@@ -69,7 +71,9 @@ class Node:
         self.writer = Writer(self.database, self._committed)
         self.log = Log(self.database)
         self.clubs = Streams(CLUB, self.database, self.writer)
-        self.partijas = Partijas(self.database, self.writer, self.clubs)
+        running = RunningTables(self.database, settings.tables_per_caller)
+        self.partijas = Partijas(self.database, self.writer, self.clubs, self.limits, running)
+        self.replays = Replays(self.partijas, self.identities)
         self.sheets = Streams(SHEET, self.database, self.writer)
         self.payments = Streams(PAYMENT, self.database, self.writer)
         self.personal_data = personal_data(

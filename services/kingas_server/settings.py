@@ -26,6 +26,7 @@ class Settings:
     cors_origins: frozenset[str]
     rate_limit: float
     streams_per_caller: int
+    tables_per_caller: int
     analysis_processes: int
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...]
     webhook_networks: tuple[IPv4Network | IPv6Network, ...]
@@ -65,6 +66,7 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         cors_origins=frozenset(map(_origin, _listed(get("CORS_ORIGINS")))),
         rate_limit=number("RATE_LIMIT", 100),
         streams_per_caller=math.ceil(number("STREAMS_PER_CALLER", 32)),
+        tables_per_caller=math.ceil(number("TABLES_PER_CALLER", 200)),
         analysis_processes=int(choice("ANALYSIS_PROCESSES", *"12345678")),
         trusted_proxies=networks("TRUSTED_PROXIES"),
         webhook_networks=networks("WEBHOOK_NETWORKS"),

@@ -5,7 +5,7 @@ import logging
 import os
 import socket
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import AsyncConnectionPool
 
 from kingas_store.replication import AWAIT_STANDBY, STANDBY_IS_MISSING, NoStandby, says_unreplicated
+from kingas_store.shares import share, take_turn
 
 log = logging.getLogger("kingas.store")
 
@@ -201,18 +202,20 @@ class Database:
 
     @asynccontextmanager
     async def _borrow(self, seconds: float) -> AsyncIterator[Connection]:
-        pool = self._pools[lane.get()]
-        connection = await pool.getconn(min(seconds, POOL_WAIT_S))
-        try:
-            with deadline(connection, seconds):
-                yield connection
-        finally:
-            broken = connection.broken
-            await pool.putconn(connection)
-            if broken:
-                # After a restart the idle connections are dead too.
-                for each in self._pools.values():
-                    await each.drain()
+        pool, own, wait_s = self._pools[lane.get()], share.get(), min(seconds, POOL_WAIT_S)
+        async with own.using_postgres(wait_s) if own else nullcontext():
+            connection = await pool.getconn(wait_s)
+            try:
+                with deadline(connection, seconds):
+                    yield connection
+            finally:
+                broken = connection.broken
+                await pool.putconn(connection)
+                if broken:
+                    # After a restart the idle connections are dead too.
+                    for each in self._pools.values():
+                        await each.drain()
+        await take_turn()
 
     @asynccontextmanager
     async def transaction(self, seconds: float = PATIENCE_S) -> AsyncIterator[Connection]:
@@ -221,9 +224,10 @@ class Database:
 
     async def read(self, query: str, params: Params = (), seconds: float = PATIENCE_S) -> Rows:
         """Run a statement that is safe to repeat: it is tried again if its connection turns out to be dead."""
-        began, used = asyncio.get_running_loop().time(), None
+        began, used = 0.0, None
         try:
             async with self._borrow(seconds) as used:
+                began = asyncio.get_running_loop().time()
                 return await used.fetch(query, params)
         except psycopg.OperationalError:
             if used is None or not used.closed or asyncio.get_running_loop().time() - began > 1:

@@ -15,6 +15,10 @@ from kingas_domain.timestamps import Timestamp
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.log import decode_secret
+from kingas_store.shares import aside, in_slices
+
+# A whole partija has about 800 events. Disputes can add thousands, each of which is dear to fold.
+MOST_FOLDED_AT_ONCE = 1000
 
 _TAILS = """
     SELECT id,
@@ -63,7 +67,10 @@ class Loader(Generic[State]):
     async def as_of(self, stream: str, seq: int | None) -> Snapshot[State]:
         """The stream as it was after event `seq`, or as it is now."""
         _, secret, events = await self._tail(stream, 0)
-        return self._fold(secret, events[:seq])
+        events = events[:seq]
+        if len(events) > MOST_FOLDED_AT_ONCE:
+            return await aside(self._fold, secret, events)
+        return self._fold(secret, events)
 
     async def history(self, stream: str) -> list[Envelope[Any]]:
         return (await self._tail(stream, 0))[2]
@@ -73,7 +80,11 @@ class Loader(Generic[State]):
         rows = await self._database.read(
             _MANY, {"kind": self._aggregate.kind, "after": 0, "ids": list(streams)}
         )
-        found = {stream: self._fold(*self._decode(stream, 0, *rest)).state for stream, _, *rest in rows}
+        found = dict(
+            await in_slices(
+                (stream, self._fold(*self._decode(stream, 0, *rest)).state) for stream, _, *rest in rows
+            )
+        )
         return [found[stream] for stream in streams if stream in found]
 
     async def _tail(self, stream: str, after: int) -> tuple[str | None, Secret, list[Envelope[Any]]]:

@@ -38,6 +38,11 @@ class Log:
         )
         return [Stored(*row) for row in rows]
 
+    async def seqs_with_secrets(self, stream: str) -> list[int]:
+        query = "SELECT ARRAY(SELECT seq FROM secrets WHERE stream = %s ORDER BY seq)"
+        [(seqs,)] = await self._database.read(query, [stream])
+        return list(seqs)
+
     async def picked(self, events: Sequence[tuple[str, int]]) -> dict[tuple[str, int], Stored]:
         """Events of any streams, given as (stream, seq)."""
         rows = await self._database.read(

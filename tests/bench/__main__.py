@@ -25,6 +25,7 @@ MODULES = {
     )
 }
 MODULES |= {name: name for name in ("analysis", "search", "worth", "analysing", "screening")}
+MODULES |= {"fairness": "fairness"}
 OPTIONAL = {"peers": "boardgame"}
 
 

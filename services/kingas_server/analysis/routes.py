@@ -1,8 +1,8 @@
 """What each move of a scored deal was worth, and a player's luck."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from litestar import get
+from litestar import Request, Response, get
 from litestar.params import FromPath, PathParameter
 
 from kingas_client.wire.luck import Luck
@@ -13,8 +13,10 @@ from kingas_server import policy
 from kingas_server.analysis import luck
 from kingas_server.analysis.analyses import Analyses
 from kingas_server.callers import Caller
+from kingas_server.http.conditional import unless_known
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
+from kingas_server.tagged import by_content
 from kingas_store.database import Database
 
 
@@ -22,15 +24,17 @@ from kingas_store.database import Database
     "/v1/partijas/{id:str}/deals/{number:str}/analysis",
     guards=[Allow(policy.tables.read_partija)],
     refusals={409: ("not_scored",)},
+    tagged=True,
 )
 async def get_analysis(
     analyses: Injected[Analyses],
     caller: Injected[Caller],
+    request: Request[Any, Any, Any],
     id: FromPath[str],
     number: Annotated[int, PathParameter(ge=1, le=DEALS)],
-) -> Analysis:
+) -> Response[Analysis]:
     """Two figures for every legal move of a scored deal. The first request waits while they are worked out."""
-    return await analyses.of_deal(caller, id, number)
+    return await unless_known(request, by_content(await analyses.of_deal(caller, id, number)))
 
 
 @get("/v1/players/{id:str}/luck", guards=[Allow(policy.players.see_players)])

@@ -1,7 +1,5 @@
 """What an audit reads from the event store, and the audit of one partija."""
 
-import asyncio
-
 from msgspec import MsgspecError, to_builtins
 from msgspec.json import encode
 
@@ -33,12 +31,10 @@ from kingas_server.tables.records import get_record
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.log import Log
+from kingas_store.shares import aside
 
 # Well above the three entries for each of the 1,000 rulings that a partija can have.
 MOST_ENTRIES = 10_000
-
-# Verifying is the dearest thing that a request can ask for, and must leave time for play.
-_one_at_a_time = asyncio.Lock()
 
 
 async def list_ledger_sources(
@@ -74,26 +70,23 @@ async def audit_one_partija(
     # Those who may read every partija also get a verdict on one that is missing or cannot be loaded.
     if policy.tables.only_partijas_of(caller) is not None:
         await readable(partijas, caller, partija)
-    async with _one_at_a_time:
-        club = await club_of_stream(database, partija)
-        source = to_builtins(await find_source(database, club, partija))
-        entries = to_builtins(
-            await list_entries(
-                BookReader(database, club), Selection(partija=partija), after=0, limit=MOST_ENTRIES
-            )
+    club = await club_of_stream(database, partija)
+    source = to_builtins(await find_source(database, club, partija))
+    entries = to_builtins(
+        await list_entries(
+            BookReader(database, club), Selection(partija=partija), after=0, limit=MOST_ENTRIES
         )
-        try:
-            file = encode(await get_record(partijas, log, identities, signer, caller, partija))
-        except (UnknownEvent, MsgspecError):
-            outcome = unreadable(partija, entries, "The stored events cannot be read as a partija.")
-        except NotFound:
-            if not entries:
-                raise
-            outcome = unreadable(partija, entries, "The event store has no such partija.")
-        else:
-            outcome = await asyncio.to_thread(
-                audit_partija, partija, source, entries, file, [signer.key], club
-            )
+    )
+    try:
+        file = encode(await (await get_record(partijas, log, identities, signer, caller, partija)).make())
+    except (UnknownEvent, MsgspecError):
+        outcome = unreadable(partija, entries, "The stored events cannot be read as a partija.")
+    except NotFound:
+        if not entries:
+            raise
+        outcome = unreadable(partija, entries, "The event store has no such partija.")
+    else:
+        outcome = await aside(audit_partija, partija, source, entries, file, [signer.key], club)
     return PartijaAudit(not outcome.findings, _checks(outcome, len(entries)))
 
 

@@ -1,6 +1,7 @@
-"""Letting a request in: a place among those in flight, its caller, and the rate limits."""
+"""Letting a request in: a place among those in flight, its caller, the rate limits and the caller's share."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from litestar import Request
@@ -10,9 +11,10 @@ from litestar.middleware import ASGIMiddleware
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import NOBODY, Caller
 from kingas_server.errors import Malformed, Unauthenticated
-from kingas_server.rate_limits import Networks, RateLimits, client_address
+from kingas_server.rate_limits import Networks, RateLimits, client_address, within
 from kingas_store.database import lane
 from kingas_store.errors import Unavailable
+from kingas_store.shares import Share
 
 MOST_IN_FLIGHT = 1024
 
@@ -24,7 +26,8 @@ class Admission(ASGIMiddleware):
         self._identities = identities
         self._limits = limits
         self._proxies = proxies
-        self._in_flight = 0
+        # Moves are counted apart, so that no other requests can take their places.
+        self._in_flight = self._others_in_flight = 0
 
     async def handle(self, scope: Any, receive: Any, send: Any, next_app: Any) -> None:
         handler = scope["route_handler"]
@@ -37,11 +40,18 @@ class Admission(ASGIMiddleware):
                 await Request(scope, receive).body()
             except InternalServerException:
                 raise Malformed("The connection closed before the body had arrived.") from None
+        if handler.opt.get("is_a_move"):
+            self.enter()
+            try:
+                scope["user"] = await self.authenticate(scope)
+                await next_app(scope, receive, send)
+            finally:
+                self.leave()
+            return
         limited = not handler.opt.get("unlimited")
-        lane.set("moves" if handler.opt.get("is_a_move") else "requests")
+        lane.set("requests")
         with ExitStack() as place:
-            self.enter(limited)
-            place.callback(self.leave)
+            place.enter_context(self._place(limited))
 
             def sending(message: Any) -> Any:
                 # A stream gives up its place as soon as it has begun.
@@ -53,11 +63,31 @@ class Admission(ASGIMiddleware):
                 scope["user"] = await self.authenticate(scope, limited)
             else:
                 scope["user"] = await self._redeem(scope, ticket, handler.opt["tickets"])
-            await next_app(scope, receive, sending)
+            if limited:
+                own = self.share_of(scope["user"], scope["user"].id or address_of(scope, self._proxies))
+                place.enter_context(self._limits.unanswered(own))
+            else:
+                # A probe is never refused, and does not wait for what else comes from its address.
+                own = self._limits.share_of(f"probes of {address_of(scope, self._proxies)}")
+            await within(own, lambda: next_app(scope, receive, sending))
 
-    def enter(self, limited: bool = True) -> None:
-        if limited and self._in_flight >= MOST_IN_FLIGHT:
-            raise Unavailable("The server is busy. Send the request again.", "overloaded")
+    @contextmanager
+    def _place(self, limited: bool) -> Iterator[None]:
+        if limited and self._others_in_flight >= MOST_IN_FLIGHT:
+            raise _overloaded()
+        self._others_in_flight += 1
+        try:
+            yield
+        finally:
+            self._others_in_flight -= 1
+
+    def share_of(self, caller: Caller, address: str) -> Share | None:
+        return self._limits.share_of(caller.id or address, has_token=caller is not NOBODY)
+
+    def enter(self) -> None:
+        """Take a place for a move."""
+        if self._in_flight >= MOST_IN_FLIGHT:
+            raise _overloaded()
         self._in_flight += 1
 
     def leave(self) -> None:
@@ -99,6 +129,10 @@ class Admission(ASGIMiddleware):
             return caller
         self._limits.false_credentials.take(address_of(scope, self._proxies))
         raise Unauthenticated("The ticket is not for this stream, or its token has been revoked.")
+
+
+def _overloaded() -> Unavailable:
+    return Unavailable("The server is busy. Send the request again.", "overloaded")
 
 
 def header(scope: Any, name: bytes) -> bytes | None:

@@ -147,6 +147,13 @@ def come_back(caller: Caller, state: Partija, seat: int) -> None:
         raise Forbidden(f"Only seat {seat} itself can say that it is back.")
 
 
+def most_running_tables(caller: Caller, for_a_player: int) -> int:
+    """Anyone can come by a club's key, so it gets less than the server's own."""
+    if caller.role == "player":
+        return for_a_player
+    return for_a_player * (10 if caller.confined_to else 100)
+
+
 def may_end_at_once(caller: Caller) -> bool:
     return caller.role in ADMINS
 

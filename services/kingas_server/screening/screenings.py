@@ -21,6 +21,7 @@ from kingas_server.clubs.standings import CATCH_UP_S
 from kingas_server.period import Period
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
+from kingas_store.shares import aside
 
 MOST_PARTIJAS = 500
 # How long a request waits for tallies before it answers with the progress.
@@ -51,7 +52,7 @@ class Screenings:
         query = "SELECT body FROM screening_tallies WHERE partija = ANY(%s) AND method = %s"
         kept = await self._database.read(query, [[played.id for played in wanted], METHOD])
         # This takes milliseconds, and in the pool it could wait for minutes behind analyses.
-        found = await asyncio.to_thread(_screen_kept, [body for (body,) in kept])
+        found = await aside(_screen_kept, [body for (body,) in kept])
         names = await self._identities.names(
             {player for played in wanted for player in played.players if player}
         )

@@ -30,12 +30,13 @@ from kingas_server.statements.bank_accounts import accounts_of
 from kingas_server.statements.paying import prepare_payment
 from kingas_server.statements.treasury import Treasury
 from kingas_store.errors import Unavailable
+from kingas_store.shares import aside
 from kingas_store.streams import Opening
 
 WAIT_FOR_READER_S = 10
 _OPTION = re.compile(r"--(encoding|decimal-mark|date-order|(?:date|amount|direction)-column)\b")
 
-# A thread shares the interpreter with play, so only one file is read at a time.
+# A file takes many times its size in memory, so only one is read at a time.
 _reader = asyncio.Lock()
 
 
@@ -71,11 +72,11 @@ async def preview(
     except TimeoutError:
         raise Unavailable("Other files are being read. Send this one again.", "overloaded") from None
     try:
-        read = await asyncio.to_thread(_read, file, club.currency, options)
+        read = await aside(_read, file, club.currency, options)
         names = await identities.names(club.members)
         parties, owing = await _parties(treasury, club, names), await _owing(treasury, club, read.references)
         histories = await _histories(treasury, club.id, read.fingerprints)
-        return BankPreview(await asyncio.to_thread(_previewed, read, histories, parties, owing), names)
+        return BankPreview(await aside(_previewed, read, histories, parties, owing), names)
     finally:
         _reader.release()
 

@@ -1,6 +1,5 @@
 """Closing a period."""
 
-import asyncio
 from datetime import datetime
 from functools import partial
 
@@ -32,6 +31,7 @@ from kingas_server.statements.reading import views_of
 from kingas_server.statements.treasury import Treasury
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.now import now
+from kingas_store.shares import aside
 from kingas_store.streams import Opening
 
 
@@ -87,7 +87,7 @@ async def _prepare(treasury: Treasury, caller: Caller, club: Club, before: Times
         balances=balances,
         corrections=figures.corrections(),
         later_payments=later,
-        transfers=await asyncio.to_thread(transfers_for, club.id, number, balances, settles_with),
+        transfers=await aside(transfers_for, club.id, number, balances, settles_with),
         name_hashes={player: name_hash(it.salt, it.name) for player, it in names.items()},
         extract_for=None,
     )

@@ -10,6 +10,8 @@ from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, load_club
+from kingas_server.rate_limits import RateLimits
+from kingas_server.tables.running import RunningTables
 from kingas_store.database import Database
 from kingas_store.loader import Snapshot
 from kingas_store.streams import Streams
@@ -19,9 +21,13 @@ from kingas_store.writer import Writer
 class Partijas(Streams[Partija, Command]):
     """Who may do what to a partija can depend on its club, so the two are kept together."""
 
-    def __init__(self, database: Database, writer: Writer, clubs: Clubs) -> None:
+    def __init__(
+        self, database: Database, writer: Writer, clubs: Clubs, limits: RateLimits, running: RunningTables
+    ) -> None:
         super().__init__(PARTIJA, database, writer)
         self.clubs = clubs
+        self.limits = limits
+        self.running = running
 
     async def club_of(self, partija: str) -> Club | None:
         """A partija's club never changes, so a cached state tells which it is."""

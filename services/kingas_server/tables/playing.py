@@ -31,7 +31,9 @@ async def make_move(
         after = await partijas.execute(partija, plan)
     except WrongMoment as refusal:
         if refusal.code == "stale_turn" and (
-            answer := await _repeated(partijas, identities, caller, partija, request)
+            answer := await partijas.limits.as_a_read(
+                caller.id, lambda: _repeated(partijas, identities, caller, partija, request)
+            )
         ):
             return answer
         raise

@@ -1,7 +1,11 @@
 """Replay: frames, and scored deals."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from msgspec import Raw
+from msgspec.json import encode
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import ScoredDeal
@@ -17,33 +21,73 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.paging import Paging
 from kingas_server.tables.partijas import Partijas, readable
+from kingas_server.tagged import Tagged, tag_of
 from kingas_store.errors import NotFound
+from kingas_store.loader import Snapshot
+from kingas_store.shares import aside, in_slices
+
+T = TypeVar("T")
+
+# The steps of a whole partija take about half a megabyte.
+MOST_KEPT = 32
 
 
-async def list_frames(
-    partijas: Partijas,
-    identities: Identities,
-    caller: Caller,
-    partija: str,
-    paging: Paging,
-    *,
-    deal: int | None,
-    seat: int | None,
-) -> Page[Frame]:
-    state, names, every = await _load(partijas, identities, caller, partija)
-    after = paging.number(default=-1)
-    wanted = (step for step in every if step.state.turn > after and deal in (None, step.deal))
-    page, cursor = paging.split(list(islice(wanted, paging.limit + 1)), lambda step: step.state.turn)
-    return Page([_frame(caller, state, names, step, seat) for step in page], cursor)
+class Replays:
+    """Keeps the steps of partijas that are over, by their heads. A step holds no name and no free text."""
+
+    def __init__(self, partijas: Partijas, identities: Identities) -> None:
+        self._partijas = partijas
+        self._identities = identities
+        self._kept: OrderedDict[str, list[Step]] = OrderedDict()
+
+    async def list_frames(
+        self, caller: Caller, partija: str, paging: Paging, *, deal: int | None, seat: int | None
+    ) -> Tagged[Page[Frame]]:
+        current, after = await readable(self._partijas, caller, partija), paging.number(default=-1)
+        names = await self._identities.names(current.state.players)
+
+        async def make() -> Page[Frame]:
+            wanted = [
+                it for it in await self._steps(current) if it.state.turn > after and deal in (None, it.deal)
+            ]
+            page, cursor = paging.split(wanted, lambda step: step.state.turn)
+            # Encoding them all at once would hold the loop for milliseconds.
+            frames: list[Any] = await in_slices(
+                Raw(encode(_frame(caller, current.state, names, step, seat))) for step in page
+            )
+            return Page(frames, cursor)
+
+        return _tagged(make, caller, current, names, seat, deal, after, paging.limit)
+
+    async def get_frame(self, caller: Caller, partija: str, turn: int, seat: int | None) -> Tagged[Frame]:
+        current = await readable(self._partijas, caller, partija)
+        names = await self._identities.names(current.state.players)
+
+        async def make() -> Frame:
+            if turn >= len(every := await self._steps(current)):
+                raise NotFound("turn")
+            return _frame(caller, current.state, names, every[turn], seat)
+
+        return _tagged(make, caller, current, names, seat, turn)
+
+    async def _steps(self, current: Snapshot[Partija]) -> list[Step]:
+        state, head = current.state, current.head
+        if not (every := self._kept.pop(head.hash, [])):
+            # What is revealed is judged by this state, so later events must stay out.
+            log = (await self._partijas.loader.history(state.id))[: head.seq]
+            every = await aside(list, steps(log, state.secret))
+        if state.status != "playing":
+            self._kept[head.hash] = every
+            if len(self._kept) > MOST_KEPT:
+                self._kept.popitem(last=False)
+        return every
 
 
-async def get_frame(
-    partijas: Partijas, identities: Identities, caller: Caller, partija: str, turn: int, seat: int | None
-) -> Frame:
-    state, names, every = await _load(partijas, identities, caller, partija)
-    if (step := next(islice(every, turn, None), None)) is None:
-        raise NotFound("turn")
-    return _frame(caller, state, names, step, seat)
+def _tagged(
+    make: Callable[[], Awaitable[T]], caller: Caller, current: Snapshot[Partija], *asked: object
+) -> Tagged[T]:
+    tag = tag_of(current.head.hash, current.state.seat_of(caller.id), *asked)
+    return Tagged(tag, make, current.state.status != "playing")
 
 
 async def get_deal(partijas: Partijas, caller: Caller, partija: str, number: int) -> ScoredDeal:
@@ -63,15 +107,6 @@ async def get_deal(partijas: Partijas, caller: Caller, partija: str, number: int
         charges=played.scored.charges,
         ruled_scores=played.ruled_scores,
     )
-
-
-async def _load(
-    partijas: Partijas, identities: Identities, caller: Caller, partija: str
-) -> tuple[Partija, Names, Iterator[Step]]:
-    current = await readable(partijas, caller, partija)
-    # What is revealed is judged by this state, so later events must stay out.
-    log = (await partijas.loader.history(partija))[: current.head.seq]
-    return current.state, await identities.names(current.state.players), steps(log, current.state.secret)
 
 
 def _frame(caller: Caller, current: Partija, names: Names, step: Step, seat: int | None) -> Frame:

@@ -54,9 +54,9 @@ async def open_partija(
         visibility=new.visibility,
         dispute_window_s=new.dispute_window_s,
     )
-    opened = await partijas.start(
-        *opening.open_partija(command), [AssignClub(club.id), *then] if club else then, key=key
-    )
+    partija, fact = opening.open_partija(command)
+    async with partijas.running.room_for(caller, partija, key):
+        opened = await partijas.start(partija, fact, [AssignClub(club.id), *then] if club else then, key=key)
     # A repeated request gets the table as it is by now.
     view = await view_for(identities, caller, await partijas.current(opened.state.id) if key else opened)
     return OpenedView(**asdict(view), invite=opened.state.secret.invite or "")

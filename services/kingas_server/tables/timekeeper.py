@@ -38,6 +38,14 @@ SWEEP_MS = 3_600_000
 REVIEWS_AT_ONCE = 25
 # A move's time and a reserve are each at most a day.
 LONGEST_TURN_MS = 2 * 1000 * DAY_S
+# A bot's move that nobody waits for counts as so many requests, of a rate limit that is at least so high.
+UNATTENDED_MOVE_COSTS = 1
+LEAST_RATE = 20
+
+
+def _is_attended(state: Partija) -> bool:
+    """Whether some person is neither away nor letting the clock play for them."""
+    return len({*state.away, *state.timed_out}) < len(state.players)
 
 
 class Timekeeper:
@@ -49,6 +57,7 @@ class Timekeeper:
         self._heard_at: float | None = None
         self._tending: dict[str, asyncio.Task[None]] = {}
         self._broken_until: dict[str, float] = {}
+        self._unattended = asyncio.Lock()
         # The tables whose turn an outage may have cut into, and when to look at each.
         self._to_review: dict[str, Timestamp] = {}
 
@@ -124,8 +133,11 @@ class Timekeeper:
         lane.set("clocks")
         try:
             began = now()
-            while is_servers_turn((table := await self._partijas.execute(partija, self._plan)).state):
-                pass
+            table = self._partijas.cached(partija) or await self._partijas.current(partija)
+            while True:
+                await self._yield_to_people(table.state)
+                if not is_servers_turn((table := await self._partijas.execute(partija, self._plan)).state):
+                    break
             self._review_when_reserve_begins(table.state)
             if table.at < began:
                 # Nothing was to be done, so the stored time was rounded or missing.
@@ -137,6 +149,12 @@ class Timekeeper:
             self._broken_until[partija] = time.monotonic() + RETRY_BROKEN_S
         finally:
             del self._tending[partija]
+
+    async def _yield_to_people(self, state: Partija) -> None:
+        """The tables at which nobody waits for the bots take turns, and together move as fast as one caller may."""
+        if (rate := self._partijas.limits.per_second) and is_servers_turn(state) and not _is_attended(state):
+            async with self._unattended:
+                await asyncio.sleep(UNATTENDED_MOVE_COSTS / max(rate, LEAST_RATE))
 
     def _plan(self, state: Partija, at: Timestamp) -> list[Command]:
         if state.status == "open":

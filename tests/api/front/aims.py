@@ -44,7 +44,7 @@ class Aims:
 
     def take(self, case, *, plausible):
         """Gives the caller. A `plausible` case gets all of its aim, and any other a random part."""
-        aim = self._aim_of(case.operation)
+        aim = self.aim_of(case.operation)
 
         def some(values, chance):
             return {name: it for name, it in values.items() if plausible or self.random.random() < chance}
@@ -70,7 +70,7 @@ class Aims:
         """Making things is most of the cost, so an aim serves until a case has changed something."""
         del self.made[operation.label]
 
-    def _aim_of(self, operation):
+    def aim_of(self, operation):
         if operation.label not in self.made:
             parts = operation.path.removeprefix("/v1").split("/")
             make = getattr(self, "_" + parts[1].replace("-", "_"), lambda what: Aim(self.admin))

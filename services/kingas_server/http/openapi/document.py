@@ -115,6 +115,8 @@ def _complete(operation: Schema, handler: HTTPRouteHandler, schemas: StructSchem
     answer = _answer(operation["responses"][str(handler.status_code)], handler, schemas)
     statuses = {handler.status_code, handler.opt.get("other_status", handler.status_code)}
     responses = {status: {"description": HTTPStatus(status).phrase} | answer for status in statuses}
+    if handler.opt.get("tagged"):
+        responses[304] = {"description": "The answer is still the one whose `ETag` is in `If-None-Match`."}
     responses |= {status: _problem(status, codes) for status, codes in _refusals(operation, handler).items()}
     operation["responses"] = {str(status): responses[status] for status in sorted(responses)}
 

@@ -15,11 +15,14 @@ from kingas_server.http.openapi.asyncapi import describe_socket
 from kingas_server.http.openapi.document import describe
 from kingas_server.http.openapi.page import render
 from kingas_server.pages.routes import StaticFile
+from kingas_store.shares import aside
 
 
 def description_handler(
     api: Mapping[str, Sequence[HTTPRouteHandler]], dependencies: Callable[[], dict[str, Provide]]
 ) -> HTTPRouteHandler:
+    making = asyncio.Lock()
+
     @cache
     def files() -> dict[str, StaticFile]:
         document = describe(api, dependencies())
@@ -33,6 +36,8 @@ def description_handler(
     @route(["/openapi.json", "/asyncapi.json", "/docs", "/docs/style.css"], http_method=["GET", "HEAD"])
     async def description(request: Request[Any, Any, Any]) -> Response[bytes]:
         # They are made when first asked for, and in a thread, so that neither a start nor a move waits for them.
-        return (await asyncio.to_thread(files))[request.scope["path_template"]].response(request)
+        async with making:
+            made = files() if files.cache_info().currsize else await aside(files)
+        return made[request.scope["path_template"]].response(request)
 
     return description

@@ -26,6 +26,7 @@ from kingas_server.live.following import Render
 from kingas_server.live.hub import SOCKETS, Hub, Listener, Quota
 from kingas_server.monitoring.metrics import Metrics
 from kingas_store.database import lane
+from kingas_store.shares import share
 
 HELLO_WITHIN_S = 10
 # Beyond these the socket is not read, which holds the client back and refuses nothing.
@@ -202,6 +203,8 @@ class Session:
 
         try:
             owner = await self._caller(None)
+            # What it reads from Postgres is charged and paced. Passing on live events is not.
+            share.set(self._parts.admission.share_of(owner, self._address))
             quota = Quota(
                 f"tables of {owner.id or self._address}", policy.players.most_followed_tables(owner)
             )

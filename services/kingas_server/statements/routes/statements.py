@@ -1,6 +1,5 @@
 """A club's statements, and their transfers."""
 
-import asyncio
 from typing import Literal
 
 from litestar import Response, get, post
@@ -20,6 +19,7 @@ from kingas_server.statements import bank_accounts, closing, exports, paying, re
 from kingas_server.statements.treasury import Treasury
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log
+from kingas_store.shares import aside
 
 _READER = [Allow(policy.money.read_account)]
 _TRANSFER = "/v1/statements/{id:str}/transfers/{reference:str}"
@@ -61,7 +61,7 @@ async def get_statement(
     statement = await reading.get_statement(treasury, caller, id)
     if format == "json":
         return Response(statement)
-    file, media_type, name = await asyncio.to_thread(exports.export, statement, format, locale)
+    file, media_type, name = await aside(exports.export, statement, format, locale)
     return Response(file, media_type=media_type, headers=attachment(name))  # type: ignore[arg-type]
 
 

@@ -1,6 +1,8 @@
 """Receipts, record files and the keys that sign them."""
 
-from litestar import Response, get
+from typing import Any
+
+from litestar import Request, Response, get
 from litestar.params import FromPath
 
 from kingas_client.wire.common import Page
@@ -9,6 +11,7 @@ from kingas_domain.proof.receipt import Receipt, Signer
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
+from kingas_server.http.conditional import unless_known
 from kingas_server.http.guards import Allow
 from kingas_server.http.parameters import Injected
 from kingas_server.http.responses import attachment
@@ -27,7 +30,7 @@ async def get_receipt(
     return records.receipt_for(signer, await readable(partijas, caller, id))
 
 
-@get("/v1/partijas/{id:str}/record", guards=[Allow(policy.tables.read_partija)])
+@get("/v1/partijas/{id:str}/record", guards=[Allow(policy.tables.read_partija)], tagged=True)
 async def get_record(
     partijas: Injected[Partijas],
     log: Injected[Log],
@@ -35,10 +38,12 @@ async def get_record(
     signer: Injected[Signer],
     caller: Injected[Caller],
     id: FromPath[str],
+    request: Request[Any, Any, Any],
 ) -> Response[PartijaRecord]:
     """One file that is enough to check the partija with no server."""
     record = await records.get_record(partijas, log, identities, signer, caller, id)
-    return Response(record, headers=attachment(f"kingas-{record.receipt.stream}.json"))
+    # The id is that of a partija by now, and so is ours.
+    return await unless_known(request, record, attachment(f"kingas-{id}.json"))
 
 
 @get("/v1/signing-keys", guards=[Allow(policy.server.anyone)])

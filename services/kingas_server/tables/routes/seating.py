@@ -23,7 +23,12 @@ _NO_SEAT = ("seat_taken", "seat_reserved", "table_full", "not_open", "too_many")
 @post(
     "/v1/partijas",
     guards=[Allow(policy.tables.open_partija)],
-    refusals={403: ("suspended",), 404: ("not_found",), 422: ("wrong_currency", "stake_too_high")},
+    refusals={
+        403: ("suspended",),
+        404: ("not_found",),
+        409: ("too_many",),
+        422: ("wrong_currency", "stake_too_high"),
+    },
 )
 async def open_partija(
     partijas: Injected[Partijas],
