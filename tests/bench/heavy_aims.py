@@ -15,7 +15,7 @@ from tests.bench.hammering import Hammer, socket_frame
 from tests.support.api import Caller, Partija
 from tests.support.clubs import Club
 from tests.support.offline import OfflinePartija
-from tests.support.seeding import store
+from tests.support.seeding import store_by_command
 
 DISPUTES, LONG_LIST, PARTIJAS, MEMBERS = 500, 1000, 60, 100
 VIEW = b"event: view"
@@ -96,7 +96,7 @@ class HeavyAims:
             partija.do(OpenDispute(seated[0], 1, None, "Neteisinga. " * 160))
             dispute = partija.state.disputes[-1].opened.dispute
             partija.do(Rule(dispute, "admin", "dismissed", None, "Teisinga. " * 190))
-        return store(self.server, partija)
+        return store_by_command(self.server, partija)
 
     @cached_property
     def _club(self):

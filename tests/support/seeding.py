@@ -18,6 +18,7 @@ from kingas_domain.partija.decide import decide
 from kingas_domain.partija.due import due_at
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
+from kingas_domain.partija.replay import transactions
 from kingas_domain.proof.chain import Head, seal
 
 
@@ -27,6 +28,16 @@ def store(server, partija, upto=None):
     with psycopg.connect(server.database_url) as connection:
         connection.execute("INSERT INTO streams VALUES (%s, 'partija', 1, '')", [stream])
         _append(connection, stream, partija.sealed[:upto], None)
+    return stream
+
+
+def store_by_command(server, partija):
+    """As `store`, with an append for each command, which the projections need if there are several disputes."""
+    stream = partija.state.id
+    with psycopg.connect(server.database_url) as connection:
+        connection.execute("INSERT INTO streams VALUES (%s, 'partija', 1, '')", [stream])
+        for events in transactions(partija.log):
+            _append(connection, stream, partija.sealed[events[0].seq - 1 : events[-1].seq], None)
     return stream
 
 
