@@ -66,10 +66,10 @@ async def issue_link_code(
     return LinkCode(f"{code[:5]}-{code[5:]}", expires_at)
 
 
-def with_qr(issued: LinkCode, site_url: str) -> LinkCode:
+async def with_qr(issued: LinkCode, site_url: str) -> LinkCode:
     # A browser sends nothing after the # to a server, so the code reaches no log.
     url = f"{site_url}/#/sign-in?code={issued.code}"
-    return replace(issued, url=url, qr=qr_image(url))
+    return replace(issued, url=url, qr=await qr_image(url))
 
 
 async def redeem_link_code(

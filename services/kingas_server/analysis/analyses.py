@@ -15,6 +15,7 @@ from kingas_server.callers import Caller
 from kingas_server.errors import Throttled
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
+from kingas_store.shares import aside
 
 # A whole partija may be asked for at once, but nobody can fill the pool's queue alone.
 MOST_FOR_A_CALLER = 12
@@ -55,7 +56,8 @@ class Analyses:
 
     async def _make(self, state: Partija, number: int) -> Analysis:
         log = await self._partijas.loader.history(state.id)
-        analysis = await self._pool.run(analyse_deal, transcripts(log, state.terms.rules)[number - 1])
+        deals = await aside(transcripts, log, state.terms.rules)
+        analysis = await self._pool.run(analyse_deal, deals[number - 1])
         keep = "INSERT INTO analyses VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
         await self._database.read(keep, [state.id, number, METHOD, encode(analysis).decode()])
         return analysis

@@ -17,6 +17,7 @@ from kingas_server import policy
 from kingas_server.accounts.players import existing_player
 from kingas_server.callers import Caller
 from kingas_store.database import Database
+from kingas_store.shares import aside
 
 MOST_PARTIJAS = 30
 
@@ -43,7 +44,12 @@ async def get_luck(
     costs: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
     for partija, deal, seat, cost in await database.read(_COSTS, [list(seats), METHOD]):
         costs[partija, deal][seat] = cost
+    return await aside(_luck, seats, events, costs)
 
+
+def _luck(
+    seats: dict[str, int], events: dict[str, list[str]], costs: dict[tuple[str, int], dict[int, float]]
+) -> Luck:
     hands, costed, unanalysed = [], [], []
     for partija, seat in seats.items():
         # The two types of event take turns, and the deal in which a partija ended early has only the first.

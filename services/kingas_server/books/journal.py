@@ -11,6 +11,7 @@ from kingas_domain.money.currencies import DECIMALS, show_amount
 from kingas_domain.money.payments import HOUSE
 from kingas_domain.text import isolate
 from kingas_server.period import local_time
+from kingas_store.shares import in_slices
 
 _START = "; The Kingas ledger. A positive balance is owed to the account. Dates are in {}.\ndecimal-mark .\n"
 
@@ -18,7 +19,7 @@ _START = "; The Kingas ledger. A positive balance is owed to the account. Dates 
 async def as_journal(pages: AsyncIterator[list[LedgerEntry]], zone: tzinfo) -> AsyncGenerator[bytes, None]:
     start, declared = _START.format(zone), set[str]()
     async for entries in pages:
-        lines = (
+        lines = await in_slices(
             line
             for entry in entries
             for line in (*_declarations(entry, declared), *_transaction(entry, zone))

@@ -31,13 +31,14 @@ from kingas_projections.progress import BEHIND_S, caught_up, seconds_behind
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
-from kingas_server.paging import BadCursor, Paging
+from kingas_server.paging import BadCursor, Paging, in_parts
 from kingas_store.database import PATIENCE_S, Database
 from kingas_store.log import Log, Stored, decode_secret
 from kingas_store.now import now
+from kingas_store.shares import aside
 
 CATCH_UP_S = 1.5
-EXPORT_PAGE = 200
+EXPORT_PAGE = 100
 
 
 def book_of(database: Database, club: Club | None) -> BookReader:
@@ -53,6 +54,7 @@ async def let_ledger_catch_up(database: Database, cursor: str | None = None) -> 
     return behind_s if cursor is None or behind_s > BEHIND_S else 0
 
 
+@in_parts
 async def list_entries(
     database: Database,
     log: Log,
@@ -132,6 +134,7 @@ def _ruling(event: Stored) -> EntryRuling | None:
     return EntryRuling(ruled.dispute, ruled.deal, ruled.outcome, ruled.scores, reason)
 
 
+@in_parts
 async def list_balances(
     database: Database,
     identities: Identities,
@@ -168,13 +171,16 @@ async def list_transfers(
     behind_s = await let_ledger_catch_up(database, paging.after)
     outstanding, upto = await balances.outstanding(book_of(database, club))
     linked = await links(book_of(database, club), upto)
-    transfers = [
-        (payer, payee, amount, currency)
-        for currency, owed in sorted(outstanding.items())
-        for circle in circles(owed, linked.get(currency, []))
-        for payer, payee, amount in clearing(circle)
-        if account in (None, payer, payee)
-    ]
+    transfers = await aside(
+        list,
+        (
+            (payer, payee, amount, currency)
+            for currency, owed in sorted(outstanding.items())
+            for circle in circles(owed, linked.get(currency, []))
+            for payer, payee, amount in clearing(circle)
+            if account in (None, payer, payee)
+        ),
+    )
     page, cursor = paging.split(transfers[start:], lambda _: start + paging.limit)
     names = await identities.names({party for transfer in page for party in transfer[:2]})
     shown = [SuggestedTransfer(*t, {party: names[party] for party in t[:2]}) for t in page]

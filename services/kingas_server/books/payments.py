@@ -30,7 +30,7 @@ from kingas_server.books.ledger import CATCH_UP_S, book_of, let_ledger_catch_up
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, load_club
 from kingas_server.errors import Malformed
-from kingas_server.paging import Paging
+from kingas_server.paging import Paging, in_parts
 from kingas_store.database import Database
 from kingas_store.errors import Unavailable
 from kingas_store.idempotency import IdempotencyKey, earlier_append
@@ -118,6 +118,7 @@ async def require_room_for(
     require_room(await balances_of(book_of(database, club), (payer, to), currency), payer, to, amount)
 
 
+@in_parts
 async def page_of_payments(
     database: Database,
     payments: Payments,

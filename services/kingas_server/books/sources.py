@@ -9,6 +9,7 @@ from msgspec.json import decode
 from kingas_client.wire.books import LedgerSource
 from kingas_domain.partija.events import PartijaOpened
 from kingas_store.database import Database
+from kingas_store.shares import in_slices
 
 # So many rows of the feed take a few milliseconds to group.
 MOST_APPENDS = 20_000
@@ -55,7 +56,7 @@ async def list_sources(
     rows = await database.read(
         _in_book(club, "id > %(after)s"), {"club": club, "after": after, "limit": limit + 1}
     )
-    return _with_money(rows[:limit]), rows[limit - 1][0] if len(rows) > limit else None
+    return await _with_money(rows[:limit]), rows[limit - 1][0] if len(rows) > limit else None
 
 
 async def list_changed_sources(
@@ -72,7 +73,7 @@ async def list_changed_sources(
     rows = await database.read(
         _in_book(club, "id = ANY(%(ids)s)"), {"club": club, "ids": [id for id, _ in changed], "limit": limit}
     )
-    return _with_money(rows), str(upto) if upto < end else None
+    return await _with_money(rows), str(upto) if upto < end else None
 
 
 async def ledger_progress(database: Database) -> tuple[int, str | None]:
@@ -85,7 +86,7 @@ async def ledger_progress(database: Database) -> tuple[int, str | None]:
 
 async def find_source(database: Database, club: str | None, stream: str) -> LedgerSource | None:
     rows = await database.read(_in_book(club, "id = %(id)s"), {"club": club, "id": stream, "limit": 1})
-    return next(iter(_with_money(rows)), None)
+    return next(iter(await _with_money(rows)), None)
 
 
 async def club_of_stream(database: Database, stream: str) -> str | None:
@@ -97,14 +98,14 @@ def _in_book(club: str | None, condition: str) -> str:
     return _SOURCES.format(f"{'club = %(club)s' if club else 'club IS NULL'} AND {condition}")
 
 
-def _with_money(rows: list[tuple[Any, ...]]) -> list[LedgerSource]:
-    return [
+async def _with_money(rows: list[tuple[Any, ...]]) -> list[LedgerSource]:
+    return await in_slices(
         LedgerSource(
             stream, kind, seq, head, covered, [_envelope(event) for event in events], first_at, last_at
         )
         for stream, kind, seq, head, covered, opening, first_at, last_at, events in rows
         if not (opening and _is_unstaked(*opening))
-    ]
+    )
 
 
 class _Opening(Struct):

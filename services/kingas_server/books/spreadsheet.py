@@ -11,6 +11,7 @@ from kingas_client.wire.books import LedgerEntry
 from kingas_domain.money.currencies import show_amount
 from kingas_domain.text import harmless
 from kingas_server.period import local_time
+from kingas_store.shares import in_slices
 
 CsvLocale = Literal["en", "lt"]
 
@@ -39,9 +40,8 @@ async def as_csv(
     # Without the byte-order mark, Excel reads the file in the machine's old code page.
     start = "\ufeff".encode() + csv_lines([COLUMNS], separator)
     async for entries in pages:
-        yield start + csv_lines(
-            (row for entry in entries for row in _rows(entry, decimal_mark, zone)), separator
-        )
+        rows = await in_slices(row for entry in entries for row in _rows(entry, decimal_mark, zone))
+        yield start + csv_lines(rows, separator)
         start = b""
     if start:
         yield start

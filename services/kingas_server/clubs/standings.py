@@ -10,9 +10,10 @@ from kingas_domain.standings import Order, Skill, Statistics, places_of, rate
 from kingas_projections import clubs
 from kingas_projections.progress import caught_up
 from kingas_server.accounts.identities import Identities
-from kingas_server.paging import BadCursor, Paging
+from kingas_server.paging import BadCursor, Paging, in_parts
 from kingas_server.period import Period
 from kingas_store.database import Database
+from kingas_store.shares import in_slices
 
 CATCH_UP_S = 1.5
 
@@ -22,7 +23,8 @@ async def get_standings(
 ) -> Page[Ranking]:
     await caught_up(database, "clubs", within_s=CATCH_UP_S)
     skills, sums = defaultdict[str, Skill](Skill), defaultdict[str, Statistics](Statistics)
-    for played in await clubs.list_results(database, club.id, period.since, period.before):
+
+    def count(played: clubs.PlayedInClub) -> None:
         players = [player for player in played.players if player]
         if played.settled:
             rated = rate(
@@ -31,6 +33,8 @@ async def get_standings(
             for seat, player in enumerate(players):
                 skills[player] = rated[seat]
                 sums[player].count(played.settled, seat, played.away, +1)
+
+    await in_slices(map(count, await clubs.list_results(database, club.id, period.since, period.before)))
     names = await identities.names(sums)
     rows = [
         Ranking(player, names[player], skills[player].rating, own.partijas, own.wins, own.result, 0)
@@ -46,6 +50,7 @@ async def get_standings(
     return Page(list(page), cursor)
 
 
+@in_parts
 async def list_results(
     database: Database, identities: Identities, club: Club, period: Period, paging: Paging
 ) -> Page[ClubResult]:

@@ -22,7 +22,7 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
 from kingas_server.disputes.views import existing_dispute, ruling_answer, tables_of, view_of_dispute, views_of
-from kingas_server.paging import Paging
+from kingas_server.paging import Paging, in_parts
 from kingas_server.sheets.access import Sheets, readable_sheet
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
@@ -60,6 +60,7 @@ async def get_dispute(
     )
 
 
+@in_parts
 async def list_disputes(
     database: Database,
     partijas: Partijas,
@@ -84,7 +85,8 @@ async def list_disputes(
             else:
                 await readable(partijas, caller, partija)
                 member, club = None, club or await partijas.club_of(partija)
-    await caught_up(database, "disputes", within_s=2)
+    if paging.after is None:
+        await caught_up(database, "disputes", within_s=2)
     found = await dispute_queue.list_disputes(
         database,
         club=club.id if club else None,

@@ -8,7 +8,7 @@ from msgspec.json import encode
 from kingas_client.wire.common import Page
 from kingas_domain.games.deal import Hands
 from kingas_server.callers import Caller
-from kingas_server.paging import Paging
+from kingas_server.paging import Paging, in_parts
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.log import Log, decode_secret, with_member
 
@@ -32,6 +32,7 @@ async def read_visible(log: Log, partija: str, after: int, upto: int) -> list[Vi
     ]
 
 
+@in_parts
 async def list_events(
     partijas: Partijas, log: Log, caller: Caller, partija: str, paging: Paging
 ) -> Page[Any]:

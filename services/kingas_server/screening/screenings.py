@@ -79,7 +79,7 @@ class Screenings:
 
     async def _keep_tallies(self, played: PlayedInClub) -> None:
         rules = (await self._partijas.current(played.id)).state.terms.rules
-        deals = transcripts(await self._partijas.loader.history(played.id), rules)
+        deals = await aside(transcripts, await self._partijas.loader.history(played.id), rules)
         tallies = await self._pool.run(tally, played.id, played.players, deals)
         keep = "INSERT INTO screening_tallies VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
         await self._database.read(keep, [played.id, METHOD, encode(tallies).decode()])

@@ -31,6 +31,7 @@ from kingas_server.sheets.views import possible_scores
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log
+from kingas_store.shares import aside
 
 
 @post(
@@ -80,7 +81,7 @@ async def get_possible_scores(
 ) -> PossibleScores:
     """The rows that a sheet may have, so that a score pad can check each as it is written."""
     await visible_club(clubs, caller, id)
-    return possible_scores()
+    return await aside(possible_scores)
 
 
 @get("/v1/sheets/{id:str}", guards=[Allow(policy.sheets.read_sheet)])

@@ -24,7 +24,7 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, visible_club
 from kingas_server.errors import Malformed
-from kingas_server.paging import Paging
+from kingas_server.paging import Paging, in_parts
 from kingas_server.sheets.access import Sheets, readable_sheet
 from kingas_server.sheets.views import sheet_views
 from kingas_store.database import Database
@@ -120,6 +120,7 @@ async def view_of(log: Log, identities: Identities, sheet: Sheet) -> SheetView:
     return (await sheet_views(log, identities, [sheet]))[0]
 
 
+@in_parts
 async def page_of_sheets(
     database: Database,
     clubs: Clubs,

@@ -1,6 +1,7 @@
 """Sheets as they are shown: with the names and the reasons, which can be erased."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from kingas_client.wire.sheets import PossibleScores, SheetChange, SheetConfirmation, SheetView
 from kingas_domain.club.sheet.events import Rows
@@ -84,6 +85,7 @@ def _amounts(sheet: Sheet, rows: Rows | None) -> tuple[int, ...]:
     return settle(1, totals_of(rows or ()), sheet.terms.stake, until="").amounts
 
 
+@cache
 def possible_scores() -> PossibleScores:
     plain, with_last_trick = (
         [sorted({tuple(sorted(row)) for row in possible_rows(deal, rule)}) for deal in GAMES]

@@ -74,4 +74,4 @@ async def how_to_pay(treasury: Treasury, caller: Caller, statement: str, referen
     epc = None
     if account.iban and account.name:
         epc = epc_text(account.name, account.iban, transfer.amount, club.currency, reference)
-    return HowToPay(view, account, epc, qr_image(epc) if epc else None)
+    return HowToPay(view, account, epc, await qr_image(epc) if epc else None)

@@ -20,7 +20,7 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.search import players_named
 from kingas_server.callers import Caller
 from kingas_server.notices.reading import tables_waiting_for
-from kingas_server.paging import BadCursor, Paging
+from kingas_server.paging import BadCursor, Paging, in_parts
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
 from kingas_store.errors import Unavailable
@@ -42,6 +42,7 @@ async def get_scoreboard(
     )
 
 
+@in_parts
 async def list_partijas(
     database: Database,
     identities: Identities,
@@ -99,6 +100,7 @@ def _summary(sheet: ScoreboardRow, names: Names, rulings: int) -> PartijaSummary
     )
 
 
+@in_parts
 async def get_leaderboard(
     database: Database,
     identities: Identities,

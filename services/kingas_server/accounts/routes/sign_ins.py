@@ -77,7 +77,7 @@ async def create_link_code(
 ) -> LinkCode:
     """A code that signs the player in once, within ten minutes. An admin's is recorded, and the player sees it."""
     limits.account_work.take(f"{caller.id} {id}")
-    return link_codes.with_qr(await link_codes.create_link_code(database, clubs, caller, id), site_url)
+    return await link_codes.with_qr(await link_codes.create_link_code(database, clubs, caller, id), site_url)
 
 
 @get("/v1/site", guards=[Allow(policy.server.anyone)])
