@@ -171,7 +171,7 @@ async def list_transfers(
     behind_s = await let_ledger_catch_up(database, paging.after)
     outstanding, upto = await balances.outstanding(book_of(database, club))
     linked = await links(book_of(database, club), upto)
-    transfers = await aside(
+    transfers: list[tuple[str, str, int, str]] = await aside(
         list,
         (
             (payer, payee, amount, currency)
