@@ -95,6 +95,8 @@ share: ContextVar[Share | None] = ContextVar("share", default=None)
 
 async def take_turn() -> None:
     if own := share.get():
+        # This ends the running step, which is only then charged.
+        await asyncio.sleep(0)
         await own.turn()
 
 
@@ -104,8 +106,7 @@ async def in_slices(items: Iterable[T]) -> list[T]:
     for item in items:
         done.append(item)
         if time.perf_counter() > until:
-            await asyncio.sleep(0)
-            await take_turn()
+            await (take_turn() if share.get() else asyncio.sleep(0))
             until = time.perf_counter() + SLICE_S
     return done
 

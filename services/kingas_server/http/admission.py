@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 from litestar import Request
@@ -14,13 +15,14 @@ from kingas_server.errors import Malformed, Unauthenticated
 from kingas_server.rate_limits import Networks, RateLimits, client_address, within
 from kingas_store.database import lane
 from kingas_store.errors import Unavailable
-from kingas_store.shares import Share
+from kingas_store.shares import Share, take_turn
 
 MOST_IN_FLIGHT = 1024
+LARGEST_PIECE = 128 * 1024
 
 
 class Admission(ASGIMiddleware):
-    """It applies to the routes that have a guard, which are those of the API."""
+    """The routes of the API are those with a guard. The pages and /docs are only paced, and never refused."""
 
     def __init__(self, identities: Identities, limits: RateLimits, proxies: Networks) -> None:
         self._identities = identities
@@ -31,8 +33,12 @@ class Admission(ASGIMiddleware):
 
     async def handle(self, scope: Any, receive: Any, send: Any, next_app: Any) -> None:
         handler = scope["route_handler"]
-        if not handler.resolve_guards():
+        if scope["type"] != "http":
             await next_app(scope, receive, send)
+            return
+        if not handler.resolve_guards():
+            own = self._limits.share_of(f"files for {address_of(scope, self._proxies)}")
+            await within(own, lambda: next_app(scope, receive, partial(_send_in_pieces, send)))
             return
         # A slow sender waits here, where it takes no place among the requests in flight.
         if scope["method"] != "GET":
@@ -56,7 +62,7 @@ class Admission(ASGIMiddleware):
             def sending(message: Any) -> Any:
                 # A stream gives up its place as soon as it has begun.
                 place.close()
-                return send(message)
+                return _send_in_pieces(send, message)
 
             ticket = Request(scope).query_params.get("ticket") if handler.opt.get("tickets") else None
             if ticket is None:
@@ -64,7 +70,7 @@ class Admission(ASGIMiddleware):
             else:
                 scope["user"] = await self._redeem(scope, ticket, handler.opt["tickets"])
             if limited:
-                own = self.share_of(scope["user"], scope["user"].id or address_of(scope, self._proxies))
+                own = self.share_of(scope["user"], address_of(scope, self._proxies))
                 place.enter_context(self._limits.unanswered(own))
             else:
                 # A probe is never refused, and does not wait for what else comes from its address.
@@ -129,6 +135,16 @@ class Admission(ASGIMiddleware):
             return caller
         self._limits.false_credentials.take(address_of(scope, self._proxies))
         raise Unauthenticated("The ticket is not for this stream, or its token has been revoked.")
+
+
+async def _send_in_pieces(send: Any, message: Any) -> None:
+    """Handing megabytes to the kernel at once would hold the loop for milliseconds."""
+    body, sent = message.get("body", b""), 0
+    while len(body) - sent > LARGEST_PIECE:
+        await take_turn()
+        await send(message | {"body": body[sent : sent + LARGEST_PIECE], "more_body": True})
+        sent += LARGEST_PIECE
+    await send(message | {"body": body[sent:]} if sent else message)
 
 
 def _overloaded() -> Unavailable:

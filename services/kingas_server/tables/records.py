@@ -24,7 +24,7 @@ from kingas_store.log import Log, Stored, with_member
 from kingas_store.now import now
 from kingas_store.shares import in_slices
 
-EVENTS_AT_A_TIME = 500
+EVENTS_AT_A_TIME = 400
 
 
 def receipt_for(signer: Signer, snapshot: Snapshot[Partija]) -> Receipt:
