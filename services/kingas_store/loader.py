@@ -17,8 +17,9 @@ from kingas_store.errors import NotFound
 from kingas_store.log import decode_secret
 from kingas_store.shares import aside, in_slices
 
-# A whole partija has about 800 events. Disputes can add thousands, each of which is dear to fold.
+# A whole partija has about 500 events. Disputes can add thousands, each of which is dear to fold.
 MOST_FOLDED_AT_ONCE = 1000
+STREAMS_AT_A_TIME = 250
 
 _TAILS = """
     SELECT id,
@@ -76,15 +77,14 @@ class Loader(Generic[State]):
         return (await self._tail(stream, 0))[2]
 
     async def states(self, streams: Sequence[str]) -> list[State]:
-        """Those of these streams that exist, in the order given and in one query."""
-        rows = await self._database.read(
-            _MANY, {"kind": self._aggregate.kind, "after": 0, "ids": list(streams)}
-        )
-        found = dict(
-            await in_slices(
-                (stream, self._fold(*self._decode(stream, 0, *rest)).state) for stream, _, *rest in rows
+        """Those of these streams that exist, in the order given."""
+        found: dict[str, State] = {}
+        for start in range(0, len(streams), STREAMS_AT_A_TIME):
+            ids = list(streams[start : start + STREAMS_AT_A_TIME])
+            rows = await self._database.read(_MANY, {"kind": self._aggregate.kind, "after": 0, "ids": ids})
+            found.update(
+                await in_slices((id, self._fold(*self._decode(id, 0, *rest)).state) for id, _, *rest in rows)
             )
-        )
         return [found[stream] for stream in streams if stream in found]
 
     async def _tail(self, stream: str, after: int) -> tuple[str | None, Secret, list[Envelope[Any]]]:

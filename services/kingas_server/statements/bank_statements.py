@@ -7,8 +7,10 @@ import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from msgspec import Raw
+from msgspec.json import encode
 from msgspec.structs import asdict
 
 from kingas_bankfiles.statement import ReadingOptions, read_bank_statement
@@ -30,7 +32,7 @@ from kingas_server.statements.bank_accounts import accounts_of
 from kingas_server.statements.paying import prepare_payment
 from kingas_server.statements.treasury import Treasury
 from kingas_store.errors import Unavailable
-from kingas_store.shares import aside
+from kingas_store.shares import aside, in_slices
 from kingas_store.streams import Opening
 
 WAIT_FOR_READER_S = 10
@@ -76,7 +78,9 @@ async def preview(
         names = await identities.names(club.members)
         parties, owing = await _parties(treasury, club, names), await _owing(treasury, club, read.references)
         histories = await _histories(treasury, club.id, read.fingerprints)
-        return BankPreview(await aside(_previewed, read, histories, parties, owing), names)
+        previewed = await aside(_previewed, read, histories, parties, owing)
+        rows: list[Any] = await in_slices(Raw(encode(row)) for row in previewed)
+        return BankPreview(rows, names)
     finally:
         _reader.release()
 
@@ -120,7 +124,7 @@ async def _histories(treasury: Treasury, club: str, rows: Sequence[str]) -> dict
     """By fingerprint. A row whose payment was reversed may be booked again, under its next key."""
     histories, attempt = dict.fromkeys(rows, _History()), 0
     while rows:
-        ids = {_payment_id(club, f"{row}-{attempt}"): row for row in rows}
+        ids = dict(await in_slices((_payment_id(club, f"{row}-{attempt}"), row) for row in rows))
         found = await treasury.payments.loader.states(list(ids))
         for payment in found:
             undone = payment.reversed_by is not None
