@@ -1,5 +1,6 @@
 """Fetching and verifying records on every core."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,10 +28,13 @@ def check_all(
 ) -> Iterator[tuple[AuditCase, Checked]]:
     # One more than the cores, since each waits for the server at times.
     workers = usable_cores() + 1
-    # Forking would copy the progress bar's thread in mid-step. No process starts before it is given work.
+    # Forking this process would copy the progress bar's thread in mid-step, so a fresh one does the imports for all.
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([__name__])
+    # No process starts before it is given work.
     pool = ProcessPoolExecutor(
         workers,
-        multiprocessing.get_context("spawn"),
+        context,
         _start_worker,
         (source.reopener(), checker, source.keeps_records),
     )
@@ -82,6 +86,8 @@ def _start_worker(reopen: Callable[[], Source], checker: Checker, with_records: 
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # A record is thousands of objects without a cycle, which the collector would otherwise walk again and again.
+    gc.set_threshold(100_000)
     _worker = reopen(), checker, with_records
 
 
