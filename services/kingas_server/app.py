@@ -142,7 +142,7 @@ def dependencies() -> dict[str, Provide]:
     return {name: _part(name) for name in _PARTS} | {name: Provide(it) for name, it in of_the_request.items()}
 
 
-def create_app(node: Node) -> RequestLog:
+def create_app(node: Node) -> tuple[RequestLog, FastPath]:
     proxies, origins = node.settings.trusted_proxies, sorted(node.settings.cors_origins)
     admission = Admission(node.identities, node.limits, proxies)
     move = partial(make_move, node.partijas, node.identities, node.timekeeper)
@@ -182,9 +182,8 @@ def create_app(node: Node) -> RequestLog:
         openapi_config=None,
         logging_config=None,
     )
-    return RequestLog(
-        FastPath(HeadAsGet(app), admission, move, has_cors=bool(origins)), node.metrics, proxies
-    )
+    logged = RequestLog(HeadAsGet(app), node.metrics, proxies)
+    return logged, FastPath(admission, logged, move, has_cors=bool(origins))
 
 
 async def _before_request(request: Request[Any, Any, Any]) -> Response[None] | None:

@@ -65,6 +65,10 @@ def problem_response(
     return RawResponse(body, b"application/problem+json", status, headers)
 
 
+def stopping() -> RawResponse:
+    return problem(Unavailable("This node is stopping. Send the request again."))
+
+
 def handle_exception(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     """Litestar's exception handler. Its own errors are put in our words, which never quote the query."""
     if not isinstance(error, HTTPException) or error.status_code >= 500:

@@ -12,15 +12,14 @@ from typing import Any
 from litestar.types import ASGIApp
 
 from kingas_server.http.admission import header
-from kingas_server.http.fast_path import MOVES
-from kingas_server.http.problems import problem
+from kingas_server.http.problems import stopping
 from kingas_server.monitoring.logs import request_id
 from kingas_server.monitoring.metrics import Metrics
 from kingas_server.rate_limits import Buckets, Networks, is_trusted
-from kingas_store.errors import Unavailable
 
 log = logging.getLogger("kingas.http")
 
+MOVES = "/v1/partijas/{id}/moves"
 SLOW_S = 1.0
 # Anyone can cause refusals without end, so each status has only so many lines.
 REFUSALS_A_SECOND = 5
@@ -43,15 +42,13 @@ class RequestLog:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        began, answered = time.perf_counter(), False
-        this_id = self._request_id(scope)
-        request_id.set(this_id.decode())
+        began, id_header, answered = time.perf_counter(), self.begin(scope), False
 
         def sending(message: Any) -> Any:
             nonlocal answered
             if not answered:
-                answered, message["headers"] = True, [*message["headers"], (b"x-request-id", this_id)]
-                self._note(scope, message["status"], time.perf_counter() - began)
+                answered, message["headers"] = True, [*message["headers"], id_header]
+                self.note(scope, message["status"], time.perf_counter() - began)
             return send(message)
 
         try:
@@ -60,9 +57,13 @@ class RequestLog:
             # Only a shutdown that has run out of patience cancels a request, and uvicorn would say a bare 500.
             if answered:
                 raise
-            await problem(Unavailable("This node is stopping. Send the request again."))(
-                scope, receive, sending
-            )
+            await stopping()(scope, receive, sending)
+
+    def begin(self, scope: Any) -> tuple[bytes, bytes]:
+        """Name the request in this task's log lines. Gives the header that tells the client that name."""
+        this_id = self._request_id(scope)
+        request_id.set(this_id.decode())
+        return b"x-request-id", this_id
 
     def _request_id(self, scope: Any) -> bytes:
         if self._proxies and scope["client"] and is_trusted(scope["client"][0], self._proxies):
@@ -71,7 +72,7 @@ class RequestLog:
                 return given
         return b"%b-%x" % (self._prefix, next(self._numbers))
 
-    def _note(self, scope: Any, status: int, seconds: float) -> None:
+    def note(self, scope: Any, status: int, seconds: float) -> None:
         self._metrics.count_response(status)
         route = scope.get("path_template")
         if is_move := route == MOVES and status == 200:

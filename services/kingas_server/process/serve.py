@@ -44,7 +44,8 @@ UVICORN_OPTIONS: dict[str, Any] = {
     "proxy_headers": False,
     "server_header": False,
     "backlog": 4096,
-    "timeout_keep_alive": 75,
+    # uvicorn would count from the last request that it saw, so the connection keeps this limit itself.
+    "timeout_keep_alive": 10**6,
     "timeout_graceful_shutdown": 3,
     "timeout_worker_healthcheck": 20,
 }

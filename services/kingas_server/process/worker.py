@@ -14,7 +14,7 @@ from typing import Any
 from kingas_server.app import create_app
 from kingas_server.monitoring.metrics import Metrics, shared_metrics
 from kingas_server.node import Node
-from kingas_server.process.connection import CONNECTIONS
+from kingas_server.process.connection import CONNECTIONS, FAST_PATH, UNANSWERED
 from kingas_server.settings import Settings
 
 log = logging.getLogger("kingas.server")
@@ -35,15 +35,22 @@ class Worker:
         self._supervisor = multiprocessing.parent_process()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] != "lifespan":
-            await self._app(scope, receive, send)
+        if scope["type"] == "lifespan":
+            await self._live(scope["state"], receive, send)
             return
+        unanswered = scope["state"][UNANSWERED]
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            unanswered.count -= 1
+
+    async def _live(self, state: dict[str, Any], receive: Any, send: Any) -> None:
         await receive()
         outcome = "lifespan.startup.failed"
         try:
             with shared_metrics() if self._supervisor else nullcontext(Metrics()) as metrics:
                 node = Node(self._settings, metrics)
-                self._app = create_app(node)
+                self._app, state[FAST_PATH] = create_app(node)
                 self._watch_for_stop(node)
                 async with node.running():
                     settle_collector()
@@ -54,6 +61,8 @@ class Worker:
                     outcome = "lifespan.shutdown.complete"
                     await receive()
                     housekeeping.cancel()
+                    # uvicorn has cancelled the requests that outlasted its patience, and these are the rest.
+                    await asyncio.gather(*(connection.stop() for connection in CONNECTIONS))
         except Exception as error:
             self.failure = error
             if self._supervisor:

@@ -4,5 +4,5 @@ from kingas_server.http.fast_path import FastPath
 from kingas_tools.cli import main
 
 if __name__ == "__main__":
-    FastPath._is_plain = lambda self, scope: False
+    FastPath.partija_of = lambda *_: None
     main()
