@@ -54,10 +54,11 @@ class LimitedConnection(asyncio.Protocol):
     _next_move: asyncio.Future[str | None]
     _moving = False
 
-    def __init__(self, *, app_state: dict[str, Any], **uvicorn_arguments: Any) -> None:
-        self._fast_path: FastPath = app_state[FAST_PATH]
+    def __init__(self, **uvicorn_arguments: Any) -> None:
+        self._fast_path: FastPath = uvicorn_arguments["app_state"][FAST_PATH]
         self._unanswered = Unanswered()
-        self._uvicorn = AutoHTTPProtocol(app_state={UNANSWERED: self._unanswered}, **uvicorn_arguments)
+        uvicorn_arguments["app_state"] = {UNANSWERED: self._unanswered}
+        self._uvicorn = AutoHTTPProtocol(**uvicorn_arguments)
         self._loop = asyncio.get_running_loop()
         self._new_parser()
 
