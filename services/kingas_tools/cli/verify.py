@@ -1,12 +1,17 @@
-"""`kingas verify`: check a record file or a statement, offline."""
+"""`kingas verify`: check record files and statements, offline."""
 
 import sys
+from collections.abc import Sequence
+from typing import Any
 
 import click
+from msgspec import to_builtins
 
-import kingas_domain
+from kingas_domain import Verdict, read_receipt
+from kingas_domain import verify as verify_record
 from kingas_domain.errors import UserError
-from kingas_domain.proof.verifier.record import Record
+from kingas_domain.proof.receipt import Receipt
+from kingas_domain.proof.verifier.record import Record, record_from
 from kingas_domain.proof.verifier.statement import (
     StatementFile,
     StatementVerdict,
@@ -15,48 +20,110 @@ from kingas_domain.proof.verifier.statement import (
     verify_statement,
 )
 from kingas_domain.proof.verifier.strict_json import read_json
+from kingas_domain.proof.verifier.verdict import counted
 from kingas_tools.cli.options import echo_json, failing_as_json, json_option, keys_option, read_file, read_key
 from kingas_tools.terminal.statements import show_statement
-from kingas_tools.terminal.text import console
+from kingas_tools.terminal.text import console, progress_bar, safe
 from kingas_tools.terminal.verdicts import show_verdict
+
+MOST_FILES = 50_000
 
 
 @click.command()
-@click.argument("record")
+@click.argument("records", metavar="RECORD...", nargs=-1, required=True)
 @keys_option
 @click.option(
     "--receipt",
     "receipts",
     metavar="FILE",
     multiple=True,
-    help="A receipt or record that you saved earlier, which this record must continue. Repeatable.",
+    help="A receipt or record that you saved earlier, which its partija's record must continue. Repeatable.",
 )
 @json_option
-def verify(record: str, keys: tuple[str, ...], receipts: tuple[str, ...], as_json: bool) -> None:
-    """Check a record file from the shuffle to the last cent, or a club's statement, with no server.
+def verify(records: tuple[str, ...], keys: tuple[str, ...], receipts: tuple[str, ...], as_json: bool) -> None:
+    """Check record files from the shuffle to the last cent, or clubs' statements, with no server.
 
-    RECORD is a file, or - for standard input. Exits with 0 if it is sound, 1 if it is not, and 2 if it
-    cannot be read.
+    RECORD is a file, or - for standard input. One file is shown in full, and of many each gets a line. Exits
+    with 0 if all are sound, 1 if one is not, and otherwise 2 if one cannot be read.
     """
     with failing_as_json(as_json):
-        file, trusted = read_file(record, _read), [read_key(key) for key in keys]
-        verdict: kingas_domain.Verdict | StatementVerdict
-        if isinstance(file, StatementFile):
-            if receipts:
-                raise UserError("--receipt is for a partija's record, and this is a statement.")
-            verdict = verify_statement(file, trusted)
-            shown = show_statement(file, verdict)
+        if len(records) > MOST_FILES:
+            raise UserError(f"At most {MOST_FILES:,} files can be verified at once, not {len(records):,}.")
+        trusted = [read_key(key) for key in keys]
+        earlier = {path: read_file(path, read_receipt) for path in receipts}
+        if len(records) == 1:
+            status = _verify_one(records[0], trusted, list(earlier.values()), as_json)
         else:
-            earlier = [read_file(path, kingas_domain.read_receipt) for path in receipts]
-            verdict = kingas_domain.verify(file, keys=trusted, receipts=earlier)
-            shown = show_verdict(verdict)
+            status = _verify_many(records, trusted, earlier, as_json)
+    sys.exit(status)
+
+
+def _verify_one(path: str, trusted: list[str], earlier: Sequence[Receipt], as_json: bool) -> int:
+    verdict: Verdict | StatementVerdict
+    if isinstance(file := read_file(path, _read), StatementFile):
+        if earlier:
+            raise UserError("--receipt is for a partija's record, and this is a statement.")
+        verdict = verify_statement(file, trusted)
+        shown = show_statement(file, verdict)
+    else:
+        verdict = verify_record(file, keys=trusted, receipts=earlier)
+        shown = show_verdict(verdict)
     if as_json:
         echo_json(verdict)
     else:
         console().print(shown)
-    sys.exit(0 if verdict.ok else 1)
+    return 0 if verdict.ok else 1
+
+
+def _verify_many(paths: Sequence[str], trusted: list[str], earlier: dict[str, Receipt], as_json: bool) -> int:
+    results = []
+    with progress_bar() as bar:
+        for path in bar.track(paths, description="Verifying"):
+            results.append({"file": path, **_result(path, trusted, list(earlier.values()))})
+    seen = {result.get("partija") for result in results}
+    for path, receipt in earlier.items():
+        if receipt.stream not in seen:
+            cause = f"{path} is a receipt for none of these records."
+            results.append({"file": path, "ok": False, "unreadable": cause})
+    unread = sum("unreadable" in result for result in results)
+    unsound = sum(not result["ok"] for result in results) - unread
+    if as_json:
+        echo_json({"ok": not (unsound or unread), "files": results})
+    else:
+        _show_many(results, unsound, unread, bool(trusted))
+    return 1 if unsound else 2 if unread else 0
+
+
+def _result(path: str, trusted: list[str], earlier: Sequence[Receipt]) -> Any:
+    try:
+        file = read_file(path, _read)
+    except UserError as error:
+        return {"ok": False, "unreadable": str(error)}
+    if isinstance(file, StatementFile):
+        return to_builtins(verify_statement(file, trusted))
+    own = [receipt for receipt in earlier if receipt.stream == file.events[0]["stream"]]
+    return to_builtins(verify_record(file, keys=trusted, receipts=own))
+
+
+def _show_many(results: list[dict[str, Any]], unsound: int, unread: int, proven: bool) -> None:
+    show = console().print
+    for result in results:
+        if result["ok"]:
+            show(safe(f"SOUND      {result['file']}", "green"))
+        elif "unreadable" in result:
+            show(safe(f"UNREAD     {result['unreadable']}", "yellow"))
+        else:
+            failed = result["checks"][-1]
+            show(
+                safe(
+                    f"NOT SOUND  {result['file']} fails the {failed['name']} check. {failed['detail']}", "red"
+                )
+            )
+    counts = f"{len(results) - unsound - unread} sound, {unsound} not sound, {unread} not read."
+    unproven = "" if proven else " The signers are unproven: no trusted key was given."
+    show(safe(f"{counted(len(results), 'file')}: {counts}{unproven}", "bold"))
 
 
 def _read(data: bytes) -> Record | StatementFile:
     document = read_json(data)
-    return read_statement(document) if is_statement(document) else kingas_domain.read_record(data)
+    return read_statement(document) if is_statement(document) else record_from(document)

@@ -56,6 +56,36 @@ def test_verify_prints_json_whatever_it_finds(kingas):
     assert (code, json.loads(out)["ok"]) == (2, False)
 
 
+def test_verify_gives_each_of_many_files_a_line_and_goes_on_after_a_bad_one(kingas):
+    files = {
+        "r": ruled(),
+        "u": unfinished(),
+        "forged": forged_amounts(),
+        "half": "{",
+        "saved": ruled()["receipt"],
+    }
+    code, out, _ = kingas("verify r half forged u", **files)
+    assert (code, [line[:9].strip() for line in out.splitlines()[:4]]) == (
+        1,
+        ["SOUND", "UNREAD", "NOT SOUND", "SOUND"],
+    )
+    assert "forged fails the outcomes check. At seq" in out
+    assert out.endswith(
+        "4 files: 2 sound, 1 not sound, 1 not read. The signers are unproven: no trusted key was given.\n"
+    )
+    assert kingas("verify r half")[0] == 2
+
+
+def test_of_many_records_each_is_held_against_its_own_receipts(kingas):
+    files = {"r": ruled(), "c": cancelled(), "saved": ruled()["receipt"]}
+    code, out, _ = kingas(f"verify c r --receipt saved --key {KEY} --json", **files)
+    results = json.loads(out)["files"]
+    assert (code, [it["file"] for it in results]) == (0, ["c", "r"])
+    assert ["agrees with 1 receipt" in it["checks"][1]["detail"] for it in results] == [False, True]
+    code, out, _ = kingas("verify c c --receipt saved")
+    assert (code, "saved is a receipt for none of these records" in out) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

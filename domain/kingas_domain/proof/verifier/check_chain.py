@@ -67,7 +67,8 @@ def _check_link(seq: int, event: dict[str, Any], before: PartijaEnvelope | None)
 
 
 def _decode(seq: int, event: dict[str, Any]) -> PartijaEnvelope:
-    public = {name: value for name, value in event.items() if name != "secret"}
+    public = event.copy()
+    public.pop("secret", None)
     try:
         envelope: PartijaEnvelope = convert(public, envelope_class(EVENT_TYPES[event["type"]]))
     except ValidationError as error:

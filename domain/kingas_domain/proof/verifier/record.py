@@ -37,7 +37,11 @@ class Record(Value, frozen=True):
 
 def read_record(data: bytes | str) -> Record:
     """Read the contents of a record file. Raises `Unreadable`."""
-    document = read_json(data)
+    return record_from(read_json(data))
+
+
+def record_from(document: Any) -> Record:
+    """`document` has come through `read_json`."""
     if not isinstance(document, dict) or "format" not in document:
         raise Unreadable(f"It is {_describe(document)}, not a Kingas record.")
     if document["format"] != FORMAT:
@@ -84,7 +88,7 @@ def _shaped(value: object, shape: type[T], member: str) -> T:
 
 
 def _require_known(number: int, event: dict[str, Any]) -> None:
-    if odd := (event.keys() - {"secret"}) ^ _MEMBERS:
+    if event.keys() != _MEMBERS and (odd := (event.keys() - {"secret"}) ^ _MEMBERS):
         name = min(odd)
         fault = "lacks the member" if name in _MEMBERS else "has the unknown member"
         raise Unreadable(f"Event {number} {fault} {quote(name)}.")

@@ -9,6 +9,7 @@ from kingas_domain.proof.canonical import canonical
 MAX_BYTES = 32 * 2**20
 _MAX_DEPTH = 16
 _MAX_INTEGER = 2**53 - 1
+_CONTAINERS = frozenset({dict, list})
 
 
 class Unreadable(ValueError):
@@ -37,7 +38,11 @@ def _parse(data: bytes | str) -> Any:
     try:
         # Given bytes, this tells UTF-8, UTF-16 and UTF-32 apart, with or without a byte-order mark.
         return json.loads(
-            data, object_pairs_hook=_object, parse_int=_integer, parse_float=_float, parse_constant=_float
+            data,
+            object_pairs_hook=_object,
+            parse_int=_Integers().__getitem__,
+            parse_float=_float,
+            parse_constant=_float,
         )
     except UnicodeDecodeError as error:
         raise Unreadable(f"It is not UTF-8 or UTF-16 text: {error.reason} at byte {error.start}.") from None
@@ -67,10 +72,14 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _integer(digits: str) -> int:
-    if len(digits) > 17 or abs(number := int(digits)) > _MAX_INTEGER:
-        raise Unreadable(f"The number {quote(digits, 30)} is larger than 2^53 - 1.")
-    return number
+class _Integers(dict[str, int]):
+    """A record has thousands of numbers but few different ones, so each is read and checked once."""
+
+    def __missing__(self, digits: str) -> int:
+        if len(digits) > 17 or abs(number := int(digits)) > _MAX_INTEGER:
+            raise Unreadable(f"The number {quote(digits, 30)} is larger than 2^53 - 1.")
+        self[digits] = number
+        return number
 
 
 def _float(digits: str) -> NoReturn:
@@ -83,8 +92,8 @@ def _require_shallow(document: Any) -> None:
         level = [
             child
             for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, (dict, list))
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in _CONTAINERS
         ]
     if level:
         raise _too_deep()
