@@ -32,9 +32,14 @@ def _launcher():
 
 
 class Forked:
-    """Has the members of `subprocess.Popen` that tests use. The three streams are open files."""
+    """Has the members of `subprocess.Popen` that tests use. The three streams are open files.
 
-    def __init__(self, arguments, *, env, stdin, stdout, stderr, cwd=".", clock=None, timeouts=None):
+    With `forks`, a node's workers are forked too, and its metrics are then not added up.
+    """
+
+    def __init__(
+        self, arguments, *, env, stdin, stdout, stderr, cwd=".", clock=None, timeouts=None, forks=False
+    ):
         self.args, self.returncode = [str(argument) for argument in arguments], None
         self._line, theirs = socket.socketpair()
         with theirs:
@@ -45,6 +50,7 @@ class Forked:
             "cwd": str(Path(cwd).absolute()),
             "clock": clock and str(clock.path),
             "timeouts": timeouts or {},
+            "forks": forks,
         }
         self._line.sendall(json.dumps(order).encode() + b"\n")
         self.pid = self._read_number()

@@ -6,6 +6,7 @@ own environment, output, signals and exit status. tests/support/forked.py is the
 
 import gc
 import json
+import multiprocessing
 import os
 import runpy
 import signal
@@ -95,6 +96,10 @@ def run(order):
     os.environ.clear()
     os.environ.update(order["env"])
     _reopen_standard_streams()
+    if order["forks"]:
+        import_module("uvicorn._subprocess").spawn = multiprocessing.get_context("fork")
+        # The supervisor's handler would swallow a SIGTERM that came before a worker had set its own.
+        os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
     timing.install(order["clock"], order["timeouts"])
     sys.argv[1:] = order["arguments"]
     runpy.run_module("kingas_tools", run_name="__main__", alter_sys=True)

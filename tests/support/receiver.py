@@ -17,6 +17,7 @@ class Delivery(NamedTuple):
     body: bytes
     # The port that it came from, which tells connections apart.
     port: int
+    answer: int | bytes
 
     @property
     def notice(self):
@@ -30,7 +31,7 @@ class _Handler(BaseHTTPRequestHandler):
         receiver = self.server
         answer = receiver.answer
         body = self.rfile.read(int(self.headers["content-length"]))
-        receiver.got.append(Delivery(self.path, dict(self.headers), body, self.client_address[1]))
+        receiver.got.append(Delivery(self.path, dict(self.headers), body, self.client_address[1], answer))
         receiver.answering.wait()
         if isinstance(answer, int):
             answer = b"HTTP/1.1 %d So\r\nlocation: /elsewhere\r\ncontent-length: 0\r\n\r\n" % answer

@@ -62,11 +62,20 @@ class Server:
     """Started and stopped as a context manager. Other keywords are settings, and None leaves one unset.
 
     It is forked from the launcher, unless a `command` such as KINGAS is given. Only a forked node takes a
-    `clock` or `timeouts`, which tests/support/timing.py describes.
+    `clock` or `timeouts`, which tests/support/timing.py describes, or `forks`, which is `Forked`'s.
     """
 
     def __init__(
-        self, database_url, redis_url, *, workers=1, command=None, clock=None, timeouts=None, **settings
+        self,
+        database_url,
+        redis_url,
+        *,
+        workers=1,
+        command=None,
+        clock=None,
+        timeouts=None,
+        forks=False,
+        **settings,
     ):
         assert not ((clock or timeouts) and (command or workers > 1))
         defaults = {"admin_key": ADMIN_KEY, "signing_key": SIGNING_KEY, "rate_limit": 0}
@@ -82,7 +91,7 @@ class Server:
         self.http = httpx.Client(base_url=self.url, timeout=60, limits=limits, verify=False, trust_env=False)
         self.anonymous = Caller(self)
         self.admin = Caller(self, self.settings["admin_key"], "admin")
-        self._command, self._timeouts = command, timeouts
+        self._command, self._forking = command, {"timeouts": timeouts, "forks": forks}
         self._arguments = ["serve", "--port", str(self.port), "--workers", str(workers)]
         self._folder = tempfile.TemporaryDirectory(prefix="kingas-test-")
         self._output = Path(self._folder.name) / "output"
@@ -108,7 +117,7 @@ class Server:
             if self._command:
                 self.process = subprocess.Popen([*self._command, *self._arguments], **how)
             else:
-                self.process = Forked(self._arguments, clock=self.clock, timeouts=self._timeouts, **how)
+                self.process = Forked(self._arguments, clock=self.clock, **self._forking, **how)
         if wait:
             self.wait_until_ready()
         return self

@@ -45,11 +45,11 @@ def shared_stores(*, durable=True):
         else:
             postgres = stack.enter_context(private_postgres(**settings))
             if not durable:
-                _make_signing_in_cheap(postgres.url)
+                make_signing_in_cheap(postgres.url)
             yield SharedStores(postgres.url, stack.enter_context(private_redis()).url)
 
 
-def _make_signing_in_cheap(url):
+def make_signing_in_cheap(url):
     """Store the same random password with one round of SCRAM. The usual 4,096 slow every connection."""
     user, salt = urlsplit(url), secrets.token_bytes(16)
     salted = hashlib.pbkdf2_hmac("sha256", user.password.encode(), salt, 1)

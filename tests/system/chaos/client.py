@@ -2,33 +2,36 @@
 
 import itertools
 import json
-import socket
-import sys
 import threading
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection, HTTPException
 
+from websockets import WebSocketException
+from websockets.sync.client import connect
+
 from kingas_local.server import HOST
-from tests.system.chaos.evidence import Answer, Sighting, Subscription
+from tests.system.chaos.evidence import Answer, Sighting
 
 TIMEOUT_S = 3
-# Two heartbeats and a half.
-STREAM_TIMEOUT_S = 25
 RECONNECT_S = 0.1
 CHANGES_NODE = 0.1
 SENDS_TWICE = 0.03
+MOVES_BY_SOCKET = 0.3
+LULL_S = 1.5
+RETRIED = (429, 503)
 
 
 class Abandoned(Exception):
     """The run is over."""
 
 
-class Club:
+class Crowd:
     """What the clients of a run share."""
 
-    def __init__(self, nodes, evidence, patience_s):
+    def __init__(self, nodes, evidence, frontend, patience_s):
         self.nodes, self.evidence, self.patience_s = nodes, evidence, patience_s
+        self.frontend = frontend
         self.closing, self.abandoned = threading.Event(), threading.Event()
         # The highest seq of each partija that any answer has shown.
         self.known = Counter()
@@ -36,8 +39,20 @@ class Club:
         self.subscribers = set()
         self.threads = []
         self.numbers = itertools.count(1)
+        self._busy = threading.Event()
+        self._busy.set()
+
+    @contextmanager
+    def lull(self):
+        """Every pause is longer in the block, so that waiting costs little processor time."""
+        self._busy.clear()
+        try:
+            yield
+        finally:
+            self._busy.set()
 
     def pause(self, seconds):
+        self._busy.wait(LULL_S)
         if self.abandoned.wait(seconds):
             raise Abandoned
 
@@ -55,30 +70,45 @@ class Club:
         self.threads.append(thread)
 
 
-def _authorization(caller):
+def authorization(caller):
     return {"Authorization": f"Bearer {caller.token}"} if caller.token else {}
+
+
+@contextmanager
+def open_socket(port, token):
+    options = {"open_timeout": TIMEOUT_S, "close_timeout": 0, "ping_interval": None, "proxy": None}
+    with connect(f"ws://{HOST}:{port}/v1/socket", **options) as connection:
+        connection.send(json.dumps({"type": "hello", "token": token, "heartbeats": True}))
+        yield connection
 
 
 class Client:
     """For one thread. A caller is anything with an `id` and a `token`."""
 
-    def __init__(self, club, random):
-        self._club, self._random = club, random
-        self._connections = [HTTPConnection(HOST, node.from_clients.port, TIMEOUT_S) for node in club.nodes]
+    def __init__(self, crowd, random):
+        self._crowd, self._random = crowd, random
+        self._connections = [HTTPConnection(HOST, node.from_clients.port, TIMEOUT_S) for node in crowd.nodes]
         self._at = 0
+        # How many tries of the last command may yet take effect.
+        self.unsettled = 0
+        self._socket, self._socket_at, self._socket_open = None, None, ExitStack()
 
     def close(self):
+        self._socket_open.close()
         for connection in self._connections:
             connection.close()
 
     def view(self, caller, partija):
         return self._ask(0, caller, "GET", f"/v1/partijas/{partija}", None, {})
 
-    def command(self, caller, path, body=None, *, method="POST", keyed=False):
-        """The answer, or None for a refusal. Now and then it is sent again, as if the answer had been lost."""
+    def command(self, caller, path, body=None, *, method="POST", keyed=False, outwaits=None):
+        """The answer, or None for a refusal. Now and then it is sent again, as if the answer had been lost.
+
+        A refusal with the code `outwaits` is retried like a 503.
+        """
         headers = {"Idempotency-Key": f"{self._random.getrandbits(64):x}"} if keyed else {}
-        number = next(self._club.numbers)
-        reply = self._ask(number, caller, method, path, body, headers)
+        number, self.unsettled = next(self._crowd.numbers), 0
+        reply = self._ask(number, caller, method, path, body, headers, outwaits)
         if reply is not None and self._random.random() < SENDS_TWICE * (5 if keyed else 1):
             self._change_node()
             self._ask(number, caller, method, path, body, headers)
@@ -87,92 +117,75 @@ class Client:
     def _change_node(self):
         self._at = (self._at + 1) % len(self._connections)
 
-    def _ask(self, number, caller, method, path, body, headers):
-        club = self._club
-        status, reply = self._until_answered(method, path, body, headers | _authorization(caller))
+    def _ask(self, number, caller, method, path, body, headers, outwaits=None):
+        crowd = self._crowd
+        status, reply = self._until_answered(outwaits, caller, method, path, body, headers)
         kept = dict(reply)
         if view := kept.pop("view", None) or ("legal_moves" in reply and reply):
             # Only a table's own thread asks about it, so all that is known was acknowledged before this.
-            club.evidence.sightings.append(Sighting.of(view, caller.id, club.known[view["id"]]))
-            club.known[view["id"]] = max(club.known[view["id"]], view["seq"])
+            crowd.evidence.sightings.append(Sighting.of(view, caller.id, crowd.known[view["id"]]))
+            crowd.known[view["id"]] = max(crowd.known[view["id"]], view["seq"])
             kept = {"id": view["id"]} if view is reply else kept
         if method != "GET" or status != 200:
-            club.evidence.answers.append(Answer(number, caller.id, method, path, body, status, kept))
-            club.nodes[self._at].acknowledged += status < 300
+            crowd.evidence.answers.append(
+                Answer(number, caller.id, method, path, body, status, kept, self.unsettled)
+            )
+            crowd.nodes[self._at].acknowledged += status < 300
         return reply if status < 300 else None
 
-    def _until_answered(self, method, path, body, headers):
+    def _until_answered(self, outwaits, caller, method, path, body, headers):
         if self._random.random() < CHANGES_NODE:
             self._change_node()
         while True:
-            connection = self._connections[self._at]
             try:
-                connection.request(method, path, body and json.dumps(body).encode(), headers)
-                response = connection.getresponse()
-                reply = json.loads(response.read() or "{}")
-            except (OSError, HTTPException):
-                connection.close()
+                if path.endswith("/moves") and self._random.random() < MOVES_BY_SOCKET:
+                    status, reply, wait_s = self._over_socket(caller, path.split("/")[3], body)
+                else:
+                    status, reply, wait_s = self._over_http(
+                        method, path, body, headers | authorization(caller)
+                    )
+            except (OSError, HTTPException, WebSocketException):
                 cause, wait_s = "no answer", RECONNECT_S
             else:
-                if response.status not in (429, 503):
-                    return response.status, reply
-                cause, wait_s = str(response.status), int(response.headers["Retry-After"])
-            self._club.retries[cause] += 1
-            self._club.pause(wait_s)
+                if status in RETRIED:
+                    cause, wait_s = str(status), int(wait_s)
+                elif outwaits and reply.get("code") == outwaits:
+                    cause, wait_s = outwaits, RECONNECT_S
+                else:
+                    return status, reply
+            self._crowd.retries[cause] += 1
+            self.unsettled += 1
+            self._crowd.pause(wait_s)
             self._change_node()
 
+    def _over_http(self, method, path, body, headers):
+        connection = self._connections[self._at]
+        try:
+            connection.request(method, path, body and json.dumps(body).encode(), headers)
+            response = connection.getresponse()
+            return response.status, json.loads(response.read() or "{}"), response.headers["Retry-After"]
+        except BaseException:
+            connection.close()
+            raise
 
-class Subscriber:
-    """Follows a partija. It drops no repeat and asks for no gap: it only sends its last id when it resumes."""
-
-    def __init__(self, club, caller, partija, random):
-        self._club, self._caller, self._random = club, caller, random
-        self.partija, self.last_id = partija, 0
-        self._ended, self._socket = False, None
-        self._seen = Subscription(caller.id, partija)
-        club.evidence.subscriptions.append(self._seen)
-        club.subscribers.add(self)
-        club.spawn(self._follow)
-
-    def end(self):
-        self._ended = True
-        self._club.subscribers.discard(self)
-        if connected := self._socket:
-            with suppress(OSError):
-                connected.shutdown(socket.SHUT_RDWR)
-
-    def _follow(self):
-        while not self._ended:
-            port = self._random.choice(self._club.nodes).from_clients.port
-            with (
-                suppress(OSError, HTTPException),
-                closing(HTTPConnection(HOST, port, STREAM_TIMEOUT_S)) as to,
-            ):
-                self._listen(to)
-            self._club.pause(RECONNECT_S)
-
-    def _listen(self, connection):
-        path, reader = f"/v1/partijas/{self.partija}/stream", self._caller.id
-        connection.request(
-            "GET", path, headers=_authorization(self._caller) | {"Last-Event-ID": self.last_id}
+    def _over_socket(self, player, partija, body):
+        """A move, as the frontend makes it for a player."""
+        crowd, id = self._crowd, next(self._crowd.numbers)
+        if self._socket_at != self._at:
+            self._socket_open.close()
+        # It is used again only if this move is answered.
+        is_open, self._socket_at = self._socket_at == self._at, None
+        if not is_open:
+            opening = open_socket(crowd.nodes[self._at].from_clients.port, crowd.frontend.token)
+            self._socket = self._socket_open.enter_context(opening)
+        self._socket.send(
+            json.dumps({"type": "move", "id": id, "partija": partija, "player": player.id} | body)
         )
-        self._socket = connection.sock
-        response = connection.getresponse()
-        if response.status in (429, 503):
-            self._club.pause(int(response.headers["Retry-After"]))
-            return
-        if response.status != 200:
-            self._club.evidence.answers.append(Answer(0, reader, "GET", path, None, response.status, {}))
-            return
-        self._seen.connections += 1
-        pending = b""
-        while not self._ended and (chunk := response.read1()):
-            # A message counts only once its empty line has come.
-            *messages, pending = (pending + chunk).split(b"\n\n")
-            for message in messages:
-                fields = dict(line.split(": ", 1) for line in message.decode().split("\n"))
-                if fields.get("event") == "event":
-                    self._seen.events.append((int(fields["id"]), sys.intern(fields["data"])))
-                    self.last_id = int(fields["id"])
-                elif fields.get("event") == "view":
-                    self._club.evidence.sightings.append(Sighting.of(json.loads(fields["data"]), reader))
+        while True:
+            match message := json.loads(self._socket.recv(TIMEOUT_S)):
+                case {"type": "answer"} if message["id"] == id:
+                    self._socket_at = self._at
+                    crowd.evidence.moves_by_socket += 1
+                    return 200, message["answer"], None
+                case {"type": "problem", "problem": problem}:
+                    return problem["status"], problem, message.get("retry_after_s")

@@ -12,7 +12,7 @@ import psycopg
 CARD = re.compile(r"\b[AKQJT987][SHDC]\b")
 # Long enough for every token, invite, salt, seed and password, and for ids and hashes too.
 WORD = re.compile(r"[\w-]{22,}")
-_LOG_TABLES = ("streams", "events", "secrets", "feed", "outbox")
+_LOG_TABLES = ("streams", "events", "secrets", "feed", "outbox", "notices")
 READ_MODELS = (
     *("scoreboards", "scoreboard_members", "standing_sources", "standings", "rating_sources", "ratings"),
     *("dispute_queue", "ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances"),
@@ -34,6 +34,8 @@ class Answer(NamedTuple):
     body: dict | None
     status: int
     reply: dict
+    # The earlier tries that got no answer or a 503. Each may yet take effect, however late.
+    unsettled: int = 0
 
 
 class Sighting(NamedTuple):
@@ -67,8 +69,18 @@ class Subscription:
 
     reader: str
     partija: str
+    # `stream` or `socket`.
+    over: str
     events: list[tuple[int, str]] = field(default_factory=list)
     connections: int = 0
+
+
+class CatchUp(NamedTuple):
+    """How long a reader took to get all that had been acknowledged, once both nodes took commands again."""
+
+    reader: str
+    after: str
+    seconds: float
 
 
 @dataclass
@@ -76,6 +88,13 @@ class Evidence:
     answers: list[Answer] = field(default_factory=list)
     sightings: list[Sighting] = field(default_factory=list)
     subscriptions: list[Subscription] = field(default_factory=list)
+    moves_by_socket: int = 0
+    # The headers and the body of each request to the webhook, and the status that it was answered with.
+    deliveries: list[tuple[dict, str, int]] = field(default_factory=list)
+    webhook_secret: str = ""
+    catch_ups: list[CatchUp] = field(default_factory=list)
+    # The payments whose amounts were altered on their way into Redis.
+    forged: list[str] = field(default_factory=list)
     # Every argument of every command sent to Redis, so a flush hides nothing.
     redis: list[str] = field(default_factory=list)
     logs: dict[str, str] = field(default_factory=dict)
@@ -83,8 +102,8 @@ class Evidence:
     # The read models before each rebuild, which would mend them, and at the end.
     snapshots: list[dict] = field(default_factory=list)
     log: dict = field(default_factory=dict)
-    # The exit status and output of `kingas audit`.
-    audit: tuple[int, str] | None = None
+    # The exit status and output of `kingas audit`, for the server's book and each club's.
+    audits: list[tuple[int, str]] = field(default_factory=list)
     # What the simulator waited for in vain, and processes that ended unasked.
     stalls: list[str] = field(default_factory=list)
 

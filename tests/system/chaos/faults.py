@@ -1,16 +1,28 @@
 """The faults. Each is a generator: it does its harm, yields while the harm lasts, and undoes what it can."""
 
+import re
 import signal
+import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from hashlib import sha256
 
 import redis
 
 from tests.support.waiting import eventually
-from tests.system.chaos.processes import children, crash, frozen, send, workers_of
+from tests.system.chaos.processes import children, crash, frozen, send
 
 # In the order in which overlapping faults begin: each finds in working order what it needs to begin.
-TARGETS = ("projections", "node", "network", "redis", "postgres")
+TARGETS = (
+    *("planner", "clocks", "feed", "projector", "projections", "receiver"),
+    *("node", "network", "redis", "standby", "postgres"),
+)
+# What ANALYZE leaves behind of a table that was emptied, had one row, or had far more: pages and rows.
+STALE_STATISTICS = ((50, 0), (1, 1), (1, 1_000_000))
+# The hash of a payment's envelope, and its members before and after the first digit of its amount.
+_PAYMENT = re.compile(
+    rb'\{"hash":"[0-9a-f]{64}",("at":"[^"]+","data":\{"amount":)(\d)([^{}]+\}[^{}]+payment_recorded"\})'
+)
 FAULTS = []
 
 
@@ -30,10 +42,15 @@ def fault(target, lasting=False):
     return register
 
 
-@fault("node")
-def kill_a_node(cluster, random):
+def _node_to_end(cluster, random):
     node = random.choice(cluster.nodes)
     node.ended_by_us = True
+    return node
+
+
+@fault("node")
+def kill_a_node(cluster, random):
+    node = _node_to_end(cluster, random)
     with frozen(node.server.process.pid) as family:
         send(signal.SIGKILL, *family)
     node.server.kill()
@@ -42,8 +59,7 @@ def kill_a_node(cluster, random):
 
 @fault("node")
 def stop_a_node(cluster, random):
-    node = random.choice(cluster.nodes)
-    node.ended_by_us = True
+    node = _node_to_end(cluster, random)
     node.server.process.terminate()
     yield
     if (code := node.server.process.wait(60)) != 0:
@@ -52,7 +68,7 @@ def stop_a_node(cluster, random):
 
 @fault("node")
 def kill_a_worker(cluster, random):
-    workers = eventually(lambda: workers_of(cluster.nodes[-1].server.process.pid))
+    workers = eventually(lambda: children(cluster.nodes[-1].server.process.pid))
     send(signal.SIGKILL, random.choice(workers))
     yield
 
@@ -72,7 +88,7 @@ def crash_postgres(cluster, random):
 @fault("postgres")
 def kill_a_backend(cluster, random):
     """Postgres then recovers by itself, under the same postmaster."""
-    backends = cluster.sql("SELECT pid FROM pg_stat_activity WHERE application_name = 'kingas' ORDER BY pid")
+    backends = cluster.sql("SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'")
     ours = set(children(cluster.postgres.pid))
     send(signal.SIGKILL, random.choice([pid for (pid,) in backends if pid in ours]))
     yield
@@ -87,6 +103,76 @@ def end_every_session(cluster, random):
 @fault("postgres", lasting=True)
 def freeze_postgres(cluster, random):
     with frozen(cluster.postgres.pid):
+        yield
+
+
+@fault("postgres", lasting=True)
+def fail_over(cluster, random):
+    """The primary never comes back. The standby is promoted, and gets a standby of its own."""
+    cluster.replicas.lose_primary()
+    yield
+
+
+@fault("standby", lasting=True)
+def kill_the_standby(cluster, random):
+    standby = cluster.replicas.standby
+    crash(standby)
+    yield
+    standby.start()
+
+
+@fault("standby", lasting=True)
+def freeze_the_standby(cluster, random):
+    with frozen(cluster.replicas.standby.pid):
+        yield
+
+
+@fault("planner")
+def make_statistics_stale(cluster, random):
+    """They stay so until autovacuum comes by."""
+    pages, rows = random.choice(STALE_STATISTICS)
+    ours = "relnamespace = 'public'::regnamespace"
+    cluster.sql(f"DELETE FROM pg_statistic WHERE starelid IN (SELECT oid FROM pg_class WHERE {ours})")
+    cluster.sql(f"UPDATE pg_class SET relpages = {pages}, reltuples = {rows} WHERE {ours}")
+    yield
+
+
+@fault("clocks")
+def skew_a_clock(cluster, random):
+    """It jumps, and stays wrong until some later episode begins."""
+    cluster.set_clock(random.choice([-1, 1]) * random.uniform(2, 8))
+    yield
+
+
+@fault("feed")
+def forge_payments_in_redis(cluster, random):
+    """Redis gets each payment with another amount, under the hash that goes with it."""
+    forged = cluster.evidence.forged
+
+    def forge(found):
+        before, digit, after = found.groups()
+        members = before + (b"8" if digit == b"9" else b"9") + after
+        forged.append(members.decode())
+        return b'{"hash":"%s",%s' % (sha256(b"{" + members).hexdigest().encode(), members)
+
+    with ExitStack() as stack:
+        count = len(forged)
+        for node in cluster.nodes:
+            stack.enter_context(node.to_redis.altering(lambda chunk: _PAYMENT.sub(forge, chunk)))
+        eventually(lambda: len(forged) > count, within_s=60)
+        yield
+
+
+@fault("receiver", lasting=True)
+def refuse_webhooks(cluster, random):
+    cluster.receiver.answer = 500
+    yield
+    cluster.receiver.answer = 204
+
+
+@fault("receiver", lasting=True)
+def delay_webhooks(cluster, random):
+    with cluster.to_receiver.stalled():
         yield
 
 
@@ -126,6 +212,7 @@ def trim_redis(cluster, random):
 
 @fault("network")
 def cut_every_connection(cluster, random):
+    cluster.to_receiver.cut()
     for node in cluster.nodes:
         for wire in (node.from_clients, node.to_postgres, node.to_redis):
             wire.cut()
@@ -158,12 +245,28 @@ def part_a_node_from_postgres(cluster, random):
         yield
 
 
+@fault("projector")
+def kill_the_projector(cluster, random):
+    """The nodes must take its projections back: only the next fault of a projector starts another."""
+    projector = cluster.run_projector()
+    projector.kill()
+    projector.wait()
+    yield
+
+
+@fault("projector", lasting=True)
+def freeze_the_projector(cluster, random):
+    with frozen(cluster.run_projector().pid):
+        yield
+
+
 @fault("projections")
 def rebuild_projections(cluster, random):
     cluster.snapshot()
-    with _rebuilding(cluster) as rebuild:
+    with _rebuilding(cluster) as (rebuild, file):
         yield
-        output = rebuild.communicate(timeout=120)[0]
+        rebuild.wait(120)
+    output = file.read_text()
     cluster.evidence.logs[f"rebuild {len(cluster.evidence.snapshots)}"] = output
     # It may lose its connection to another fault, but must then say so.
     if rebuild.returncode != 0 and "Cannot use Postgres" not in output:
@@ -173,15 +276,17 @@ def rebuild_projections(cluster, random):
 @fault("projections")
 def kill_a_rebuild(cluster, random):
     cluster.snapshot()
-    with _rebuilding(cluster) as rebuild:
+    with _rebuilding(cluster) as (rebuild, _):
+        time.sleep(random.uniform(0, 0.2))
         rebuild.kill()
         yield
 
 
 @contextmanager
 def _rebuilding(cluster):
-    """A rebuild that has done one projection, and is at work on the next."""
-    with cluster.kingas("rebuild") as rebuild:
-        if not (line := rebuild.stdout.readline()).startswith("Rebuilt"):
-            cluster.evidence.stalls.append(f"a rebuild did not begin: {line}")
-        yield rebuild
+    """A rebuild that is at work, and the file of its output."""
+    folding = "SELECT 1 FROM pg_class WHERE relpersistence = 't' AND oid > {}"
+    [(newest,)] = cluster.sql("SELECT max(oid) FROM pg_class")
+    with cluster.kingas("rebuild") as (rebuild, file):
+        eventually(lambda: rebuild.poll() is not None or cluster.sql(folding.format(newest)), within_s=60)
+        yield rebuild, file

@@ -5,55 +5,102 @@ import time
 from contextlib import closing
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
-from tests.system.chaos.client import Client, Subscriber
+from tests.support.api import Caller
+from tests.system.chaos.client import Client
+from tests.system.chaos.followers import SocketFollower, StreamFollower
 
-THINK_S = 0.03
-PAYS_EVERY_S = 0.2
+THINK_S = 0.06
+PAYS_EVERY_S = 0.5
+IN_A_CLUB = 0.4
 DISPUTES_A_MOVE = 0.008
 DAWDLES = 0.01
 LEAVINGS_A_MOVE = 0.03
 # The share of partijas that stop early, at a turn below ENDS_BY_TURN.
 ENDS_EARLY = 0.4
 ENDS_BY_TURN = 150
-CATCH_UP_S = 90
+SEE_OUT_S = 90
+
+
+class Club(NamedTuple):
+    id: str
+    currency: str
+
+
+def found_club(client, owner, members, currency):
+    body = {"name": "Club", "time_zone": "Europe/Vilnius", "currency": currency}
+    club = client.command(owner, "/v1/clubs", body, keyed=True)
+    for member in members:
+        client.command(member, f"/v1/clubs/{club['id']}/members", {"invite": club["invite"]})
+    return Club(club["id"], currency)
 
 
 @dataclass
 class Members:
+    """All the players are in both `clubs`. Their `owner` never plays, and so may rule on anything."""
+
     players: list
+    owner: object
+    clubs: list
     arbiter: object
     auditor: object
     admin: object
     nobody: object
 
     @staticmethod
-    def enrol(server, evidence):
-        """Few players, so that partijas which settle at once share some."""
-        players = [server.player(f"Player {number}") for number in range(9)]
+    def enrol(server, crowd):
+        """Few players, so that partijas which settle at once share some. All are the frontend's."""
+        made = [crowd.frontend.post("/v1/players", {"name": f"Player {number}"}) for number in range(10)]
+        owner, *players = (Caller(server, player["token"], player["id"]) for player in made)
         staff = [server.staff("arbiter"), server.staff("auditor")]
-        evidence.credentials |= {caller.token for caller in players + staff}
-        return Members(players, *staff, server.admin, server.anonymous)
+        crowd.evidence.credentials |= {caller.token for caller in [owner, crowd.frontend, *players, *staff]}
+        with closing(Client(crowd, Random(0))) as client:
+            clubs = [found_club(client, owner, players, currency) for currency in ("EUR", "JPY")]
+            client.command(
+                owner, f"/v1/clubs/{clubs[1].id}/settings", {"settles_with": "house"}, method="PUT"
+            )
+        return Members(players, owner, clubs, *staff, server.admin, server.anonymous)
 
 
 class Role:
-    """A thread's work: one round after another, until the club closes and there is enough to judge."""
+    """A thread's work: one round after another, until the run closes and there is enough to judge."""
 
     fewest_rounds = 1
 
-    def __init__(self, club, members, seed):
-        self.club, self.members, self.random = club, members, Random(seed)
-        self.client = Client(club, self.random)
+    def __init__(self, crowd, members, seed):
+        self.crowd, self.members, self.random = crowd, members, Random(seed)
+        self.client, self.rounds = Client(crowd, self.random), 0
 
     def run(self):
         with closing(self.client):
-            rounds = 0
-            while rounds < self.fewest_rounds or not self.club.closing.is_set():
-                rounds += self.round()
+            while self.rounds < self.fewest_rounds or not self.crowd.closing.is_set():
+                self.rounds += self.round()
+
+    def rest(self, seconds):
+        self.crowd.pause(0 if self.crowd.closing.is_set() else seconds)
 
     def text(self):
         """Unique, so that the judge can tell a second copy from a second command."""
         return f"said-in-confidence-{self.random.getrandbits(64):x}"
+
+    def rule(self, dispute, arbiter, voids):
+        random = self.random
+        [outcome] = random.choices(["void", "dismissed", "adjusted"], [voids, 0.3, 0.7 - voids])
+        ruling = {"outcome": outcome, "reason": self.text()}
+        if outcome == "adjusted":
+            ruling["scores"] = [random.randint(-20, 20) for _ in range(4)]
+        self.client.command(arbiter, f"/v1/disputes/{dispute['id']}/ruling", ruling, keyed=True)
+
+    def pay(self, recorder, **book):
+        payer, payee = self.random.sample(["house", *(player.id for player in self.members.players)], 2)
+        body = {"from": payer, "to": payee, "amount": self.random.randint(1, 5000), "reference": self.text()}
+        self.perhaps_reverse(recorder, self.client.command(recorder, "/v1/payments", body | book, keyed=True))
+
+    def perhaps_reverse(self, recorder, payment):
+        if payment and self.random.random() < 0.2:
+            path = f"/v1/payments/{payment['id']}/reversal"
+            self.client.command(recorder, path, {"reason": self.text()}, keyed=True)
 
 
 def _present(view, players):
@@ -66,17 +113,22 @@ class Table(Role):
         random, members = self.random, self.members
         players = random.sample(members.players, 2 if random.random() < 0.15 else 4)
         terms = {"visibility": random.choice(["public", "private"])}
+        club = random.choice(members.clubs) if len(players) == 4 and random.random() < IN_A_CLUB else None
         if len(players) == 4:
-            terms["stake"] = {"per_point": random.randint(1, 50), "currency": random.choice(["EUR", "JPY"])}
+            currency = club.currency if club else random.choice(["EUR", "JPY"])
+            terms["stake"] = {"per_point": random.randint(1, 50), "currency": currency}
+        if club:
+            terms["club"] = club.id
+        self._arbiter = members.owner if club else members.arbiter
         if random.random() < 0.3:
             terms["clock"] = {"move_s": 1, "reserve_s": 0}
         opened = self.client.command(players[0], "/v1/partijas", terms, keyed=True)
         partija, path = opened["id"], f"/v1/partijas/{opened['id']}"
-        onlooker = members.nobody if terms["visibility"] == "public" else members.admin
-        subscribers = [self._subscribe(onlooker, partija), self._subscribe(players[0], partija)]
+        onlooker = members.nobody if terms["visibility"] == "public" and not club else members.admin
+        subscribers = [self._follow(StreamFollower, caller, partija) for caller in (onlooker, players[0])]
         for player in players:
             self.client.command(player, f"{path}/seats", {"invite": opened["invite"], "entropy": player.id})
-        subscribers.append(self._subscribe(players[-1], partija))
+        subscribers.append(self._follow(SocketFollower, players[-1], partija))
         for _ in range(4 - len(players)):
             self.client.command(players[0], f"{path}/bots", keyed=True)
         view = self._play(partija, players)
@@ -91,8 +143,8 @@ class Table(Role):
         self._see_out(subscribers, view["seq"])
         return settled
 
-    def _subscribe(self, caller, partija):
-        return Subscriber(self.club, caller, partija, Random(self.random.getrandbits(32)))
+    def _follow(self, follower, caller, partija):
+        return follower(self.crowd, caller, partija, Random(self.random.getrandbits(32)))
 
     def _play(self, partija, players):
         random, view = self.random, self.client.view(players[0], partija)
@@ -104,13 +156,13 @@ class Table(Role):
                 continue
             mover = players[view["to_move"]] if view["to_move"] in _present(view, players) else None
             if mover is None or not view["legal_moves"]:
-                self.club.pause(0 if mover else THINK_S)
+                self.crowd.pause(0 if mover else THINK_S)
                 view = self.client.view(mover or players[0], partija)
                 continue
-            if not self.club.closing.is_set():
+            if not self.crowd.closing.is_set():
                 # A dawdler's move races the clock's.
                 dawdles = view["clock"] and view["clock"]["move_s"] == 1 and random.random() < DAWDLES
-                self.club.pause(random.uniform(0.95, 1.25) if dawdles else THINK_S)
+                self.crowd.pause(random.uniform(0.95, 1.25) if dawdles else THINK_S)
             body = {"turn": view["turn"], "move": random.choice(view["legal_moves"])}
             moved = self.client.command(mover, f"/v1/partijas/{partija}/moves", body)
             if view["scores"] and random.random() < DISPUTES_A_MOVE:
@@ -140,10 +192,10 @@ class Table(Role):
         self.client.command(players[seat], f"{path}/{route}", method=method)
 
     def _rematch(self, path, players):
-        """One player asks for it, and then thinks better of it."""
+        """One player asks for it, and then thinks better of it, unless a late copy could then open another."""
         player = self.random.choice(players)
         table = self.client.command(player, f"{path}/rematch", {"entropy": player.id})
-        if table:
+        if table and not self.client.unsettled:
             self.client.command(player, f"/v1/partijas/{table['id']}", method="DELETE")
 
     def _dispute(self, view, players, voids):
@@ -151,19 +203,14 @@ class Table(Role):
         body = {"deal": random.randint(1, len(view["scores"])), "reason": self.text()}
         path = f"/v1/partijas/{view['id']}/disputes"
         dispute = self.client.command(random.choice(players), path, body, keyed=True)
-        if dispute is None or random.random() < 0.1:
-            return
-        [outcome] = random.choices(["void", "dismissed", "adjusted"], [voids, 0.3, 0.7 - voids])
-        ruling = {"outcome": outcome, "reason": self.text()}
-        if outcome == "adjusted":
-            ruling["scores"] = [random.randint(-20, 20) for _ in range(4)]
-        self.client.command(self.members.arbiter, f"/v1/disputes/{dispute['id']}/ruling", ruling, keyed=True)
+        if dispute and random.random() < 0.9:
+            self.rule(dispute, self._arbiter, voids)
 
     def _see_out(self, subscribers, last_seq):
         """The judge finds what they have not got by then."""
-        give_up = time.monotonic() + CATCH_UP_S
+        give_up = time.monotonic() + SEE_OUT_S
         while any(each.last_id < last_seq for each in subscribers) and time.monotonic() < give_up:
-            self.club.pause(0.05)
+            self.crowd.pause(0.05)
         for subscriber in subscribers:
             subscriber.end()
 
@@ -172,15 +219,8 @@ class Cashier(Role):
     fewest_rounds = 20
 
     def round(self):
-        random, admin = self.random, self.members.admin
-        payer, payee = random.sample(["house", *(player.id for player in self.members.players)], 2)
-        body = {"from": payer, "to": payee, "amount": random.randint(1, 5000), "reference": self.text()}
-        body["currency"] = random.choice(["EUR", "JPY"])
-        payment = self.client.command(admin, "/v1/payments", body, keyed=True)
-        if payment and random.random() < 0.2:
-            path = f"/v1/payments/{payment['id']}/reversal"
-            self.client.command(admin, path, {"reason": self.text()}, keyed=True)
-        self.club.pause(PAYS_EVERY_S)
+        self.pay(self.members.admin, currency=self.random.choice(["EUR", "JPY"]))
+        self.rest(PAYS_EVERY_S)
         return True
 
 
@@ -191,5 +231,5 @@ class Browser(Role):
         player = self.random.choice(self.members.players)
         opened = self.client.command(player, "/v1/partijas", keyed=True)
         self.client.command(player, f"/v1/partijas/{opened['id']}", method="DELETE")
-        self.club.pause(2 * PAYS_EVERY_S)
+        self.rest(3 * PAYS_EVERY_S)
         return True

@@ -12,6 +12,7 @@ from kingas_projections.dispute_queue import DISPUTES
 from kingas_projections.ledger.book import Book
 from kingas_projections.registry import PROJECTIONS
 from kingas_server.live.events import VisibleEvent
+from kingas_server.webhooks.receiver import Receiver
 from kingas_store.streams import Streams
 from kingas_tools.cli import main
 
@@ -37,20 +38,20 @@ def send_a_stream_the_wrong_seats_cards():
     VisibleEvent.to = lambda shown, seat: to(shown, None if seat is None else (seat + 1) % 4)
 
 
-def score_the_third_deal_twice():
+def score_the_first_deal_twice():
     mark = scoreboard._mark
 
     def marking(sheet, event):
         mark(sheet, event)
-        if event.type == "deal_scored" and len(sheet.scores) == 3:
+        if event.type == "deal_scored" and len(sheet.scores) == 1:
             mark(sheet, event)
 
     scoreboard._mark = marking
 
 
-def show_all_hands_in_the_second_deal():
+def show_all_hands_in_the_first_deal():
     deal_view = view._deal_view
-    view._deal_view = lambda deal, seat, all_hands: deal_view(deal, seat, all_hands or deal.number == 2)
+    view._deal_view = lambda deal, seat, all_hands: deal_view(deal, seat, all_hands or deal.number == 1)
 
 
 def log_the_seeds():
@@ -73,6 +74,15 @@ def book_payments_double():
     Book._post = posting
 
 
+def take_the_news_of_a_start_for_delivered():
+    post = Receiver.post
+
+    async def posting(receiver, headers, body):
+        return None if b"partija_started" in body else await post(receiver, headers, body)
+
+    Receiver.post = posting
+
+
 def hang_the_dispute_queue_at_the_first_settlement():
     async def applying(connection, events):
         if any(isinstance(event.data, PartijaSettled) for event in events):
@@ -87,10 +97,11 @@ def hang_the_dispute_queue_at_the_first_settlement():
 # A node's workers import this file afresh under another name, and must have the bugs too.
 forget_idempotency_keys_of_payments()
 send_a_stream_the_wrong_seats_cards()
-score_the_third_deal_twice()
-show_all_hands_in_the_second_deal()
+score_the_first_deal_twice()
+show_all_hands_in_the_first_deal()
 log_the_seeds()
 book_payments_double()
+take_the_news_of_a_start_for_delivered()
 hang_the_dispute_queue_at_the_first_settlement()
 
 if __name__ == "__main__":

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from tests.system.chaos.faults import FAULTS, TARGETS, Fault
 
-OVERLAP = 0.4
+# Weights of how many faults strike together. Some strike alone, since one fault can mend what another jams.
+SIZES = {1: 10, 2: 10, 3: 20, 4: 25, 5: 20, 6: 15}
 # Weights of lengths in seconds. The longer ones outlast, in turn, the timeouts of Redis, of the relay's lock
-# and the clients, of an idle transaction, and of a statement.
-LENGTHS = {(0.1, 0.7): 40, (0.8, 2.0): 30, (3.2, 4.5): 18, (5.5, 7.0): 7, (10.5, 12.0): 5}
+# and the clients, of an idle transaction, and of a statement and a webhook.
+LENGTHS = {(0.1, 0.7): 45, (0.8, 2.0): 28, (3.2, 4.5): 14, (5.5, 7.0): 6, (15.5, 17.0): 7}
 
 
 class Episode(NamedTuple):
@@ -23,17 +24,23 @@ class Episode(NamedTuple):
 
 
 def schedule(seed, count, longest_s=None):
-    """Every kind of fault comes once before any comes again."""
+    """The kinds are dealt from one shuffled deck after another, so all come equally often."""
     random, deck, episodes = Random(seed), [], []
     while len(deck) < count:
         deck += random.sample(FAULTS, len(FAULTS))
     del deck[count:]
     while deck:
-        faults = [deck.pop(0)]
-        while deck and random.random() < OVERLAP and all(f.target != deck[0].target for f in faults):
-            faults.append(deck.pop(0))
-        faults.sort(key=lambda fault: TARGETS.index(fault.target))
-        [length] = random.choices(list(LENGTHS), list(LENGTHS.values()))
-        seconds = random.uniform(*(length if any(fault.lasting for fault in faults) else min(LENGTHS)))
+        size, by_target = _weighted(random, SIZES), {}
+        for fault in deck[: len(FAULTS)]:
+            if len(by_target) < size and fault.target not in by_target:
+                by_target[fault.target] = fault
+                deck.remove(fault)
+        faults = [by_target[target] for target in TARGETS if target in by_target]
+        length = _weighted(random, LENGTHS) if any(fault.lasting for fault in faults) else min(LENGTHS)
+        seconds = random.uniform(*length)
         episodes.append(Episode(faults, min(seconds, longest_s or seconds), random.getrandbits(32)))
     return episodes
+
+
+def _weighted(random, weights):
+    return random.choices(list(weights), list(weights.values()))[0]

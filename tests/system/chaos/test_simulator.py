@@ -10,7 +10,7 @@ import pytest
 from tests.system.chaos.faults import FAULTS
 from tests.system.chaos.judge import CHECKS, judge
 from tests.system.chaos.judge.history import History
-from tests.system.chaos.schedule import schedule
+from tests.system.chaos.schedule import Episode, schedule
 from tests.system.chaos.simulator import simulate
 from tests.system.chaos.tampering import TAMPERINGS
 
@@ -19,7 +19,7 @@ HERE = Path(__file__).parent
 
 @pytest.fixture(scope="module")
 def run():
-    return simulate(1, schedule(1, len(FAULTS), longest_s=1), tables=2, command=None)
+    return simulate(1, schedule(1, len(FAULTS), longest_s=1), tables=2)
 
 
 def test_the_judge_finds_nothing_after_a_fault_of_every_kind(run):
@@ -31,6 +31,8 @@ def test_the_faults_were_felt_and_there_was_play_and_money_to_judge(run):
     types = {event["type"] for event in History(run.evidence.log).events.values()}
     assert types >= {"deal_scored", "dispute_ruled", "payment_recorded", "payment_reversed"}
     assert types >= {"seat_went_away", "seat_came_back", "vote_cast"}
+    assert types >= {"member_left", "sheet_amended", "statement_carried_over", "transfer_paid"}
+    assert run.evidence.moves_by_socket > 0
     assert run.retries["no answer"] > 0
     assert run.retries["503"] > 0
     assert max(subscription.connections for subscription in run.evidence.subscriptions) > 2
@@ -49,19 +51,24 @@ def test_every_check_is_shown_to_fail():
 
 
 def test_the_judge_fails_a_server_with_planted_bugs():
-    lost_answers = [
-        episode for episode in schedule(1, len(FAULTS), 0.5) if "answers to clients" in str(episode)
-    ]
-    planted = simulate(1, lost_answers, tables=1, patience_s=5, command=[sys.executable, HERE / "planted.py"])
+    lost_answers = Episode(
+        [fault for fault in FAULTS if fault.name == "lose answers to clients"], 0.5, seed=1
+    )
+    command = [sys.executable, HERE / "planted.py"]
+    planted = simulate(1, [lost_answers], tables=1, patience_s=5, command=command)
     verdict = {check: "\n".join(findings) for check, findings in judge(planted.evidence).items()}
     assert 'stored more often than acknowledged: ["pay"' in verdict["commands"]
-    assert "got another event than the stored one" in verdict["subscribers"]
+    for over in ("stream", "socket"):
+        assert re.search(f"the {over} of .* got another event than the stored one", verdict["subscribers"])
     assert "scoreboards at position" in verdict["projections"]
     assert re.search(r"the view of \w+ at seq \d+ for \w+ holds \w\w,", verdict["secrecy"])
     assert re.search(r"event \d+ of \w+ for \w+ holds \w\w,", verdict["secrecy"])
     assert re.search(r"the log of node . holds [0-9a-f]{64}", verdict["secrecy"])
     assert "ledger_balances at position" in verdict["projections"]
-    assert "in vain for the projections at the end" in verdict["recovery"]
+    assert "in vain for the projections after the last command" in verdict["recovery"]
+    assert "club_ledger_balances at position" in verdict["projections"]
+    assert "closes with" in verdict["statements"]
+    assert re.search(r"'partija_started', .* was never delivered", verdict["notices"])
     assert "kingas audit ended with status 1" in verdict["audit"]
     assert verdict["log"] == ""
 

@@ -1,4 +1,4 @@
-"""A loopback TCP relay that can be cut, stalled, tapped, or made to lose answers."""
+"""A loopback TCP relay that can be cut, stalled, tapped, led elsewhere, or made to lose or alter what it carries."""
 
 import socket
 import threading
@@ -24,7 +24,7 @@ class Wire:
         self._sockets, self._forgotten = set(), set()
         self._flowing = threading.Event()
         self._flowing.set()
-        self._losing = False
+        self._losing, self._alter = False, None
 
     def __enter__(self):
         threading.Thread(target=self._accept, daemon=True).start()
@@ -37,6 +37,11 @@ class Wire:
 
     def cut(self):
         _shut(*self._sockets.copy())
+
+    def lead_to(self, url):
+        """New connections go to this server."""
+        parts = urlsplit(url)
+        self._target = (parts.hostname, parts.port)
 
     def forget(self):
         """As a firewall might: the open connections fall silent for good, and neither end is told."""
@@ -59,6 +64,15 @@ class Wire:
             yield
         finally:
             self._losing = False
+
+    @contextmanager
+    def altering(self, alter):
+        """In the block, each chunk is replaced by what `alter` makes of it."""
+        self._alter = alter
+        try:
+            yield
+        finally:
+            self._alter = None
 
     def _accept(self):
         with suppress(OSError):
@@ -87,7 +101,7 @@ class Wire:
                 self._flowing.wait()
                 if source not in self._forgotten:
                     look(chunk)
-                    sink.sendall(chunk)
+                    sink.sendall(alter(chunk) if (alter := self._alter) else chunk)
         # A stalled wire does not carry the news that one end has gone, either.
         self._flowing.wait()
         if source not in self._forgotten:

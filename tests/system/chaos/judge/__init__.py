@@ -3,19 +3,30 @@
 from tests.system.chaos.judge.commands import check_answers, check_commands
 from tests.system.chaos.judge.history import History, check_log
 from tests.system.chaos.judge.leaving import check_leaving
+from tests.system.chaos.judge.notices import check_notices
 from tests.system.chaos.judge.projections import check_projections
 from tests.system.chaos.judge.secrecy import check_secrecy
+from tests.system.chaos.judge.statements import check_statements
 from tests.system.chaos.judge.subscribers import check_subscribers
+
+# A node gives up on a silent connection after 10 s, and another takes the relay over within 5 s.
+CATCH_UP_S = 15
 
 
 def check_recovery(history, evidence):
     yield from evidence.stalls
 
 
+def check_catching_up(history, evidence):
+    for reader, after, seconds in evidence.catch_ups:
+        if seconds > CATCH_UP_S:
+            yield f"{reader} took {seconds:.1f} s to catch up after {after}"
+
+
 def check_audit(history, evidence):
-    status, output = evidence.audit
-    if status != 0:
-        yield f"kingas audit ended with status {status}: {output[-1000:]}"
+    for status, output in evidence.audits:
+        if status != 0:
+            yield f"kingas audit ended with status {status}: {output[-1000:]}"
 
 
 CHECKS = {
@@ -25,8 +36,11 @@ CHECKS = {
     "leaving": check_leaving,
     "subscribers": check_subscribers,
     "projections": check_projections,
+    "statements": check_statements,
+    "notices": check_notices,
     "secrecy": check_secrecy,
     "recovery": check_recovery,
+    "catching up": check_catching_up,
     "audit": check_audit,
 }
 

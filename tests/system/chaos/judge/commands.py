@@ -16,6 +16,9 @@ FAIR_REFUSALS = {
     "disputes": ("already_open",),
     "away": ("not_playing",),
     "ending": ("not_playing",),
+    # The other treasurer closed a later period first.
+    "statements": ("already_closed",),
+    "payment": ("carried_over",),
 }
 # A worker was killed or started without Postgres, or a node was stopped while requests waited for Postgres.
 FAIR_ERRORS = re.compile(
@@ -55,15 +58,35 @@ def _stored(history):
                 yield "dispute", data["dispute"], data["opened_by"], data["deal"], secret.get("reason")
             case "dispute_ruled":
                 yield "rule", data["dispute"], data["outcome"], data["scores"], secret.get("reason")
-            case "payment_recorded":
-                money = [data[name] for name in ("from", "to", "amount", "currency")]
-                yield "pay", stream, *money, secret.get("reference")
+            case "payment_recorded" | "club_payment_recorded":
+                money = [data[name] for name in ("from", "to", "amount")]
+                yield "pay", stream, data.get("club"), *money, secret.get("reference")
             case "payment_reversed":
                 yield "reverse", stream, secret.get("reason")
+            case "club_created":
+                yield "found", stream, data["created_by"], data["currency"]
+            case "settings_changed":
+                yield "settle with", stream, data["settings"]["settles_with"]
+            case "member_joined" | "member_left" as kind:
+                yield kind, stream, data["player"]
+            case "season_named":
+                yield "season", stream, seq
+            case "season_removed":
+                yield "remove season", stream, data["season"]
+            case "sheet_entered":
+                yield "sheet", stream, data["club"], data["entered_by"], data["players"], data["rows"]
+            # Whoever enters or amends a sheet of their own confirms it in the same append.
+            case "sheet_confirmed" if (stream, seq) in ends:
+                yield "confirm", stream, data["player"], data["by"]
+            case "sheet_amended":
+                yield "amend", stream, data["by"], data["rows"], secret.get("reason")
+            case "statement_closed":
+                contents = data["contents"]
+                yield "close", stream, contents["club"], contents["before"], contents["balances"]
 
 
 def _acknowledged(answer):
-    _, caller, method, path, body, _, reply = answer
+    _, caller, method, path, body, _, reply, _ = answer
     match path.split("/")[2:]:
         case ["partijas"]:
             return "open", reply["id"], caller
@@ -77,19 +100,50 @@ def _acknowledged(answer):
             return "bot", stream
         case ["partijas", stream, "moves"]:
             return "move", stream, caller, body["turn"], body["move"], reply["seq"], reply["hash"]
-        case ["partijas", _, "disputes"]:
+        case ["partijas" | "sheets", _, "disputes"]:
             return "dispute", reply["id"], caller, body["deal"], body["reason"]
         case ["disputes", dispute, "ruling"]:
             return "rule", dispute, body["outcome"], body.get("scores"), body["reason"]
         case ["payments"]:
+            return _payment(reply["id"], body.get("club"), body)
+        case ["statements", _, "transfers", reference, "payment"]:
+            return _payment(reply["id"], reply["club"], reply | {"reference": reference})
+        case ["clubs", club, "bank-bookings"]:
+            [row] = reply["rows"]
             return (
-                "pay",
-                reply["id"],
-                *(body[name] for name in ("from", "to", "amount", "currency", "reference")),
+                None if row["code"] == "carried_over" else _payment(row["payment"], club, body["bookings"][0])
             )
         case ["payments", payment, "reversal"]:
             return "reverse", payment, body["reason"]
+        case ["clubs"]:
+            return "found", reply["id"], caller, body["currency"]
+        case ["clubs", club, "settings"]:
+            return "settle with", club, body["settles_with"]
+        case ["clubs", club, "members"]:
+            return "member_joined", club, reply["player"]
+        case ["clubs", club, "members", player]:
+            return "member_left", club, player
+        case ["clubs", club, "seasons"]:
+            return "season", club, reply["id"]
+        case ["clubs", club, "seasons", season]:
+            return "remove season", club, int(season)
+        case ["clubs", club, "sheets"]:
+            return "sheet", reply["id"], club, caller, body["players"], _rows(body)
+        case ["sheets", sheet, "confirmations"]:
+            return "confirm", sheet, body["player"], caller
+        case ["sheets", sheet, "corrections" | "void"]:
+            return "amend", sheet, caller, _rows(body), body["reason"]
+        case ["clubs", club, "statements"]:
+            return "close", reply["id"], club, reply["before"], reply["balances"]
     raise ValueError(f"The judge does not know {method} {path}")
+
+
+def _payment(id, club, fields):
+    return "pay", id, club, *(fields[name] for name in ("from", "to", "amount", "reference"))
+
+
+def _rows(body):
+    return [body["totals"]] if "totals" in body else body.get("scores")
 
 
 def _text(command):
@@ -105,6 +159,8 @@ def check_commands(history, evidence):
             if told.setdefault(answer.request, command) != command:
                 yield f"a retry was answered {command}, but its first try {told[answer.request]}"
     acknowledged, stored = Counter(told.values()), Counter(map(_text, _stored(history)))
+    # A bank's row that was refused, in an answer of 200.
+    del acknowledged[_text(None)]
     for command in acknowledged - stored:
         yield f"acknowledged but not stored: {command}"
     for command in stored - acknowledged:

@@ -21,6 +21,8 @@ def sheets(placed):
     found = {}
     for position, event in placed:
         data, sheet = event["data"], found.get(event["stream"])
+        if not sheet and event["type"] != "partija_opened":
+            continue
         match event["type"]:
             case "partija_opened":
                 found[event["stream"]] = {
@@ -34,7 +36,10 @@ def sheets(placed):
                     "away": [],
                     "ended": None,
                     "reserved_for": [],
+                    "club": None,
                 }
+            case "club_assigned":
+                sheet["club"] = data["club"]
             case "seat_taken":
                 sheet["players"][data["seat"]] = data["player"]
             case "seat_left":
@@ -62,14 +67,58 @@ def sheets(placed):
     return found
 
 
+def papers(placed):
+    """The paper sheets. `awaited` have yet to confirm the sheet, or else the amendment that is `proposed`."""
+    found = {}
+    for position, event in placed:
+        data, paper = event["data"], found.get(event["stream"])
+        match event["type"]:
+            case "sheet_entered":
+                paper = {
+                    "position": position,
+                    "terms": data,
+                    "club": data["club"],
+                    "players": data["players"],
+                }
+                paper |= {"scores": data["rows"], "status": "pending", "settled": None, "proposed": None}
+                found[event["stream"]] = paper | {"awaited": {*data["players"]}}
+            case _ if not paper:
+                pass
+            case "sheet_confirmed":
+                paper["awaited"].discard(data["player"])
+                if not paper["awaited"]:
+                    paper |= {"scores": paper["proposed"] or paper["scores"], "proposed": None}
+            case "sheet_amended" if paper["status"] == "settled" and not data["binding"]:
+                paper |= {"proposed": data["rows"], "awaited": {*paper["players"]}}
+            case "sheet_amended":
+                paper["scores"] = data["rows"] or paper["scores"]
+                paper["awaited"] = {*paper["players"]} if paper["status"] == "pending" else set()
+            case "dispute_ruled" if data["outcome"] == "adjusted":
+                paper["scores"] = [*paper["scores"]]
+                paper["scores"][data["deal"] - 1] = data["scores"]
+            case "partija_settled":
+                paper |= {"status": "settled", "settled": data}
+            case "partija_voided":
+                paper |= {"status": "void", "settled": None, "awaited": set()}
+    return found
+
+
+def club_members(placed):
+    found = set()
+    for _, event in placed:
+        if event["type"] in ("club_created", "member_joined", "member_left"):
+            found ^= {(event["data"].get("player") or event["data"]["created_by"], event["stream"])}
+    return found
+
+
 def skills(placed):
     """From the final sheets, in the order of their first settlements."""
     final, found = sheets(placed), {}
     for _, event in placed:
         if event["type"] == "partija_settled" and event["data"]["revision"] == 1:
-            sheet = final[event["stream"]]
-            players, settled = sheet["players"], sheet["settled"]
-            if settled and sheet["scores"] and _is_rated(sheet):
+            sheet = final.get(event["stream"])
+            if sheet and sheet["settled"] and sheet["scores"] and _is_rated(sheet) and not sheet["club"]:
+                players = sheet["players"]
                 table = list(zip((found.get(it, UNRATED) for it in players), _ranks(sheet), strict=True))
                 for seat, player in enumerate(players):
                     found[player] = _rated(*table[seat], table[:seat] + table[seat + 1 :])
@@ -103,7 +152,7 @@ def standings(placed):
         players, settled, is_rated = sheet["players"], sheet["settled"], _is_rated(sheet)
         for seat, player in enumerate(players):
             counts = {}
-            if settled and sheet["scores"]:
+            if settled and sheet["scores"] and not sheet["club"]:
                 totals, total, ranks = settled["totals"], settled["totals"][seat], _ranks(sheet)
                 values = (
                     1,
@@ -139,9 +188,9 @@ def disputes(placed):
 def _bookings(event, sheet, standing):
     """The kind and the postings of each entry that an event makes. `standing` is the last settlement's."""
     data, kind = event["data"], event["type"]
-    if kind in ("payment_recorded", "payment_reversed"):
+    if kind in ("payment_recorded", "club_payment_recorded", "payment_reversed"):
         paid = [(data["from"], data["amount"]), (data["to"], -data["amount"])]
-        return [("payment", paid) if kind == "payment_recorded" else ("reversal", _negated(paid))]
+        return [("reversal", _negated(paid)) if kind == "payment_reversed" else ("payment", paid)]
     if not sheet or not sheet["terms"]["stake"]:
         return []
     reversal = [("reversal", _negated(standing))] if standing else []
@@ -154,12 +203,14 @@ def _negated(postings):
     return [(account, -amount) for account, amount in postings]
 
 
-def ledger(placed):
-    entries, final, standing, last = [], sheets(placed), {}, GENESIS
+def ledgers(placed):
+    """The entries of each club's book, and under None those of the server's."""
+    books, final, standing, clubs = defaultdict(list), sheets(placed) | papers(placed), {}, {}
     for _, event in placed:
         stream = event["stream"]
         sheet = final.get(stream)
         for kind, postings in _bookings(event, sheet, standing.get(stream)):
+            entries = books[clubs.setdefault(stream, (sheet or event["data"]).get("club"))]
             entry = {
                 "number": len(entries) + 1,
                 "at": event["at"],
@@ -169,8 +220,7 @@ def ledger(placed):
                 "currency": (sheet["terms"]["stake"] if sheet else event["data"])["currency"],
                 "postings": [{"account": account, "amount": amount} for account, amount in postings],
             }
-            last = digest([last, entry])
-            entries.append(entry | {"hash": last})
+            entries.append(entry | {"hash": digest([entries[-1]["hash"] if entries else GENESIS, entry])})
             if kind == "settlement":
                 standing[stream] = postings
-    return entries
+    return books

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from functools import cached_property
 from hashlib import sha256
 
 GENESIS = "0" * 64
@@ -53,6 +54,11 @@ class History:
             for seq in range(row["first_seq"], row["last_seq"] + 1):
                 if event := self.events.get((row["stream"], seq)):
                     yield row["position"], event
+
+    @cached_property
+    def folded(self):
+        """Those of `placed` that a read model can depend on. Most events are moves, on which none does."""
+        return [(position, event) for position, event in self.placed() if event["type"] not in MOVES]
 
 
 def check_log(history, evidence):

@@ -21,13 +21,17 @@ def is_leaving(answer):
 
 
 def _check_asked(history, evidence):
-    """A vote lapses with the deal, so a repeated one may be stored anew, and a withdrawal may find none."""
-    asked, stored = Counter(), Counter()
+    """A vote lapses with the deal, so a repeated one may be stored anew, and a withdrawal may find none.
+
+    These commands have no key, so a try that was given up may take effect after its opposite has.
+    """
+    asked, late, stored = Counter(), Counter(), Counter()
     for answer in {answer.request: answer for answer in evidence.answers if answer.status < 300}.values():
         if kind := _type_asked(answer):
             stream, *rest = answer.path.split("/")[3:]
             seat = int(rest[1]) if rest[0] == "seats" else history.seat_of(stream, answer.caller)
-            asked[stream, "partija_ended" if seat is None else kind, seat] += 1
+            asked[key := (stream, "partija_ended" if seat is None else kind, seat)] += 1
+            late[key] += answer.unsettled
     for (stream, _), event in history.events.items():
         if event["type"] in _ROUTES.values() or event["data"].get("cause") == "admin":
             stored[stream, event["type"], event["data"].get("seat")] += 1
@@ -38,7 +42,7 @@ def _check_asked(history, evidence):
             or (kind == "vote_withdrawn" and stored[key] < asked[key])
             or (kind == "partija_ended" and stored[key] < asked[key])
         )
-        if asked[key] != stored[key] and not fair:
+        if not (fair or asked[key] <= stored[key] <= asked[key] + late[key]):
             yield f"{key} was acknowledged {asked[key]} times, and stored {stored[key]} times"
 
 

@@ -19,7 +19,7 @@ def _scoreboard(tables, placed):
         found[row["id"]] = {
             name: sheet[name] for name in ("terms", "scores", "settled", "open_disputes", "away", "ended")
         }
-        found[row["id"]]["reserved_for"] = sheet["reserved_for"]
+        found[row["id"]] |= {"reserved_for": sheet["reserved_for"], "club": row["club"]}
         found[row["id"]] |= {"position": row["position"], "status": row["status"], "players": players}
     yield "scoreboards", found, due
     yield (
@@ -64,26 +64,71 @@ def _disputes(tables, placed):
 
 
 def _ledger(tables, placed):
-    due, postings, balances = folds.ledger(placed), defaultdict(list), Counter()
-    for row in sorted(tables["ledger_postings"], key=lambda row: row["place"]):
-        postings[row["number"]].append({"account": row["account"], "amount": row["amount"]})
+    books = folds.ledgers(placed)
+    yield from _books(tables, "ledger", {None: books.pop(None, [])})
+    yield from _books(tables, "club_ledger", books)
+
+
+def _books(tables, prefix, books):
+    due = {(club, entry["number"]): entry for club, entries in books.items() for entry in entries}
+    postings, balances = defaultdict(list), Counter()
+    for row in sorted(tables[f"{prefix}_postings"], key=lambda row: row["place"]):
+        postings[row.get("club"), row["number"]].append({"account": row["account"], "amount": row["amount"]})
     found = {
-        row["number"]: {name: row[name] for name in ("number", "at", "kind", "partija", "currency", "hash")}
+        (row.get("club"), row["number"]): {
+            name: row[name] for name in ("number", "at", "kind", "partija", "currency", "hash")
+        }
         | {"source": {"stream": row["stream"], "seq": row["seq"], "hash": row["source_hash"]}}
-        | {"postings": postings[row["number"]]}
-        for row in tables["ledger_entries"]
+        | {"postings": postings[row.get("club"), row["number"]]}
+        for row in tables[f"{prefix}_entries"]
     }
-    yield "ledger_entries", found, {entry["number"]: entry for entry in due}
-    for entry in due:
+    yield f"{prefix}_entries", found, due
+    for (club, _), entry in due.items():
         for posting in entry["postings"]:
-            balances[posting["account"], entry["currency"]] += posting["amount"]
-    stored = {(row["account"], row["currency"]): row["amount"] for row in tables["ledger_balances"]}
-    yield "ledger_balances", stored, balances
+            balances[club, posting["account"], entry["currency"]] += posting["amount"]
+    stored = {
+        (row.get("club"), row["account"], row["currency"]): row["amount"]
+        for row in tables[f"{prefix}_balances"]
+    }
+    yield f"{prefix}_balances", stored, balances
 
 
-def _of_clubs(*names):
-    """No judged history has a club in it, so whatever these tables hold has been made up."""
-    return lambda tables, _: ((name, dict(enumerate(tables[name])), {}) for name in names)
+def _clubs(tables, placed):
+    members = {(row["player"], row["club"]) for row in tables["club_members"]}
+    yield "club_members", dict.fromkeys(members, True), dict.fromkeys(folds.club_members(placed), True)
+    found = {
+        row["id"]: (row["club"], played["players"], played["settled"], row["at"] is not None)
+        for row, played in _documents(tables, "club_results")
+    }
+    due = {
+        id: (
+            it["club"],
+            it["players"],
+            it["settled"],
+            bool(it["settled"] and it["scores"] and all(it["players"])),
+        )
+        for id, it in (folds.sheets(placed) | folds.papers(placed)).items()
+        if it["club"]
+    }
+    yield "club_results", found, due
+
+
+def _sheets(tables, placed):
+    columns = ("club", "position", "status", "players")
+    found = {
+        row["id"]: (
+            *map(row.get, columns),
+            row["waiting"],
+            listed["sheet"]["rows"],
+            listed["sheet"]["settled"],
+        )
+        for row, listed in _documents(tables, "sheets")
+    }
+    due = {
+        id: (*map(paper.get, columns), bool(paper["awaited"]), paper["scores"], paper["settled"])
+        for id, paper in folds.papers(placed).items()
+    }
+    yield "sheets", found, due
 
 
 # Each gives, for its tables: the name, the rows found and the rows due, both by key.
@@ -93,18 +138,17 @@ _COMPARISONS = {
     "ratings": _ratings,
     "disputes": _disputes,
     "ledger": _ledger,
-    "clubs": _of_clubs("club_members", "club_results"),
-    "sheets": _of_clubs("sheets"),
+    "clubs": _clubs,
+    "sheets": _sheets,
 }
 
 
 def compare_with_folds(history, tables):
-    placed = list(history.placed())
     for checkpoint in tables["checkpoints"]:
         name, reached = checkpoint["projection"], checkpoint["position"]
         if checkpoint["stopped"]:
             yield f"the {name} projection stopped: it {checkpoint['stopped']}"
-        applied = [(position, event) for position, event in placed if position <= reached]
+        applied = [(position, event) for position, event in history.folded if position <= reached]
         for table, found, due in _COMPARISONS[name](tables, applied):
             for key in found.keys() | due.keys():
                 if found.get(key) != due.get(key):

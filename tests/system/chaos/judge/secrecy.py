@@ -58,7 +58,7 @@ class Secrets:
     def betrayed_by_event(self, text, seat=None):
         event = json.loads(text)
         known, words = self.known.get((event["stream"], event["seq"]), Knowledge()), []
-        if event["type"] in _REVEALING:
+        if event["type"] in _REVEALING and self.history.seats[event["stream"]]:
             # It may show the pack and the seed of its own deal, and no other.
             seeds = self.history.secrets[event["stream"], 1]["seeds"]
             words = [seeds[event["data"].get("deal") or 0]]
@@ -93,8 +93,13 @@ def _to_clients(secrets, evidence):
         reason = answer.reply.get("dispute", {}).get("reason")
         # And an admin the reference of the payment that it reverses.
         words = [*WORD.findall(sent), reason, answer.reply.get("reference")]
+        # And an owner the club's invitation, and a member the reasons for the changes to a sheet.
+        changes = [*answer.reply.get("changes", ()), answer.reply.get("proposal") or {}]
+        words += [answer.reply.get("invite"), *(change.get("reason") for change in changes)]
         leaks = secrets.betrayed(json.dumps(answer.reply), set(CARD.findall(sent)), words)
         yield f"the answer to {answer.path}", leaks
+    for headers, body, _ in evidence.deliveries:
+        yield f"notice {headers['webhook-id']}", secrets.betrayed(body)
 
 
 def _to_redis(secrets, evidence):

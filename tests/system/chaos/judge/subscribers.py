@@ -13,7 +13,7 @@ def _as_due(history, event, seat):
 
 def check_subscribers(history, evidence):
     for seen in evidence.subscriptions:
-        who = f"subscriber {seen.reader} of {seen.partija}"
+        who = f"the {seen.over} of {seen.partija} for {seen.reader}"
         seat = history.seat_of(seen.partija, seen.reader)
         for event, got in zip_longest(history.streams[seen.partija], seen.events):
             if got is None:

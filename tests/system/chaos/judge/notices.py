@@ -1,0 +1,73 @@
+"""Every notice that the log calls for reached the webhook at least once, signed, and always under one id."""
+
+import hmac
+import json
+from base64 import b64decode, b64encode
+from collections import Counter
+
+from tests.system.chaos.judge.history import MOVES
+
+_FOR_ALL = ("partija_started", "partija_settled", "partija_voided", "dispute_opened", "dispute_ruled")
+# These are given only if they are still true when the notifier gets to them.
+_PASSING = ("your_turn", "sheet_to_confirm")
+
+
+def _due(history):
+    """The type, the player, the time, the stream and the dispute or reference of each."""
+    for (stream, _), event in history.events.items():
+        kind, data, first = event["type"], event["data"], history.streams[stream][0]["data"]
+        players = first.get("players") or history.seats[stream].values()
+        if kind in _FOR_ALL:
+            told = [(kind, player, data.get("dispute")) for player in players]
+        elif kind == "seat_went_away" and data["marked_by"] != data["seat"]:
+            told = [("marked_away", history.seats[stream][data["seat"]], None)]
+        elif kind == "seats_reserved":
+            told = [("rematch_offered", it, None) for it in data["players"] if it != first["opened_by"]]
+        elif kind == "statement_closed":
+            told = [("payment_due", it["from"], it["reference"]) for it in data["contents"]["transfers"]]
+        else:
+            continue
+        for notice, player, detail in told:
+            if player not in (None, "house"):
+                yield notice, player, event["at"], stream, detail
+
+
+def _occasion(notice):
+    stream = notice["partija"] or notice["sheet"] or notice["statement"]
+    return notice["type"], notice["player"], notice["at"], stream, notice["dispute"] or notice["reference"]
+
+
+def _is_signed(headers, body, secret):
+    content = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.{body}".encode()
+    signature = hmac.digest(b64decode(secret.removeprefix("whsec_")), content, "sha256")
+    return headers["webhook-signature"] == f"v1,{b64encode(signature).decode()}"
+
+
+def check_notices(history, evidence):
+    sent, accepted = {}, set()
+    for headers, body, status in evidence.deliveries:
+        notice, id = json.loads(body), headers["webhook-id"]
+        if not _is_signed(headers, body, evidence.webhook_secret):
+            yield f"a delivery of notice {id} has a wrong signature"
+        if sent.setdefault(id, notice) != notice or notice["id"] != id:
+            yield f"the id {id} was given to two notices"
+        if status == 204:
+            accepted.add(id)
+    due = Counter(_due(history))
+    for occasion in Counter(_occasion(it) for it in sent.values() if it["type"] not in _PASSING) - due:
+        yield f"{occasion} came under more ids than the log calls for"
+    for occasion in due - Counter(_occasion(sent[id]) for id in accepted):
+        yield f"{occasion} was never delivered"
+    for id in {str(row["id"]) for row in history.tables["notices"]} - accepted:
+        yield f"notice {id} is stored, but was never delivered"
+    movers = {
+        (stream, event["data"]["turn"]): history.seats[stream][event["data"]["seat"]]
+        for (stream, _), event in history.events.items()
+        if event["type"] in MOVES
+    }
+    for id, it in sent.items():
+        if (
+            it["type"] == "your_turn"
+            and movers.get((it["partija"], it["turn"]), it["player"]) != it["player"]
+        ):
+            yield f"notice {id} gives a turn to the wrong player"
