@@ -164,6 +164,9 @@ def test_a_settled_sheet_changes_once_all_four_agree(club):
         "settled",
         "void",
     ]
+    # The last of them may have lost the answer.
+    repeat = d.send("POST", f"{path}/confirmations")
+    assert (repeat.status_code, repeat.json()["status"]) == (200, "void")
     assert (booked(club), a.items("/v1/leaderboard", club=club.id)) == ([0] * 4, [])
     assert kinds(club) == ["settlement", "reversal"] * 2
     assert_sound(club, path)

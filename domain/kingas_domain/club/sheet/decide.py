@@ -96,6 +96,9 @@ def decide(state: Sheet, command: SheetCommand, seq: int, at: Timestamp) -> Shee
 
 def _confirm(decision: SheetDecision, command: Confirm) -> None:
     state = decision.state
+    # A repeat of a confirmation is answered as one, even if what it confirmed was a void.
+    if state.status == "void" and any(it.player == command.player for it in state.changes[-1].confirmations):
+        return
     require_not_void(state)
     if command.player not in state.players:
         raise AgainstTheRules("bad_players", "Only the sheet's four players confirm it.")
