@@ -12,6 +12,7 @@ from kingas_projections.claims import IS_CLAIMED
 from kingas_projections.ports import Database, Feed
 from kingas_projections.progress import FEED_HEAD
 from kingas_projections.projection import SPAN, Projection, Stuck, apply_all, unread_types
+from kingas_projections.tasks import stop_tasks
 
 log = logging.getLogger("kingas.projections")
 
@@ -96,9 +97,7 @@ class Runner:
                     async with asyncio.timeout(self._poll_s):
                         await self._woken.wait()
         finally:
-            # A library may swallow one cancellation while it cleans up.
-            while steps := [step for step in self._steps.values() if step.cancel()]:
-                await asyncio.wait(steps, timeout=0.5)
+            await stop_tasks(self._steps.values())
 
     async def _round(self) -> tuple[int, bool]:
         """Gives the feed's head, and whether there is more to do before it."""

@@ -12,6 +12,7 @@ from kingas_domain.money.statements.stream import STATEMENT
 from kingas_domain.proof.receipt import Signer
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
+from kingas_projections.tasks import stop_tasks
 from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.relying_party import RelyingParty
@@ -131,7 +132,5 @@ class Node:
             finally:
                 self.analysis_pool.close()
                 tasks += self.timekeeper.tasks
-                # A library may swallow one cancellation while it cleans up.
-                while tasks := [task for task in tasks if task.cancel()]:
-                    await asyncio.wait(tasks, timeout=0.5)
+                await stop_tasks(tasks)
                 await self.redis.aclose()

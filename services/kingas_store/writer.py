@@ -189,6 +189,8 @@ class Writer:
         except psycopg.errors.UniqueViolation as error:
             if error.diag.table_name == "idempotency":
                 raise KeyTaken from None
+        except psycopg.Rollback:
+            pass  # It gets this far if the connection was lost before the rollback, which undoes as much.
         if stored:
             self._on_commit(1)
         return stored

@@ -17,6 +17,7 @@ from msgspec import MsgspecError
 from kingas_client.wire.notices import Notice
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.feed import PAGE, Append, FeedEvent
+from kingas_projections.tasks import stop_tasks
 from kingas_server.notices import occasions, storing
 from kingas_server.notices.reading import decode_notice
 from kingas_server.notices.storing import NotifierPosition
@@ -74,9 +75,7 @@ class Notifier:
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                 done.pop().result()
             finally:
-                # A library may swallow one cancellation while it cleans up.
-                while tasks := [task for task in tasks if task.cancel()]:
-                    await asyncio.wait(tasks, timeout=0.5)
+                await stop_tasks(tasks)
 
     async def _lead(self, stepped: asyncio.Event) -> None:
         database, clock = self._database, asyncio.get_running_loop().time

@@ -14,6 +14,7 @@ from msgspec.json import decode, encode
 from kingas_client.wire import socket as wire
 from kingas_client.wire.tables import MoveAnswer, MoveRequest
 from kingas_domain.partija.view import View
+from kingas_projections.tasks import stop_tasks
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.callers import NOBODY, Caller
@@ -91,9 +92,7 @@ class Session:
             status = await self._refuse(error)
             return POLICY_VIOLATION if status in (400, 401) else TRY_AGAIN_LATER
         finally:
-            # A library may swallow one cancellation while it cleans up.
-            while tasks := [task for task in self._tasks if task.cancel()]:
-                await asyncio.wait(tasks, timeout=0.5)
+            await stop_tasks(self._tasks)
 
     async def _hello(self) -> wire.HelloMessage:
         try:
