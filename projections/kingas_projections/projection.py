@@ -1,6 +1,6 @@
 """What a projection is, and how one step of it is applied."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar, get_args
@@ -78,12 +78,6 @@ class Projection:
             return not self.select(appends)
         except (CannotApply, MsgspecError):
             return False
-
-
-def unread_types(projections: Collection[Projection]) -> list[str]:
-    """The types of event that these projections know and have no use for, such as a played card."""
-    known = {event.type for it in projections for kind in it.kinds for event in get_args(kind.events)}
-    return sorted(known - {event.type for it in projections for event in get_args(it.events)})
 
 
 class Stuck(CannotApply):

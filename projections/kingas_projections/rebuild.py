@@ -9,7 +9,8 @@ from psycopg import sql
 from kingas_domain.feed import Append, Excerpt
 from kingas_projections.ports import Connection, Database, Feed
 from kingas_projections.progress import FEED_HEAD
-from kingas_projections.projection import SPAN, CannotApply, Projection, apply_all, unread_types
+from kingas_projections.projection import SPAN, CannotApply, Projection, apply_all
+from kingas_projections.registry import unread_types
 
 
 async def rebuild(

@@ -11,7 +11,8 @@ from kingas_domain.feed import Append, Excerpt
 from kingas_projections.claims import IS_CLAIMED
 from kingas_projections.ports import Database, Feed
 from kingas_projections.progress import FEED_HEAD
-from kingas_projections.projection import SPAN, Projection, Stuck, apply_all, unread_types
+from kingas_projections.projection import SPAN, Projection, Stuck, apply_all
+from kingas_projections.registry import unread_types
 from kingas_projections.tasks import stop_tasks
 
 log = logging.getLogger("kingas.projections")
