@@ -5,37 +5,21 @@ import platform
 import sys
 from importlib import import_module
 
-MODULES = {
-    name: name
-    for name in (
-        "moves",
-        "release",
-        "loading",
-        "live",
-        "sockets",
-        "notices",
-        "clubs",
-        "bot",
-        "verify",
-        "audit",
-        "scale",
-        "rebuild",
-        "ceiling",
-        "reconcile",
-    )
-}
-MODULES |= {name: name for name in ("analysis", "search", "worth", "analysing", "screening")}
-MODULES |= {"fairness": "fairness"}
+NAMES = (
+    *("moves", "release", "sockets", "live", "notices", "fairness", "ceiling"),
+    *("loading", "scale", "clubs", "verify", "audit", "rebuild", "reconcile"),
+    *("bot", "analysis", "search", "worth", "analysing", "screening"),
+)
 OPTIONAL = {"peers": "boardgame"}
 
 
 def main(names):
-    known = MODULES | OPTIONAL
+    known = {name: name for name in NAMES} | OPTIONAL
     if unknown := set(names) - set(known):
         sys.exit(f"There is no benchmark {', '.join(unknown)}. There are: {', '.join(known)}.")
     sys.stdout.reconfigure(line_buffering=True)
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
-    for name in names or MODULES:
+    for name in names or NAMES:
         module = import_module(f"tests.bench.{known[name]}")
         print(f"\n{name}: {module.__doc__.splitlines()[0]}")
         module.main()

@@ -45,5 +45,5 @@ def main():
     rates = show_rates(rounds)
     show_aim(f"{OURS} ÷ {ROUTED}", rates[OURS] / rates[ROUTED], at_least=1.15)
     for ours in (OURS, STAKES):
-        show_aim(f"{ours} ÷ {EMPTY}", rates[ours] / rates[EMPTY], at_least=0.4)
+        show_aim(f"{ours} ÷ {EMPTY}", rates[ours] / rates[EMPTY], at_least=0.5)
         show_aim(f"{ours} ÷ {PEER}", rates[ours] / rates[PEER], at_least=2)

@@ -35,4 +35,4 @@ def main():
     with shared_stores() as stores, kingas(stores) as today, kingas(stores, release_program()) as released:
         for what, terms in (("without stakes", {}), ("with stakes and clocks", STAKED)):
             ratio = _compare({TODAY: today, COMMIT: released}, terms)
-            show_aim(f"{TODAY} ÷ {COMMIT}, {what}", ratio, at_least=0.95)
+            show_aim(f"{TODAY} ÷ {COMMIT}, {what}", ratio, at_least=1.2)
