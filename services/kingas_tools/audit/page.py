@@ -30,7 +30,7 @@ tr { border-top: 1px solid #bbb; break-inside: avoid }
 th, td { padding: .3em .6em .3em 0; text-align: left; vertical-align: top }
 th { white-space: nowrap; width: 1% }
 .amounts th { text-align: right; padding-right: 1em; font-variant-numeric: tabular-nums }
-dl { display: grid; grid-template-columns: 3.6em 1fr; margin: .2em 0 0; font-size: .92em }
+dl { display: grid; grid-template-columns: 4.2em 1fr; margin: .2em 0 0; font-size: .92em }
 dt { grid-column: 1; color: #555 }
 dd { grid-column: 2; margin: 0; overflow: hidden }
 .sign { margin-top: 4em; border-top: 1px solid; width: 60%; break-before: avoid }
