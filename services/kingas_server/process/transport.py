@@ -10,7 +10,11 @@ JOINED_BYTES = 64 * 1024
 
 
 class JoiningTransport:
-    """Joins writes to save system calls and packets: a response's head with its body, or a WebSocket's messages."""
+    """Holds writes back until the loop's turn ends.
+
+    A head then shares a packet with its body, and a message with the next. And the answers of one commit go out
+    in a row, which wakes their readers less often than if each followed its own computing.
+    """
 
     def __init__(self, transport: asyncio.Transport, on_upgrade: Callable[[Any], None]) -> None:
         self._transport = transport
@@ -27,12 +31,11 @@ class JoiningTransport:
         self._on_upgrade(protocol)
 
     def write(self, data: bytes) -> None:
-        more_follows = self._upgraded or (not self._held and data.startswith(b"HTTP/"))
-        if more_follows and not self._held:
+        if not self._held:
             self._call_soon(self._flush)
         self._held.append(data)
         self._held_bytes += len(data)
-        if not more_follows or self._held_bytes > JOINED_BYTES:
+        if self._held_bytes > JOINED_BYTES:
             self._flush()
 
     def _flush(self) -> None:
@@ -48,12 +51,9 @@ class JoiningTransport:
         self._answer_due = False
         if last := last or self._close_wanted:
             response.headers.append((b"connection", b"close"))
-        if self._held:
-            self._flush()
-        if not self.is_closing():
-            self._transport.write(response.for_the_wire())
+        self.write(response.for_the_wire())
         if last:
-            self._transport.close()
+            self.close()
 
     def close(self) -> None:
         self._close_wanted = True
