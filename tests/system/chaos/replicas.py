@@ -27,8 +27,9 @@ class Replicas:
         stack.callback(self._end)
         self.primary.start()
         make_signing_in_cheap(self.primary.url)
-        self._copy_primary()
+        # The standby must have this too, or it would wait for nobody once it is promoted.
         self.sql("ALTER SYSTEM SET synchronous_standby_names = 'ANY 1 (*)'")
+        self._copy_primary()
         self.sql("SELECT pg_reload_conf()")
 
     def sql(self, query):
@@ -55,6 +56,7 @@ class Replicas:
             # The nodes are led there first, so that they also meet a server that takes no writes yet.
             lead_to(self.primary.url)
             assert self.sql("SELECT pg_promote()") == [(True,)]
+            assert self.sql("SHOW synchronous_standby_names") != [("",)]
             self._copy_primary()
         elif not status(self.primary.pid):
             self.primary.start()
