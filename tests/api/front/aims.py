@@ -86,7 +86,8 @@ class Aims:
             path["id"] = (club := Club(self.server, "A")).id
             path["season"], owner = club.owner.post(f"{club.path}/seasons", SEASON)["id"], club.owner
         elif what == "DELETE {key_id}":
-            path["key_id"] = owner.post(f"{club.path}/keys", {"name": f"chat-{self.random.random()}"})["id"]
+            path["id"], owner = (club := Club(self.server, "A")).id, club.owner
+            path["key_id"] = owner.post(f"{club.path}/keys", {"name": "chat"})["id"]
         elif what in ("POST invite", "PUT settings"):
             path["id"], owner = (club := Club(self.server, "A")).id, club.owner
         bodies = {

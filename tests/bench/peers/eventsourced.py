@@ -98,15 +98,14 @@ class Tables(Application):
 def main():
     tables, decode = Tables(sys.argv[1], cached=True), msgspec.json.Decoder(MoveRequest).decode
 
-    # Our HTTP server and no framework, like our own route for moves. It blocks rather than use threads.
+    # Bare uvicorn and no framework. It blocks rather than use threads.
     async def app(scope, receive, send):
         answer = tables.move(UUID(scope["path"].split("/")[3]), decode((await receive())["body"]))
         await RawResponse(msgspec.json.encode(answer))(scope, receive, send)
 
     settle_collector()
-    uvicorn.Server(uvicorn.Config(app, lifespan="off", **UVICORN_OPTIONS)).run(
-        [bind("127.0.0.1", int(sys.argv[2]))]
-    )
+    options = UVICORN_OPTIONS | {"http": "httptools", "lifespan": "off"}
+    uvicorn.Server(uvicorn.Config(app, **options)).run([bind("127.0.0.1", int(sys.argv[2]))])
 
 
 if __name__ == "__main__":
