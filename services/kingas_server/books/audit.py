@@ -25,7 +25,7 @@ from kingas_server.books.sources import (
 )
 from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, load_club
-from kingas_server.paging import Paging
+from kingas_server.paging import ITEMS_AT_A_TIME, Paging
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_server.tables.records import get_record
 from kingas_store.database import Database
@@ -46,15 +46,16 @@ async def list_ledger_sources(
     changed_after: int | None,
 ) -> LedgerSourcePage:
     policy.money.audit_books(caller, club)
-    book = club.id if club else None
+    # A page may be short, and a long one would keep Postgres and the loop from moves.
+    book, limit = club.id if club else None, min(paging.limit, ITEMS_AT_A_TIME)
     position, stopped = await ledger_progress(database)
     if stream is not None:
         found = await find_source(database, book, stream)
         items, cursor = [found] if found else [], None
     elif changed_after is not None:
-        items, cursor = await list_changed_sources(database, book, paging.number(changed_after), paging.limit)
+        items, cursor = await list_changed_sources(database, book, paging.number(changed_after), limit)
     else:
-        items, cursor = await list_sources(database, book, paging.after or "", paging.limit)
+        items, cursor = await list_sources(database, book, paging.after or "", limit)
     return LedgerSourcePage(items, cursor, stopped, position)
 
 
