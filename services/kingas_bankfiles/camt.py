@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import date
+from io import StringIO
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml.ElementTree import iterparse
 
 from kingas_bankfiles.amounts import in_minor_units, read_amount
 from kingas_bankfiles.text import quoted
@@ -16,21 +17,34 @@ from kingas_domain.money.currencies import read_currency
 
 def read_camt(text: str) -> list[BankRow]:
     """A row's number is that of its entry. Raises `Unreadable`."""
-    try:
-        document = fromstring(text.lstrip(), forbid_dtd=True)
-    except DefusedXmlException:
-        raise Unreadable("Its XML has a DOCTYPE or entities, which no bank statement has.") from None
-    except ParseError as error:
-        raise Unreadable(f"Its XML is broken: {error}.") from None
-    if document.find(".//{*}BkToCstmrStmt") is None:
-        raise Unreadable("It is XML, but not a camt.053 statement. Ask the bank for ISO 20022 camt.053.")
     rows: list[BankRow] = []
-    for number, entry in enumerate(document.iterfind(".//{*}BkToCstmrStmt/{*}Stmt/{*}Ntry"), start=1):
+    for number, entry in enumerate(_entries(text), start=1):
         try:
             rows += _rows(number, entry)
         except ValueError as error:
             raise Unreadable(f"Entry {number}: {error}") from None
     return rows
+
+
+def _entries(text: str) -> Iterator[Element]:
+    """Each is dropped once read. With a whole tree in memory, the garbage collector would hold up a node's moves."""
+    path: list[str] = []
+    is_statement = False
+    try:
+        for event, element in iterparse(StringIO(text.lstrip()), ("start", "end"), forbid_dtd=True):
+            if event == "start":
+                path.append(element.tag.rpartition("}")[2])
+                continue
+            if path[-3:] == ["BkToCstmrStmt", "Stmt", "Ntry"]:
+                yield element
+                element.clear()
+            is_statement |= path.pop() == "BkToCstmrStmt"
+    except DefusedXmlException:
+        raise Unreadable("Its XML has a DOCTYPE or entities, which no bank statement has.") from None
+    except ParseError as error:
+        raise Unreadable(f"Its XML is broken: {error}.") from None
+    if not is_statement:
+        raise Unreadable("It is XML, but not a camt.053 statement. Ask the bank for ISO 20022 camt.053.")
 
 
 def _all(element: Element, path: str) -> list[Element]:
