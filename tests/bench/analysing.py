@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from itertools import cycle
 from statistics import median
 
+import psycopg
+
 from tests.bench.live import PACE
 from tests.bench.load import play
 from tests.bench.report import p99_ms, show_aim
@@ -27,12 +29,13 @@ def _analysing(server, partija, done):
     def ask(numbers):
         for number in cycle(numbers):
             server.admin.send("GET", f"{partija.path}/deals/{number}/analysis").raise_for_status()
-            server.sql("DELETE FROM analyses WHERE deal = %s", [number])
+            connection.execute("DELETE FROM analyses WHERE deal = %s", [number])
             if stop.is_set():
                 return
             done.append(number)
 
-    with ThreadPoolExecutor() as threads:
+    # A new connection for each deal would cost the machine more than the request that is being measured.
+    with psycopg.connect(server.database_url, autocommit=True) as connection, ThreadPoolExecutor() as threads:
         readers = [threads.submit(ask, range(first, 13, 2)) for first in (1, 2)]
         try:
             yield
