@@ -25,7 +25,8 @@ class DateReader:
     def __init__(self, cells: Iterable[str], order: DateOrder | None) -> None:
         self._orders = {order} if order else set(_ORDERS)
         if not order:
-            for cell in set(cells):
+            # Where dates disagree, the earlier row decides, so a file is always refused at the same row.
+            for cell in dict.fromkeys(cells):
                 self._orders = self._orders & _readings(cell).keys() or self._orders
 
     def read(self, cell: str) -> date:
