@@ -38,9 +38,9 @@ def fill_disk_under(server, postgres, table):
         file.symlink_to("/dev/full")
 
     def make_room():
-        aside.replace(file)
-        # Backends have the device open. This gives the table, which is still empty, a new file.
-        server.sql(f"TRUNCATE {table}")
+        # Backends have the device open, so the table gets a new file. It is still empty, and the lock keeps it so.
+        with open_transaction(server, f"TRUNCATE {table}"):
+            aside.replace(file)
 
     return make_room
 
