@@ -5,15 +5,15 @@ The names below are the public Python API, described in docs/python.md. The subm
 
 from kingas_domain.analysis.records import NotScored, analyse
 from kingas_domain.analysis.results import Analysis
-from kingas_domain.money.paper import settle_totals
-from kingas_domain.money.settlement import Settlement
 from kingas_domain.partija.replay import Frame
-from kingas_domain.proof.receipt import Receipt
 from kingas_domain.proof.verifier.frames import NotSound, frames
 from kingas_domain.proof.verifier.record import Record, read_receipt, read_record
 from kingas_domain.proof.verifier.strict_json import Unreadable
 from kingas_domain.proof.verifier.verdict import Verdict
 from kingas_domain.proof.verifier.verify import verify
+from kingas_domain.receipt import Receipt
+from kingas_domain.settlement.paper import settle_totals
+from kingas_domain.settlement.results import Settlement
 
 __all__ = [
     "Analysis",

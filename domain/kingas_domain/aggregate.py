@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from kingas_domain.chain import Envelope
 from kingas_domain.events import Event, Fact, Secret
-from kingas_domain.proof.chain import Envelope
 from kingas_domain.timestamps import Timestamp
 
 State = TypeVar("State")

@@ -6,10 +6,10 @@ from msgspec import Struct, field
 
 from kingas_domain.club.decide import CLUB
 from kingas_domain.club.events import ClubCreated, MemberJoined, MemberLeft
-from kingas_domain.club.sheet.decide import SHEET
-from kingas_domain.club.sheet.events import SheetEntered
 from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import PARTIJA
+from kingas_domain.sheet.decide import SHEET
+from kingas_domain.sheet.events import SheetEntered
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.documents import Documents
 from kingas_projections.ports import Connection, Database

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from kingas_domain.club.sheet.decide import SHEET
-from kingas_domain.club.sheet.events import SheetEvent
-from kingas_domain.club.sheet.state import Sheet, SheetStatus, begin, evolve
 from kingas_domain.events import Secret
+from kingas_domain.sheet.decide import SHEET
+from kingas_domain.sheet.events import SheetEvent
+from kingas_domain.sheet.state import Sheet, SheetStatus, begin, evolve
 from kingas_projections.documents import Documents
 from kingas_projections.ports import Connection, Database
 from kingas_projections.projection import Placed, Projection

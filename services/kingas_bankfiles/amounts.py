@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from kingas_bankfiles.text import plain, quoted
-from kingas_domain.money.currencies import DECIMALS
+from kingas_domain.settlement.currencies import DECIMALS
 
 LONGEST = 40
 

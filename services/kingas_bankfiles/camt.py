@@ -11,8 +11,8 @@ from defusedxml.ElementTree import iterparse
 from kingas_bankfiles.amounts import in_minor_units, read_amount
 from kingas_bankfiles.text import quoted
 from kingas_domain import Unreadable
-from kingas_domain.money.bank_rows import BankRow
-from kingas_domain.money.currencies import read_currency
+from kingas_domain.books.bank_rows import BankRow
+from kingas_domain.settlement.currencies import read_currency
 
 
 def read_camt(text: str) -> list[BankRow]:

@@ -14,9 +14,9 @@ from kingas_bankfiles.table import MOST_TITLE_ROWS, Layout, SheetRow, rows_of_sh
 from kingas_bankfiles.text import quoted, read_text, unaccented
 from kingas_bankfiles.workbook import read_sheets
 from kingas_domain import Unreadable
-from kingas_domain.money.bank_rows import BankRow
-from kingas_domain.money.payments import LARGEST_PAYMENT
-from kingas_domain.money.references import references_in
+from kingas_domain.books.bank_rows import BankRow
+from kingas_domain.books.payments import LARGEST_PAYMENT
+from kingas_domain.books.references import references_in
 
 LARGEST_FILE = 2 * 2**20
 MOST_ROWS = 5000

@@ -8,7 +8,7 @@ import chardet
 import regex
 
 from kingas_domain import Unreadable
-from kingas_domain.money.bank_rows import STROKED
+from kingas_domain.books.bank_rows import STROKED
 from kingas_domain.proof.verifier.strict_json import MAX_BYTES
 from kingas_domain.text import isolate
 

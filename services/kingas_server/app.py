@@ -14,16 +14,17 @@ from kingas_server import policy
 from kingas_server.accounts.routes import keys, own_account, players, sign_ins
 from kingas_server.analysis import routes as analysis
 from kingas_server.books.routes import ledger, payments
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import load_club
 from kingas_server.clubs.routes import clubs, members
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_server.disputes import routes as disputes
 from kingas_server.http.admission import Admission, address_of
 from kingas_server.http.fast_path import FastPath
 from kingas_server.http.head import HeadAsGet, allow_header
 from kingas_server.http.idempotency import provide_key
 from kingas_server.http.openapi.routes import description_handler
-from kingas_server.http.parameters import ClubInQuery, Cursor, Limit
+from kingas_server.http.pages import page_handler
 from kingas_server.http.problems import handle_exception
 from kingas_server.http.request_log import RequestLog
 from kingas_server.http.requests import LARGEST_BODY, StrictRequest, check_request
@@ -32,8 +33,7 @@ from kingas_server.live.following import follow
 from kingas_server.node import Node
 from kingas_server.notices import routes as notices
 from kingas_server.operations import routes as operations
-from kingas_server.pages.routes import page_handler
-from kingas_server.paging import Paging
+from kingas_server.routing.parameters import ClubInQuery, Cursor, Limit
 from kingas_server.screening import routes as screening
 from kingas_server.sheets import routes as sheets
 from kingas_server.socket.routes.handler import socket_handler

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from kingas_domain.books.payments import PAYMENT
+from kingas_domain.books.statements.stream import STATEMENT
 from kingas_domain.club.decide import CLUB
-from kingas_domain.club.sheet.decide import SHEET
 from kingas_domain.feed import Append
-from kingas_domain.money.payments import PAYMENT
-from kingas_domain.money.statements.stream import STATEMENT
-from kingas_domain.proof.receipt import Signer
+from kingas_domain.receipt import Signer
+from kingas_domain.sheet.decide import SHEET
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
 from kingas_projections.tasks import stop_tasks
@@ -19,15 +19,15 @@ from kingas_server.accounts.relying_party import RelyingParty
 from kingas_server.accounts.upkeep import keep_up
 from kingas_server.analysis.analyses import Analyses
 from kingas_server.analysis.pool import AnalysisPool
-from kingas_server.jobs import Job, keep_running
+from kingas_server.core.jobs import Job, keep_running
+from kingas_server.core.rate_limits import RateLimits
+from kingas_server.core.settings import Settings
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
 from kingas_server.notices.live import NoticeStreams
 from kingas_server.notices.notifier import Notifier
 from kingas_server.personal_data import personal_data
-from kingas_server.rate_limits import RateLimits
 from kingas_server.screening.screenings import Screenings
-from kingas_server.settings import Settings
 from kingas_server.statements.treasury import Treasury
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.replay import Replays

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from kingas_projections.claims import claim
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
-from kingas_server.jobs import keep_running
+from kingas_server.core.jobs import keep_running
 from kingas_store.database import Database, deadline
 from kingas_store.feed import StoredFeed
 

@@ -7,10 +7,10 @@ from msgspec import MsgspecError, Struct
 from msgspec.json import Decoder, encode
 
 from kingas_domain.aggregate import Aggregate, State
+from kingas_domain.chain import Envelope, Head, envelope_union
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.events import Secret
 from kingas_domain.feed import FeedEvent
-from kingas_domain.proof.chain import Envelope, Head, envelope_union
 from kingas_domain.timestamps import Timestamp
 from kingas_store.database import Database
 from kingas_store.errors import NotFound

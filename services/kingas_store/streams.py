@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import Generic, NamedTuple
 
 from kingas_domain.aggregate import Aggregate, Command, State
+from kingas_domain.chain import Head, seal
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Fact, Secret
 from kingas_domain.feed import FeedEvent
-from kingas_domain.proof.chain import Head, seal
 from kingas_domain.timestamps import Timestamp
 from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound, Unavailable

@@ -11,7 +11,7 @@ import psycopg
 from msgspec import Raw, Struct
 from msgspec.json import encode
 
-from kingas_domain.proof.chain import Head, Sealed
+from kingas_domain.chain import Head, Sealed
 from kingas_domain.timestamps import Timestamp
 from kingas_store.database import BY_KEY_ONLY, Connection, Database, deadline
 from kingas_store.errors import Unavailable

@@ -2,10 +2,10 @@ import pytest
 from msgspec.structs import replace
 
 from kingas_domain.aggregate import Decision
-from kingas_domain.money.settlement import Transfer
 from kingas_domain.partija.events import TrumpFixed
 from kingas_domain.partija.evolve import evolve
 from kingas_domain.partija.play import start_deal
+from kingas_domain.settlement.results import Transfer
 from kingas_domain.terms import Rules, Stake
 from tests.support.cases import DEAL_CASES, EXAMPLE
 from tests.support.offline import OfflinePartija, example_partija, move_of

@@ -1,6 +1,6 @@
 import pytest
 
-from kingas_domain.money.currencies import read_currency, show_amount
+from kingas_domain.settlement.currencies import read_currency, show_amount
 
 
 @pytest.mark.parametrize(

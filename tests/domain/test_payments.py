@@ -2,15 +2,15 @@ from datetime import date
 
 import pytest
 
-from kingas_domain.errors import AgainstTheRules, WrongMoment
-from kingas_domain.events import Secret
-from kingas_domain.money.payments import (
+from kingas_domain.books.payments import (
     PAYMENT,
     PaymentRecorded,
     PaymentReversed,
     ReversePayment,
     record_payment,
 )
+from kingas_domain.errors import AgainstTheRules, WrongMoment
+from kingas_domain.events import Secret
 from kingas_domain.timestamps import latest_day
 
 AT = "2026-01-05T18:00:00.000Z"

@@ -7,11 +7,11 @@ import pytest
 from msgspec.structs import replace
 
 from kingas_domain.cards import PACK, Laid
-from kingas_domain.club.sheet.possible import check_row, check_totals, possible_rows
 from kingas_domain.errors import AgainstTheRules
 from kingas_domain.games import GAMES
 from kingas_domain.games.deal import Deal, Trick, scores_of
 from kingas_domain.games.tricks import winner
+from kingas_domain.sheet.possible import check_row, check_totals, possible_rows
 from kingas_domain.terms import Rules
 from tests.support.offline import OfflinePartija
 

@@ -13,12 +13,12 @@ from kingas_domain.errors import AgainstTheRules, Refusal, WrongMoment
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Cut, Pass, Play
 from kingas_domain.games.trumps import REQUESTS
-from kingas_domain.money.settlement import clearing
 from kingas_domain.partija.commands import MakeMove
 from kingas_domain.partija.decide import decide
 from kingas_domain.partija.events import Passed
 from kingas_domain.partija.evolve import advance, fold
-from kingas_domain.proof.shuffle import draw_first_dealer, shuffled_pack
+from kingas_domain.settlement.results import clearing
+from kingas_domain.shuffle import draw_first_dealer, shuffled_pack
 from kingas_domain.terms import Rules, Stake
 from tests.support.offline import OfflinePartija
 

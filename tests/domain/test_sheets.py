@@ -7,13 +7,13 @@ from contextlib import suppress
 import pytest
 from msgspec.structs import replace
 
-from kingas_domain.club.sheet.decide import SHEET, Amend, Confirm, enter_sheet
-from kingas_domain.club.sheet.events import SheetConfirmed, SheetEntered
+from kingas_domain.chain import Head, seal
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Fact, Secret
 from kingas_domain.partija.commands import OpenDispute, Rule
 from kingas_domain.proof.audit.sheets import audit_sheet
-from kingas_domain.proof.chain import Head, seal
+from kingas_domain.sheet.decide import SHEET, Amend, Confirm, enter_sheet
+from kingas_domain.sheet.events import SheetConfirmed, SheetEntered
 from kingas_domain.terms import Rules, Stake
 
 AT = "2026-01-05T18:00:00.000Z"

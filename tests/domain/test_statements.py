@@ -7,15 +7,15 @@ from itertools import combinations
 import pytest
 from stdnum import iso11649
 
-from kingas_domain.money.bank_matching import Owing, Party, match_rows
-from kingas_domain.money.bank_rows import BankRow, fingerprints
-from kingas_domain.money.fewest import fewest_transfers
-from kingas_domain.money.ledger import Entry, EntrySource, Posting
-from kingas_domain.money.references import reference_of, references_in, statement_named
-from kingas_domain.money.sepa import epc_text
-from kingas_domain.money.settlement import clearing
-from kingas_domain.money.statements.contents import OrderedTransfer
-from kingas_domain.money.statements.figures import Figures
+from kingas_domain.books.bank_matching import Owing, Party, match_rows
+from kingas_domain.books.bank_rows import BankRow, fingerprints
+from kingas_domain.books.fewest import fewest_transfers
+from kingas_domain.books.ledger import Entry, EntrySource, Posting
+from kingas_domain.books.references import reference_of, references_in, statement_named
+from kingas_domain.books.sepa import epc_text
+from kingas_domain.books.statements.contents import OrderedTransfer
+from kingas_domain.books.statements.figures import Figures
+from kingas_domain.settlement.results import clearing
 
 
 def left_after(balances, transfers):

@@ -2,12 +2,12 @@ import pytest
 from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
+from kingas_domain.canonical import digest
+from kingas_domain.chain import Head, seal
 from kingas_domain.events import Fact, Secret
 from kingas_domain.partija.events import CardPlayed
-from kingas_domain.proof.canonical import digest
-from kingas_domain.proof.chain import Head, seal
-from kingas_domain.proof.receipt import Signer, is_signed
-from kingas_domain.proof.shuffle import (
+from kingas_domain.receipt import Signer, is_signed
+from kingas_domain.shuffle import (
     arranged_commitment,
     commitment,
     draw_first_dealer,

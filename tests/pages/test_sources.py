@@ -2,9 +2,9 @@ import re
 import subprocess
 from pathlib import Path
 
-import kingas_server.pages
+import kingas_pages
 
-STATIC = Path(kingas_server.pages.__file__).parent / "static"
+STATIC = Path(kingas_pages.__file__).parent / "static"
 
 
 def passes(tools, tool, *arguments):

@@ -4,6 +4,7 @@ import random
 
 import msgspec
 
+from kingas_domain.chain import Head, seal
 from kingas_domain.events import Secret
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move
@@ -14,7 +15,6 @@ from kingas_domain.partija.envelopes import decode_envelope
 from kingas_domain.partija.evolve import begin
 from kingas_domain.partija.opening import OpenPartija, open_partija
 from kingas_domain.partija.view import view_of
-from kingas_domain.proof.chain import Head, seal
 from kingas_domain.timestamps import later
 from tests.support.cases import EXAMPLE_MOVES, EXAMPLE_PACKS, move_json
 

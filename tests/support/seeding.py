@@ -10,6 +10,7 @@ import random
 import msgspec
 import psycopg
 
+from kingas_domain.chain import Head, seal
 from kingas_domain.events import Secret
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move
@@ -19,7 +20,6 @@ from kingas_domain.partija.due import due_at
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
 from kingas_domain.partija.replay import transactions
-from kingas_domain.proof.chain import Head, seal
 
 
 def store(server, partija, upto=None):

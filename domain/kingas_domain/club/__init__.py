@@ -1,1 +1,1 @@
-"""A club: its members and their roles, its terms and seasons, and its paper sheets and statements."""
+"""A club: its members and their roles, its terms and its seasons."""

@@ -4,13 +4,13 @@ import hmac
 from typing import assert_never, get_args
 
 from kingas_domain.aggregate import Aggregate, Decision
+from kingas_domain.canonical import digest
 from kingas_domain.club import commands as c
 from kingas_domain.club import events as e
 from kingas_domain.club.state import Club, begin, evolve
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Fact, Secret
-from kingas_domain.money.currencies import show_amount
-from kingas_domain.proof.canonical import digest
+from kingas_domain.settlement.currencies import show_amount
 from kingas_domain.timestamps import Timestamp
 
 MOST_MEMBERS = 500

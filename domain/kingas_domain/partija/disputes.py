@@ -1,12 +1,12 @@
 """Disputes and rulings. A ruling overwrites nothing: after the end it makes a new settlement."""
 
-from kingas_domain.club.sheet.state import Sheet
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Secret
-from kingas_domain.money.settlement import settle
 from kingas_domain.partija.commands import OpenDispute, Rule
 from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaVoided
 from kingas_domain.partija.state import Dispute, Partija, PartijaDecision
+from kingas_domain.settlement.results import settle
+from kingas_domain.sheet.state import Sheet
 from kingas_domain.terms import DEALS
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import ZEROS

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from msgspec.json import Decoder
 
+from kingas_domain.chain import Envelope, envelope_union
 from kingas_domain.partija.events import PartijaEvent
-from kingas_domain.proof.chain import Envelope, envelope_union
 
 EVENT_TYPES: dict[str, type[PartijaEvent]] = {event.type: event for event in get_args(PartijaEvent)}
 

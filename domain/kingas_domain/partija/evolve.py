@@ -11,11 +11,11 @@ from kingas_domain.events import Secret
 from kingas_domain.games import GAMES
 from kingas_domain.games.deal import Deal, SeatMove, Trick, dealt_hands
 from kingas_domain.games.legality import PLAYS
-from kingas_domain.money.settlement import totals_of
 from kingas_domain.partija import events as e
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.state import Dispute, MissedMove, Partija, Played, PreviousDeal
-from kingas_domain.proof.shuffle import cut
+from kingas_domain.settlement.results import totals_of
+from kingas_domain.shuffle import cut
 from kingas_domain.terms import RULESET
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import left_of, put, right_of

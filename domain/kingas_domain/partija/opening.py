@@ -4,7 +4,7 @@ from kingas_domain.cards import PACK
 from kingas_domain.errors import AgainstTheRules
 from kingas_domain.events import Fact, Secret
 from kingas_domain.partija.events import PartijaOpened
-from kingas_domain.proof.shuffle import arranged_commitment, commitment, partija_id
+from kingas_domain.shuffle import arranged_commitment, commitment, partija_id
 from kingas_domain.terms import DEALS, RULESET, Clock, Rules, Stake, Visibility
 from kingas_domain.values import Value
 

@@ -10,11 +10,11 @@ from kingas_domain.games.legality import legal_moves, objection
 from kingas_domain.games.moves import Cut, NameTrump, Pass, Play, TurnForHighest, TurnForSuit
 from kingas_domain.games.tricks import winner
 from kingas_domain.games.trumps import fix_trump
-from kingas_domain.money.settlement import settle
 from kingas_domain.partija import events as e
 from kingas_domain.partija.clock import clock_move, deadline, reserve_left, stand_in
 from kingas_domain.partija.commands import MakeMove, RestartClock
 from kingas_domain.partija.state import Partija, PartijaDecision
+from kingas_domain.settlement.results import settle
 from kingas_domain.terms import DEALS
 from kingas_domain.timestamps import later
 from kingas_domain.values import ZEROS, left_of, put

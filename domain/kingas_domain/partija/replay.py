@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from kingas_domain.chain import Head
 from kingas_domain.events import Secret
 from kingas_domain.games.moves import Move, Mover
 from kingas_domain.partija.envelopes import PartijaEnvelope
@@ -9,7 +10,6 @@ from kingas_domain.partija.events import Moved, PartijaEnded
 from kingas_domain.partija.evolve import advance, fold
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import Names, View, view_of
-from kingas_domain.proof.chain import Head
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Seat, Value
 

@@ -6,7 +6,7 @@ from kingas_domain.partija.events import ClubAssigned, PartijaCancelled, Partija
 from kingas_domain.partija.play import start_deal
 from kingas_domain.partija.rematch import reserved_seat
 from kingas_domain.partija.state import Partija, PartijaDecision
-from kingas_domain.proof.shuffle import draw_first_dealer
+from kingas_domain.shuffle import draw_first_dealer
 from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import Timestamp, later
 

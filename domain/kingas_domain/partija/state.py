@@ -23,7 +23,7 @@ from kingas_domain.partija.events import (
     SeatsReserved,
     SeatTaken,
 )
-from kingas_domain.proof.shuffle import shuffled_pack
+from kingas_domain.shuffle import shuffled_pack
 from kingas_domain.terms import Status
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import ZEROS, BySeat, Value, put

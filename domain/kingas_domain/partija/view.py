@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from kingas_domain.cards import HEIGHT, Cards, Laid, Suit, suit_of
+from kingas_domain.chain import Head
 from kingas_domain.games import GAMES, count
 from kingas_domain.games.deal import Deal, GameName, Phase, Trick
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move, TrumpRequest
-from kingas_domain.money.settlement import Settlement, settlement_table
 from kingas_domain.partija.clock import deadline
 from kingas_domain.partija.events import EndingCause, SeatTaken
 from kingas_domain.partija.leaving import Markable, markable
 from kingas_domain.partija.state import MissedMove, Partija, PreviousDeal
-from kingas_domain.proof.chain import Head
+from kingas_domain.settlement.results import Settlement, settlement_table
 from kingas_domain.terms import Clock, Rules, Shuffle, Stake, Status, Visibility
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat, Seat, Value

@@ -1,1 +1,1 @@
-"""What lets anyone check the server: the hash chain, the shuffle, receipts and the verifier."""
+"""What lets anyone check the server: the verifier and the audit."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from kingas_domain.money.ledger import Balance
+from kingas_domain.books.ledger import Balance
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger.entries import ENTRY_NUMBERED, around
 from kingas_projections.ports import Reader

@@ -4,11 +4,11 @@ from typing import assert_never
 
 from msgspec import Struct, field
 
-from kingas_domain.club.sheet.events import SheetEntered
-from kingas_domain.money.ledger import Entry, EntryKind, EntrySource, Posting, hash_after
-from kingas_domain.money.payments import ClubPaymentRecorded, PaymentEvent, PaymentRecorded, PaymentReversed
+from kingas_domain.books.ledger import Entry, EntryKind, EntrySource, Posting, hash_after
+from kingas_domain.books.payments import ClubPaymentRecorded, PaymentEvent, PaymentRecorded, PaymentReversed
+from kingas_domain.chain import Head
 from kingas_domain.partija import events as e
-from kingas_domain.proof.chain import Head
+from kingas_domain.sheet.events import SheetEntered
 from kingas_domain.terms import Shuffle
 from kingas_projections.projection import CannotApply, Placed
 

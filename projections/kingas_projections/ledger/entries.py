@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.json import Decoder
 
-from kingas_domain.money.ledger import Entry
-from kingas_domain.proof.chain import Head
+from kingas_domain.books.ledger import Entry
+from kingas_domain.chain import Head
 from kingas_domain.timestamps import Timestamp, to_ms
 from kingas_projections.ports import Reader
 

@@ -5,11 +5,11 @@ from typing import Any
 from msgspec.json import encode
 from psycopg import sql
 
-from kingas_domain.club.sheet.decide import SHEET
-from kingas_domain.money.ledger import Entry
-from kingas_domain.money.payments import PAYMENT
+from kingas_domain.books.ledger import Entry
+from kingas_domain.books.payments import PAYMENT
+from kingas_domain.chain import GENESIS, Head
 from kingas_domain.partija.decide import PARTIJA
-from kingas_domain.proof.chain import GENESIS, Head
+from kingas_domain.sheet.decide import SHEET
 from kingas_domain.timestamps import to_ms
 from kingas_projections.documents import Documents, insert_rows
 from kingas_projections.ledger.balances import OF_ACCOUNTS

@@ -11,7 +11,7 @@ from kingas_client.wire.common import Names
 from kingas_client.wire.inputs import CurrencyCode, Input, Name, NewName, check_name
 from kingas_client.wire.tables import NewClock, NewRules
 from kingas_domain.club.events import ClubRole, ClubSettings, SettlesWith
-from kingas_domain.money.currencies import read_currency
+from kingas_domain.settlement.currencies import read_currency
 from kingas_domain.terms import DisputeWindow, PerPoint, Visibility
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat

@@ -7,11 +7,11 @@ from msgspec import Struct
 from kingas_client.wire.common import Names
 from kingas_domain.cards import Cards, Suit
 from kingas_domain.games.deal import Charge, GameName
-from kingas_domain.money.settlement import Settlement
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.events import EndingCause
 from kingas_domain.partija.view import SeatView
-from kingas_domain.proof.receipt import Receipt
+from kingas_domain.receipt import Receipt
+from kingas_domain.settlement.results import Settlement
 from kingas_domain.terms import Clock, Rules, Shuffle, Stake, Status, Visibility
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat, Seat

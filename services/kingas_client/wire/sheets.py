@@ -8,9 +8,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from kingas_client.wire.common import Names
 from kingas_client.wire.inputs import Counter, Input, Text, check_text
 from kingas_client.wire.tables import NewRules
-from kingas_domain.club.sheet.state import SheetStatus
-from kingas_domain.money.settlement import Settlement
 from kingas_domain.partija.view import SeatView
+from kingas_domain.settlement.results import Settlement
+from kingas_domain.sheet.state import SheetStatus
 from kingas_domain.terms import DEALS, DealNumber, PerPoint, Rules, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat

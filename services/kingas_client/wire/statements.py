@@ -10,11 +10,11 @@ from stdnum import iban
 from kingas_client.wire.books import Account
 from kingas_client.wire.common import Names
 from kingas_client.wire.inputs import Input, Name, check_name
-from kingas_domain.money.bank_matching import Doubt, MatchedBy
-from kingas_domain.money.bank_rows import BankRow
-from kingas_domain.money.payments import LARGEST_PAYMENT
-from kingas_domain.money.statements.contents import Contents, OrderedTransfer
-from kingas_domain.proof.receipt import Receipt
+from kingas_domain.books.bank_matching import Doubt, MatchedBy
+from kingas_domain.books.bank_rows import BankRow
+from kingas_domain.books.payments import LARGEST_PAYMENT
+from kingas_domain.books.statements.contents import Contents, OrderedTransfer
+from kingas_domain.receipt import Receipt
 
 
 class NewStatement(Input, frozen=True):

@@ -8,8 +8,8 @@ from msgspec.structs import force_setattr
 from kingas_client.wire.inputs import ClubId, Counter, CurrencyCode, Input
 from kingas_domain.cards import PACK, Cards, read_card
 from kingas_domain.games.moves import Move
-from kingas_domain.money.currencies import read_currency
 from kingas_domain.partija.view import View
+from kingas_domain.settlement.currencies import read_currency
 from kingas_domain.terms import (
     DEALS,
     DisputeWindow,

@@ -6,8 +6,8 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.players import existing_player
 from kingas_server.accounts.tokens import announce_change, delete_tokens, lock_player
-from kingas_server.callers import Caller
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 

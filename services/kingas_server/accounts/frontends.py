@@ -7,9 +7,9 @@ from kingas_client.wire.common import Page
 from kingas_domain.errors import WrongMoment
 from kingas_server import policy
 from kingas_server.accounts.tokens import announce_change, lock_player
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_server.notices.reading import announce_turns_again
-from kingas_server.paging import Paging
 from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound
 

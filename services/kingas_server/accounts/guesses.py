@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.json import encode
 
 from kingas_server.accounts.tokens import digest_of
-from kingas_server.errors import Throttled
+from kingas_server.core.errors import Throttled
 from kingas_store.database import Database
 from kingas_store.errors import Unavailable
 from kingas_store.now import now

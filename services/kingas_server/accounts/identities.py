@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kingas_server.accounts.lookups import Lookups
 from kingas_server.accounts.tokens import digest_of
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 from kingas_store.now import now
 

@@ -5,8 +5,8 @@ from kingas_client.wire.common import Page
 from kingas_domain.timestamps import from_ms, to_ms
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.tokens import delete_tokens, issue_token, new_id
-from kingas_server.errors import Malformed
-from kingas_server.paging import Paging
+from kingas_server.core.errors import Malformed
+from kingas_server.core.paging import Paging
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.now import now

@@ -10,11 +10,11 @@ from kingas_server import policy
 from kingas_server.accounts.frontends import link_frontend
 from kingas_server.accounts.players import existing_player
 from kingas_server.accounts.tokens import add_device, digest_of, lock_player, new_id
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.members import is_owners_guest
-from kingas_server.errors import WrongCredentials
-from kingas_server.qr import qr_image
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import WrongCredentials
+from kingas_server.core.qr import qr_image
 from kingas_store.database import Connection, Database
 from kingas_store.now import now
 

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextvars import Context
 from typing import Generic, TypeVar
 
-from kingas_server.rate_limits import Buckets
+from kingas_server.core.rate_limits import Buckets
 from kingas_store.errors import Unavailable
 
 K = TypeVar("K")

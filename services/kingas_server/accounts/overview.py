@@ -3,7 +3,7 @@
 from kingas_client.wire.accounts import Account, FrontendLink, Passkey, Recovery
 from kingas_server import policy
 from kingas_server.accounts.players import existing_player
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 
 # A token from somebody else's code may replace a password that is older than itself.

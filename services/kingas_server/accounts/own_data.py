@@ -8,8 +8,8 @@ from msgspec.json import encode
 
 from kingas_client.wire.accounts import PlayerData
 from kingas_client.wire.common import Page
-from kingas_server.callers import Caller
-from kingas_server.paging import ITEMS_AT_A_TIME, Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import ITEMS_AT_A_TIME, Paging
 from kingas_store.database import Connection, Database
 from kingas_store.log import decode_secret
 

@@ -8,8 +8,8 @@ from kingas_domain.timestamps import later
 from kingas_server import policy
 from kingas_server.accounts.relying_party import CEREMONY_MS, Answer, Json, RelyingParty, credential_id_of
 from kingas_server.accounts.tokens import add_device, lock_player, new_id
-from kingas_server.callers import Caller
-from kingas_server.errors import WrongCredentials
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import WrongCredentials
 from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound
 from kingas_store.now import now

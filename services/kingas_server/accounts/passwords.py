@@ -9,8 +9,8 @@ from kingas_server.accounts import guesses
 from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.overview import MAY_RESET
 from kingas_server.accounts.tokens import add_device, lock_player
-from kingas_server.callers import Caller
-from kingas_server.errors import Forbidden, WrongCredentials
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Forbidden, WrongCredentials
 from kingas_store.database import Database
 from kingas_store.now import now
 

@@ -17,10 +17,10 @@ from kingas_server.accounts.frontends import player_known_as
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.own_data import Part
 from kingas_server.accounts.tokens import add_device, announce_change, delete_tokens, lock_player, new_id
-from kingas_server.callers import Caller
 from kingas_server.clubs.leaving import leave_every_club
-from kingas_server.freshness import require_caught_up
-from kingas_server.rate_limits import RateLimits
+from kingas_server.core.callers import Caller
+from kingas_server.core.freshness import require_caught_up
+from kingas_server.core.rate_limits import RateLimits
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 from kingas_store.errors import NotFound

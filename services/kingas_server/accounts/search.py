@@ -2,8 +2,8 @@
 
 from kingas_domain.club.state import Club
 from kingas_server import policy
-from kingas_server.callers import Caller
-from kingas_server.errors import Malformed
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Malformed
 from kingas_store.database import Database
 
 MOST_FOUND = 1000

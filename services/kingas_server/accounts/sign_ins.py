@@ -7,7 +7,7 @@ from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.link_codes import redeem_link_code
 from kingas_server.accounts.passkeys import sign_in_with_passkey
 from kingas_server.accounts.relying_party import RelyingParty
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 
 

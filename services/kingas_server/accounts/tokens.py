@@ -8,8 +8,8 @@ import secrets
 from hashlib import sha256
 
 from kingas_client.wire.accounts import PlayerToken, SignInMethod
-from kingas_server.callers import Caller
-from kingas_server.errors import Unauthenticated
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Unauthenticated
 from kingas_store.database import Connection
 from kingas_store.errors import NotFound
 from kingas_store.now import now

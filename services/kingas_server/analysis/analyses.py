@@ -11,8 +11,8 @@ from kingas_domain.analysis.transcript import transcripts
 from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.state import Partija
 from kingas_server.analysis.pool import AnalysisPool
-from kingas_server.callers import Caller
-from kingas_server.errors import Throttled
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Throttled
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
 from kingas_store.shares import aside

@@ -9,13 +9,13 @@ from kingas_domain.analysis.luck import CostedPartija, DealtHand, dealt_counts, 
 from kingas_domain.analysis.results import METHOD
 from kingas_domain.club.state import Club
 from kingas_domain.games.deal import dealt_hands
-from kingas_domain.money.settlement import totals_of
 from kingas_domain.partija.events import DealScored, DealStarted
+from kingas_domain.settlement.results import totals_of
 from kingas_domain.values import SEATS
 from kingas_projections.scoreboard import Search, list_sheets
 from kingas_server import policy
 from kingas_server.accounts.players import existing_player
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 from kingas_store.shares import aside
 

@@ -12,11 +12,11 @@ from kingas_domain.terms import DEALS
 from kingas_server import policy
 from kingas_server.analysis import luck
 from kingas_server.analysis.analyses import Analyses
-from kingas_server.callers import Caller
-from kingas_server.http.conditional import unless_known
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.tagged import by_content
+from kingas_server.core.callers import Caller
+from kingas_server.core.tagged import by_content
+from kingas_server.routing.conditional import unless_known
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_store.database import Database
 
 

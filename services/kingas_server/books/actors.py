@@ -4,8 +4,8 @@ from kingas_client.wire.books import Actor, IssuedLinkCode
 from kingas_client.wire.common import Page
 from kingas_domain.club.state import Club
 from kingas_server import policy
-from kingas_server.callers import Caller
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_store.database import Database
 
 _KEYS = """

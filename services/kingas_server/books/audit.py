@@ -4,14 +4,14 @@ from msgspec import MsgspecError, to_builtins
 from msgspec.json import encode
 
 from kingas_client.wire.books import AuditCheck, LedgerSourcePage, PartijaAudit
-from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.club.state import Club
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.proof.audit.findings import AuditCheckName
 from kingas_domain.proof.audit.sheets import audit_sheet
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, unreadable
-from kingas_domain.proof.receipt import Signer
 from kingas_domain.proof.verifier.verdict import counted
+from kingas_domain.receipt import Signer
+from kingas_domain.sheet.state import is_sheet
 from kingas_projections.ledger.entries import Selection, list_entries
 from kingas_projections.ledger.scope import BookReader
 from kingas_server import policy
@@ -23,9 +23,9 @@ from kingas_server.books.sources import (
     list_changed_sources,
     list_sources,
 )
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, load_club
-from kingas_server.paging import ITEMS_AT_A_TIME, Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import ITEMS_AT_A_TIME, Paging
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_server.tables.records import get_record
 from kingas_store.database import Database

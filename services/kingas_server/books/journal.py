@@ -7,10 +7,10 @@ from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from datetime import tzinfo
 
 from kingas_client.wire.books import LedgerEntry
-from kingas_domain.money.currencies import DECIMALS, show_amount
-from kingas_domain.money.payments import HOUSE
+from kingas_domain.books.payments import HOUSE
+from kingas_domain.settlement.currencies import DECIMALS, show_amount
 from kingas_domain.text import isolate
-from kingas_server.period import local_time
+from kingas_server.core.period import local_time
 from kingas_store.shares import in_slices
 
 _START = "; The Kingas ledger. A positive balance is owed to the account. Dates are in {}.\ndecimal-mark .\n"

@@ -14,14 +14,14 @@ from kingas_client.wire.books import (
     SuggestedTransfer,
 )
 from kingas_client.wire.common import Page
+from kingas_domain.books.circles import circles
+from kingas_domain.books.ledger import Entry, ledger_stream
 from kingas_domain.club.state import Club
-from kingas_domain.money.circles import circles
-from kingas_domain.money.currencies import DECIMALS
-from kingas_domain.money.ledger import Entry, ledger_stream
-from kingas_domain.money.settlement import clearing
 from kingas_domain.partija.envelopes import decode_envelope
 from kingas_domain.partija.events import DisputeRuled
-from kingas_domain.proof.receipt import Receipt, Signer
+from kingas_domain.receipt import Receipt, Signer
+from kingas_domain.settlement.currencies import DECIMALS
+from kingas_domain.settlement.results import clearing
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger import balances, entries
 from kingas_projections.ledger.entries import Selection
@@ -30,8 +30,8 @@ from kingas_projections.ledger.scope import BookReader
 from kingas_projections.progress import BEHIND_S, caught_up, seconds_behind
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.paging import BadCursor, Paging, in_parts
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import BadCursor, Paging, in_parts
 from kingas_store.database import PATIENCE_S, Database
 from kingas_store.log import Log, Stored, decode_secret
 from kingas_store.now import now

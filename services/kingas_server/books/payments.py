@@ -6,11 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import astuple
 
 from kingas_client.wire.books import LedgerPage, NewPayment, Payment, PaymentReversal
-from kingas_domain.club.decide import check_currency
-from kingas_domain.club.state import Club
-from kingas_domain.errors import AgainstTheRules
-from kingas_domain.money.currencies import read_currency
-from kingas_domain.money.payments import (
+from kingas_domain.books.payments import (
     HOUSE,
     ClubPaymentRecorded,
     PaymentRecorded,
@@ -19,6 +15,10 @@ from kingas_domain.money.payments import (
     record_payment,
     require_room,
 )
+from kingas_domain.club.decide import check_currency
+from kingas_domain.club.state import Club
+from kingas_domain.errors import AgainstTheRules
+from kingas_domain.settlement.currencies import read_currency
 from kingas_domain.timestamps import FIRST_DAY, latest_day
 from kingas_projections.ledger.balances import balances_of
 from kingas_projections.ledger.entries import Selection, list_entries
@@ -27,10 +27,10 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.players import find_player
 from kingas_server.books.ledger import CATCH_UP_S, book_of, let_ledger_catch_up
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, load_club
-from kingas_server.errors import Malformed
-from kingas_server.paging import Paging, in_parts
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Malformed
+from kingas_server.core.paging import Paging, in_parts
 from kingas_store.database import Database
 from kingas_store.errors import Unavailable
 from kingas_store.idempotency import IdempotencyKey, earlier_append

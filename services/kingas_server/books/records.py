@@ -7,11 +7,11 @@ from msgspec import Raw
 
 from kingas_client.wire.books import SettledRecords
 from kingas_client.wire.history import PartijaRecord
+from kingas_domain.chain import Head
 from kingas_domain.club.state import Club
-from kingas_domain.proof.chain import Head
-from kingas_domain.proof.receipt import Signer
+from kingas_domain.receipt import Signer
 from kingas_server import policy
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 from kingas_store.now import now
 

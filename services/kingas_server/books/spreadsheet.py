@@ -8,9 +8,9 @@ from datetime import tzinfo
 from typing import Literal
 
 from kingas_client.wire.books import LedgerEntry
-from kingas_domain.money.currencies import show_amount
+from kingas_domain.settlement.currencies import show_amount
 from kingas_domain.text import harmless
-from kingas_server.period import local_time
+from kingas_server.core.period import local_time
 from kingas_store.shares import in_slices
 
 CsvLocale = Literal["en", "lt"]

@@ -4,7 +4,7 @@ from kingas_domain.club.commands import ClubCommand
 from kingas_domain.club.state import Club
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.streams import Streams
 

@@ -21,10 +21,10 @@ from kingas_domain.events import Secret
 from kingas_projections.clubs import all_clubs, clubs_of
 from kingas_projections.progress import caught_up
 from kingas_server import policy
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, as_owner
 from kingas_server.clubs.members import require_room_for_a_club, status_of
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log

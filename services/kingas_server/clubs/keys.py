@@ -6,9 +6,9 @@ from kingas_domain.errors import WrongMoment
 from kingas_server import policy
 from kingas_server.accounts import keys
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, visible_club
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_store.database import Database
 
 MOST_KEYS = 20

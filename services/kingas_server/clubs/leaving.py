@@ -11,9 +11,9 @@ from kingas_projections.ledger.scope import BookReader
 from kingas_projections.scoreboard import is_at_a_table
 from kingas_projections.sheets import sheets_of
 from kingas_server import policy
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, visible_club
-from kingas_server.freshness import require_caught_up
+from kingas_server.core.callers import Caller
+from kingas_server.core.freshness import require_caught_up
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.now import now

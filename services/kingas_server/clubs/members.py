@@ -15,9 +15,9 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.players import add_unclaimed_player, unclaimed_among
 from kingas_server.accounts.tokens import new_id
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, as_owner, visible_club
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.idempotency import IdempotencyKey

@@ -7,9 +7,9 @@ from kingas_projections.ledger.entries import Selection, list_entries
 from kingas_projections.ledger.scope import BookReader
 from kingas_projections.scoreboard import Search, list_sheets
 from kingas_projections.sheets import sheets_of
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_store.database import Database
 
 _ALL = 2**31 - 1

@@ -10,8 +10,8 @@ from kingas_domain.standings import Order, Skill, Statistics, places_of, rate
 from kingas_projections import clubs
 from kingas_projections.progress import caught_up
 from kingas_server.accounts.identities import Identities
-from kingas_server.paging import BadCursor, Paging, in_parts
-from kingas_server.period import Period
+from kingas_server.core.paging import BadCursor, Paging, in_parts
+from kingas_server.core.period import Period
 from kingas_store.database import Database
 from kingas_store.shares import in_slices
 

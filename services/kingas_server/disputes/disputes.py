@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
-from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.club.state import Club
 from kingas_domain.partija.commands import (
     Command,
@@ -14,15 +13,16 @@ from kingas_domain.partija.commands import (
 from kingas_domain.partija.decide import decide
 from kingas_domain.partija.disputes import partija_of
 from kingas_domain.partija.state import DisputeStatus, Partija
+from kingas_domain.sheet.state import is_sheet
 from kingas_domain.timestamps import Timestamp
 from kingas_projections import dispute_queue
 from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging, in_parts
 from kingas_server.disputes.views import existing_dispute, ruling_answer, tables_of, view_of_dispute, views_of
-from kingas_server.paging import Paging, in_parts
 from kingas_server.sheets.access import Sheets, readable_sheet
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database

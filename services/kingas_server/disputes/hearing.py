@@ -3,14 +3,14 @@
 from typing import Any, NamedTuple
 
 from kingas_client.wire.disputes import DisputeView
-from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.club.state import Club
 from kingas_domain.partija.commands import AddRemark, WithdrawDispute, WithdrawRemark
 from kingas_domain.partija.disputes import Disputable, partija_of
 from kingas_domain.partija.state import Dispute
+from kingas_domain.sheet.state import is_sheet
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.disputes.views import existing_dispute, view_of_dispute
 from kingas_server.sheets.access import Sheets, readable_sheet
 from kingas_server.tables.partijas import Partijas, readable

@@ -7,17 +7,17 @@ from litestar.params import FromPath, FromQuery, JSONBody, PathParameter
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRemark, NewRuling, RulingAnswer
-from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.club.state import Club
 from kingas_domain.partija.state import DisputeStatus
+from kingas_domain.sheet.state import is_sheet
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_server.disputes import disputes, hearing
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.paging import Paging
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_server.sheets import disputes as on_paper
 from kingas_server.sheets.access import Sheets
 from kingas_server.tables.partijas import Partijas

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from kingas_client.wire.disputes import DisputeView, NewRuling, RemarkView, Ruling, RulingAnswer
-from kingas_domain.club.sheet.state import Sheet, is_sheet
 from kingas_domain.club.state import Club
-from kingas_domain.money.settlement import settlement_table
 from kingas_domain.partija.disputes import (
     Disputable,
     amount_changes,
@@ -16,10 +14,12 @@ from kingas_domain.partija.disputes import (
 )
 from kingas_domain.partija.state import Dispute
 from kingas_domain.partija.view import Names, seat_views
+from kingas_domain.settlement.results import settlement_table
+from kingas_domain.sheet.state import Sheet, is_sheet
 from kingas_projections.scoreboard import ScoreboardRow, find_sheets
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.sheets.access import Sheets
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database

@@ -10,9 +10,9 @@ from litestar.exceptions import InternalServerException
 from litestar.middleware import ASGIMiddleware
 
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import NOBODY, Caller
-from kingas_server.errors import Malformed, Unauthenticated
-from kingas_server.rate_limits import Networks, RateLimits, client_address, within
+from kingas_server.core.callers import NOBODY, Caller
+from kingas_server.core.errors import Malformed, Unauthenticated
+from kingas_server.core.rate_limits import Networks, RateLimits, client_address, within
 from kingas_store.database import lane
 from kingas_store.errors import Unavailable
 from kingas_store.shares import Share, take_turn

@@ -15,12 +15,12 @@ from msgspec.json import encode
 
 from kingas_client.wire.tables import MoveAnswer, MoveRequest
 from kingas_server import policy
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.http.admission import Admission
 from kingas_server.http.problems import problem, stopping
 from kingas_server.http.request_log import MOVES, RequestLog
 from kingas_server.http.requests import LARGEST_BODY, parse_body
-from kingas_server.http.responses import Headers, RawResponse
+from kingas_server.routing.responses import Headers, RawResponse
 
 _match_target = re.compile(MOVES.replace("{id}", "([0-9a-z]+)").encode()).fullmatch
 

@@ -10,11 +10,18 @@ from msgspec.json import encode
 
 from kingas_client.wire.common import Problem
 from kingas_domain.errors import AgainstTheRules, Refusal, UnknownEvent, WrongMoment
-from kingas_server.errors import Forbidden, Malformed, Throttled, TooLarge, Unauthenticated, WrongCredentials
+from kingas_server.core.errors import (
+    Forbidden,
+    Malformed,
+    Throttled,
+    TooLarge,
+    Unauthenticated,
+    WrongCredentials,
+)
+from kingas_server.core.rate_limits import Buckets
 from kingas_server.http.head import allow_header
 from kingas_server.http.requests import brief, parameters_of
-from kingas_server.http.responses import RawResponse
-from kingas_server.rate_limits import Buckets
+from kingas_server.routing.responses import RawResponse
 from kingas_store.database import Database
 from kingas_store.errors import NotFound, Unavailable
 

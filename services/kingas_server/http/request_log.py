@@ -11,11 +11,11 @@ from typing import Any
 
 from litestar.types import ASGIApp
 
+from kingas_server.core.rate_limits import Buckets, Networks, is_trusted
 from kingas_server.http.admission import header
 from kingas_server.http.problems import stopping
 from kingas_server.monitoring.logs import request_id
 from kingas_server.monitoring.metrics import Metrics
-from kingas_server.rate_limits import Buckets, Networks, is_trusted
 
 log = logging.getLogger("kingas.http")
 

@@ -16,7 +16,7 @@ from msgspec import DecodeError, ValidationError
 from msgspec.json import Decoder, decode, encode
 
 from kingas_client.wire.inputs import Input
-from kingas_server.errors import Malformed
+from kingas_server.core.errors import Malformed
 from kingas_store.errors import NotFound
 
 LARGEST_BODY = 64 * 1024

@@ -7,8 +7,8 @@ from msgspec.json import encode
 
 from kingas_client.wire.common import Page
 from kingas_domain.games.deal import Hands
-from kingas_server.callers import Caller
-from kingas_server.paging import Paging, in_parts
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging, in_parts
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.log import Log, decode_secret, with_member
 

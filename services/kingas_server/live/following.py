@@ -7,7 +7,7 @@ from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import View
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.live.events import VisibleEvent, read_visible
 from kingas_server.live.hub import Channel, Hub, Quota
 from kingas_server.tables.partijas import Partijas, readable, view_for

@@ -17,8 +17,8 @@ from kingas_domain.partija.events import CardsDealt
 from kingas_domain.partija.evolve import evolve
 from kingas_domain.partija.state import Partija
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.errors import Throttled
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Throttled
 from kingas_server.live.events import VisibleEvent
 from kingas_server.monitoring.metrics import Metrics
 from kingas_store.errors import Unavailable

@@ -11,15 +11,15 @@ from kingas_client.wire.tables import Ticket
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities, ticket_for
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.http.responses import Streamed
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_server.live import events
 from kingas_server.live.following import follow
 from kingas_server.live.hub import Hub, Quota
 from kingas_server.live.server_sent import ServerSentEvents
-from kingas_server.paging import Paging
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
+from kingas_server.routing.responses import Streamed
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.log import Log
 

@@ -6,10 +6,10 @@ from collections.abc import AsyncGenerator
 
 from msgspec.json import encode
 
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_server.live.hub import Hub, Listener, Quota
 from kingas_server.notices.reading import list_notices, reader_of
-from kingas_server.paging import Paging
 from kingas_store.database import Database
 
 # No stream has this id. The hub counts the listeners under it, and tells them of revocations and heartbeats.

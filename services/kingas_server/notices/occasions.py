@@ -6,13 +6,13 @@ from typing import Any
 from msgspec.json import decode
 
 from kingas_client.wire.notices import Notice, NoticeType
-from kingas_domain.club.sheet.state import Sheet
+from kingas_domain.books.payments import HOUSE
+from kingas_domain.books.statements.stream import StatementClosed
 from kingas_domain.feed import FeedEvent
-from kingas_domain.money.payments import HOUSE
-from kingas_domain.money.statements.stream import StatementClosed
 from kingas_domain.partija import events as e
 from kingas_domain.partija.clock import deadline
 from kingas_domain.partija.state import Partija
+from kingas_domain.sheet.state import Sheet
 from kingas_domain.timestamps import Timestamp
 
 MOVES = frozenset(move.type for move in (e.PackCut, e.TrumpRequested, e.CardPlayed, e.Passed))

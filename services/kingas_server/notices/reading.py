@@ -8,9 +8,9 @@ from kingas_client.wire.common import Page
 from kingas_client.wire.notices import Notice, NoticePage
 from kingas_domain.errors import WrongMoment
 from kingas_server import policy
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_server.notices.storing import FRONTEND, KEPT_DAYS
-from kingas_server.paging import Paging
 from kingas_store.database import Connection, Database
 
 decode_notice = Decoder(Notice).decode

@@ -9,13 +9,13 @@ from kingas_client.wire.notices import NoticePage
 from kingas_client.wire.tables import Ticket
 from kingas_server import policy
 from kingas_server.accounts.identities import ticket_for
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.http.responses import Streamed
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_server.notices import reading
 from kingas_server.notices.live import NOTICES, NoticeStreams
-from kingas_server.paging import Paging
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
+from kingas_server.routing.responses import Streamed
 from kingas_store.database import Database
 
 _AFTER = "The `id` of the last notice that the client has, or a page's `cursor`."

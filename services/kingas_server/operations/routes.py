@@ -6,11 +6,11 @@ from litestar import Request, Response, get
 
 from kingas_client.wire.health import Liveness, Readiness
 from kingas_server import policy
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
+from kingas_server.core.callers import Caller
 from kingas_server.monitoring.metrics import Metrics
 from kingas_server.operations import health
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_store.database import Database
 from kingas_store.feed_reader import FeedReader
 

@@ -5,8 +5,8 @@ from typing import get_args
 from kingas_domain.club import decide as club_rules
 from kingas_domain.club.events import ClubRole
 from kingas_domain.club.state import Club
-from kingas_server.callers import Caller
-from kingas_server.errors import Forbidden
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Forbidden
 from kingas_server.policy.permissions import (
     ADMINS,
     ANYONE,

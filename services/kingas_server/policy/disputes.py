@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from kingas_domain.club.state import Club
 from kingas_domain.partija.events import SeatTaken
 from kingas_domain.partija.state import Dispute, Partija, Remark
-from kingas_server.callers import Caller
-from kingas_server.errors import Forbidden
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Forbidden
 from kingas_server.policy.clubs import require_role, roles_in
 from kingas_server.policy.permissions import ARBITERS, also_confined, open_to
 from kingas_server.policy.tables import read_partija

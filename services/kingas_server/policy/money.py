@@ -1,9 +1,9 @@
 """Who may read the books, record payments and close a period."""
 
+from kingas_domain.books.statements.contents import OrderedTransfer
 from kingas_domain.club.state import Club
-from kingas_domain.money.statements.contents import OrderedTransfer
-from kingas_server.callers import Caller
-from kingas_server.errors import Forbidden
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Forbidden
 from kingas_server.policy.clubs import require_role, roles_in, see_club
 from kingas_server.policy.permissions import ADMINS, AUDITORS, also_confined, open_to
 

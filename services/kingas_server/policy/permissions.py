@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
-from kingas_server.callers import NOBODY, Caller
-from kingas_server.errors import Forbidden, Unauthenticated
+from kingas_server.core.callers import NOBODY, Caller
+from kingas_server.core.errors import Forbidden, Unauthenticated
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -1,8 +1,8 @@
 """Who may make a player, act for one and hear of their notices."""
 
 from kingas_domain.club.state import Club
-from kingas_server.callers import NOBODY, Caller
-from kingas_server.errors import Forbidden, Unauthenticated
+from kingas_server.core.callers import NOBODY, Caller
+from kingas_server.core.errors import Forbidden, Unauthenticated
 from kingas_server.policy.clubs import roles_in
 from kingas_server.policy.permissions import (
     ADMINS,

@@ -1,7 +1,7 @@
 """Who may reach the server's own routes."""
 
-from kingas_server.callers import Caller
-from kingas_server.errors import Forbidden
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Forbidden
 from kingas_server.policy.permissions import ADMINS, ANYONE, SIGNED_IN, also_confined, by_role_alone, open_to
 
 anyone = also_confined(by_role_alone(ANYONE))

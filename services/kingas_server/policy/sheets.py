@@ -1,9 +1,9 @@
 """Who may enter, confirm and change a paper sheet."""
 
-from kingas_domain.club.sheet.state import Sheet
 from kingas_domain.club.state import Club
-from kingas_server.callers import Caller
-from kingas_server.errors import Forbidden
+from kingas_domain.sheet.state import Sheet
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Forbidden
 from kingas_server.policy.clubs import may_see_club, require_active, require_role, roles_in, see_club
 from kingas_server.policy.disputes import require_impartial_arbiter, require_seat_or_arbiter
 from kingas_server.policy.permissions import ADMINS, ANYONE, ARBITERS, also_confined, open_to

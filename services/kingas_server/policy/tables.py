@@ -5,8 +5,8 @@ import hmac
 from kingas_domain.club.state import Club
 from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.state import Partija
-from kingas_server.callers import Caller
-from kingas_server.errors import Forbidden
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Forbidden
 from kingas_server.policy.clubs import belongs_to, require_active, roles_in, see_club
 from kingas_server.policy.permissions import (
     ADMINS,

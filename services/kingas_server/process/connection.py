@@ -13,8 +13,8 @@ from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 from kingas_server.http.fast_path import FastPath
 from kingas_server.http.problems import problem_response
-from kingas_server.http.responses import Headers
 from kingas_server.process.transport import JoiningTransport
+from kingas_server.routing.responses import Headers
 
 LARGEST_HEAD = 32 * 1024
 STALL_S = 10

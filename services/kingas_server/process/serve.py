@@ -15,12 +15,12 @@ from typing import Any
 import uvicorn
 
 from kingas_domain.errors import UserError
+from kingas_server.core.settings import Settings
 from kingas_server.http.requests import LARGEST_BODY
 from kingas_server.monitoring.logs import configure_logs
 from kingas_server.monitoring.metrics import DIRECTORY_VARIABLE
 from kingas_server.process.connection import LimitedConnection
 from kingas_server.process.worker import STOP_SIGNALS, Worker
-from kingas_server.settings import Settings
 
 MOST_FILES = 65_536
 KERNEL_UNSENT_BYTES = 32 * 1024

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from kingas_server.http.responses import RawResponse
+from kingas_server.routing.responses import RawResponse
 
 JOINED_BYTES = 64 * 1024
 

@@ -12,10 +12,10 @@ from contextlib import nullcontext
 from typing import Any
 
 from kingas_server.app import create_app
+from kingas_server.core.settings import Settings
 from kingas_server.monitoring.metrics import Metrics, shared_metrics
 from kingas_server.node import Node
 from kingas_server.process.connection import CONNECTIONS, FAST_PATH, UNANSWERED
-from kingas_server.settings import Settings
 
 log = logging.getLogger("kingas.server")
 

@@ -5,11 +5,11 @@ from litestar.params import FromPath
 
 from kingas_client.wire.screening import ClubScreening
 from kingas_server import policy
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, visible_club
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected, Moment
-from kingas_server.period import read_period
+from kingas_server.core.callers import Caller
+from kingas_server.core.period import read_period
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected, Moment
 from kingas_server.screening.screenings import Screenings
 
 

@@ -16,9 +16,9 @@ from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.analysis.pool import AnalysisPool
-from kingas_server.callers import Caller
 from kingas_server.clubs.standings import CATCH_UP_S
-from kingas_server.period import Period
+from kingas_server.core.callers import Caller
+from kingas_server.core.period import Period
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 from kingas_store.shares import aside

@@ -1,11 +1,11 @@
 """Reaching a sheet on a caller's behalf."""
 
-from kingas_domain.club.sheet.decide import SheetCommand
-from kingas_domain.club.sheet.state import Sheet
 from kingas_domain.club.state import Club
+from kingas_domain.sheet.decide import SheetCommand
+from kingas_domain.sheet.state import Sheet
 from kingas_server import policy
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
+from kingas_server.core.callers import Caller
 from kingas_store.loader import Snapshot
 from kingas_store.streams import Streams
 

@@ -2,15 +2,15 @@
 
 from kingas_client.wire.disputes import DisputeView, NewRuling, RulingAnswer
 from kingas_client.wire.sheets import NewSheetDispute
-from kingas_domain.club.sheet.decide import decide
 from kingas_domain.partija.commands import OpenDispute, Rule
 from kingas_domain.partija.disputes import partija_of
+from kingas_domain.sheet.decide import decide
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Malformed
 from kingas_server.disputes.views import existing_dispute, ruling_answer, view_of_dispute
-from kingas_server.errors import Malformed
 from kingas_server.sheets.access import Sheets, readable_sheet
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log

@@ -15,15 +15,15 @@ from kingas_client.wire.sheets import (
     PossibleScores,
     SheetView,
 )
-from kingas_domain.club.sheet.state import SheetStatus
+from kingas_domain.sheet.state import SheetStatus
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books.audit import audit_one_sheet
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, visible_club
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_server.sheets import disputes
 from kingas_server.sheets.access import Sheets, readable_sheet
 from kingas_server.sheets.sheets import amend, confirm, enter, page_of_sheets, view_of

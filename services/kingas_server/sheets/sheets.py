@@ -10,21 +10,21 @@ from msgspec import UNSET
 from kingas_client.wire.common import Page
 from kingas_client.wire.sheets import NewConfirmation, NewSheet, SheetView
 from kingas_domain.club.decide import check_stake
-from kingas_domain.club.sheet.decide import Amend, Confirm, SheetCommand, enter_sheet
-from kingas_domain.club.sheet.events import Rows, SheetEntered
-from kingas_domain.club.sheet.state import SHEET_PREFIX, Sheet, SheetStatus
 from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules
+from kingas_domain.sheet.decide import Amend, Confirm, SheetCommand, enter_sheet
+from kingas_domain.sheet.events import Rows, SheetEntered
+from kingas_domain.sheet.state import SHEET_PREFIX, Sheet, SheetStatus
 from kingas_domain.terms import DAY_S, Rules, Stake
 from kingas_domain.timestamps import FIRST_DAY, Timestamp, from_ms
 from kingas_projections.progress import caught_up
 from kingas_projections.sheets import sheets_of
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, visible_club
-from kingas_server.errors import Malformed
-from kingas_server.paging import Paging, in_parts
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Malformed
+from kingas_server.core.paging import Paging, in_parts
 from kingas_server.sheets.access import Sheets, readable_sheet
 from kingas_server.sheets.views import sheet_views
 from kingas_store.database import Database

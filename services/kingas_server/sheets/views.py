@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from kingas_client.wire.sheets import PossibleScores, SheetChange, SheetConfirmation, SheetView
-from kingas_domain.club.sheet.events import Rows
-from kingas_domain.club.sheet.possible import possible_rows
-from kingas_domain.club.sheet.state import Change, Confirmation, Sheet
 from kingas_domain.events import Secret
 from kingas_domain.games import GAMES
-from kingas_domain.money.settlement import settle, settlement_table, totals_of
 from kingas_domain.partija.view import Names, seat_views
+from kingas_domain.settlement.results import settle, settlement_table, totals_of
+from kingas_domain.sheet.events import Rows
+from kingas_domain.sheet.possible import possible_rows
+from kingas_domain.sheet.state import Change, Confirmation, Sheet
 from kingas_server.accounts.identities import Identities
 from kingas_store.log import Log
 

@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.statements import BankAccount, HowToPay, NewBankAccount
-from kingas_domain.money.payments import HOUSE
-from kingas_domain.money.sepa import epc_text
+from kingas_domain.books.payments import HOUSE
+from kingas_domain.books.sepa import epc_text
 from kingas_server import policy
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
-from kingas_server.paging import Paging
-from kingas_server.qr import qr_image
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.qr import qr_image
 from kingas_server.statements.reading import transfer_view
 from kingas_server.statements.treasury import Treasury
 from kingas_store.database import Database

@@ -17,17 +17,17 @@ from kingas_bankfiles.statement import ReadingOptions, read_bank_statement
 from kingas_client.wire.books import NewPayment
 from kingas_client.wire.statements import BankBooking, BankPreview, BookedRow, BookedRows, PreviewRow
 from kingas_domain import Unreadable
+from kingas_domain.books.bank_matching import Match, Owing, Party, match_rows
+from kingas_domain.books.bank_rows import BankRow, fingerprints
+from kingas_domain.books.payments import HOUSE
+from kingas_domain.books.references import references_in, statement_named
+from kingas_domain.books.statements.contents import day_before
+from kingas_domain.canonical import digest
 from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules, Refusal, WrongMoment
-from kingas_domain.money.bank_matching import Match, Owing, Party, match_rows
-from kingas_domain.money.bank_rows import BankRow, fingerprints
-from kingas_domain.money.payments import HOUSE
-from kingas_domain.money.references import references_in, statement_named
-from kingas_domain.money.statements.contents import day_before
-from kingas_domain.proof.canonical import digest
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.statements.bank_accounts import accounts_of
 from kingas_server.statements.paying import prepare_payment
 from kingas_server.statements.treasury import Treasury

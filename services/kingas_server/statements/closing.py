@@ -4,11 +4,8 @@ from datetime import datetime
 from functools import partial
 
 from kingas_client.wire.statements import Statement
-from kingas_domain.club.state import Club
-from kingas_domain.errors import AgainstTheRules
-from kingas_domain.events import Fact
-from kingas_domain.money.ledger import ledger_stream
-from kingas_domain.money.statements.contents import (
+from kingas_domain.books.ledger import ledger_stream
+from kingas_domain.books.statements.contents import (
     FORMAT,
     Contents,
     name_hash,
@@ -16,16 +13,19 @@ from kingas_domain.money.statements.contents import (
     statement_id,
     transfers_for,
 )
-from kingas_domain.money.statements.figures import Figures
-from kingas_domain.money.statements.stream import CarryOver, StatementClosed, StatementState
-from kingas_domain.proof.receipt import Receipt
+from kingas_domain.books.statements.figures import Figures
+from kingas_domain.books.statements.stream import CarryOver, StatementClosed, StatementState
+from kingas_domain.club.state import Club
+from kingas_domain.errors import AgainstTheRules
+from kingas_domain.events import Fact
+from kingas_domain.receipt import Receipt
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger import entries
 from kingas_server import policy
 from kingas_server.books.ledger import EXPORT_PAGE, book_of
-from kingas_server.callers import Caller
-from kingas_server.freshness import require_caught_up
-from kingas_server.period import read_period
+from kingas_server.core.callers import Caller
+from kingas_server.core.freshness import require_caught_up
+from kingas_server.core.period import read_period
 from kingas_server.statements.names import current_names, keep_names
 from kingas_server.statements.reading import views_of
 from kingas_server.statements.treasury import Treasury

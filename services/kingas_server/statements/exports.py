@@ -10,13 +10,13 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 
 from kingas_client.wire.statements import Statement
-from kingas_domain.money.currencies import DECIMALS, show_amount
-from kingas_domain.money.payments import HOUSE
-from kingas_domain.money.statements.contents import day_before
+from kingas_domain.books.payments import HOUSE
+from kingas_domain.books.statements.contents import day_before
+from kingas_domain.settlement.currencies import DECIMALS, show_amount
 from kingas_domain.text import harmless, isolate
 from kingas_server.books.journal import journal_account
 from kingas_server.books.spreadsheet import MARKS, CsvLocale, as_text, csv_lines
-from kingas_server.period import Period, local_time
+from kingas_server.core.period import Period, local_time
 
 ExportFormat = Literal["csv", "xlsx", "hledger"]
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

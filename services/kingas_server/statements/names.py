@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from kingas_client.wire.common import Page
-from kingas_server.callers import Caller
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_store.database import Connection, Database
 from kingas_store.writer import salt
 

@@ -3,17 +3,17 @@
 from datetime import date
 
 from kingas_client.wire.books import NewPayment, Payment
+from kingas_domain.books.payments import record_payment
+from kingas_domain.books.references import references_in, statement_named
+from kingas_domain.books.statements.contents import statement_id
+from kingas_domain.books.statements.stream import PayTransfer
 from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules
-from kingas_domain.money.currencies import show_amount
-from kingas_domain.money.payments import record_payment
-from kingas_domain.money.references import references_in, statement_named
-from kingas_domain.money.statements.contents import statement_id
-from kingas_domain.money.statements.stream import PayTransfer
+from kingas_domain.settlement.currencies import show_amount
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books import payments
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.statements.treasury import Treasury
 from kingas_store.errors import NotFound
 from kingas_store.idempotency import IdempotencyKey

@@ -6,11 +6,11 @@ from msgspec.structs import asdict, replace
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.statements import Statement, StatementTransfer
-from kingas_domain.money.statements.contents import OrderedTransfer, extract, sign
-from kingas_domain.money.statements.stream import StatementState
+from kingas_domain.books.statements.contents import OrderedTransfer, extract, sign
+from kingas_domain.books.statements.stream import StatementState
 from kingas_server import policy
-from kingas_server.callers import Caller
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
 from kingas_server.statements.names import kept_names
 from kingas_server.statements.treasury import Treasury
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from kingas_domain.books.references import MOST_STATEMENTS
+from kingas_domain.books.statements.contents import statement_id
+from kingas_domain.books.statements.stream import StatementCommand, StatementState
 from kingas_domain.club.state import Club
-from kingas_domain.money.references import MOST_STATEMENTS
-from kingas_domain.money.statements.contents import statement_id
-from kingas_domain.money.statements.stream import StatementCommand, StatementState
-from kingas_domain.proof.receipt import Signer
+from kingas_domain.receipt import Signer
 from kingas_server import policy
 from kingas_server.books.payments import Payments
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
+from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.streams import Streams

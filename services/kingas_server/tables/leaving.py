@@ -6,7 +6,7 @@ from kingas_domain.partija.view import View
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.tables.partijas import Partijas, view_for
 
 

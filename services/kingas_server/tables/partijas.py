@@ -8,9 +8,9 @@ from kingas_domain.partija.view import View, view_of
 from kingas_server import policy
 from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs, load_club
-from kingas_server.rate_limits import RateLimits
+from kingas_server.core.callers import Caller
+from kingas_server.core.rate_limits import RateLimits
 from kingas_server.tables.running import RunningTables
 from kingas_store.database import Database
 from kingas_store.loader import Snapshot

@@ -8,7 +8,7 @@ from kingas_domain.partija.state import Partija
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.tables.partijas import Partijas, readable, view_for
 from kingas_server.tables.timekeeper import Timekeeper
 

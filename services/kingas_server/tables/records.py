@@ -11,13 +11,13 @@ from kingas_domain.club.state import Club
 from kingas_domain.partija.envelopes import decode_envelope
 from kingas_domain.partija.events import CardsDealt
 from kingas_domain.partija.state import Partija
-from kingas_domain.proof.receipt import Receipt, Signer
+from kingas_domain.receipt import Receipt, Signer
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.tagged import Tagged, tag_of
 from kingas_server.tables.partijas import Partijas, readable
-from kingas_server.tagged import Tagged, tag_of
 from kingas_store.database import Database
 from kingas_store.loader import Snapshot
 from kingas_store.log import Log, Stored, with_member

@@ -11,7 +11,7 @@ from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import SEATS
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_server.tables.partijas import Partijas, view_for
 from kingas_server.tables.seating import open_partija
 from kingas_store.idempotency import IdempotencyKey

@@ -18,10 +18,10 @@ from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import Names
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.tagged import Tagged, tag_of
 from kingas_server.tables.partijas import Partijas, readable
-from kingas_server.tagged import Tagged, tag_of
 from kingas_store.errors import NotFound
 from kingas_store.loader import Snapshot
 from kingas_store.shares import aside, in_slices

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from kingas_domain.errors import WrongMoment
 from kingas_server import policy
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
 from kingas_store.database import OUTAGES, Database
 from kingas_store.idempotency import IdempotencyKey, earlier_append
 

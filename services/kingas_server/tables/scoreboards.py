@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import PartijaSummary, Ranking, Scoreboard
 from kingas_domain.club.state import Club
-from kingas_domain.money.settlement import settlement_table, totals_of
 from kingas_domain.partija.view import Names, seat_views
+from kingas_domain.settlement.results import settlement_table, totals_of
 from kingas_domain.standings import Order
 from kingas_projections.dispute_queue import count_rulings
 from kingas_projections.leaderboard import Ranked, best
@@ -18,9 +18,9 @@ from kingas_server import policy
 from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.search import players_named
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import BadCursor, Paging, in_parts
 from kingas_server.notices.reading import tables_waiting_for
-from kingas_server.paging import BadCursor, Paging, in_parts
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
 from kingas_store.errors import Unavailable

@@ -11,14 +11,14 @@ from kingas_domain.partija import opening
 from kingas_domain.partija.commands import AssignClub, Cancel, Command, LeaveSeat, TakeSeat
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import View
-from kingas_domain.proof.shuffle import SEEDS
+from kingas_domain.shuffle import SEEDS
 from kingas_domain.terms import Clock, Rules, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import load_club
 from kingas_server.clubs.terms import with_club_terms
+from kingas_server.core.callers import Caller
 from kingas_server.tables.partijas import Partijas, view_for
 from kingas_store.idempotency import IdempotencyKey
 

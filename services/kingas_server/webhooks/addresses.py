@@ -6,8 +6,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from kingas_domain.errors import AgainstTheRules
-from kingas_server.errors import Malformed
-from kingas_server.rate_limits import Networks
+from kingas_server.core.errors import Malformed
+from kingas_server.core.rate_limits import Networks
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")

@@ -16,8 +16,8 @@ from msgspec.json import encode
 
 from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import Timestamp, later, to_ms
+from kingas_server.core.rate_limits import Networks
 from kingas_server.notices.reading import READABLE
-from kingas_server.rate_limits import Networks
 from kingas_server.webhooks.receiver import FailedPost, Receiver
 from kingas_server.webhooks.signatures import signed_headers
 from kingas_store.database import OUTAGES, Database

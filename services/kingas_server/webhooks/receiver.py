@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
 
-from kingas_server.rate_limits import Networks
+from kingas_server.core.rate_limits import Networks
 from kingas_server.webhooks.addresses import may_call, target_of
 
 ANSWER_WITHIN_S = 15.0

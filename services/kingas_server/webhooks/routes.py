@@ -6,11 +6,11 @@ from litestar.params import FromPath, JSONBody
 from kingas_client.wire.common import Page
 from kingas_client.wire.notices import FailedDelivery, NewWebhook, Webhook, WebhookSecret
 from kingas_server import policy
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.paging import Paging
-from kingas_server.rate_limits import Networks
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.rate_limits import Networks
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_server.webhooks import webhooks
 from kingas_store.database import Database
 

@@ -9,10 +9,10 @@ from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import later
 from kingas_server import policy
 from kingas_server.accounts.tokens import new_id
-from kingas_server.callers import Caller
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.rate_limits import Networks
 from kingas_server.notices.reading import READABLE, decode_notice, reader_of
-from kingas_server.paging import Paging
-from kingas_server.rate_limits import Networks
 from kingas_server.webhooks.addresses import check_url
 from kingas_server.webhooks.signatures import spelled
 from kingas_store.database import Database

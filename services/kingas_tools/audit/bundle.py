@@ -17,8 +17,8 @@ from kingas_client.wire.books import AccountBalance, Actor, IssuedLinkCode, Ledg
 from kingas_client.wire.history import SigningKey
 from kingas_client.wire.statements import Statement
 from kingas_domain import Receipt
+from kingas_domain.books.ledger import Entry
 from kingas_domain.errors import UserError, os_error_as
-from kingas_domain.money.ledger import Entry
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.verifier import strict_json
 from kingas_domain.proof.verifier.strict_json import MAX_BYTES

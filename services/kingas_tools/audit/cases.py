@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from kingas_domain import Receipt
+from kingas_domain.chain import Head
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.review import Closing, ReviewItem, review_stream
 from kingas_domain.proof.audit.sheets import audit_sheet
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, audit_payment, club_of, unreadable
-from kingas_domain.proof.chain import Head
 from kingas_tools.audit.scope import Period
 from kingas_tools.audit.source import Source
 from kingas_tools.audit.spool import AuditCase

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
-from kingas_domain.money.ledger import ledger_stream
+from kingas_domain.books.ledger import ledger_stream
+from kingas_domain.canonical import digest
+from kingas_domain.chain import GENESIS
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
-from kingas_domain.proof.canonical import digest
-from kingas_domain.proof.chain import GENESIS
-from kingas_domain.proof.receipt import Receipt, is_signed
+from kingas_domain.receipt import Receipt, is_signed
 from kingas_tools.audit.source import Source
 from kingas_tools.audit.spool import Progress, Spool, lasting
 

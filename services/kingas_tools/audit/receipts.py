@@ -1,8 +1,8 @@
 """The receipts, records and checkpoints that players have kept."""
 
 from kingas_domain import Receipt, Unreadable, read_receipt, read_record, verify
-from kingas_domain.proof.receipt import is_signed
 from kingas_domain.proof.verifier.strict_json import read_json
+from kingas_domain.receipt import is_signed
 
 
 def read_vouched(data: bytes) -> Receipt:

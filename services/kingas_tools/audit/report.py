@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from kingas_domain.money.currencies import DECIMALS, show_amount
-from kingas_domain.money.payments import HOUSE
+from kingas_domain.books.payments import HOUSE
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.review import ReviewItem
 from kingas_domain.proof.verifier.verdict import counted
+from kingas_domain.settlement.currencies import DECIMALS, show_amount
 from kingas_domain.text import isolate
 from kingas_tools.audit.run import AuditReport
 from kingas_tools.terminal.text import safe

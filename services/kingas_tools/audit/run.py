@@ -8,14 +8,14 @@ from msgspec.structs import astuple
 from rich.progress import Progress as ProgressBar
 
 from kingas_client.wire.books import Actor, IssuedLinkCode
-from kingas_domain.club.sheet.state import is_sheet
-from kingas_domain.money.currencies import DECIMALS
-from kingas_domain.money.ledger import ledger_stream
+from kingas_domain.books.ledger import ledger_stream
+from kingas_domain.canonical import digest
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.review import Closing, ReviewItem
-from kingas_domain.proof.canonical import digest
-from kingas_domain.proof.receipt import Receipt
+from kingas_domain.receipt import Receipt
+from kingas_domain.settlement.currencies import DECIMALS
+from kingas_domain.sheet.state import is_sheet
 from kingas_tools.audit import changes
 from kingas_tools.audit.cases import Checker
 from kingas_tools.audit.ledger_scan import LedgerScan, against_earlier, reread

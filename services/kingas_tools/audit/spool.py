@@ -11,10 +11,10 @@ from pathlib import Path
 from msgspec import MsgspecError, Struct
 from msgspec.json import decode, encode
 
+from kingas_domain.books.ledger import Entry
+from kingas_domain.chain import GENESIS, Head
 from kingas_domain.errors import UserError, os_error_as
-from kingas_domain.money.ledger import Entry
 from kingas_domain.proof.audit.due import Json
-from kingas_domain.proof.chain import GENESIS, Head
 from kingas_tools.audit.scope import Checkpoint
 
 FORMAT = "kingas-audit-state/1"

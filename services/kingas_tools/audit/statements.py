@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from msgspec import ValidationError, convert
 
 from kingas_domain import Unreadable
-from kingas_domain.money.ledger import Entry, Posting
-from kingas_domain.money.statements.contents import Contents
-from kingas_domain.money.statements.figures import Figures
+from kingas_domain.books.ledger import Entry, Posting
+from kingas_domain.books.statements.contents import Contents
+from kingas_domain.books.statements.figures import Figures
+from kingas_domain.chain import GENESIS
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.review import Closing
-from kingas_domain.proof.chain import GENESIS
 from kingas_domain.proof.verifier.statement import StatementFile, read_statement, verify_statement
 
 

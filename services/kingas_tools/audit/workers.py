@@ -9,8 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
-from kingas_domain.club.sheet.state import is_sheet
 from kingas_domain.errors import UserError
+from kingas_domain.sheet.state import is_sheet
 from kingas_tools.audit.cases import Checked, Checker
 from kingas_tools.audit.source import RECORDS_AT_ONCE, Source
 from kingas_tools.audit.spool import AuditCase

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from kingas_client import ApiError, Client, ClientError
 from kingas_client.periods import read_moment, read_zone
+from kingas_domain.books.ledger import ledger_stream
 from kingas_domain.errors import UserError, os_error_as
-from kingas_domain.money.ledger import ledger_stream
 from kingas_domain.text import harmless_line
 from kingas_tools.audit.bundle import Bundle, recording, sha256_of
 from kingas_tools.audit.files import log_checkpoint, save_checkpoint, write_whole

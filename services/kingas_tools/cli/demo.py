@@ -12,7 +12,7 @@ from kingas_client import Client
 from kingas_client.wire.tables import NewClock, NewStake
 from kingas_domain.partija.replay import Frame
 from kingas_local import scratch_data_dir
-from kingas_server.settings import read_settings
+from kingas_server.core.settings import read_settings
 from kingas_tools.hosting.start import run_system
 from kingas_tools.terminal.frames import show_frame
 from kingas_tools.terminal.sheets import score_sheet, settlement_sheet

@@ -19,9 +19,9 @@ from kingas_projections.projection import CannotApply
 from kingas_projections.rebuild import rebuild as rebuild_projections
 from kingas_projections.registry import PROJECTIONS
 from kingas_server.accounts.keys import create_key
+from kingas_server.core.settings import read_settings
 from kingas_server.monitoring.logs import configure_logs
 from kingas_server.projector import Projector
-from kingas_server.settings import read_settings
 from kingas_store.database import Database
 from kingas_store.feed import HistoryChanged, StoredFeed
 from kingas_tools.cli.options import data_dir_option

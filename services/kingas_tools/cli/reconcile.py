@@ -9,8 +9,8 @@ from rich.console import Group
 from kingas_bankfiles.text import read_text
 from kingas_client.periods import read_moment
 from kingas_domain.errors import UserError
-from kingas_domain.money.currencies import read_currency
 from kingas_domain.proof.verifier.verdict import counted
+from kingas_domain.settlement.currencies import read_currency
 from kingas_domain.text import harmless_line
 from kingas_tools.auditors import auditors_client
 from kingas_tools.cli.options import club_option, echo_json, failing_as_json, json_option, read_file

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from kingas_local.data_dir import data_directory
-from kingas_server.settings import read_settings
+from kingas_server.core.settings import read_settings
 from kingas_tools.cli.options import data_dir_option
 from kingas_tools.hosting.start import run_system
 

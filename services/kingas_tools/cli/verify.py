@@ -10,7 +10,6 @@ from msgspec import to_builtins
 from kingas_domain import Verdict, read_receipt
 from kingas_domain import verify as verify_record
 from kingas_domain.errors import UserError
-from kingas_domain.proof.receipt import Receipt
 from kingas_domain.proof.verifier.record import Record, record_from
 from kingas_domain.proof.verifier.statement import (
     StatementFile,
@@ -21,6 +20,7 @@ from kingas_domain.proof.verifier.statement import (
 )
 from kingas_domain.proof.verifier.strict_json import read_json
 from kingas_domain.proof.verifier.verdict import counted
+from kingas_domain.receipt import Receipt
 from kingas_tools.cli.options import echo_json, failing_as_json, json_option, keys_option, read_file, read_key
 from kingas_tools.terminal.statements import show_statement
 from kingas_tools.terminal.text import console, progress_bar, safe

@@ -9,9 +9,9 @@ from typing import Any
 from psycopg import Connection
 
 from kingas_domain.errors import UserError
-from kingas_domain.proof.receipt import Signer
+from kingas_domain.receipt import Signer
 from kingas_local.data_dir import write_private
-from kingas_server.settings import Settings, checked_admin_key, checked_signing_key
+from kingas_server.core.settings import Settings, checked_admin_key, checked_signing_key
 
 Say = Callable[[str], None]
 

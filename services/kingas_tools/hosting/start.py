@@ -9,8 +9,8 @@ from pathlib import Path
 
 from kingas_local import embedded_stores
 from kingas_migrations.apply import migrate
+from kingas_server.core.settings import Settings
 from kingas_server.process.serve import bind, serve
-from kingas_server.settings import Settings
 from kingas_tools.hosting.keys import Say, with_keys
 from kingas_tools.hosting.stores import check_redis, connected, explaining_postgres
 

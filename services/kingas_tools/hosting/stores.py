@@ -12,8 +12,8 @@ from kingas_domain.errors import UserError
 from kingas_local import existing_stores
 from kingas_local.data_dir import data_directory
 from kingas_migrations.apply import MigrationError
+from kingas_server.core.settings import read_settings
 from kingas_server.monitoring.logs import describe
-from kingas_server.settings import read_settings
 from kingas_store.database import connect_options
 
 

@@ -5,8 +5,8 @@ from itertools import islice
 
 from kingas_client import ApiError, Client
 from kingas_domain.errors import UserError
-from kingas_domain.money.currencies import show_amount
 from kingas_domain.partija.view import View
+from kingas_domain.settlement.currencies import show_amount
 from kingas_tools.play.account import warn_a_guest
 from kingas_tools.play.links import ShareLink
 from kingas_tools.play.prompt import Prompt, Quit

@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from kingas_domain.money.currencies import show_amount
+from kingas_domain.settlement.currencies import show_amount
 from kingas_domain.text import harmless_line, isolate, label_names
 from kingas_tools.reconcile.matching import STATUSES, Comparison, Status
 from kingas_tools.reconcile.payouts import RowNote

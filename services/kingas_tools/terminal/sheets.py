@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from kingas_domain.games import GAMES
-from kingas_domain.money.currencies import show_amount
-from kingas_domain.money.settlement import Settlement, totals_of
+from kingas_domain.settlement.currencies import show_amount
+from kingas_domain.settlement.results import Settlement, totals_of
 from kingas_tools.terminal.cards import GAME_TITLES
 from kingas_tools.terminal.text import safe, signed
 

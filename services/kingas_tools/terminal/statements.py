@@ -6,9 +6,9 @@ from rich.console import RenderableType, group
 from rich.table import Table
 from rich.text import Text
 
-from kingas_domain.money.currencies import show_amount
-from kingas_domain.money.payments import HOUSE
+from kingas_domain.books.payments import HOUSE
 from kingas_domain.proof.verifier.statement import StatementFile, StatementVerdict
+from kingas_domain.settlement.currencies import show_amount
 from kingas_domain.text import isolate, label_names
 from kingas_tools.terminal.text import safe
 

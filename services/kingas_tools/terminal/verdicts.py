@@ -7,8 +7,8 @@ from rich.console import RenderableType, group
 from rich.text import Text
 
 from kingas_domain import Verdict
-from kingas_domain.money.currencies import show_amount
 from kingas_domain.proof.verifier.verdict import CheckName, VerifiedRuling
+from kingas_domain.settlement.currencies import show_amount
 from kingas_domain.text import isolate
 from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
 from kingas_tools.terminal.text import by_seat, safe, seat_names

@@ -2,7 +2,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from kingas_domain.errors import UserError
-from kingas_server.settings import read_settings
+from kingas_server.core.settings import read_settings
 from tests.api.accounts.authenticator import PRESENT, Authenticator
 from tests.api.accounts.signing_in import WRONG, account_of, attempt, sign_in
 from tests.support.api import refusal

@@ -2,9 +2,9 @@ from ipaddress import ip_network
 
 import pytest
 
-from kingas_server import rate_limits
-from kingas_server.errors import Throttled
-from kingas_server.rate_limits import Buckets, client_address
+from kingas_server.core import rate_limits
+from kingas_server.core.errors import Throttled
+from kingas_server.core.rate_limits import Buckets, client_address
 from tests.support.api import Caller, refusal
 from tests.support.server import Server
 from tests.support.waiting import eventually

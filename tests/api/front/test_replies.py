@@ -1,7 +1,7 @@
 import asyncio
 from contextlib import suppress
 
-from kingas_server.http.responses import Streamed
+from kingas_server.routing.responses import Streamed
 
 
 def test_a_stream_ends_after_a_disconnect_even_if_its_source_swallows_the_cancellation():

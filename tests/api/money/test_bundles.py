@@ -9,8 +9,8 @@ from zipfile import ZipFile
 import pytest
 from msgspec.json import encode
 
-from kingas_domain.proof.chain import Head
-from kingas_domain.proof.receipt import Signer
+from kingas_domain.chain import Head
+from kingas_domain.receipt import Signer
 from kingas_tools.audit.workers import WORTH_WORKERS
 from tests.api.money.books import as_superuser, audit, four_players, pay, played, rule, store
 from tests.api.statements.months import close

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from kingas_domain.money.currencies import DECIMALS
+from kingas_domain.settlement.currencies import DECIMALS
 from kingas_server.books.ledger import EXPORT_PAGE
 from kingas_server.books.spreadsheet import as_text
 from tests.api.money.books import entries, four_players, pay, played, reverse, rule, store

@@ -9,9 +9,9 @@ from hashlib import sha256
 import pytest
 from msgspec import convert, to_builtins
 
-from kingas_domain.money.ledger import Entry, hash_after
+from kingas_domain.books.ledger import Entry, hash_after
 from kingas_domain.partija.replay import transactions
-from kingas_domain.proof.receipt import Receipt, is_signed
+from kingas_domain.receipt import Receipt, is_signed
 from tests.api.money import books
 from tests.api.money.books import balances, dispute, entries, four_players, pay, played, reverse, rule, store
 from tests.support.api import Partija, example_partija, refusal

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kingas_domain.money.payments import LARGEST_BALANCE
+from kingas_domain.books.payments import LARGEST_BALANCE
 from tests.api.money.books import balances, dispute, entries, four_players, pay, played, reverse, rule, store
 from tests.support.api import refusal
 

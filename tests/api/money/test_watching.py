@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from kingas_domain.proof.canonical import digest
+from kingas_domain.canonical import digest
 from kingas_tools.audit.run import REREAD_ENTRIES, REREAD_STREAMS
 from tests.api.money.books import (
     as_superuser,

@@ -5,7 +5,7 @@ from ipaddress import ip_address, ip_network
 import pytest
 
 from kingas_domain.errors import Refusal, UserError
-from kingas_server.settings import read_settings
+from kingas_server.core.settings import read_settings
 from kingas_server.webhooks.addresses import Target, check_url, may_call, target_of
 
 PUBLIC = "1.2.3.4 172.32.0.1 100.128.0.1 2a00:1::1 ::ffff:1.2.3.4 64:ff9b::1.2.3.4"

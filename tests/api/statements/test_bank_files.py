@@ -7,7 +7,7 @@ import pytest
 
 from kingas_bankfiles.statement import ReadingOptions, read_bank_statement
 from kingas_domain import Unreadable
-from kingas_domain.money.references import reference_of
+from kingas_domain.books.references import reference_of
 from tests.api.statements.files import as_camt, as_csv, as_xlsx, document, entry, workbook
 
 REFERENCE, IBAN = reference_of("c1", 1, 1), "LT121000011101001000"

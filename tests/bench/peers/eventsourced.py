@@ -11,6 +11,7 @@ from eventsourcing.domain import Aggregate
 from eventsourcing.persistence import Transcoder
 
 from kingas_client.wire.tables import MoveAnswer, MoveRequest
+from kingas_domain.chain import Head
 from kingas_domain.events import Secret
 from kingas_domain.partija.commands import MakeMove
 from kingas_domain.partija.decide import decide
@@ -18,10 +19,9 @@ from kingas_domain.partija.envelopes import EVENT_TYPES
 from kingas_domain.partija.events import PartijaOpened
 from kingas_domain.partija.evolve import begin, evolve
 from kingas_domain.partija.view import view_of
-from kingas_domain.proof.chain import Head
-from kingas_server.http.responses import RawResponse
 from kingas_server.process.serve import UVICORN_OPTIONS, bind
 from kingas_server.process.worker import settle_collector
+from kingas_server.routing.responses import RawResponse
 from kingas_store.now import now
 
 

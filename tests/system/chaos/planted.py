@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 import logging
 
-from kingas_domain.money.ledger import Posting
+from kingas_domain.books.ledger import Posting
 from kingas_domain.partija import view
 from kingas_domain.partija.events import PartijaSettled
 from kingas_projections import scoreboard

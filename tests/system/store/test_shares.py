@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from kingas_server.rate_limits import RateLimits, within
+from kingas_server.core.rate_limits import RateLimits, within
 from kingas_store import shares
 from kingas_store.shares import CREDIT_S, DEAREST_STATEMENT_S, Share, aside, in_slices, take_turn
 

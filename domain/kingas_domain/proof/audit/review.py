@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from kingas_domain.money.ledger import Posting
+from kingas_domain.books.ledger import Posting
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.timestamps import Timestamp
 

@@ -8,9 +8,7 @@ from typing import Any
 
 from msgspec import ValidationError, convert
 
-from kingas_domain.club.sheet.decide import SHEET, Amend, Confirm, SheetCommand, enter_sheet
-from kingas_domain.club.sheet.events import SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
-from kingas_domain.club.sheet.state import Sheet
+from kingas_domain.chain import Envelope, envelope_union
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Event, Secret
 from kingas_domain.partija.commands import OpenDispute, Rule
@@ -25,8 +23,10 @@ from kingas_domain.partija.hearing import command_of
 from kingas_domain.proof.audit.due import Json, due_for_sheet
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.streams import Outcome, broken_link, hold, unreadable
-from kingas_domain.proof.chain import Envelope, envelope_union
 from kingas_domain.proof.verifier.check_chain import is_time
+from kingas_domain.sheet.decide import SHEET, Amend, Confirm, SheetCommand, enter_sheet
+from kingas_domain.sheet.events import SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
+from kingas_domain.sheet.state import Sheet
 
 
 class _Wrong(Exception):

@@ -11,12 +11,12 @@ from typing import Any
 
 from msgspec import Struct, ValidationError, convert, field
 
+from kingas_domain.books.payments import ClubPaymentRecorded, PaymentRecorded, PaymentReversed, record_payment
+from kingas_domain.canonical import digest
+from kingas_domain.chain import GENESIS
 from kingas_domain.errors import Refusal
-from kingas_domain.money.payments import ClubPaymentRecorded, PaymentRecorded, PaymentReversed, record_payment
 from kingas_domain.proof.audit.due import Json, due_for_partija, due_for_payment
 from kingas_domain.proof.audit.findings import Finding
-from kingas_domain.proof.canonical import digest
-from kingas_domain.proof.chain import GENESIS
 from kingas_domain.proof.verifier.record import HASHED, read_record
 from kingas_domain.proof.verifier.strict_json import Unreadable
 from kingas_domain.proof.verifier.verdict import Check

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import ValidationError, convert, to_builtins
 
+from kingas_domain.canonical import canonical, digest
+from kingas_domain.chain import GENESIS, envelope_class
 from kingas_domain.events import Secret
 from kingas_domain.partija.envelopes import EVENT_TYPES, PartijaEnvelope
-from kingas_domain.proof.canonical import canonical, digest
-from kingas_domain.proof.chain import GENESIS, envelope_class
 from kingas_domain.proof.verifier.differences import difference
 from kingas_domain.proof.verifier.record import HASHED
 from kingas_domain.proof.verifier.strict_json import quote

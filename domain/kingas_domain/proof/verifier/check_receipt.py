@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 
 from kingas_domain.partija.envelopes import PartijaEnvelope
-from kingas_domain.proof.receipt import Receipt, is_signed
 from kingas_domain.proof.verifier.check_chain import is_hash, is_time
 from kingas_domain.proof.verifier.strict_json import quote
 from kingas_domain.proof.verifier.verdict import Fault
+from kingas_domain.receipt import Receipt, is_signed
 
 
 def check_receipt(

@@ -7,7 +7,9 @@ from kingas_domain.events import Secret
 from kingas_domain.games.deal import dealt_hands
 from kingas_domain.partija import events as e
 from kingas_domain.partija.envelopes import PartijaEnvelope
-from kingas_domain.proof.shuffle import (
+from kingas_domain.proof.verifier.check_chain import is_hash
+from kingas_domain.proof.verifier.verdict import Fault
+from kingas_domain.shuffle import (
     SEEDS,
     arranged_commitment,
     commitment,
@@ -16,8 +18,6 @@ from kingas_domain.proof.shuffle import (
     partija_id,
     shuffled_pack,
 )
-from kingas_domain.proof.verifier.check_chain import is_hash
-from kingas_domain.proof.verifier.verdict import Fault
 from kingas_domain.values import SEATS, ZEROS
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kingas_domain.proof.canonical import canonical
+from kingas_domain.canonical import canonical
 from kingas_domain.proof.verifier.strict_json import quote
 
 

@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 from msgspec import ValidationError, convert
 
-from kingas_domain.money.currencies import DECIMALS
-from kingas_domain.money.ledger import ledger_stream
-from kingas_domain.money.payments import HOUSE
-from kingas_domain.money.references import reference_of
-from kingas_domain.money.statements.contents import FORMAT, Contents, head_of, name_hash
-from kingas_domain.proof.receipt import Receipt, is_signed
+from kingas_domain.books.ledger import ledger_stream
+from kingas_domain.books.payments import HOUSE
+from kingas_domain.books.references import reference_of
+from kingas_domain.books.statements.contents import FORMAT, Contents, head_of, name_hash
 from kingas_domain.proof.verifier.strict_json import Unreadable, quote
 from kingas_domain.proof.verifier.verdict import counted
+from kingas_domain.receipt import Receipt, is_signed
+from kingas_domain.settlement.currencies import DECIMALS
 from kingas_domain.values import Value
 
 

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from typing import Any, NoReturn
 
-from kingas_domain.proof.canonical import canonical
+from kingas_domain.canonical import canonical
 
 MAX_BYTES = 32 * 2**20
 _MAX_DEPTH = 16

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from kingas_domain.money.settlement import Settlement
 from kingas_domain.partija.view import SeatView
+from kingas_domain.settlement.results import Settlement
 from kingas_domain.terms import Shuffle, Stake, Status
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value

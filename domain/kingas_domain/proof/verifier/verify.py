@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from kingas_domain.chain import Head
 from kingas_domain.events import Secret
 from kingas_domain.partija import events as e
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import view_of
-from kingas_domain.proof.chain import Head
-from kingas_domain.proof.receipt import Receipt
 from kingas_domain.proof.verifier.check_chain import check_chain
 from kingas_domain.proof.verifier.check_receipt import check_receipt
 from kingas_domain.proof.verifier.check_rules import check_rules
 from kingas_domain.proof.verifier.check_shuffle import check_shuffle
 from kingas_domain.proof.verifier.record import Record
 from kingas_domain.proof.verifier.verdict import Check, Fault, Verdict, VerifiedRuling, counted
+from kingas_domain.receipt import Receipt
 from kingas_domain.values import SEATS
 
 

@@ -8,9 +8,9 @@ from kingas_client.wire.common import Page
 from kingas_server import policy
 from kingas_server.accounts import keys
 from kingas_server.accounts.identities import Identities
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.paging import Paging
+from kingas_server.core.paging import Paging
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_store.database import Database
 
 

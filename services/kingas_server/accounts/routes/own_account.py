@@ -11,12 +11,12 @@ from kingas_client.wire.inputs import NewName
 from kingas_server import policy
 from kingas_server.accounts import devices, frontends, overview, own_data, players
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.http.responses import Streamed, attachment
-from kingas_server.paging import Paging
-from kingas_server.rate_limits import RateLimits
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.rate_limits import RateLimits
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
+from kingas_server.routing.responses import Streamed, attachment
 from kingas_store.database import Database
 from kingas_store.now import now
 

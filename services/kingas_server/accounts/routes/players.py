@@ -11,13 +11,13 @@ from kingas_server import policy
 from kingas_server.accounts import frontends, players
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.own_data import Part
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.members import enrol_frontends_player
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.paging import Paging
-from kingas_server.rate_limits import RateLimits
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.rate_limits import RateLimits
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 

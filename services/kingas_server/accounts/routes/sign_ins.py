@@ -17,11 +17,11 @@ from kingas_server import policy
 from kingas_server.accounts import link_codes, passkeys, passwords, sign_ins
 from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.relying_party import RelyingParty
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.rate_limits import RateLimits
+from kingas_server.core.callers import Caller
+from kingas_server.core.rate_limits import RateLimits
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_store.database import Database
 
 

@@ -19,7 +19,7 @@ from kingas_client.wire.books import (
 )
 from kingas_client.wire.common import Page
 from kingas_domain.club.state import Club
-from kingas_domain.proof.receipt import Receipt, Signer
+from kingas_domain.receipt import Receipt, Signer
 from kingas_projections.ledger.entries import Selection
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
@@ -27,12 +27,12 @@ from kingas_server.books import actors, audit, ledger
 from kingas_server.books.journal import as_journal
 from kingas_server.books.records import MOST_RECORDS, settled_records
 from kingas_server.books.spreadsheet import as_csv
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import AccountInQuery, Cursor, Injected, Limit, Locale, Moment, TimeZone
-from kingas_server.http.responses import Streamed, attachment
-from kingas_server.paging import Paging
-from kingas_server.period import read_period
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.period import read_period
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import AccountInQuery, Cursor, Injected, Limit, Locale, Moment, TimeZone
+from kingas_server.routing.responses import Streamed, attachment
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 from kingas_store.log import Log

@@ -10,11 +10,11 @@ from kingas_domain.club.state import Club
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books.payments import Payments, page_of_payments, reverse
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import AccountInQuery, Injected
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import AccountInQuery, Injected
 from kingas_server.statements.paying import record
 from kingas_server.statements.treasury import Treasury
 from kingas_store.database import Database

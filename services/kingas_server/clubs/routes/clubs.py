@@ -18,14 +18,14 @@ from kingas_client.wire.common import Page
 from kingas_client.wire.inputs import LARGEST_NUMBER, NewName
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs import clubs as club_cases
 from kingas_server.clubs import keys, standings
 from kingas_server.clubs.access import Clubs, visible_club
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected, Moment
-from kingas_server.paging import Paging
-from kingas_server.period import read_period
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.period import read_period
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected, Moment
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log

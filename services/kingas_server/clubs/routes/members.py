@@ -9,12 +9,12 @@ from kingas_client.wire.clubs import ClubMember, NewMember, NewRoles
 from kingas_client.wire.common import Page
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs import leaving, members
 from kingas_server.clubs.access import Clubs
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 

@@ -15,9 +15,9 @@ from litestar.di import Provide
 from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 
-from kingas_server.http.guards import Allow
 from kingas_server.http.openapi.codes import MEANINGS
 from kingas_server.http.openapi.schemas import PREFIX, Schema, StructSchemas, ref
+from kingas_server.routing.guards import Allow
 
 _ABOUT = """\
 A server for the Lithuanian card game Kingas. A front end needs no rules: it draws the view, offers its

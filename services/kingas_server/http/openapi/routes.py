@@ -14,7 +14,7 @@ from msgspec.json import encode
 from kingas_server.http.openapi.asyncapi import describe_socket
 from kingas_server.http.openapi.document import describe
 from kingas_server.http.openapi.page import render
-from kingas_server.pages.routes import StaticFile
+from kingas_server.http.pages import StaticFile
 from kingas_store.shares import aside
 
 

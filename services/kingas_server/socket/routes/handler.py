@@ -7,8 +7,8 @@ from litestar import WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
 from litestar.handlers import WebsocketRouteHandler
 
+from kingas_server.core.rate_limits import Networks
 from kingas_server.http.admission import address_of
-from kingas_server.rate_limits import Networks
 from kingas_server.socket.routes.session import Session, SocketParts
 
 

@@ -17,8 +17,8 @@ from kingas_domain.partija.view import View
 from kingas_projections.tasks import stop_tasks
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import NOBODY, Caller
-from kingas_server.errors import Forbidden, Malformed, Throttled, Unauthenticated
+from kingas_server.core.callers import NOBODY, Caller
+from kingas_server.core.errors import Forbidden, Malformed, Throttled, Unauthenticated
 from kingas_server.http.admission import Admission
 from kingas_server.http.problems import problem
 from kingas_server.http.requests import parse_body

@@ -16,10 +16,10 @@ from kingas_client.wire.statements import (
 )
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs.access import Clubs
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
+from kingas_server.core.callers import Caller
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_server.statements import bank_accounts, bank_statements
 from kingas_server.statements.treasury import Treasury
 from kingas_store.database import Database

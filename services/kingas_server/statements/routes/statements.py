@@ -10,11 +10,11 @@ from kingas_client.wire.common import Page
 from kingas_client.wire.statements import HowToPay, NewStatement, NewTransferPayment, Statement
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected, Locale
-from kingas_server.http.responses import attachment
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected, Locale
+from kingas_server.routing.responses import attachment
 from kingas_server.statements import bank_accounts, closing, exports, paying, reading
 from kingas_server.statements.treasury import Treasury
 from kingas_store.idempotency import IdempotencyKey

@@ -6,9 +6,9 @@ from litestar.params import FromPath
 from kingas_domain.partija.view import View
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected, SeatInPath
+from kingas_server.core.callers import Caller
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected, SeatInPath
 from kingas_server.tables import leaving
 from kingas_server.tables.partijas import Partijas
 

@@ -7,9 +7,9 @@ from kingas_client.wire.tables import MoveAnswer, MoveRequest
 from kingas_domain.partija.view import View
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
+from kingas_server.core.callers import Caller
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
 from kingas_server.tables import playing
 from kingas_server.tables.partijas import Partijas, readable, view_for
 from kingas_server.tables.timekeeper import Timekeeper

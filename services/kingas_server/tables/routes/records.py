@@ -7,15 +7,15 @@ from litestar.params import FromPath
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import PartijaRecord, SigningKey
-from kingas_domain.proof.receipt import Receipt, Signer
+from kingas_domain.receipt import Receipt, Signer
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.http.conditional import unless_known
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected
-from kingas_server.http.responses import attachment
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.routing.conditional import unless_known
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected
+from kingas_server.routing.responses import attachment
 from kingas_server.tables import records
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database

@@ -11,15 +11,15 @@ from kingas_client.wire.inputs import LARGEST_NUMBER
 from kingas_domain.partija.replay import Frame
 from kingas_domain.terms import DEALS
 from kingas_server import policy
-from kingas_server.callers import Caller
-from kingas_server.http.conditional import unless_known
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected, SeatInQuery
-from kingas_server.paging import Paging
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import Paging
+from kingas_server.core.tagged import by_content
+from kingas_server.routing.conditional import unless_known
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected, SeatInQuery
 from kingas_server.tables import replay
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.replay import Replays
-from kingas_server.tagged import by_content
 
 
 @get("/v1/partijas/{id:str}/replay", guards=[Allow(policy.tables.read_partija)], tagged=True)

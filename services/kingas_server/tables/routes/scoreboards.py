@@ -13,13 +13,13 @@ from kingas_domain.terms import Status
 from kingas_projections.scoreboard import Search
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
 from kingas_server.clubs import standings
-from kingas_server.errors import Malformed
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected, Moment
-from kingas_server.paging import Paging
-from kingas_server.period import read_period
+from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Malformed
+from kingas_server.core.paging import Paging
+from kingas_server.core.period import read_period
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected, Moment
 from kingas_server.tables import scoreboards
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database

@@ -10,9 +10,9 @@ from kingas_client.wire.tables import Invitation, NewBot, NewPartija, NewRematch
 from kingas_domain.partija.view import View
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.callers import Caller
-from kingas_server.http.guards import Allow
-from kingas_server.http.parameters import Injected, SeatInPath
+from kingas_server.core.callers import Caller
+from kingas_server.routing.guards import Allow
+from kingas_server.routing.parameters import Injected, SeatInPath
 from kingas_server.tables import rematch, seating
 from kingas_server.tables.partijas import Partijas
 from kingas_store.idempotency import IdempotencyKey

@@ -3,8 +3,8 @@
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from kingas_domain.proof.canonical import canonical
-from kingas_domain.proof.chain import Head
+from kingas_domain.canonical import canonical
+from kingas_domain.chain import Head
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
 

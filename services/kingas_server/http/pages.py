@@ -7,9 +7,10 @@ from typing import Any
 from litestar import Request, Response, get
 from litestar.handlers import HTTPRouteHandler
 
+import kingas_pages
 from kingas_store.errors import NotFound
 
-_STATIC = Path(__file__).parent / "static"
+_STATIC = Path(kingas_pages.__file__).parent / "static"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "font-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
-from kingas_domain.money.settlement import clearing
+from kingas_domain.settlement.results import clearing
 
 MOST_SEARCHED = 16
 

@@ -9,8 +9,8 @@ from typing import Any, Generic, TypeVar, get_args
 from msgspec import defstruct
 from msgspec.structs import replace
 
+from kingas_domain.canonical import canonical
 from kingas_domain.events import Event, Fact
-from kingas_domain.proof.canonical import canonical
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
 

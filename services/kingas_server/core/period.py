@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from kingas_client.periods import read_moment, read_zone
 from kingas_domain.club.state import Club
 from kingas_domain.timestamps import Timestamp
-from kingas_server.errors import Malformed
+from kingas_server.core.errors import Malformed
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 from litestar import Request, Response
 
-from kingas_server.tagged import Tagged
+from kingas_server.core.tagged import Tagged
 
 T = TypeVar("T")
 

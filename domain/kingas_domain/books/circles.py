@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from kingas_domain.money.payments import HOUSE
+from kingas_domain.books.payments import HOUSE
 
 
 def circles(balances: Mapping[str, int], links: Iterable[Sequence[str]]) -> Iterator[dict[str, int]]:

@@ -8,14 +8,14 @@ from zoneinfo import ZoneInfo
 from msgspec import field, to_builtins
 from msgspec.structs import replace
 
+from kingas_domain.books.fewest import fewest_transfers
+from kingas_domain.books.ledger import Posting
+from kingas_domain.books.payments import HOUSE
+from kingas_domain.books.references import reference_of
+from kingas_domain.canonical import digest
+from kingas_domain.chain import Head
 from kingas_domain.club.events import SettlesWith
-from kingas_domain.money.fewest import fewest_transfers
-from kingas_domain.money.ledger import Posting
-from kingas_domain.money.payments import HOUSE
-from kingas_domain.money.references import reference_of
-from kingas_domain.proof.canonical import digest
-from kingas_domain.proof.chain import Head
-from kingas_domain.proof.receipt import Receipt, Signer
+from kingas_domain.receipt import Receipt, Signer
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
 

@@ -5,7 +5,7 @@ import re
 from stdnum import iso11649
 from stdnum.iso7064 import mod_97_10
 
-from kingas_domain.proof.canonical import digest
+from kingas_domain.canonical import digest
 
 MOST_STATEMENTS = 9999
 

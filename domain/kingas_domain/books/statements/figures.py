@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
-from kingas_domain.money.ledger import Entry, Posting
-from kingas_domain.money.statements.contents import Contents, Correction, StatementBalance, day_before
+from kingas_domain.books.ledger import Entry, Posting
+from kingas_domain.books.statements.contents import Contents, Correction, StatementBalance, day_before
 from kingas_domain.timestamps import Timestamp
 
 

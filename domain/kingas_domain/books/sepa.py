@@ -1,6 +1,6 @@
 """The text of a SEPA credit transfer's QR code, as EPC069-12 lays it out."""
 
-from kingas_domain.money.currencies import show_amount
+from kingas_domain.settlement.currencies import show_amount
 
 LARGEST_CENTS = 99_999_999_999
 

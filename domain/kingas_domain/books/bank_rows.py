@@ -7,8 +7,8 @@ from typing import Literal
 
 import regex
 
-from kingas_domain.money.references import references_in
-from kingas_domain.proof.canonical import digest
+from kingas_domain.books.references import references_in
+from kingas_domain.canonical import digest
 from kingas_domain.values import Value
 
 # Unicode does not split these into a letter and an accent, but banks do.

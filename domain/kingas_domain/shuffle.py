@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import count
 
+from kingas_domain.canonical import canonical, digest
 from kingas_domain.cards import PACK, Cards
-from kingas_domain.proof.canonical import canonical, digest
 
 SEEDS = 13
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from kingas_domain.money.bank_rows import BankRow, words_of
-from kingas_domain.money.payments import HOUSE
-from kingas_domain.money.references import references_in
-from kingas_domain.money.statements.contents import OrderedTransfer
+from kingas_domain.books.bank_rows import BankRow, words_of
+from kingas_domain.books.payments import HOUSE
+from kingas_domain.books.references import references_in
+from kingas_domain.books.statements.contents import OrderedTransfer
 from kingas_domain.values import Value
 
 MatchedBy = Literal["reference", "iban", "name"]

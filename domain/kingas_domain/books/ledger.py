@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kingas_domain.proof.canonical import digest
+from kingas_domain.canonical import digest
 from kingas_domain.terms import Shuffle
 from kingas_domain.timestamps import Timestamp
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import ValidationError, convert
 
-from kingas_domain.money.currencies import read_currency
-from kingas_domain.money.settlement import Settlement, settle, settlement_table
+from kingas_domain.settlement.currencies import read_currency
+from kingas_domain.settlement.results import Settlement, settle, settlement_table
 from kingas_domain.terms import Stake
 from kingas_domain.values import BySeat
 

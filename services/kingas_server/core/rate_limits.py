@@ -9,7 +9,7 @@ from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from typing import Any, TypeVar
 
-from kingas_server.errors import Throttled
+from kingas_server.core.errors import Throttled
 from kingas_store.database import lane
 from kingas_store.shares import Share, share
 

@@ -3,12 +3,8 @@
 from typing import assert_never
 
 from kingas_domain.aggregate import Aggregate, Decision
-from kingas_domain.club.sheet.events import Rows, SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
-from kingas_domain.club.sheet.possible import check_row, check_totals
-from kingas_domain.club.sheet.state import Sheet, begin, evolve
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Fact, Secret
-from kingas_domain.money.settlement import settle
 from kingas_domain.partija.commands import (
     AddRemark,
     HearingCommand,
@@ -20,6 +16,10 @@ from kingas_domain.partija.commands import (
 from kingas_domain.partija.disputes import check_ruling, check_seat_may_dispute, require_not_void
 from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaVoided
 from kingas_domain.partija.hearing import hear
+from kingas_domain.settlement.results import settle
+from kingas_domain.sheet.events import Rows, SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
+from kingas_domain.sheet.possible import check_row, check_totals
+from kingas_domain.sheet.state import Sheet, begin, evolve
 from kingas_domain.terms import DEALS
 from kingas_domain.timestamps import Timestamp, later
 from kingas_domain.values import Value

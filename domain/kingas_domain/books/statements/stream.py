@@ -6,11 +6,11 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from kingas_domain.aggregate import Aggregate, Decision
+from kingas_domain.books.references import MOST_STATEMENTS
+from kingas_domain.books.statements.contents import Contents, OrderedTransfer
 from kingas_domain.errors import AgainstTheRules, UnknownEvent, WrongMoment
 from kingas_domain.events import Event, Secret
-from kingas_domain.money.references import MOST_STATEMENTS
-from kingas_domain.money.statements.contents import Contents, OrderedTransfer
-from kingas_domain.proof.receipt import Receipt
+from kingas_domain.receipt import Receipt
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
 

@@ -4,10 +4,8 @@ from typing import Literal, assert_never
 
 from msgspec.structs import replace
 
-from kingas_domain.club.sheet.events import Rows, SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.events import Secret
-from kingas_domain.money.settlement import totals_of
 from kingas_domain.partija.events import (
     DisputeOpened,
     DisputeRuled,
@@ -19,6 +17,8 @@ from kingas_domain.partija.events import (
     SeatTaken,
 )
 from kingas_domain.partija.state import Dispute
+from kingas_domain.settlement.results import totals_of
+from kingas_domain.sheet.events import Rows, SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value, put
 

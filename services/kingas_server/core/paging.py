@@ -9,7 +9,7 @@ from msgspec import Raw
 from msgspec.json import encode
 
 from kingas_client.wire.common import Page
-from kingas_server.errors import Malformed
+from kingas_server.core.errors import Malformed
 
 T = TypeVar("T")
 P = ParamSpec("P")

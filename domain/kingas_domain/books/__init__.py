@@ -1,0 +1,1 @@
+"""The books: entries, payments, statements, and matching bank rows."""

@@ -1,1 +1,0 @@
-"""Currencies, settlements and payments."""

@@ -1,0 +1,1 @@
+"""What a partija is worth: the result table, and currencies."""

@@ -1,1 +1,0 @@
-"""The pages, which use the public API alone."""

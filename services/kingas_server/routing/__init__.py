@@ -1,0 +1,1 @@
+"""What the features write their routes with."""
