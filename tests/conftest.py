@@ -1,9 +1,7 @@
 import os
-import re
 import signal
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
@@ -19,27 +17,6 @@ from tests.support.timing import Clock  # noqa: E402
 
 # A shell's background job ignores SIGINT, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-# What `make test` leaves to `make test-slow`, to stay under four minutes: the tests that need a browser, a terminal
-# or many nodes of their own. Single slow tests elsewhere carry the mark.
-SLOW = (
-    "system/(chaos|deploy|embedded|faults)/.*",
-    "pages/test_(?!sources|errors).*",
-    "api/accounts/test_(own_data|passkeys|link_codes|devices)",
-    "api/clubs/test_(isolation|screening)",
-    "api/client/test_client",
-    "api/front/test_(browser|clocks|limits|play|rate_limits|schema|snapshot|socket|strangers|stream_limits)",
-    "api/money/test_(exports|guides|lasting|tampering)",
-    "api/notices/test_(example_bot|webhooks)",
-    "api/test_(analysis|etags|fairness|leaving)",
-    "domain/analysis/test_cache",
-)
-
-
-def pytest_itemcollected(item):
-    name = item.path.relative_to(Path(__file__).parent).with_suffix("").as_posix()
-    if re.fullmatch("|".join(SLOW), name):
-        item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,8 @@ from kingas_store.errors import Unavailable
 from tests.support.api import example_partija, refusal
 from tests.support.cases import FIRST_TURN
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def partija(server):
@@ -47,7 +49,6 @@ def test_nobody_gets_a_deal_in_play_and_a_stranger_gets_none(server, partija):
     assert refusal(server.admin.send("GET", f"{partija.path}/deals/13/analysis")) == (400, "malformed")
 
 
-@pytest.mark.slow
 def test_one_caller_cannot_fill_the_queue(server, start_server, partija):
     node = start_server(beside=server, timeouts={"MOST_FOR_A_CALLER": 1})
     first, second = (player.on(node) for player in partija.players[:2])

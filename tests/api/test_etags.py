@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.api import example_partija, refusal
 
+pytestmark = pytest.mark.slow
+
 TAGGED = ["record", "replay", "replay/3", "deals/1"]
 
 

@@ -11,6 +11,8 @@ from tests.support.racing import at_once
 from tests.support.waiting import eventually
 from tests.system.faults.checks import next_move, open_transaction
 
+pytestmark = pytest.mark.slow
+
 WAITING = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
 
 

@@ -10,6 +10,8 @@ from tests.support.racing import at_once
 from tests.support.timing import SHORT
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def in_deal(number):
     return lambda state: state.deal.number == number and len(state.deal.tricks) == 1

@@ -12,6 +12,8 @@ from tests.support.api import EURO_CENT, Caller, Partija, example_partija
 from tests.support.clubs import Club
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def kept_player(visitor, server):
     kept = visitor.kept("player")
@@ -101,7 +103,6 @@ def test_a_passkey_brings_a_player_back_to_the_tables_own_link(visit, server):
     phone.sees("You are a guest")
 
 
-@pytest.mark.slow
 def test_closing_the_question_seats_nobody_and_a_guest_who_declines_is_not_asked_again(visit, server):
     partija, phone = join_for_money(visit, server)
     phone.page.keyboard.press("Escape")
@@ -162,7 +163,6 @@ def test_signing_in_over_a_guest_warns_before_the_code_is_used(visit, server, ha
     eventually(lambda: phone.kept("player")["id"] == other.id)
 
 
-@pytest.mark.slow
 def test_an_admins_code_is_shown_to_the_player_and_lets_them_set_a_new_password(visit, server):
     player = with_password(server.player())
     admin = visit("/#/auditor")
@@ -182,7 +182,6 @@ def test_an_admins_code_is_shown_to_the_player_and_lets_them_set_a_new_password(
     expect(old_device.page.locator("#alert")).to_be_empty()
 
 
-@pytest.mark.slow
 def test_a_player_renames_downloads_signs_out_and_is_erased(visit, server):
     player = with_password(server.player())
     phone = visit("/#/me", player=player, width=390)
@@ -202,7 +201,6 @@ def test_a_player_renames_downloads_signs_out_and_is_erased(visit, server):
     assert server.admin.get(f"/v1/players/{player.id}")["name"] is None
 
 
-@pytest.mark.slow
 def test_a_token_for_one_club_is_seated_unasked_and_can_sign_out(visit, server):
     club = Club(server, "A")
     frontend = Caller(server, club.owner.post(f"{club.path}/keys", {"name": "chat"})["token"])

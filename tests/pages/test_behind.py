@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import example_partija
 from tests.support.stalling import stalled
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_auditor_and_the_player_are_warned_while_the_ledger_is_behind(visit, start_server):

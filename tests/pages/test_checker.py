@@ -16,6 +16,8 @@ from tests.support.api import Partija, example_partija
 from tests.support.cases import VECTORS
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 RECORDS = Path(__file__).parent.parent / "fixtures/records"
 CHECKS = ["chain", "receipt", "shuffle"]
 FORGERIES = [*test_forged_play.forgery, *test_forged_table.forgery]

@@ -4,10 +4,13 @@ import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import Partija
 from tests.support.clubs import Club
+
+pytestmark = pytest.mark.slow
 
 ONA, JONAS, RUTA = "Ona Kazlauskaitė-Petrauskienė", "Jonas Augustinavičius", "Rūta Žemaitytė"
 

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.api.money.books import four_players, pay, played, rule, store
 from tests.support.api import example_partija
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -68,7 +70,6 @@ def test_any_cent_is_four_clicks_from_the_balances(visit, server):
     auditor.sees("plays the king of hearts.")
 
 
-@pytest.mark.slow
 def test_the_exports_are_the_servers_own_bytes(visit, server, example):
     auditor = visit("/#/auditor")
     auditor.give_key(key := server.staff("auditor"))
@@ -90,7 +91,6 @@ def test_a_player_sees_their_own_account(visit, example):
     expect(ona.page.locator(".tiles dd")).to_have_text(["+€0.56"])
 
 
-@pytest.mark.slow
 def test_voiding_asks_first_and_the_table_learns_of_it(visit, server):
     partija = example_partija(server, moves=3)
     dispute = server.admin.post(f"{partija.path}/disputes", {"deal": 1, "reason": "A card was shown"})

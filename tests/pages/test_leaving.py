@@ -10,6 +10,8 @@ from tests.pages.visitor import CHOICES
 from tests.support.api import EURO_CENT, Partija
 from tests.support.timing import SHORT
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("Ona", "Žilvinas", "Rūta", "Jonas")
 
 
@@ -19,7 +21,6 @@ def gone_to_move(deal, tricks):
     )
 
 
-@pytest.mark.slow
 def test_three_players_finish_a_staked_partija_whose_fourth_has_gone(visit, start_server, clock):
     server = start_server(clock=clock, timeouts=SHORT)
     partija = Partija(server, [server.player(name) for name in NAMES], stake=EURO_CENT)
@@ -102,7 +103,6 @@ def test_a_player_steps_away_comes_back_and_finds_the_moves_in_the_replay(visit,
     expect(ona.page.locator(".missed")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_a_partija_that_ended_in_its_first_deal_has_no_winner_and_its_ending_can_be_disputed(visit, server):
     partija = Partija(server, stake=EURO_CENT)
     server.admin.post(f"{partija.path}/ending")

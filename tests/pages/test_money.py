@@ -2,11 +2,14 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.api.statements.files import as_camt
 from tests.api.statements.months import IBAN, close, transfer_of
 from tests.support.clubs import Club
+
+pytestmark = pytest.mark.slow
 
 NAMES = ["Ona", "Žilvinas Žemaitaitis-Šležas", "Rūta Šimkutė", "Jonas"]
 

@@ -19,6 +19,8 @@ from tests.support.api import Caller
 from tests.support.clubs import EXAMPLE_ROWS
 from tests.support.seeding import seed_random_play
 
+pytestmark = pytest.mark.slow
+
 ONA, JONAS, RUTA = "Ona Kazlauskaitė-Petrauskienė", "Jonas Augustinavičius", "Rūta Žemaitytė"
 ZILVINAS, ALDONA, GUEST = "Žilvinas Šležas", "Aldona Girdžiūtė", "Senelis"
 
@@ -182,7 +184,6 @@ def bank_rows(statement, transfers, day, *, quoting):
         yield day, f"{sign}{it['amount'] / 100:.2f}", statement["names"][member].upper(), "", text
 
 
-@pytest.mark.slow
 def test_two_clubs_play_rule_close_pay_and_correct_until_nothing_is_owed(start_server, clock, visit):
     clock.set_to("2026-01-09T17:00:00.000Z")
     server = start_server(clock=clock)

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.pages.visitor import Visitor
 from tests.support.api import example_partija
 
+pytestmark = pytest.mark.slow
+
 LABELS = """async names => {
     const { accountName } = await import("/static/js/core/names.js");
     return Object.keys(names).map(id => accountName(id, names).replace(/[\\u2068\\u2069]/g, ""));

@@ -10,6 +10,8 @@ from tests.pages.visitor import CHOICES
 from tests.support.api import Partija, example_partija
 from tests.support.cases import EXAMPLE_MOVES
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("Žygimantas Augustinavičius", "Gabrielė Kazlauskaitė-Petrauskienė", "Konstantinas", "Ona")
 SHORT_SCREENS = [(800, 340), (375, 553), (568, 320), (360, 640), (1366, 650), (390, 740)]
 # What a player needs at once and cannot see: it is off the screen, or something else covers it.

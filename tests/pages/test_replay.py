@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.api import Partija, example_partija
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_public_replay_opens_without_signing_in_and_shows_all_four_hands(visit, example):
     guest = visit(f"/#/replay/{example.id}/1")
@@ -21,7 +23,6 @@ def test_a_public_replay_opens_without_signing_in_and_shows_all_four_hands(visit
     expect(guest.button("Dispute this move")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_keys_buttons_and_the_slider_move_through_it_and_every_turn_has_its_link(visit, example):
     guest = visit(f"/#/replay/{example.id}")
     for key, turn in [
@@ -52,7 +53,6 @@ def test_one_seats_eyes_show_only_what_it_knew(visit, example):
     assert sorted(guest.cards(".stage")) == sorted([*hand, "7D", "8D"])
 
 
-@pytest.mark.slow
 def test_the_count_and_the_rows_are_drawn_as_the_server_has_them(visit, example):
     frames = example.opener.items(f"{example.path}/replay")
     guest = visit(f"/#/replay/{example.id}")
@@ -85,7 +85,6 @@ def test_a_deal_still_in_play_keeps_the_other_hands_hidden(visit, server):
     assert sorted(ona.cards(".hand")) == sorted(partija.view(0)["deal"]["hand"])
 
 
-@pytest.mark.slow
 def test_a_move_by_the_clock_or_a_bot_is_told_apart(visit, server):
     partija = Partija(server, bots=3, clock={"move_s": 1, "reserve_s": 0})
 

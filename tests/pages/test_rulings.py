@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.api import example_partija
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("Ona", "Žilvinas", "Rūta", "Jonas")
 COVERED = """() => [...document.querySelectorAll(".plate")].flatMap(plate => {
     const bubble = plate.querySelector(".bubble").getBoundingClientRect();
@@ -76,7 +78,6 @@ def test_a_closed_window_offers_no_dispute_and_a_turns_link_is_copied_on_a_phone
     )
 
 
-@pytest.mark.slow
 def test_a_ruling_during_play_previews_what_it_will_come_to(visit, server):
     partija = example_partija(server, [server.player(name) for name in NAMES], moves=40)
     dispute = partija.players[0].post(f"{partija.path}/disputes", {"deal": 1, "reason": "One too many"})

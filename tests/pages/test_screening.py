@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.clubs import Club
 from tests.support.screening import plant_tallies
+
+pytestmark = pytest.mark.slow
 
 NAMES = ["Ona Kazlauskaitė-Petrauskienė", "Jonas <b>Augustinavičius</b>", "Rūta Žemaitytė", "Žilvinas"]
 

@@ -1,8 +1,11 @@
 """Paper sheets on a phone: the pad, confirming, correcting and ruling."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.clubs import EXAMPLE_ROWS, Club
+
+pytestmark = pytest.mark.slow
 
 NAMES = ["Ona", "Žilvinas", "Rūta", "Jonas"]
 

@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from tests.support.api import Partija, example_partija
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -33,7 +35,6 @@ def test_a_name_stays_text_in_the_lobby_the_history_the_leaderboard_and_at_the_t
         expect(visitor.page.locator("main img")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_the_lobby_has_a_tab_for_finished_partijas(visit, server):
     partija = example_partija(server, [server.player(f"Lobby {letter}") for letter in "ABCD"])
     server.caught_up()
@@ -55,7 +56,6 @@ def test_the_language_follows_the_browser_and_a_choice_is_remembered(visit):
     expect(guest.page.locator("html")).to_have_attribute("lang", "en")
 
 
-@pytest.mark.slow
 def test_a_dead_token_is_forgotten_and_a_public_replay_still_opens(visit, server, example):
     ona = visit("/#/rules", player=(player := server.player()), tolerating="status of 401")
     player.delete(f"/v1/players/{player.id}/tokens")
@@ -63,14 +63,12 @@ def test_a_dead_token_is_forgotten_and_a_public_replay_still_opens(visit, server
     assert ona.kept("player") is None
 
 
-@pytest.mark.slow
 def test_a_private_table_and_a_wrong_address_say_so(visit, server):
     guest = visit(f"/#/replay/{Partija(server).id}", tolerating="status of 404")
     guest.sees("It does not exist, or it is private.")
     guest.open("/#/table/../keys").sees("There is no page at this address.")
 
 
-@pytest.mark.slow
 def test_a_player_carries_on_with_a_token_from_their_club(visit, server):
     partija = Partija(server)
     server.caught_up()

@@ -11,6 +11,8 @@ from tests.support.cases import EXAMPLE_ARRANGED, EXAMPLE_MOVES
 from tests.support.seeding import seed_random_play
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 NO_CONNECTION = r"net::ERR_|status of 503|WebSocket connection to"
 BOTH_WAYS = pytest.mark.parametrize(
     "sockets", [True, pytest.param(False, marks=pytest.mark.slow)], ids=["socket", "stream"]
@@ -115,7 +117,6 @@ def test_a_shared_link_shows_the_stake_first_and_two_browsers_see_each_others_ca
             seen.add(seat)
 
 
-@pytest.mark.slow
 def test_a_stake_that_is_unclear_or_out_of_range_opens_no_table(visit, server):
     ona = visit("/#/new", player=(player := server.player()))
     ona.page.get_by_label("Play for a stake").first.check()
@@ -196,7 +197,6 @@ def test_a_move_goes_over_the_socket_and_is_made_once_if_its_answer_is_lost(visi
     ona.at_turn(1)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["firefox", "webkit"])
 def test_other_browsers_follow_and_move_over_the_socket_under_the_pages_policy(server, engine):
     partija = example_partija(server, moves=0)
@@ -216,7 +216,6 @@ def test_other_browsers_follow_and_move_over_the_socket_under_the_pages_policy(s
         assert page.evaluate("() => sent") == ["hello", "follow", "move"]
 
 
-@pytest.mark.slow
 def test_a_revoked_token_ends_the_socket_and_signs_the_player_out(visit, server):
     partija = example_partija(server, moves=0)
     ona = sit_at(visit, partija, 0, tolerating="status of 40[14]")
@@ -282,7 +281,6 @@ def test_a_false_pass_asks_first(visit, server):
     expect(ona.row("The rows").nth(view["you"])).to_have_text("−8")
 
 
-@pytest.mark.slow
 def test_cards_come_one_by_one_and_the_finished_trick_stays_to_be_seen(visit, server):
     partija = example_partija(server, moves=0)
     ona = sit_at(visit, partija, 0, pace="normal")
@@ -299,7 +297,6 @@ def test_cards_come_one_by_one_and_the_finished_trick_stays_to_be_seen(visit, se
     assert noted[taken + 1]["at"] - noted[taken]["at"] > 1000
 
 
-@pytest.mark.slow
 def test_the_trump_is_asked_for_and_its_cards_turn_one_by_one(visit, server):
     packs = [list(pack) for pack in EXAMPLE_ARRANGED["packs"]]
     turned = ["7C", "KD", "KS"]
@@ -318,7 +315,6 @@ def test_the_trump_is_asked_for_and_its_cards_turn_one_by_one(visit, server):
     ona.sees("Trump: diamonds")
 
 
-@pytest.mark.slow
 def test_a_host_seats_a_bot_leaves_the_seat_and_cancels(visit, server):
     partija = Partija(server, [server.player()])
     ona = sit_at(visit, partija, 0)

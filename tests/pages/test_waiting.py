@@ -1,8 +1,11 @@
 """A table before play, for its host and for those who hold its link."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import Partija
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_invitation_follows_the_seats_and_says_when_it_has_come_too_late(visit, server):

@@ -6,6 +6,8 @@ from tests.api.front.streams import stream
 from tests.support.api import Caller, Partija, refusal
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def devices_of(player):
     return player.items(f"/v1/players/{player.id}/devices", limit=20)

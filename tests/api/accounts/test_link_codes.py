@@ -1,8 +1,12 @@
 from functools import partial
 
+import pytest
+
 from tests.api.accounts.signing_in import THROTTLED, WRONG, account_of, attempt, link_code, sign_in
 from tests.support.api import refusal
 from tests.support.racing import at_once
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_code_signs_in_once_even_in_a_race_between_nodes(nodes):

@@ -1,5 +1,6 @@
 import subprocess
 
+import pytest
 import redis
 
 from tests.api.accounts.authenticator import Authenticator
@@ -7,6 +8,8 @@ from tests.api.accounts.signing_in import PASSWORD, WRONG, attempt, link_code, p
 from tests.support.api import Partija, example_partija, refusal
 from tests.support.programs import program
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def stored_and_logged(nodes):

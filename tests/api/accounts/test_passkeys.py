@@ -7,6 +7,8 @@ from tests.api.accounts.authenticator import PRESENT, Authenticator
 from tests.api.accounts.signing_in import WRONG, account_of, attempt, sign_in
 from tests.support.api import refusal
 
+pytestmark = pytest.mark.slow
+
 BAD = (422, "bad_passkey")
 
 

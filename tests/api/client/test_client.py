@@ -17,6 +17,8 @@ from tests.support.receiver import LOOPBACK, Receiver
 from tests.support.waiting import eventually
 from tests.system.compatibility.release import in_history, release_program
 
+pytestmark = pytest.mark.slow
+
 PAGE = (ROOT / "docs/python.md").read_text()
 
 
@@ -35,7 +37,6 @@ def test_every_public_name_and_method_is_documented():
     assert [name for name in (*kingas_client.__all__, *methods) if f"`{name}" not in PAGE] == []
 
 
-@pytest.mark.slow
 def test_the_examples_run(server, monkeypatch, capsys):
     monkeypatch.setenv("KINGAS_URL", server.url)
     monkeypatch.delenv("KINGAS_TOKEN", raising=False)
@@ -113,7 +114,6 @@ def test_a_socket_tells_of_refusals_and_raises_for_a_bad_token(server):
         Client(server.url, "no-such-token").socket()
 
 
-@pytest.mark.slow
 def test_a_stream_and_a_socket_resume_after_a_crash_and_a_move_made_meanwhile_is_sent(start_server):
     server = start_server()
     partija = Partija(server).seed_play(until=lambda state: state.turn == 3)
@@ -142,7 +142,6 @@ def test_a_stream_and_a_socket_resume_after_a_crash_and_a_move_made_meanwhile_is
     assert [it.seq for it in streamed] == list(range(1, partija.view()["seq"] + 1))
 
 
-@pytest.mark.slow
 def test_a_frontends_socket_plays_through_a_rate_limit(start_server):
     server = start_server(rate_limit=2)
     frontend = client_of(server.staff("frontend"))
@@ -162,7 +161,6 @@ def test_a_frontends_socket_plays_through_a_rate_limit(start_server):
     assert sorted(it.replayed for it in answers) == [False] + [True] * 7
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not in_history(), reason="The first release is installed from the repository's history.")
 def test_it_works_against_a_node_of_the_first_release(start_server):
     server = start_server(command=release_program())
@@ -187,7 +185,6 @@ def test_it_works_against_a_node_of_the_first_release(start_server):
         admin.socket()
 
 
-@pytest.mark.slow
 def test_a_notice_comes_by_list_by_webhook_and_by_a_stream_that_outlives_a_restart(start_server):
     server = start_server(webhook_networks=LOOPBACK)
     frontend = client_of(server.staff("frontend"))

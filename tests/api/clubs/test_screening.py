@@ -10,6 +10,8 @@ from tests.support.clubs import Club
 from tests.support.screening import plant_tallies
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def club(server):
@@ -34,7 +36,6 @@ def test_only_officers_see_it_and_to_outsiders_there_is_no_club(server, club):
     assert refusal(club.owner.send("GET", path, since="soon")) == (400, "malformed")
 
 
-@pytest.mark.slow
 def test_every_officer_gets_what_the_records_give_and_the_tallies_are_kept(server, club):
     partija, players = club.played(), [member.id for member in club.members[:4]]
     club.sheet()

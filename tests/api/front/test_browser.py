@@ -8,6 +8,8 @@ from tests.api.front.guide import BROWSER_FOLLOWER
 from tests.support.api import Partija
 from tests.support.programs import program
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def page():
@@ -16,7 +18,6 @@ def page():
         yield playwright.chromium.launch(executable_path=chromium).new_page()
 
 
-@pytest.mark.slow
 def test_the_docs_show_every_operation_and_schema_and_ask_no_other_host(server, document, page):
     asked, complaints = [], []
     page.on("request", lambda request: asked.append(request.url))
@@ -34,7 +35,6 @@ def test_the_docs_show_every_operation_and_schema_and_ask_no_other_host(server, 
     assert [url for url in asked if not url.startswith(server.url)] == complaints == []
 
 
-@pytest.mark.slow
 def test_a_page_on_an_allowed_origin_calls_the_api_and_follows_a_table_through_a_restart(
     start_server, server, second_server, page
 ):

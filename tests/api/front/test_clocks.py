@@ -11,6 +11,8 @@ from tests.support.api import Partija, refusal
 from tests.support.stores import private_postgres
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"move_s": 1, "reserve_s": 0}
 
 
@@ -126,7 +128,6 @@ def test_after_a_kill_before_the_deadline_play_goes_on_unasked_with_that_moves_t
     assert_time_was_given_afresh(partija, 3)
 
 
-@pytest.mark.slow
 def test_a_frozen_node_charges_nobody_for_the_time_that_it_was_away(start_server):
     server = start_server()
     slow = Partija(server, clock={"move_s": 1, "reserve_s": 600})
@@ -141,7 +142,6 @@ def test_a_frozen_node_charges_nobody_for_the_time_that_it_was_away(start_server
     assert_time_was_given_afresh(silent, 2)
 
 
-@pytest.mark.slow
 def test_a_deadline_that_passes_while_postgres_is_down_does_not_count(start_server):
     with private_postgres() as postgres:
         partija = Partija(start_server(database_url=postgres.url), clock={"move_s": 2, "reserve_s": 0})
@@ -180,7 +180,6 @@ def test_bots_make_all_their_moves_unasked_and_are_recorded_as_bots(finished):
     assert is_sound(finished)
 
 
-@pytest.mark.slow
 def test_tables_of_bots_do_not_hold_up_another_table_and_go_on_after_a_kill(start_server):
     server = start_server()
     people = Partija(server)

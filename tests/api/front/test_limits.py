@@ -12,6 +12,8 @@ from tests.api.front.streams import connect
 from tests.support.api import Caller, Partija, refusal
 from tests.support.server import Server
 
+pytestmark = pytest.mark.slow
+
 KIB = 1024
 
 

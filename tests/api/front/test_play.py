@@ -18,6 +18,8 @@ from tests.support.api import EURO_CENT, Caller, Partija, example_partija
 from tests.support.server import ADMIN_KEY, KINGAS, environment, run_kingas
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -184,7 +186,6 @@ def test_names_do_nothing_to_the_terminal(server, terminal):
     assert not re.search("[\x1b\x07\x9b\u202e\u2028]", COLOUR.sub("", screen.raw.decode(errors="ignore")))
 
 
-@pytest.mark.slow
 def test_the_question_is_taken_back_when_the_clock_moves_and_play_survives_a_restart(start_server, terminal):
     server = start_server()
     player = server.player("Ona")

@@ -9,6 +9,8 @@ from tests.support.api import Caller, refusal
 from tests.support.server import Server
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 # So slow that nothing refills during a test. A caller's burst is then 1, and an address's 4.
 TRICKLE = 0.01
 

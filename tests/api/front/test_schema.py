@@ -10,6 +10,8 @@ from tests.support.api import Partija
 from tests.support.clubs import Club
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def closed(node):
     """The schema with no room for more members, so that one that it fails to describe is found."""

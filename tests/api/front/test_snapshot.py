@@ -5,6 +5,8 @@ import pytest
 from tests.api.front.compatibility import breaking_changes
 from tests.api.front.snapshot import promised, refresh, without_prose
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_schema_breaks_nothing_that_was_promised(document):
     assert breaking_changes(promised(), document) == []

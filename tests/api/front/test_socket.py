@@ -11,6 +11,8 @@ from tests.support.clubs import Club
 from tests.support.sockets import Socket, socket_of
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def close_code(open_socket):
     with pytest.raises(ConnectionClosed) as closed:

@@ -16,6 +16,8 @@ from tests.support.offline import OfflinePartija
 from tests.support.seeding import store
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_stranger_who_keeps_leaving_is_shut_out_and_the_table_goes_on(server):
     partija, stranger = Partija(server, [server.player()], visibility="public"), server.player()

@@ -11,6 +11,8 @@ from tests.support.api import Partija, refusal
 from tests.support.timing import SHORT
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 
 
@@ -19,7 +21,6 @@ def gauges(server):
     return {name: metrics[f"kingas_{name}"] for name in ("tasks", "open_connections", "open_streams")}
 
 
-@pytest.mark.slow
 def test_after_a_thousand_aborted_streams_tasks_and_connections_are_back_where_they_were(start_server):
     server = start_server()
     partija = Partija(server)
@@ -50,7 +51,6 @@ def test_after_a_thousand_aborted_streams_tasks_and_connections_are_back_where_t
         assert until_view(messages)[-1].data["you"] == 0
 
 
-@pytest.mark.slow
 def test_clients_that_never_read_or_never_finish_asking_are_dropped_while_a_quiet_one_gets_heartbeats(
     start_server,
 ):

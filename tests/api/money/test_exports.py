@@ -12,6 +12,8 @@ from kingas_server.books.spreadsheet import as_text
 from tests.api.money.books import entries, four_players, pay, played, reverse, rule, store
 from tests.support.programs import program
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["Žilvinas Ąžuolas", "=1+1", 'x; type:Q, "李"', "@SUM(A1)  5 EUR"]
 REFERENCE = "Už sausį; date:never [1/99]\n    house  9 EUR\ninclude other.journal\r-2+3\x1b[2J"
 

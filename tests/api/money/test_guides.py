@@ -12,6 +12,8 @@ from tests.api.money.books import dispute, four_players, pay, played, store
 from tests.support.programs import program
 from tests.support.server import environment
 
+pytestmark = pytest.mark.slow
+
 DOCS = Path(__file__).parents[3] / "docs"
 
 
@@ -41,7 +43,6 @@ def example(club):
     return store(club, played(players)), players[0].id
 
 
-@pytest.mark.slow
 def test_the_auditors_guide_works(club, follow, example):
     mistake = pay(club, "house", example[1], 56)["id"]
     output = follow("auditor", PLAYER=example[1], PAYMENT=mistake, ADMIN_KEY=club.admin.token)

@@ -10,6 +10,8 @@ from tests.api.money.books import audit, four_players, pay, played, reverse, rul
 from tests.api.money.lasting import assert_still_holds, dump, restore, vouched_for
 from tests.support.stores import private_postgres
 
+pytestmark = pytest.mark.slow
+
 DUMPS = Path(__file__).parents[2] / "fixtures" / "dumps"
 LEDGER_TABLES = ("ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances")
 
@@ -45,7 +47,6 @@ def test_they_survive_an_erasure(club, players, vouched, tmp_path):
     assert_still_holds(club, vouched, tmp_path)
 
 
-@pytest.mark.slow
 def test_they_survive_a_dump_into_a_new_cluster_and_a_new_signing_key(
     club, players, vouched, start_server, tmp_path
 ):

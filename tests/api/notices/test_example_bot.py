@@ -3,6 +3,7 @@ import sys
 from contextlib import contextmanager
 
 import httpx
+import pytest
 
 from kingas_local.server import free_port
 from tests.api.front.guide import ROOT
@@ -10,6 +11,8 @@ from tests.api.notices.hearing import new_frontend
 from tests.support.receiver import LOOPBACK
 from tests.support.server import environment
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 BOT = ROOT / "examples" / "webhook_bot.py"
 # More than the streams that one caller may have open.

@@ -16,6 +16,8 @@ from tests.support.server import Server
 from tests.support.timing import SHORT
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 QUICK = SHORT | {"IDLE_STEP_S": 0.02, "LOCK_POLL_S": 0.05}
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from kingas_domain.analysis.core import compiling
 
+pytestmark = pytest.mark.slow
+
 choose_directory = compiling.cache_directory.__wrapped__
 
 

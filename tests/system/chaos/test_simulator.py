@@ -14,6 +14,8 @@ from tests.system.chaos.schedule import Episode, schedule
 from tests.system.chaos.simulator import simulate
 from tests.system.chaos.tampering import TAMPERINGS
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 
 

@@ -9,6 +9,8 @@ from packaging.utils import canonicalize_name
 
 from tests.system.deploy.rendered import PROJECT, ROOT, Deployment
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def services(deployment):

@@ -11,6 +11,8 @@ from tests.system.deploy.load import lost_moves, playing
 from tests.system.deploy.topology import topology
 from tests.system.embedded.probes import sql
 
+pytestmark = pytest.mark.slow
+
 
 def follow_synchronously(standby, primary):
     """Replicate as the manifests ask CloudNativePG to: a commit waits for any one standby."""

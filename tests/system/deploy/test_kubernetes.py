@@ -7,6 +7,8 @@ import pytest
 
 from tests.system.deploy.rendered import PROJECT
 
+pytestmark = pytest.mark.slow
+
 KUBERNETES = "1.34"
 
 

@@ -11,6 +11,8 @@ from kingas_local.server import free_port
 from tests.support.waiting import eventually
 from tests.system.deploy.proxy import FILES, nginx, proxy_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def proxy():

@@ -16,6 +16,8 @@ from tests.system.deploy.load import Entrance, lost_moves, playing
 from tests.system.deploy.topology import topology
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def running(deployment):

@@ -18,6 +18,8 @@ from tests.support.server import KINGAS, Server, environment, run_kingas
 from tests.support.waiting import eventually
 from tests.system.embedded.probes import sql
 
+pytestmark = pytest.mark.slow
+
 KEYS = {"admin.key": b"a" * 43, "signing.key": b"5" * 64}
 
 
@@ -113,7 +115,6 @@ def test_a_backup_that_cannot_go_in_whole_leaves_nothing_behind(saved, tmp_path,
     assert list(tmp_path.glob("new/*")) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_after_a_restore_is_killed_nothing_is_served_until_it_is_run_again(saved, tmp_path, number):
     with subprocess.Popen(
@@ -129,7 +130,6 @@ def test_after_a_restore_is_killed_nothing_is_served_until_it_is_run_again(saved
         assert sql(stores.database_url, "TABLE names") == "Žilvinas"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGKILL])
 def test_a_backup_that_a_signal_ends_leaves_no_key_and_no_hidden_file(saved, tmp_path, number):
     command = [*KINGAS, "backup", tmp_path / "backup.zip", "--data-dir", saved[0]]
@@ -150,7 +150,6 @@ def test_a_backup_that_a_signal_ends_leaves_no_key_and_no_hidden_file(saved, tmp
     assert not any(path.name.startswith(".") or KEYS["signing.key"] in path.read_bytes() for path in left)
 
 
-@pytest.mark.slow
 def test_a_restore_onto_a_full_disk_says_so(tmp_path):
     """No real disk is filled: loading the backup's one row writes to /dev/full."""
     with embedded_stores(tmp_path / "data", redis=False) as stores:

@@ -4,6 +4,8 @@ from kingas_domain.errors import UserError
 from kingas_local import Postgres, binaries, conda, scratch_data_dir
 from tests.system.embedded.probes import sql
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def offline(monkeypatch, tmp_path):

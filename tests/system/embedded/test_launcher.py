@@ -16,6 +16,8 @@ from tests.support.waiting import eventually
 from tests.system.embedded.parent import ordinary_user, parent
 from tests.system.embedded.probes import listening, sql
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def running():

@@ -22,6 +22,8 @@ from tests.system.faults.checks import (
     until_accepted,
 )
 
+pytestmark = pytest.mark.slow
+
 LAST_MOVE_OF_DEAL_1 = 31
 WAITING = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()"
 

@@ -15,6 +15,8 @@ from tests.support.stores import private_redis
 from tests.support.waiting import eventually
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold, following, log_lines, next_move
 
+pytestmark = pytest.mark.slow
+
 RELAY = Authenticator(bytes.fromhex(SIGNING_KEY))
 
 

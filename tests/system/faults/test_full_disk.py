@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.api import Partija
 from tests.support.waiting import eventually
 from tests.system.chaos.processes import frozen, status
@@ -15,6 +17,8 @@ from tests.system.faults.checks import (
     open_transaction,
     until_accepted,
 )
+
+pytestmark = pytest.mark.slow
 
 # Only its owner may limit a process, and a container's root is often not allowed to either.
 LIMIT_FILE_SIZE = """

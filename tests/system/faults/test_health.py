@@ -1,5 +1,7 @@
 """/health/ready fails without Postgres, and only reports a missing Redis."""
 
+import pytest
+
 from tests.support.api import Partija
 from tests.support.waiting import eventually
 from tests.system.chaos.processes import crash
@@ -9,6 +11,8 @@ from tests.system.faults.checks import (
     deals_scored,
     until_accepted,
 )
+
+pytestmark = pytest.mark.slow
 
 WELL = {"status": "ok", "postgres": True, "redis": True, "stopped_projections": []}
 

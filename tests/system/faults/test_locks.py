@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from kingas_store.database import POOL_SIZES
 from tests.support.api import Partija
 from tests.support.waiting import eventually
@@ -11,6 +13,8 @@ from tests.system.faults.checks import (
     next_move,
     open_transaction,
 )
+
+pytestmark = pytest.mark.slow
 
 WAITING = "SELECT query FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
 # Longer than any test, so that whatever waits for a lock is still waiting at its end.

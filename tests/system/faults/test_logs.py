@@ -15,6 +15,8 @@ from tests.system.chaos.evidence import Evidence, read_log
 from tests.system.chaos.judge import judge
 from tests.system.faults.checks import deals_scored, following, log_lines, next_move, open_transaction
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def talkative(stores):

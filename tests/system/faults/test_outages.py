@@ -3,6 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
+import pytest
+
 from tests.support.api import Partija
 from tests.support.waiting import eventually
 from tests.system.chaos.processes import frozen
@@ -17,6 +19,8 @@ from tests.system.faults.checks import (
     open_transaction,
     until_accepted,
 )
+
+pytestmark = pytest.mark.slow
 
 LEADS = "This process is now the relay"
 

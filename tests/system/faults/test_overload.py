@@ -5,11 +5,15 @@ import json
 import resource
 from collections import Counter
 
+import pytest
+
 from kingas_local.server import HOST
 from kingas_server.http.admission import MOST_IN_FLIGHT
 from tests.support.api import Partija
 from tests.system.chaos.processes import status
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold, open_transaction, until_accepted
+
+pytestmark = pytest.mark.slow
 
 CLIENTS = MOST_IN_FLIGHT + 300
 REFUSALS = 10_000

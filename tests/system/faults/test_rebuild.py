@@ -13,6 +13,8 @@ from tests.support.waiting import eventually
 from tests.system.chaos.evidence import READ_MODELS, read_models
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold, deals_scored, open_transaction
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def club(stores):

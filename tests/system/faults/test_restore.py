@@ -11,6 +11,8 @@ from tests.support.programs import program
 from tests.support.waiting import eventually
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold, deals_scored, following, until_accepted
 
+pytestmark = pytest.mark.slow
+
 
 def with_pg_dump(postgres, folder):
     dump = folder / "dump"

@@ -13,6 +13,8 @@ from tests.system.faults.checks import (
     until_accepted,
 )
 
+pytestmark = pytest.mark.slow
+
 WAITING = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
 
 

@@ -10,6 +10,8 @@ from tests.support.waiting import eventually
 from tests.system.chaos.judge.history import GENESIS, digest
 from tests.system.faults.checks import assert_equal_to_a_fresh_fold, deals_scored, following, log_lines
 
+pytestmark = pytest.mark.slow
+
 ALL = ["clubs", "disputes", "leaderboard", "ledger", "ratings", "scoreboard", "sheets"]
 STRAY = "f" * 32
 

@@ -18,6 +18,8 @@ from tests.system.faults.checks import (
     until_accepted,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def two_workers(server):
     return eventually(lambda: len(found := workers_of(server.process.pid)) == 2 and found)
