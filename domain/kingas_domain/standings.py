@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kingas_domain.partija.events import PartijaSettled
+from kingas_domain.settlement.events import PartijaSettled
 from kingas_domain.values import Value
 
 Order = Literal["rating", "wins", "result"]

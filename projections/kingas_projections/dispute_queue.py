@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
+from kingas_domain.disputes.events import DisputeOpened, DisputeRuled, DisputeWithdrawn, RemarkEvent
+from kingas_domain.disputes.state import Dispute, DisputeStatus
 from kingas_domain.partija.decide import PARTIJA
-from kingas_domain.partija.events import DisputeOpened, DisputeRuled, DisputeWithdrawn, RemarkEvent
-from kingas_domain.partija.state import Dispute, DisputeStatus
 from kingas_domain.sheet.decide import SHEET
 from kingas_projections.documents import Documents
 from kingas_projections.ports import Connection, Database

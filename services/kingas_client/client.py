@@ -17,8 +17,8 @@ from kingas_client.wire.disputes import DisputeView, RulingAnswer
 from kingas_client.wire.history import PartijaSummary
 from kingas_client.wire.notices import Notice, NoticeType, WebhookSecret
 from kingas_client.wire.tables import Arranged, MoveAnswer, NewClock, NewRules, NewStake, OpenedView
+from kingas_domain.disputes.events import Outcome
 from kingas_domain.games.moves import Move
-from kingas_domain.partija.events import Outcome
 from kingas_domain.partija.view import View
 from kingas_domain.terms import Visibility
 

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from types import SimpleNamespace
 from urllib.parse import urlencode
 
-from kingas_domain.partija.commands import OpenDispute, Rule
+from kingas_domain.disputes.commands import OpenDispute, Rule
 from kingas_domain.terms import Stake
 from tests.api.front.aims import Aim, Aims
 from tests.api.statements.files import as_camt, as_csv, as_xlsx

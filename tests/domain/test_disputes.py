@@ -1,16 +1,10 @@
 import pytest
 
+from kingas_domain.disputes.commands import AddRemark, OpenDispute, Rule, WithdrawDispute, WithdrawRemark
+from kingas_domain.disputes.state import amount_changes
 from kingas_domain.games.moves import Pass
-from kingas_domain.partija.commands import (
-    AddRemark,
-    MakeMove,
-    OpenDispute,
-    Rule,
-    WithdrawDispute,
-    WithdrawRemark,
-)
-from kingas_domain.partija.disputes import amount_changes
-from kingas_domain.partija.events import PartijaVoided
+from kingas_domain.partija.commands import MakeMove
+from kingas_domain.settlement.events import PartijaVoided
 from kingas_domain.terms import Stake
 from tests.domain.refusals import refusal
 from tests.support.offline import OfflinePartija, example_partija

@@ -8,9 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from kingas_domain.chain import Head, seal
+from kingas_domain.disputes.commands import OpenDispute, Rule
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Fact, Secret
-from kingas_domain.partija.commands import OpenDispute, Rule
 from kingas_domain.proof.audit.sheets import audit_sheet
 from kingas_domain.sheet.decide import SHEET, Amend, Confirm, enter_sheet
 from kingas_domain.sheet.events import SheetConfirmed, SheetEntered

@@ -1,14 +1,8 @@
 """What can be asked of a partija. Who may ask is the server's concern; `decide` holds the rest."""
 
-from typing import Annotated
-
-from msgspec import Meta
-
+from kingas_domain.disputes.commands import HearingCommand, OpenDispute, Rule
 from kingas_domain.games.moves import Move, Mover
-from kingas_domain.partija.events import Outcome
 from kingas_domain.values import Value
-
-RuledScore = Annotated[int, Meta(ge=-100, le=100)]
 
 
 class AssignClub(Value, frozen=True):
@@ -44,42 +38,6 @@ class MakeMove(Value, frozen=True):
 
 class RestartClock(Value, frozen=True):
     turn: int
-
-
-class OpenDispute(Value, frozen=True):
-    """An opener who has no seat is an arbiter."""
-
-    opened_by: str
-    deal: int
-    turn: int | None
-    reason: str
-
-
-class Rule(Value, frozen=True):
-    dispute: str
-    ruled_by: str
-    outcome: Outcome
-    scores: tuple[int, ...] | None
-    reason: str
-
-
-class WithdrawDispute(Value, frozen=True):
-    dispute: str
-
-
-class AddRemark(Value, frozen=True):
-    dispute: str
-    seat: int
-    text: str
-
-
-class WithdrawRemark(Value, frozen=True):
-    dispute: str
-    remark: int
-
-
-# What the players can do in a dispute between its opening and its ruling.
-HearingCommand = WithdrawDispute | AddRemark | WithdrawRemark
 
 
 class MarkAway(Value, frozen=True):

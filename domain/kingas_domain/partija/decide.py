@@ -3,8 +3,10 @@
 from typing import assert_never
 
 from kingas_domain.aggregate import Aggregate, Decision
+from kingas_domain.disputes.commands import AddRemark, OpenDispute, Rule, WithdrawDispute, WithdrawRemark
+from kingas_domain.disputes.hearing import hear
 from kingas_domain.partija import commands as c
-from kingas_domain.partija import disputes, hearing, leaving, play, rematch, seating
+from kingas_domain.partija import disputes, leaving, play, rematch, seating
 from kingas_domain.partija.due import due_at
 from kingas_domain.partija.events import PartijaEvent
 from kingas_domain.partija.evolve import begin, evolve, fold
@@ -28,12 +30,12 @@ def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Parti
             seating.leave_seat(decision, command)
         case c.Cancel():
             seating.cancel(decision, command)
-        case c.OpenDispute():
+        case OpenDispute():
             disputes.open_dispute(decision, command)
-        case c.Rule():
+        case Rule():
             disputes.rule(decision, command)
-        case c.WithdrawDispute() | c.AddRemark() | c.WithdrawRemark():
-            hearing.hear(decision, command)
+        case WithdrawDispute() | AddRemark() | WithdrawRemark():
+            hear(decision, command)
         case c.MarkAway():
             leaving.mark_away(decision, command)
         case c.ComeBack():

@@ -1,16 +1,26 @@
-"""What can happen in a partija: the `data` of each type of event. These shapes are stored for ever."""
+"""What can happen in a partija: the `data` of each type of event. These shapes are stored for ever.
+
+The events of its settlement and its disputes are a sheet's too, and are declared where both can use them.
+"""
 
 from typing import Literal
 
 from kingas_domain.cards import Card, Cards, Laid, Suit
+from kingas_domain.disputes.events import DisputeOpened as DisputeOpened
+from kingas_domain.disputes.events import DisputeRuled as DisputeRuled
+from kingas_domain.disputes.events import DisputeWithdrawn as DisputeWithdrawn
+from kingas_domain.disputes.events import RemarkAdded as RemarkAdded
+from kingas_domain.disputes.events import RemarkEvent as RemarkEvent
+from kingas_domain.disputes.events import RemarkWithdrawn as RemarkWithdrawn
 from kingas_domain.events import Event
 from kingas_domain.games.deal import Charge, GameName
 from kingas_domain.games.moves import Cut, Move, Mover, Pass, Play, TrumpRequest
+from kingas_domain.settlement.events import PartijaSettled as PartijaSettled
+from kingas_domain.settlement.events import PartijaVoided as PartijaVoided
 from kingas_domain.terms import Clock, DealNumber, DisputeWindow, Rules, Shuffle, Stake, Visibility
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat, Seat
 
-Outcome = Literal["dismissed", "adjusted", "void"]
 EndingCause = Literal["vote", "idle", "admin"]
 
 
@@ -158,77 +168,11 @@ class DealScored(Event, frozen=True):
     seed: str
 
 
-class PartijaSettled(Event, frozen=True):
-    type = "partija_settled"
-    begins_command = False
-    revision: int
-    totals: BySeat[int]
-    results: BySeat[int]
-    amounts: BySeat[int]
-    currency: str | None
-    contestable_until: Timestamp
-
-
-class DisputeOpened(Event, frozen=True):
-    type = "dispute_opened"
-    secret_members = ("reason",)
-    dispute: str
-    deal: DealNumber
-    turn: int | None
-    opened_by: str
-
-
-class DisputeRuled(Event, frozen=True):
-    type = "dispute_ruled"
-    secret_members = ("reason",)
-    dispute: str
-    deal: DealNumber
-    ruled_by: str
-    outcome: Outcome
-    scores: BySeat[int] | None
-
-
-class DisputeWithdrawn(Event, frozen=True):
-    """Its opener takes a dispute back, and it needs no ruling."""
-
-    type = "dispute_withdrawn"
-    dispute: str
-    deal: DealNumber
-
-
-class RemarkAdded(Event, frozen=True):
-    """A seat's statement in a dispute, or its answer to one. Each dispute numbers its remarks from 1."""
-
-    type = "remark_added"
-    secret_members = ("reason",)
-    dispute: str
-    deal: DealNumber
-    remark: int
-    seat: Seat
-
-
-class RemarkWithdrawn(Event, frozen=True):
-    type = "remark_withdrawn"
-    dispute: str
-    deal: DealNumber
-    remark: int
-
-
 class PartijaCancelled(Event, frozen=True):
     """`cancelled_by` is null for a table that was still open after a day."""
 
     type = "partija_cancelled"
     cancelled_by: str | None
-
-
-class PartijaVoided(Event, frozen=True):
-    """If a deal was in play: its number, its seed, and its pack as it lay, cut or not yet."""
-
-    type = "partija_voided"
-    begins_command = False
-    deal: DealNumber | None
-    seed: str | None
-    pack: Cards | None
 
 
 class SeatWentAway(Event, frozen=True):
@@ -316,6 +260,4 @@ PlayEvent = (
     | VoteCast
     | VoteWithdrawn
 )
-# What is said in a dispute changes no score and no money.
-RemarkEvent = RemarkAdded | RemarkWithdrawn
 PartijaEvent = TableEvent | PlayEvent | DealScored | RemarkEvent

@@ -6,6 +6,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from kingas_domain.cards import Card, Laid, as_hand
+from kingas_domain.disputes.state import Dispute
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.events import Secret
 from kingas_domain.games import GAMES
@@ -13,7 +14,7 @@ from kingas_domain.games.deal import Deal, SeatMove, Trick, dealt_hands
 from kingas_domain.games.legality import PLAYS
 from kingas_domain.partija import events as e
 from kingas_domain.partija.envelopes import PartijaEnvelope
-from kingas_domain.partija.state import Dispute, MissedMove, Partija, Played, PreviousDeal
+from kingas_domain.partija.state import MissedMove, Partija, Played, PreviousDeal
 from kingas_domain.settlement.results import totals_of
 from kingas_domain.shuffle import cut
 from kingas_domain.terms import RULESET

@@ -1,34 +1,24 @@
 """The state of a partija: what its events add up to."""
 
-from typing import Literal
-
-from msgspec.structs import replace
-
 from kingas_domain.aggregate import Decision
 from kingas_domain.cards import Cards
+from kingas_domain.disputes.state import Dispute
 from kingas_domain.events import Secret
 from kingas_domain.games.deal import Charge, Deal, SeatMove, Trick
 from kingas_domain.games.moves import Move, Mover
 from kingas_domain.partija.events import (
     DealScored,
-    DisputeOpened,
-    DisputeRuled,
-    DisputeWithdrawn,
     PartijaEnded,
     PartijaEvent,
     PartijaOpened,
-    PartijaSettled,
-    RemarkAdded,
-    RemarkEvent,
     SeatsReserved,
     SeatTaken,
 )
+from kingas_domain.settlement.events import PartijaSettled
 from kingas_domain.shuffle import shuffled_pack
 from kingas_domain.terms import Status
 from kingas_domain.timestamps import Timestamp
-from kingas_domain.values import ZEROS, BySeat, Value, put
-
-DisputeStatus = Literal["open", "ruled", "withdrawn"]
+from kingas_domain.values import ZEROS, BySeat, Value
 
 
 class PreviousDeal(Value, frozen=True):
@@ -59,46 +49,6 @@ class MissedMove(Value, frozen=True):
     turn: int
     move: Move
     by: Mover
-
-
-class Remark(Value, frozen=True):
-    """Its text is in the secret of event `seq`."""
-
-    seat: int
-    seq: int
-    at: Timestamp
-    withdrawn_at: Timestamp | None = None
-
-
-# Reasons are not here: they can be erased, and a cached state would keep them.
-class Dispute(Value, frozen=True):
-    opened: DisputeOpened
-    opened_seq: int
-    opened_at: Timestamp
-    ruled: DisputeRuled | None = None
-    ruled_seq: int = 0
-    ruled_at: Timestamp = ""
-    withdrawn_at: Timestamp | None = None
-    remarks: tuple[Remark, ...] = ()
-
-    @property
-    def status(self) -> DisputeStatus:
-        return "ruled" if self.ruled else "withdrawn" if self.withdrawn_at else "open"
-
-    def after(
-        self, event: DisputeRuled | DisputeWithdrawn | RemarkEvent, seq: int, at: Timestamp
-    ) -> "Dispute":
-        """An event of another dispute leaves this one as it is."""
-        if event.dispute != self.opened.dispute:
-            return self
-        if isinstance(event, DisputeRuled):
-            return replace(self, ruled=event, ruled_seq=seq, ruled_at=at)
-        if isinstance(event, DisputeWithdrawn):
-            return replace(self, withdrawn_at=at)
-        if isinstance(event, RemarkAdded):
-            return replace(self, remarks=(*self.remarks, Remark(event.seat, seq, at)))
-        place = event.remark - 1
-        return replace(self, remarks=put(self.remarks, place, replace(self.remarks[place], withdrawn_at=at)))
 
 
 class Partija(Value, frozen=True):

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from kingas_domain.cards import HEIGHT, Cards, Laid, Suit, suit_of
 from kingas_domain.chain import Head
+from kingas_domain.disputes.state import Sitter
 from kingas_domain.games import GAMES, count
 from kingas_domain.games.deal import Deal, GameName, Phase, Trick
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move, TrumpRequest
 from kingas_domain.partija.clock import deadline
-from kingas_domain.partija.events import EndingCause, SeatTaken
+from kingas_domain.partija.events import EndingCause
 from kingas_domain.partija.leaving import Markable, markable
 from kingas_domain.partija.state import MissedMove, Partija, PreviousDeal
 from kingas_domain.settlement.results import Settlement, settlement_table
@@ -167,7 +168,7 @@ def _ruled_deals(state: Partija) -> tuple[RuledDeal, ...]:
 
 
 def seat_views(
-    seats: Sequence[SeatTaken | None], names: Names, reserves_ms: Sequence[int] | None
+    seats: Sequence[Sitter | None], names: Names, reserves_ms: Sequence[int] | None
 ) -> tuple[SeatView | None, ...]:
     return tuple(
         [

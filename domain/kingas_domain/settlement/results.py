@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec import field
 
-from kingas_domain.partija.events import PartijaSettled
+from kingas_domain.settlement.events import PartijaSettled
 from kingas_domain.terms import Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import SEATS, ZEROS, BySeat, Seat, Value

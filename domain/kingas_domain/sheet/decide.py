@@ -3,9 +3,7 @@
 from typing import assert_never
 
 from kingas_domain.aggregate import Aggregate, Decision
-from kingas_domain.errors import AgainstTheRules, WrongMoment
-from kingas_domain.events import Fact, Secret
-from kingas_domain.partija.commands import (
+from kingas_domain.disputes.commands import (
     AddRemark,
     HearingCommand,
     OpenDispute,
@@ -13,9 +11,12 @@ from kingas_domain.partija.commands import (
     WithdrawDispute,
     WithdrawRemark,
 )
-from kingas_domain.partija.disputes import check_ruling, check_seat_may_dispute, require_not_void
-from kingas_domain.partija.events import DisputeOpened, DisputeRuled, PartijaVoided
-from kingas_domain.partija.hearing import hear
+from kingas_domain.disputes.events import DisputeOpened, DisputeRuled
+from kingas_domain.disputes.hearing import hear
+from kingas_domain.disputes.rules import check_ruling, check_seat_may_dispute, require_not_void
+from kingas_domain.errors import AgainstTheRules, WrongMoment
+from kingas_domain.events import Fact, Secret
+from kingas_domain.settlement.events import PartijaVoided
 from kingas_domain.settlement.results import settle
 from kingas_domain.sheet.events import Rows, SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
 from kingas_domain.sheet.possible import check_row, check_totals

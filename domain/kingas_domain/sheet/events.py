@@ -4,15 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from kingas_domain.disputes.events import DisputeOpened, DisputeRuled, DisputeWithdrawn, RemarkEvent
 from kingas_domain.events import Event
-from kingas_domain.partija.events import (
-    DisputeOpened,
-    DisputeRuled,
-    DisputeWithdrawn,
-    PartijaSettled,
-    PartijaVoided,
-    RemarkEvent,
-)
+from kingas_domain.settlement.events import PartijaSettled, PartijaVoided
 from kingas_domain.terms import DEALS, DisputeWindow, Rules, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat

@@ -4,19 +4,17 @@ from typing import Literal, assert_never
 
 from msgspec.structs import replace
 
-from kingas_domain.errors import UnknownEvent
-from kingas_domain.events import Secret
-from kingas_domain.partija.events import (
+from kingas_domain.disputes.events import (
     DisputeOpened,
     DisputeRuled,
     DisputeWithdrawn,
-    PartijaSettled,
-    PartijaVoided,
     RemarkAdded,
     RemarkWithdrawn,
-    SeatTaken,
 )
-from kingas_domain.partija.state import Dispute
+from kingas_domain.disputes.state import Dispute
+from kingas_domain.errors import UnknownEvent
+from kingas_domain.events import Secret
+from kingas_domain.settlement.events import PartijaSettled, PartijaVoided
 from kingas_domain.settlement.results import totals_of
 from kingas_domain.sheet.events import Rows, SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
 from kingas_domain.timestamps import Timestamp
@@ -29,6 +27,11 @@ SHEET_PREFIX = "sh"
 
 def is_sheet(stream: str) -> bool:
     return stream.startswith(SHEET_PREFIX)
+
+
+class Place(Value, frozen=True):
+    seat: int
+    player: str
 
 
 class Confirmation(Value, frozen=True):
@@ -71,8 +74,8 @@ class Sheet(Value, frozen=True):
         return list(self.terms.players)
 
     @property
-    def seats(self) -> list[SeatTaken]:
-        return [SeatTaken(seat, player, "") for seat, player in enumerate(self.terms.players)]
+    def seats(self) -> list[Place]:
+        return [Place(seat, player) for seat, player in enumerate(self.terms.players)]
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -93,6 +96,11 @@ class Sheet(Value, frozen=True):
             return []
         given = {confirmation.player for confirmation in (self.proposal or self).confirmations}
         return [player for player in self.terms.players if player not in given]
+
+    def scores_before(self, adjustment: Dispute) -> tuple[int, ...]:
+        """The deal's scores as they stood when an adjustment was made."""
+        change = next(it for it in self.changes if it.seq == adjustment.ruled_seq)
+        return change.before[adjustment.opened.deal - 1]
 
 
 def begin(sheet: str, event: SheetEvent, secret: Secret, at: Timestamp) -> Sheet:

@@ -11,7 +11,7 @@ from kingas_client.wire.history import PartijaRecord
 from kingas_client.wire.inputs import ClubId, CurrencyCode, Input, Text, check_text
 from kingas_domain.books.ledger import Balance, Entry
 from kingas_domain.books.payments import LARGEST_PAYMENT
-from kingas_domain.partija.events import Outcome
+from kingas_domain.disputes.events import Outcome
 from kingas_domain.proof.audit.findings import AuditCheckName
 from kingas_domain.settlement.currencies import read_currency
 from kingas_domain.timestamps import Timestamp

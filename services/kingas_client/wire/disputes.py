@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from kingas_client.wire.inputs import Counter, Input, Text, check_text
-from kingas_domain.partija.commands import RuledScore
-from kingas_domain.partija.events import Outcome
-from kingas_domain.partija.state import DisputeStatus
+from kingas_domain.disputes.commands import RuledScore
+from kingas_domain.disputes.events import Outcome
+from kingas_domain.disputes.state import DisputeStatus
 from kingas_domain.partija.view import SeatView
 from kingas_domain.settlement.results import Settlement
 from kingas_domain.terms import DealNumber, Stake

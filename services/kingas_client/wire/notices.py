@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from kingas_client.wire.inputs import Input
-from kingas_domain.partija.events import Outcome
+from kingas_domain.disputes.events import Outcome
 from kingas_domain.timestamps import Timestamp
 
 NoticeType = Literal[

@@ -17,8 +17,8 @@ from kingas_client.wire.common import Page
 from kingas_domain.books.circles import circles
 from kingas_domain.books.ledger import Entry, ledger_stream
 from kingas_domain.club.state import Club
+from kingas_domain.disputes.events import DisputeRuled
 from kingas_domain.partija.envelopes import decode_envelope
-from kingas_domain.partija.events import DisputeRuled
 from kingas_domain.receipt import Receipt, Signer
 from kingas_domain.settlement.currencies import DECIMALS
 from kingas_domain.settlement.results import clearing

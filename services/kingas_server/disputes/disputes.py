@@ -5,14 +5,11 @@ from contextlib import suppress
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
 from kingas_domain.club.state import Club
-from kingas_domain.partija.commands import (
-    Command,
-    OpenDispute,
-    Rule,
-)
+from kingas_domain.disputes.commands import OpenDispute, Rule
+from kingas_domain.disputes.state import DisputeStatus, partija_of
+from kingas_domain.partija.commands import Command
 from kingas_domain.partija.decide import decide
-from kingas_domain.partija.disputes import partija_of
-from kingas_domain.partija.state import DisputeStatus, Partija
+from kingas_domain.partija.state import Partija
 from kingas_domain.sheet.state import is_sheet
 from kingas_domain.timestamps import Timestamp
 from kingas_projections import dispute_queue

@@ -4,9 +4,8 @@ from typing import Any, NamedTuple
 
 from kingas_client.wire.disputes import DisputeView
 from kingas_domain.club.state import Club
-from kingas_domain.partija.commands import AddRemark, WithdrawDispute, WithdrawRemark
-from kingas_domain.partija.disputes import Disputable, partija_of
-from kingas_domain.partija.state import Dispute
+from kingas_domain.disputes.commands import AddRemark, WithdrawDispute, WithdrawRemark
+from kingas_domain.disputes.state import Disputable, Dispute, partija_of
 from kingas_domain.sheet.state import is_sheet
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities

@@ -8,7 +8,7 @@ from litestar.params import FromPath, FromQuery, JSONBody, PathParameter
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRemark, NewRuling, RulingAnswer
 from kingas_domain.club.state import Club
-from kingas_domain.partija.state import DisputeStatus
+from kingas_domain.disputes.state import DisputeStatus
 from kingas_domain.sheet.state import is_sheet
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities

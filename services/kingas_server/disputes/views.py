@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from kingas_client.wire.disputes import DisputeView, NewRuling, RemarkView, Ruling, RulingAnswer
 from kingas_domain.club.state import Club
-from kingas_domain.partija.disputes import (
+from kingas_domain.disputes.state import (
     Disputable,
+    Dispute,
     amount_changes,
     find_dispute,
     partija_of,
     replaced_by,
-    scores_before,
 )
-from kingas_domain.partija.state import Dispute
+from kingas_domain.partija.disputes import scores_before
+from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import Names, seat_views
 from kingas_domain.settlement.results import settlement_table
 from kingas_domain.sheet.state import Sheet, is_sheet
@@ -26,7 +27,7 @@ from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.log import Log
 
-Table = Disputable | ScoreboardRow
+Table = Partija | Sheet | ScoreboardRow
 
 
 async def tables_of(
@@ -88,7 +89,9 @@ def _view(
         reason = reasons.get((table.id, dispute.ruled_seq))
         ruling = Ruling(ruled.outcome, ruled.scores, reason, ruled.ruled_by, dispute.ruled_at)
         if ruled.scores and not isinstance(table, ScoreboardRow):
-            ruling.previous_scores = scores_before(table, dispute)
+            ruling.previous_scores = (
+                table.scores_before(dispute) if isinstance(table, Sheet) else scores_before(table, dispute)
+            )
             ruling.replaced_by = replaced_by(table, dispute)
     return DisputeView(
         id=opened.dispute,
@@ -118,8 +121,8 @@ async def ruling_answer(
     club: Club | None,
     dispute: str,
     new: NewRuling,
-    before: Disputable,
-    after: Disputable,
+    before: Partija | Sheet,
+    after: Partija | Sheet,
 ) -> RulingAnswer:
     view = await view_of_dispute(log, identities, caller, club, after, dispute)
     if view.ruling:
@@ -136,7 +139,7 @@ def existing_dispute(state: Disputable, dispute: str) -> Dispute:
 
 
 async def view_of_dispute(
-    log: Log, identities: Identities, caller: Caller, club: Club | None, state: Disputable, dispute: str
+    log: Log, identities: Identities, caller: Caller, club: Club | None, state: Partija | Sheet, dispute: str
 ) -> DisputeView:
     [view] = await views_of(
         log, identities, caller, club, [existing_dispute(state, dispute)], {state.id: state}

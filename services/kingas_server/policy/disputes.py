@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from kingas_domain.club.state import Club
-from kingas_domain.partija.events import SeatTaken
-from kingas_domain.partija.state import Dispute, Partija, Remark
+from kingas_domain.disputes.state import Dispute, Remark, Sitter
+from kingas_domain.partija.state import Partija
 from kingas_server.core.callers import Caller
 from kingas_server.core.errors import Forbidden
 from kingas_server.policy.clubs import require_role, roles_in
@@ -48,7 +48,7 @@ def may_read_remark(
     dispute: Dispute,
     remark: Remark,
     club: Club | None,
-    seats: Sequence[SeatTaken | None],
+    seats: Sequence[Sitter | None],
     *,
     in_play: bool,
 ) -> bool:
@@ -59,13 +59,13 @@ def may_read_remark(
     return not in_play and not remark.withdrawn_at and (seat is not None or dispute.ruled is not None)
 
 
-def _seat_among(caller: Caller, seats: Sequence[SeatTaken | None]) -> int | None:
+def _seat_among(caller: Caller, seats: Sequence[Sitter | None]) -> int | None:
     return next((it.seat for it in seats if it and it.player and it.player == caller.id), None)
 
 
 @also_confined
 @open_to(frozenset({"player"}))
-def add_remark(caller: Caller, seats: Sequence[SeatTaken | None]) -> int:
+def add_remark(caller: Caller, seats: Sequence[Sitter | None]) -> int:
     """The caller's seat."""
     if (seat := _seat_among(caller, seats)) is None:
         raise Forbidden("Only a seat may add a remark to a dispute.", "not_seated")
@@ -74,7 +74,7 @@ def add_remark(caller: Caller, seats: Sequence[SeatTaken | None]) -> int:
 
 @also_confined
 @open_to(frozenset({"player"}))
-def withdraw_remark(caller: Caller, remark: Remark, seats: Sequence[SeatTaken | None]) -> None:
+def withdraw_remark(caller: Caller, remark: Remark, seats: Sequence[Sitter | None]) -> None:
     if _seat_among(caller, seats) != remark.seat:
         raise Forbidden("Only its author may withdraw a remark.")
 

@@ -2,8 +2,8 @@
 
 from kingas_client.wire.disputes import DisputeView, NewRuling, RulingAnswer
 from kingas_client.wire.sheets import NewSheetDispute
-from kingas_domain.partija.commands import OpenDispute, Rule
-from kingas_domain.partija.disputes import partija_of
+from kingas_domain.disputes.commands import OpenDispute, Rule
+from kingas_domain.disputes.state import partija_of
 from kingas_domain.sheet.decide import decide
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities

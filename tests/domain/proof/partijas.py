@@ -2,17 +2,9 @@
 
 from functools import cache
 
+from kingas_domain.disputes.commands import OpenDispute, Rule
 from kingas_domain.partija.clock import clock_move, deadline
-from kingas_domain.partija.commands import (
-    Cancel,
-    LeaveSeat,
-    MarkAway,
-    OpenDispute,
-    RestartClock,
-    Rule,
-    TakeSeat,
-    VoteToEnd,
-)
+from kingas_domain.partija.commands import Cancel, LeaveSeat, MarkAway, RestartClock, TakeSeat, VoteToEnd
 from kingas_domain.terms import Clock, Stake
 from tests.domain.proof.forging import record_of
 from tests.support.offline import PLAYERS, OfflinePartija, example_partija

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kingas_domain.partija.commands import OpenDispute
+from kingas_domain.disputes.commands import OpenDispute
 from kingas_domain.terms import Clock, Rules
 from tests.domain.proof.forging import KEY, Forgery, receipt_for, record_of, verdict_on
 from tests.domain.proof.partijas import (

@@ -6,7 +6,7 @@ import logging
 
 from kingas_domain.books.ledger import Posting
 from kingas_domain.partija import view
-from kingas_domain.partija.events import PartijaSettled
+from kingas_domain.settlement.events import PartijaSettled
 from kingas_projections import scoreboard
 from kingas_projections.dispute_queue import DISPUTES
 from kingas_projections.ledger.book import Book

@@ -9,17 +9,17 @@ from typing import Any
 from msgspec import ValidationError, convert
 
 from kingas_domain.chain import Envelope, envelope_union
-from kingas_domain.errors import Refusal
-from kingas_domain.events import Event, Secret
-from kingas_domain.partija.commands import OpenDispute, Rule
-from kingas_domain.partija.events import (
+from kingas_domain.disputes.commands import OpenDispute, Rule
+from kingas_domain.disputes.events import (
     DisputeOpened,
     DisputeRuled,
     DisputeWithdrawn,
     RemarkAdded,
     RemarkWithdrawn,
 )
-from kingas_domain.partija.hearing import command_of
+from kingas_domain.disputes.hearing import command_of
+from kingas_domain.errors import Refusal
+from kingas_domain.events import Event, Secret
 from kingas_domain.proof.audit.due import Json, due_for_sheet
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.streams import Outcome, broken_link, hold, unreadable

@@ -8,6 +8,8 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from kingas_domain.cards import HEIGHT
+from kingas_domain.disputes.commands import OpenDispute, Rule
+from kingas_domain.disputes.hearing import command_of
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Secret
 from kingas_domain.partija import commands as c
@@ -15,7 +17,6 @@ from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import decide
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
-from kingas_domain.partija.hearing import command_of
 from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.proof.verifier.differences import difference
 from kingas_domain.proof.verifier.hidden_deal import HiddenDeal
@@ -102,9 +103,9 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
         case e.PartijaCancelled():
             return c.Cancel(event.cancelled_by)
         case e.DisputeOpened():
-            return c.OpenDispute(event.opened_by, event.deal, event.turn, "")
+            return OpenDispute(event.opened_by, event.deal, event.turn, "")
         case e.DisputeRuled():
-            return c.Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
+            return Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
         case e.DisputeWithdrawn() | e.RemarkAdded() | e.RemarkWithdrawn():
             return command_of(event)
         case e.SeatWentAway():

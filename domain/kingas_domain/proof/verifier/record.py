@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 from msgspec import ValidationError, convert
 
+from kingas_domain.disputes.events import DisputeOpened
 from kingas_domain.partija.envelopes import EVENT_TYPES
-from kingas_domain.partija.events import DisputeOpened, PartijaOpened
+from kingas_domain.partija.events import PartijaOpened
 from kingas_domain.proof.verifier.strict_json import Unreadable, quote, read_json
 from kingas_domain.receipt import Receipt
 from kingas_domain.settlement.currencies import DECIMALS

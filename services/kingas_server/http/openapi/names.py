@@ -10,11 +10,12 @@ from kingas_client.wire.clubs import MemberStatus
 from kingas_client.wire.notices import NoticeType
 from kingas_domain.cards import Card, Suit
 from kingas_domain.club.events import ClubRole, SettlesWith
+from kingas_domain.disputes.events import Outcome
+from kingas_domain.disputes.state import DisputeStatus
 from kingas_domain.games.deal import GameName, Phase, Reason
 from kingas_domain.games.moves import Move, Mover, TrumpRequest
 from kingas_domain.partija.envelopes import EVENT_TYPES, PartijaEnvelope
-from kingas_domain.partija.events import EndingCause, Outcome
-from kingas_domain.partija.state import DisputeStatus
+from kingas_domain.partija.events import EndingCause
 from kingas_domain.sheet.state import SheetStatus
 from kingas_domain.standings import Order
 from kingas_domain.terms import Shuffle, Status, Visibility

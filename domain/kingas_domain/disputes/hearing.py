@@ -3,12 +3,12 @@
 from typing import Any
 
 from kingas_domain.aggregate import Decision
+from kingas_domain.disputes.commands import AddRemark, HearingCommand, WithdrawDispute, WithdrawRemark
+from kingas_domain.disputes.events import DisputeWithdrawn, RemarkAdded, RemarkEvent, RemarkWithdrawn
+from kingas_domain.disputes.rules import require_dispute, require_open
+from kingas_domain.disputes.state import Disputable, Dispute
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Secret
-from kingas_domain.partija.commands import AddRemark, HearingCommand, WithdrawDispute, WithdrawRemark
-from kingas_domain.partija.disputes import Disputable, require_dispute, require_open
-from kingas_domain.partija.events import DisputeWithdrawn, RemarkAdded, RemarkEvent, RemarkWithdrawn
-from kingas_domain.partija.state import Dispute
 
 # Both are for one person in one partija, so that nobody can use up the room that the others have.
 MOST_REMARKS = 20

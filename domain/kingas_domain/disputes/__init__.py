@@ -1,0 +1,1 @@
+"""Disputes and rulings: what a partija and a sheet have in common."""
