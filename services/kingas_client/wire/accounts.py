@@ -12,6 +12,7 @@ from kingas_domain.timestamps import Timestamp
 StaffRole = Literal["frontend", "arbiter", "auditor", "admin"]
 Role = Literal["player", StaffRole]
 SignInMethod = Literal["sign_up", "frontend", "token", "password", "passkey", "link_code", "recovery"]
+Allowance = Literal["seats", "money"]
 ExternalId = Annotated[str, Meta(min_length=1, max_length=255)]
 Login = Annotated[str, Meta(min_length=1, max_length=100)]
 GivenPassword = Annotated[str, Meta(min_length=1, max_length=256)]

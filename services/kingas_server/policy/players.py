@@ -61,6 +61,12 @@ def be_player(caller: Caller, player: str) -> None:
         raise Forbidden("Only the player may do this.")
 
 
+def bind_money(caller: Caller) -> None:
+    """For every act that binds or forgives money, and every use of an officer's rights."""
+    if "money" not in caller.allowed:
+        raise Forbidden("The player has not allowed this frontend to bind their money.")
+
+
 def most_followed_tables(caller: Caller) -> int:
     """How many a caller's sockets at one node may follow together. Anyone can come by a club's key."""
     if is_member_of_the_public(caller):
