@@ -1,6 +1,6 @@
 """The score sheet of every partija. The lobby and a player's history are lists of these."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, assert_never
 
 from msgspec import Struct, field
@@ -201,18 +201,6 @@ async def is_at_a_table(database: Database, player: str, club: str | None = None
             {"player": player, "club": club},
         )
     )
-
-
-async def in_play_and_never_due(database: Database, *, but: Collection[str], limit: int) -> list[str]:
-    """The first release stores no `due_at` for a partija in play without a clock."""
-    rows = await database.read(
-        """
-        SELECT id FROM scoreboards s
-        WHERE status = 'playing' AND (SELECT due_at IS NULL FROM streams WHERE id = s.id) AND id <> ALL(%s) LIMIT %s
-        """,
-        [list(but), limit],
-    )
-    return [partija for (partija,) in rows]
 
 
 async def open_tables_of(database: Database, player: str) -> list[str]:

@@ -1,6 +1,5 @@
 """The Litestar application: every feature's routes, and what is injected into them."""
 
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -29,7 +28,6 @@ from kingas_server.http.problems import handle_exception
 from kingas_server.http.request_log import RequestLog
 from kingas_server.http.requests import LARGEST_BODY, StrictRequest, check_request
 from kingas_server.live import routes as live
-from kingas_server.live.following import follow
 from kingas_server.node import Node
 from kingas_server.notices import routes as notices
 from kingas_server.operations import routes as operations
@@ -39,7 +37,6 @@ from kingas_server.sheets import routes as sheets
 from kingas_server.socket.routes.handler import socket_handler
 from kingas_server.socket.routes.session import SocketParts
 from kingas_server.statements.routes import banks, statements
-from kingas_server.tables.playing import make_move
 from kingas_server.tables.routes import leaving, playing, records, replay, scoreboards, seating
 from kingas_server.webhooks import routes as webhooks
 
@@ -71,9 +68,11 @@ _PARTS = (
     "clubs",
     "database",
     "feed",
+    "following",
     "hasher",
     "hub",
     "identities",
+    "leaving",
     "limits",
     "log",
     "metrics",
@@ -82,13 +81,17 @@ _PARTS = (
     "partijas",
     "payments",
     "personal_data",
+    "playing",
     "public_url",
+    "records",
     "relying_party",
+    "rematches",
     "replays",
+    "scoreboards",
     "screenings",
+    "seating",
     "sheets",
     "signer",
-    "timekeeper",
     "treasury",
     "webhook_networks",
 )
@@ -145,9 +148,7 @@ def dependencies() -> dict[str, Provide]:
 def create_app(node: Node) -> tuple[RequestLog, FastPath]:
     proxies, origins = node.settings.trusted_proxies, sorted(node.settings.cors_origins)
     admission = Admission(node.identities, node.limits, proxies)
-    move = partial(make_move, node.partijas, node.identities, node.timekeeper)
-    following = partial(follow, node.hub, node.partijas, node.log, node.identities)
-    sockets = SocketParts(admission, node.hub, node.identities, node.metrics, move, following)
+    sockets = SocketParts(admission, node.hub, node.identities, node.metrics, node.playing, node.following)
     cors = CORSConfig(
         allow_origins=origins,
         allow_methods=["GET", "HEAD", "POST", "PUT", "DELETE"],
@@ -183,7 +184,7 @@ def create_app(node: Node) -> tuple[RequestLog, FastPath]:
         logging_config=None,
     )
     logged = RequestLog(HeadAsGet(app), node.metrics, proxies)
-    return logged, FastPath(admission, logged, move, has_cors=bool(origins))
+    return logged, FastPath(admission, logged, node.playing.make_move, has_cors=bool(origins))
 
 
 async def _before_request(request: Request[Any, Any, Any]) -> Response[None] | None:

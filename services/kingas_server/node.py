@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from kingas_domain.books.payments import PAYMENT
 from kingas_domain.books.statements.stream import STATEMENT
@@ -22,16 +23,24 @@ from kingas_server.analysis.pool import AnalysisPool
 from kingas_server.core.jobs import Job, keep_running
 from kingas_server.core.rate_limits import RateLimits
 from kingas_server.core.settings import Settings
+from kingas_server.live.following import Following
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
 from kingas_server.notices.live import NoticeStreams
 from kingas_server.notices.notifier import Notifier
+from kingas_server.notices.reading import tables_waiting_for
 from kingas_server.personal_data import personal_data
 from kingas_server.screening.screenings import Screenings
 from kingas_server.statements.treasury import Treasury
+from kingas_server.tables.leaving import Leaving
 from kingas_server.tables.partijas import Partijas
+from kingas_server.tables.playing import Playing
+from kingas_server.tables.records import Records
+from kingas_server.tables.rematch import Rematches
 from kingas_server.tables.replay import Replays
 from kingas_server.tables.running import RunningTables
+from kingas_server.tables.scoreboards import Scoreboards
+from kingas_server.tables.seating import Seating
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_server.webhooks.delivery import Deliveries
 from kingas_store.database import Database
@@ -72,8 +81,22 @@ class Node:
         self.writer = Writer(self.database, self._committed)
         self.log = Log(self.database)
         self.clubs = Streams(CLUB, self.database, self.writer)
-        running = RunningTables(self.database, settings.tables_per_caller)
-        self.partijas = Partijas(self.database, self.writer, self.clubs, self.limits, running)
+        self.partijas = Partijas(self.database, self.writer, self.clubs, self.identities)
+        self.timekeeper = Timekeeper(self.partijas, self.limits)
+        self.seating = Seating(
+            self.partijas, RunningTables(self.database, self.partijas, settings.tables_per_caller)
+        )
+        self.rematches = Rematches(self.partijas, self.seating)
+        self.playing = Playing(self.partijas, self.timekeeper, self.limits)
+        self.leaving = Leaving(self.partijas)
+        self.records = Records(self.database, self.partijas, self.log, self.identities, self.signer)
+        self.scoreboards = Scoreboards(
+            self.database,
+            self.partijas,
+            self.identities,
+            partial(tables_waiting_for, self.database),
+            open_signup=settings.open_signup,
+        )
         self.replays = Replays(self.partijas, self.identities)
         self.sheets = Streams(SHEET, self.database, self.writer)
         self.payments = Streams(PAYMENT, self.database, self.writer)
@@ -85,8 +108,8 @@ class Node:
         self.screenings = Screenings(self.database, self.partijas, self.identities, self.analysis_pool)
         statements = Streams(STATEMENT, self.database, self.writer)
         self.treasury = Treasury(self.database, self.clubs, statements, self.payments, self.signer)
-        self.timekeeper = Timekeeper(self.partijas, self.database)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
+        self.following = Following(self.hub, self.partijas, self.log)
         self.notifier = Notifier(self.database, self.feed, self.partijas, self.sheets)
         self.notice_streams = NoticeStreams(self.database, self.hub)
         self.webhook_networks = settings.webhook_networks

@@ -49,8 +49,8 @@ _PLACE = f"""
 
 
 def _lock_for(schema: str) -> int:
-    """Advisory locks span the database, so each install has its own. That of `public` is release 0.1.0's."""
-    return _LOCK if schema == "public" else _LOCK << 24 ^ crc32(schema.encode())
+    """Advisory locks span the database, so each install has its own."""
+    return _LOCK << 24 ^ crc32(schema.encode())
 
 
 def _pause_s(appends: int) -> float:

@@ -165,6 +165,13 @@ class Streams(Generic[State, Command]):
         )
         return [stream for (stream,) in rows]
 
+    async def ever_due(self, streams: Collection[str]) -> set[str]:
+        """Those of these streams on which the server has yet to act at some time."""
+        rows = await self._database.read(
+            "SELECT id, due_at IS NOT NULL FROM streams WHERE id = ANY(%s)", [list(streams)]
+        )
+        return {stream for stream, is_due in rows if is_due}
+
     async def reschedule(self, stream: str, head: Head, due: Timestamp | None) -> None:
         """Say when a stream is next due, unless an append after this head has said so, or its row is locked."""
         async with self._database.connection() as connection:

@@ -1,5 +1,7 @@
 """Going away, coming back and ending early, over HTTP."""
 
+from importlib.resources import files
+
 import pytest
 
 from kingas_domain import read_record, verify
@@ -189,6 +191,7 @@ def test_a_partija_ends_14_days_after_its_last_move_also_as_the_first_release_st
         paused.leave(seat)
     server.sql("UPDATE streams SET due_at = NULL WHERE id = %s", [old.id])
     server.caught_up()
+    server.sql((files("kingas_migrations") / "sql/0019_tables.sql").read_text().split(";")[0])
     clock.advance(days=14, minutes=-1)
     active.seed_play(in_deal(3))
     waiting = "SELECT count(*) FROM streams WHERE due_at > %s"

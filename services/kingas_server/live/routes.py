@@ -10,18 +10,14 @@ from kingas_client.wire.inputs import LARGEST_NUMBER
 from kingas_client.wire.tables import Ticket
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities, ticket_for
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
-from kingas_server.live import events
-from kingas_server.live.following import follow
-from kingas_server.live.hub import Hub, Quota
+from kingas_server.live.following import Following
+from kingas_server.live.hub import Quota
 from kingas_server.live.server_sent import ServerSentEvents
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
 from kingas_server.routing.responses import Streamed
-from kingas_server.tables.partijas import Partijas, readable
-from kingas_store.log import Log
 
 _AFTER = "The seq of the last event that the client has."
 _TICKET = "From `create_ticket`, in place of a token."
@@ -35,14 +31,10 @@ colon are heartbeats. If the stream ends, open it again after the last id: nothi
 
 @get("/v1/partijas/{id:str}/events", guards=[Allow(policy.tables.read_partija)])
 async def list_events(
-    partijas: Injected[Partijas],
-    log: Injected[Log],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    paging: Injected[Paging],
+    following: Injected[Following], caller: Injected[Caller], id: FromPath[str], paging: Injected[Paging]
 ) -> Page[PartijaEnvelope]:
     """The events after the seq given as `after`. One that dealt cards to the caller has them in `private`."""
-    return await events.list_events(partijas, log, caller, id, paging)
+    return await following.list_events(caller, id, paging)
 
 
 @get(
@@ -55,10 +47,7 @@ async def list_events(
     refusals={429: ("rate_limited", "too_many_streams")},
 )
 async def stream_events(
-    hub: Injected[Hub],
-    partijas: Injected[Partijas],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    following: Injected[Following],
     caller: Injected[Caller],
     address: Injected[str],
     id: FromPath[str],
@@ -70,17 +59,16 @@ async def stream_events(
 ) -> Response[str]:
     """Server-Sent Events: `event` for each event after `Last-Event-ID` or else `after`, and `view` once caught up."""
     cursor = after if last_event_id is None else last_event_id
-    chunks = follow(
-        hub, partijas, log, identities, caller, id, cursor, Quota(caller.id or address), ServerSentEvents()
-    )
+    chunks = following.follow(caller, id, cursor, Quota(caller.id or address), ServerSentEvents())
     return await Streamed.start(chunks, "text/event-stream", {"x-accel-buffering": "no"})
 
 
 @post("/v1/partijas/{id:str}/tickets", guards=[Allow(policy.server.signed_in)])
-async def create_ticket(partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str]) -> Ticket:
+async def create_ticket(
+    following: Injected[Following], caller: Injected[Caller], id: FromPath[str]
+) -> Ticket:
     """A ticket for `stream?ticket=`, since a browser's EventSource sends no header. It dies with its token."""
-    await readable(partijas, caller, id)
-    return Ticket(ticket_for(caller, id))
+    return await following.create_ticket(caller, id)
 
 
 HANDLERS = [list_events, stream_events, create_ticket]

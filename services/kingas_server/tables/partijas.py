@@ -10,8 +10,6 @@ from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
 from kingas_server.clubs.access import Clubs, load_club
 from kingas_server.core.callers import Caller
-from kingas_server.core.rate_limits import RateLimits
-from kingas_server.tables.running import RunningTables
 from kingas_store.database import Database
 from kingas_store.loader import Snapshot
 from kingas_store.streams import Streams
@@ -21,13 +19,10 @@ from kingas_store.writer import Writer
 class Partijas(Streams[Partija, Command]):
     """Who may do what to a partija can depend on its club, so the two are kept together."""
 
-    def __init__(
-        self, database: Database, writer: Writer, clubs: Clubs, limits: RateLimits, running: RunningTables
-    ) -> None:
+    def __init__(self, database: Database, writer: Writer, clubs: Clubs, identities: Identities) -> None:
         super().__init__(PARTIJA, database, writer)
         self.clubs = clubs
-        self.limits = limits
-        self.running = running
+        self._identities = identities
 
     async def club_of(self, partija: str) -> Club | None:
         """A partija's club never changes, so a cached state tells which it is."""
@@ -40,20 +35,19 @@ class Partijas(Streams[Partija, Command]):
             return caller
         return await reading_for(self._database, caller, state.terms.opened_by)
 
+    async def readable(self, caller: Caller, partija: str, invite: str | None = None) -> Snapshot[Partija]:
+        """The partija as it is now, if the caller may read it."""
+        snapshot = await self.current(partija)
+        if not policy.tables.may_read(caller, snapshot.state):
+            reader = await self.reader(caller, snapshot.state)
+            policy.tables.read_partija(reader, snapshot.state, invite, await self.club_of(partija))
+        return snapshot
 
-async def readable(
-    partijas: Partijas, caller: Caller, partija: str, invite: str | None = None
-) -> Snapshot[Partija]:
-    """The partija as it is now, if the caller may read it."""
-    snapshot = await partijas.current(partija)
-    if not policy.tables.may_read(caller, snapshot.state):
-        reader = await partijas.reader(caller, snapshot.state)
-        policy.tables.read_partija(reader, snapshot.state, invite, await partijas.club_of(partija))
-    return snapshot
+    async def view_for(self, caller: Caller, snapshot: Snapshot[Partija]) -> View:
+        state = snapshot.state
+        players = state.players
+        names = self._identities.cached_names(players) or await self._identities.names(players)
+        return view_of(state, snapshot.head, names, state.seat_of(caller.id))
 
 
-async def view_for(identities: Identities, caller: Caller, snapshot: Snapshot[Partija]) -> View:
-    state = snapshot.state
-    players = state.players
-    names = identities.cached_names(players) or await identities.names(players)
-    return view_of(state, snapshot.head, names, state.seat_of(caller.id))
+readable = Partijas.readable

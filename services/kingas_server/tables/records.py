@@ -17,7 +17,7 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.core.tagged import Tagged, tag_of
-from kingas_server.tables.partijas import Partijas, readable
+from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 from kingas_store.loader import Snapshot
 from kingas_store.log import Log, Stored, with_member
@@ -27,43 +27,54 @@ from kingas_store.shares import in_slices
 EVENTS_AT_A_TIME = 400
 
 
-def receipt_for(signer: Signer, snapshot: Snapshot[Partija]) -> Receipt:
-    return signer.receipt(snapshot.state.id, snapshot.head, max(now(), snapshot.at))
+class Records:
+    def __init__(
+        self, database: Database, partijas: Partijas, log: Log, identities: Identities, signer: Signer
+    ) -> None:
+        self._database = database
+        self._partijas = partijas
+        self._log = log
+        self._identities = identities
+        self._signer = signer
 
+    async def get_receipt(self, caller: Caller, partija: str) -> Receipt:
+        return self._receipt_for(await self._partijas.readable(caller, partija))
 
-async def get_record(
-    partijas: Partijas, log: Log, identities: Identities, signer: Signer, caller: Caller, partija: str
-) -> Tagged[PartijaRecord]:
-    """The events are the stored bytes, so that a check of the record is a check of the store."""
-    current = await readable(partijas, caller, partija)
-    club = await partijas.club_of(partija)
-    state, head = current.state, current.head
-    texts = dict(await in_slices(_texts(state, club, caller)))
-    names = await identities.names(state.players)
+    async def get_record(self, caller: Caller, partija: str) -> Tagged[PartijaRecord]:
+        """The events are the stored bytes, so that a check of the record is a check of the store."""
+        current = await self._partijas.readable(caller, partija)
+        club = await self._partijas.club_of(partija)
+        state, head = current.state, current.head
+        texts = dict(await in_slices(_texts(state, club, caller)))
+        names = await self._identities.names(state.players)
 
-    def shown(event: Stored) -> Raw:
-        if event.secret and (texts[event.seq] if event.seq in texts else _is_revealed(event, state)):
-            return Raw(with_member(event.envelope, "secret", event.secret))
-        return Raw(event.envelope)
+        def shown(event: Stored) -> Raw:
+            if event.secret and (texts[event.seq] if event.seq in texts else _is_revealed(event, state)):
+                return Raw(with_member(event.envelope, "secret", event.secret))
+            return Raw(event.envelope)
 
-    async def make() -> PartijaRecord:
-        events: list[Any] = []
-        for after in range(0, head.seq, EVENTS_AT_A_TIME):
-            stored = await log.stored(partija, after, min(after + EVENTS_AT_A_TIME, head.seq))
-            events += await in_slices(map(shown, stored))
-        return PartijaRecord("kingas-record/1", events, receipt_for(signer, current), names)
+        async def make() -> PartijaRecord:
+            events: list[Any] = []
+            for after in range(0, head.seq, EVENTS_AT_A_TIME):
+                stored = await self._log.stored(partija, after, min(after + EVENTS_AT_A_TIME, head.seq))
+                events += await in_slices(map(shown, stored))
+            return PartijaRecord("kingas-record/1", events, self._receipt_for(current), names)
 
-    # Erasure removes a text and leaves the head as it is.
-    unerased = await log.seqs_with_secrets(partija) if texts else []
-    return Tagged(tag_of(head.hash, texts, unerased, names, signer.key), make, state.status != "playing")
+        # Erasure removes a text and leaves the head as it is.
+        unerased = await self._log.seqs_with_secrets(partija) if texts else []
+        return Tagged(
+            tag_of(head.hash, texts, unerased, names, self._signer.key), make, state.status != "playing"
+        )
 
+    async def list_signing_keys(self, paging: Paging) -> Page[SigningKey]:
+        rows = await self._database.read("SELECT key FROM signing_keys ORDER BY first_used, key")
+        # A restored backup may be older than this node's key.
+        keys = list(enumerate(dict.fromkeys([*(key for (key,) in rows), self._signer.key]), start=1))
+        page, cursor = paging.split(keys[paging.number() :], lambda numbered: numbered[0])
+        return Page([SigningKey(key) for _, key in page], cursor)
 
-async def list_signing_keys(database: Database, signer: Signer, paging: Paging) -> Page[SigningKey]:
-    rows = await database.read("SELECT key FROM signing_keys ORDER BY first_used, key")
-    # A restored backup may be older than this node's key.
-    keys = list(enumerate(dict.fromkeys([*(key for (key,) in rows), signer.key]), start=1))
-    page, cursor = paging.split(keys[paging.number() :], lambda numbered: numbered[0])
-    return Page([SigningKey(key) for _, key in page], cursor)
+    def _receipt_for(self, snapshot: Snapshot[Partija]) -> Receipt:
+        return self._signer.receipt(snapshot.state.id, snapshot.head, max(now(), snapshot.at))
 
 
 def _texts(state: Partija, club: Club | None, reader: Caller) -> Iterator[tuple[int, bool]]:
@@ -82,3 +93,9 @@ def _texts(state: Partija, club: Club | None, reader: Caller) -> Iterator[tuple[
 def _is_revealed(event: Stored, state: Partija) -> bool:
     data = decode_envelope(event.envelope).data
     return isinstance(data, CardsDealt) and state.is_revealed(data.deal)
+
+
+async def get_record(
+    partijas: Partijas, log: Log, identities: Identities, signer: Signer, caller: Caller, partija: str
+) -> Tagged[PartijaRecord]:
+    return await Records(partijas._database, partijas, log, identities, signer).get_record(caller, partija)

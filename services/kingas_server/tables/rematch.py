@@ -10,49 +10,50 @@ from kingas_domain.partija.view import View
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import SEATS
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import Caller
-from kingas_server.tables.partijas import Partijas, view_for
-from kingas_server.tables.seating import open_partija
+from kingas_server.tables.partijas import Partijas
+from kingas_server.tables.seating import Seating
 from kingas_store.idempotency import IdempotencyKey
 
 # Arranged packs are not kept: everyone has seen them.
 _KEPT = ("rules", "stake", "clock", "visibility", "dispute_window_s")
 
 
-async def join_rematch(
-    partijas: Partijas, identities: Identities, caller: Caller, partija: str, new: NewRematch
-) -> View:
-    finished = (await partijas.current(partija)).state
-    seat = policy.tables.make_move(caller, finished)
-    table = finished.rematches[-1] if finished.rematches else None
-    if table is None or (await partijas.current(table)).state.status == "cancelled":
-        table = await _offer(partijas, identities, caller, finished, seat)
+class Rematches:
+    def __init__(self, partijas: Partijas, seating: Seating) -> None:
+        self._partijas = partijas
+        self._seating = seating
 
-    club = await partijas.club_of(table)
+    async def join_rematch(self, caller: Caller, partija: str, new: NewRematch) -> View:
+        finished = (await self._partijas.current(partija)).state
+        seat = policy.tables.make_move(caller, finished)
+        table = finished.rematches[-1] if finished.rematches else None
+        if table is None or (await self._partijas.current(table)).state.status == "cancelled":
+            table = await self._offer(caller, finished, seat)
 
-    def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.tables.take_seat(caller, state, club, None)
-        # The bots sit down first, so that the last entropy is a person's.
-        bots = [TakeSeat(None, bot) for bot in SEATS if finished.is_bot(bot) and not state.seats[bot]]
-        return [*bots, TakeSeat(caller.id, seat, new.entropy)]
+        club = await self._partijas.club_of(table)
 
-    return await view_for(identities, caller, await partijas.execute(table, plan))
+        def plan(state: Partija, at: Timestamp) -> list[Command]:
+            policy.tables.take_seat(caller, state, club, None)
+            # The bots sit down first, so that the last entropy is a person's.
+            bots = [TakeSeat(None, bot) for bot in SEATS if finished.is_bot(bot) and not state.seats[bot]]
+            return [*bots, TakeSeat(caller.id, seat, new.entropy)]
 
+        return await self._partijas.view_for(caller, await self._partijas.execute(table, plan))
 
-async def _offer(
-    partijas: Partijas, identities: Identities, caller: Caller, finished: Partija, seat: int
-) -> str:
-    require_offerable(finished)
-    # Everyone who asks for this rematch has the same key, so that they open one table between them.
-    key = IdempotencyKey("rematch", f"{finished.id}-{len(finished.rematches)}", "")
-    kept = to_builtins({name: getattr(finished.terms, name) for name in _KEPT})
-    terms = convert(kept | {"club": finished.club}, NewPartija)
-    reserve = ReserveSeats(finished.id, tuple(sitter.player if sitter else None for sitter in finished.seats))
-    table = (await open_partija(partijas, identities, caller, terms, _KEPT, key, then=[reserve])).id
+    async def _offer(self, caller: Caller, finished: Partija, seat: int) -> str:
+        require_offerable(finished)
+        # Everyone who asks for this rematch has the same key, so that they open one table between them.
+        key = IdempotencyKey("rematch", f"{finished.id}-{len(finished.rematches)}", "")
+        kept = to_builtins({name: getattr(finished.terms, name) for name in _KEPT})
+        terms = convert(kept | {"club": finished.club}, NewPartija)
+        reserve = ReserveSeats(
+            finished.id, tuple(sitter.player if sitter else None for sitter in finished.seats)
+        )
+        table = (await self._seating.open_partija(caller, terms, _KEPT, key, then=[reserve])).id
 
-    def plan(state: Partija, at: Timestamp) -> list[Command]:
-        return [] if table in state.rematches else [OfferRematch(seat, table)]
+        def plan(state: Partija, at: Timestamp) -> list[Command]:
+            return [] if table in state.rematches else [OfferRematch(seat, table)]
 
-    await partijas.execute(finished.id, plan)
-    return table
+        await self._partijas.execute(finished.id, plan)
+        return table

@@ -21,7 +21,7 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.core.tagged import Tagged, tag_of
-from kingas_server.tables.partijas import Partijas, readable
+from kingas_server.tables.partijas import Partijas
 from kingas_store.errors import NotFound
 from kingas_store.loader import Snapshot
 from kingas_store.shares import aside, in_slices
@@ -43,7 +43,7 @@ class Replays:
     async def list_frames(
         self, caller: Caller, partija: str, paging: Paging, *, deal: int | None, seat: int | None
     ) -> Tagged[Page[Frame]]:
-        current, after = await readable(self._partijas, caller, partija), paging.number(default=-1)
+        current, after = await self._partijas.readable(caller, partija), paging.number(default=-1)
         names = await self._identities.names(current.state.players)
 
         async def make() -> Page[Frame]:
@@ -60,7 +60,7 @@ class Replays:
         return _tagged(make, caller, current, names, seat, deal, after, paging.limit)
 
     async def get_frame(self, caller: Caller, partija: str, turn: int, seat: int | None) -> Tagged[Frame]:
-        current = await readable(self._partijas, caller, partija)
+        current = await self._partijas.readable(caller, partija)
         names = await self._identities.names(current.state.players)
 
         async def make() -> Frame:
@@ -69,6 +69,24 @@ class Replays:
             return _frame(caller, current.state, names, every[turn], seat)
 
         return _tagged(make, caller, current, names, seat, turn)
+
+    async def get_deal(self, caller: Caller, partija: str, number: int) -> ScoredDeal:
+        state = (await self._partijas.readable(caller, partija)).state
+        if number > len(state.played):
+            raise WrongMoment("not_scored", f"Deal {number} has not been scored.")
+        played = state.played[number - 1]
+        return ScoredDeal(
+            number=number,
+            game=GAMES[number].name,
+            dealer=played.dealer,
+            first_turn=played.first_turn,
+            last_turn=played.end_turn - 1,
+            trump=played.trump,
+            hands=tuple(map(as_hand, dealt_hands(played.scored.pack, played.dealer))),
+            scores=played.scored.scores,
+            charges=played.scored.charges,
+            ruled_scores=played.ruled_scores,
+        )
 
     async def _steps(self, current: Snapshot[Partija]) -> list[Step]:
         state, head = current.state, current.head
@@ -88,25 +106,6 @@ def _tagged(
 ) -> Tagged[T]:
     tag = tag_of(current.head.hash, current.state.seat_of(caller.id), *asked)
     return Tagged(tag, make, current.state.status != "playing")
-
-
-async def get_deal(partijas: Partijas, caller: Caller, partija: str, number: int) -> ScoredDeal:
-    state = (await readable(partijas, caller, partija)).state
-    if number > len(state.played):
-        raise WrongMoment("not_scored", f"Deal {number} has not been scored.")
-    played = state.played[number - 1]
-    return ScoredDeal(
-        number=number,
-        game=GAMES[number].name,
-        dealer=played.dealer,
-        first_turn=played.first_turn,
-        last_turn=played.end_turn - 1,
-        trump=played.trump,
-        hands=tuple(map(as_hand, dealt_hands(played.scored.pack, played.dealer))),
-        scores=played.scored.scores,
-        charges=played.scored.charges,
-        ruled_scores=played.ruled_scores,
-    )
 
 
 def _frame(caller: Caller, current: Partija, names: Names, step: Step, seat: int | None) -> Frame:

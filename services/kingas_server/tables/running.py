@@ -7,20 +7,18 @@ from contextlib import asynccontextmanager, suppress
 from kingas_domain.errors import WrongMoment
 from kingas_server import policy
 from kingas_server.core.callers import Caller
+from kingas_server.tables.partijas import Partijas
 from kingas_store.database import OUTAGES, Database
 from kingas_store.idempotency import IdempotencyKey, earlier_append
 
 _COUNT = "SELECT count(*) FROM running_tables WHERE opener = %s"
-# A partija is due at some time for as long as it is open or in play.
-_FORGET_ENDED = """
-    DELETE FROM running_tables WHERE opener = %s AND (SELECT due_at FROM streams WHERE id = partija) IS NULL
-"""
 
 
 class RunningTables:
     """A table that ends costs nothing here: ended ones are sorted out only when their opener reaches the limit."""
 
-    def __init__(self, database: Database, for_a_player: int) -> None:
+    def __init__(self, database: Database, partijas: Partijas, for_a_player: int) -> None:
+        self._partijas = partijas
         self._database = database
         self._for_a_player = for_a_player
         self._opening: Counter[str] = Counter()
@@ -37,7 +35,7 @@ class RunningTables:
         self._opening[opener] += 1
         try:
             if await self._count(opener) >= room:
-                await self._database.read(_FORGET_ENDED, [opener])
+                await self._forget_ended(opener)
                 if await self._count(opener) >= room:
                     raise WrongMoment(
                         "too_many",
@@ -57,3 +55,12 @@ class RunningTables:
     async def _count(self, opener: str) -> int:
         [(count,)] = await self._database.read(_COUNT, [opener])
         return int(count)
+
+    async def _forget_ended(self, opener: str) -> None:
+        rows = await self._database.read("SELECT partija FROM running_tables WHERE opener = %s", [opener])
+        # A partija is due at some time for as long as it is open or in play.
+        running = await self._partijas.ever_due([partija for (partija,) in rows])
+        ended = [partija for (partija,) in rows if partija not in running]
+        await self._database.read(
+            "DELETE FROM running_tables WHERE opener = %s AND partija = ANY(%s)", [opener, ended]
+        )

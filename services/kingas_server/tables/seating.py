@@ -15,110 +15,110 @@ from kingas_domain.shuffle import SEEDS
 from kingas_domain.terms import Clock, Rules, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
 from kingas_server.clubs.access import load_club
 from kingas_server.clubs.terms import with_club_terms
 from kingas_server.core.callers import Caller
-from kingas_server.tables.partijas import Partijas, view_for
+from kingas_server.tables.partijas import Partijas
+from kingas_server.tables.running import RunningTables
 from kingas_store.idempotency import IdempotencyKey
 
 
-async def open_partija(
-    partijas: Partijas,
-    identities: Identities,
-    caller: Caller,
-    new: NewPartija,
-    given: Collection[str],
-    key: IdempotencyKey | None,
-    then: Sequence[Command] = (),
-) -> OpenedView:
-    """The commands `then` are stored together with the opening.
+class Seating:
+    def __init__(self, partijas: Partijas, running: RunningTables) -> None:
+        self._partijas = partijas
+        self._running = running
 
-    `given` names the members that the request spelled out. A club's default terms fill in the others.
-    """
-    club = await load_club(partijas.clubs, new.club)
-    policy.tables.open_partija(caller, club, arranged=new.arranged is not None)
-    if club:
-        new = with_club_terms(club, new, given)
-    command = opening.OpenPartija(
-        opened_by=caller.actor,
-        secret=Secret(
-            seeds=tuple(secrets.token_hex(32) for _ in range(SEEDS)),
-            packs=new.arranged.packs if new.arranged else (),
-            first_dealer=new.arranged.first_dealer if new.arranged else None,
-            invite=secrets.token_urlsafe(16),
-        ),
-        rules=Rules(new.rules.last_trick_penalty, new.rules.false_pass),
-        stake=Stake(new.stake.per_point, new.stake.currency) if new.stake else None,
-        clock=Clock(new.clock.move_s, new.clock.reserve_s) if new.clock else None,
-        visibility=new.visibility,
-        dispute_window_s=new.dispute_window_s,
-    )
-    partija, fact = opening.open_partija(command)
-    async with partijas.running.room_for(caller, partija, key):
-        opened = await partijas.start(partija, fact, [AssignClub(club.id), *then] if club else then, key=key)
-    # A repeated request gets the table as it is by now.
-    view = await view_for(identities, caller, await partijas.current(opened.state.id) if key else opened)
-    return OpenedView(**asdict(view), invite=opened.state.secret.invite or "")
+    async def open_partija(
+        self,
+        caller: Caller,
+        new: NewPartija,
+        given: Collection[str],
+        key: IdempotencyKey | None,
+        then: Sequence[Command] = (),
+    ) -> OpenedView:
+        """The commands `then` are stored together with the opening.
 
+        `given` names the members that the request spelled out. A club's default terms fill in the others.
+        """
+        club = await load_club(self._partijas.clubs, new.club)
+        policy.tables.open_partija(caller, club, arranged=new.arranged is not None)
+        if club:
+            new = with_club_terms(club, new, given)
+        command = opening.OpenPartija(
+            opened_by=caller.actor,
+            secret=Secret(
+                seeds=tuple(secrets.token_hex(32) for _ in range(SEEDS)),
+                packs=new.arranged.packs if new.arranged else (),
+                first_dealer=new.arranged.first_dealer if new.arranged else None,
+                invite=secrets.token_urlsafe(16),
+            ),
+            rules=Rules(new.rules.last_trick_penalty, new.rules.false_pass),
+            stake=Stake(new.stake.per_point, new.stake.currency) if new.stake else None,
+            clock=Clock(new.clock.move_s, new.clock.reserve_s) if new.clock else None,
+            visibility=new.visibility,
+            dispute_window_s=new.dispute_window_s,
+        )
+        partija, fact = opening.open_partija(command)
+        async with self._running.room_for(caller, partija, key):
+            opened = await self._partijas.start(
+                partija, fact, [AssignClub(club.id), *then] if club else then, key=key
+            )
+        # A repeated request gets the table as it is by now.
+        view = await self._partijas.view_for(
+            caller, await self._partijas.current(opened.state.id) if key else opened
+        )
+        return OpenedView(**asdict(view), invite=opened.state.secret.invite or "")
 
-async def get_invitation(partijas: Partijas, caller: Caller, partija: str, invite: str | None) -> Invitation:
-    state = (await partijas.current(partija)).state
-    policy.tables.read_invitation(caller, state, await partijas.club_of(partija), invite)
-    return Invitation(state.secret.invite or "", state.status)
+    async def get_invitation(self, caller: Caller, partija: str, invite: str | None) -> Invitation:
+        state = (await self._partijas.current(partija)).state
+        policy.tables.read_invitation(caller, state, await self._partijas.club_of(partija), invite)
+        return Invitation(state.secret.invite or "", state.status)
 
+    async def cancel_partija(self, caller: Caller, partija: str) -> None:
+        club = await self._partijas.club_of(partija)
 
-async def cancel_partija(partijas: Partijas, caller: Caller, partija: str) -> None:
-    club = await partijas.club_of(partija)
+        def plan(state: Partija, at: Timestamp) -> list[Command]:
+            policy.tables.cancel_partija(caller, state, club)
+            return [Cancel(caller.actor)]
 
-    def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.tables.cancel_partija(caller, state, club)
-        return [Cancel(caller.actor)]
+        await self._partijas.execute(partija, plan)
 
-    await partijas.execute(partija, plan)
+    async def take_seat(self, caller: Caller, partija: str, new: NewSeat) -> tuple[View, bool]:
+        """The caller's view, and whether they were seated already."""
+        was_seated = False
+        club = await self._partijas.club_of(partija)
 
+        def plan(state: Partija, at: Timestamp) -> list[Command]:
+            nonlocal was_seated
+            policy.tables.take_seat(caller, state, club, new.invite)
+            policy.tables.limit_changes_of_seat(caller, state, club, new.invite)
+            was_seated = state.seat_of(caller.id) is not None
+            return [TakeSeat(caller.id, new.seat, new.entropy)]
 
-async def take_seat(
-    partijas: Partijas, identities: Identities, caller: Caller, partija: str, new: NewSeat
-) -> tuple[View, bool]:
-    """The caller's view, and whether they were seated already."""
-    was_seated = False
-    club = await partijas.club_of(partija)
+        return await self._partijas.view_for(caller, await self._partijas.execute(partija, plan)), was_seated
 
-    def plan(state: Partija, at: Timestamp) -> list[Command]:
-        nonlocal was_seated
-        policy.tables.take_seat(caller, state, club, new.invite)
-        policy.tables.limit_changes_of_seat(caller, state, club, new.invite)
-        was_seated = state.seat_of(caller.id) is not None
-        return [TakeSeat(caller.id, new.seat, new.entropy)]
+    async def seat_bot(
+        self,
+        caller: Caller,
+        partija: str,
+        seat: int | None,
+        key: IdempotencyKey | None,
+    ) -> View:
+        club = await self._partijas.club_of(partija)
 
-    return await view_for(identities, caller, await partijas.execute(partija, plan)), was_seated
+        def plan(state: Partija, at: Timestamp) -> list[Command]:
+            policy.tables.seat_bot(caller, state, club)
+            return [TakeSeat(None, seat)]
 
+        await self._partijas.execute(partija, plan, key=key)
+        return await self._partijas.view_for(caller, await self._partijas.current(partija))
 
-async def seat_bot(
-    partijas: Partijas,
-    identities: Identities,
-    caller: Caller,
-    partija: str,
-    seat: int | None,
-    key: IdempotencyKey | None,
-) -> View:
-    club = await partijas.club_of(partija)
+    async def leave_seat(self, caller: Caller, partija: str, seat: int) -> None:
+        club = await self._partijas.club_of(partija)
 
-    def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.tables.seat_bot(caller, state, club)
-        return [TakeSeat(None, seat)]
+        def plan(state: Partija, at: Timestamp) -> list[Command]:
+            policy.tables.free_seat(caller, state, club, seat)
+            sitter = state.seats[seat]
+            return [LeaveSeat(seat, sitter.player if sitter else None)]
 
-    await partijas.execute(partija, plan, key=key)
-    return await view_for(identities, caller, await partijas.current(partija))
-
-
-async def leave_seat(partijas: Partijas, caller: Caller, partija: str, seat: int) -> None:
-    club = await partijas.club_of(partija)
-
-    def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.tables.free_seat(caller, state, club, seat)
-        sitter = state.seats[seat]
-        return [LeaveSeat(seat, sitter.player if sitter else None)]
-
-    await partijas.execute(partija, plan)
+        await self._partijas.execute(partija, plan)

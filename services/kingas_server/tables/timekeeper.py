@@ -19,9 +19,9 @@ from kingas_domain.partija.seating import expiry
 from kingas_domain.partija.state import Partija
 from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import Timestamp, later
-from kingas_projections.scoreboard import in_play_and_never_due
+from kingas_server.core.rate_limits import RateLimits
 from kingas_server.tables.partijas import Partijas
-from kingas_store.database import OUTAGES, Database, lane
+from kingas_store.database import OUTAGES, lane
 from kingas_store.errors import NotFound, Unavailable
 from kingas_store.now import now
 
@@ -33,7 +33,6 @@ SILENCE_S = 2.0
 OVERDUE_MS = 5000
 MOST_AT_ONCE = 200
 RETRY_BROKEN_S = 60
-SWEEP_MS = 3_600_000
 # After an outage, this many tables are looked at in each poll.
 REVIEWS_AT_ONCE = 25
 # A move's time and a reserve are each at most a day.
@@ -49,9 +48,8 @@ def _is_attended(state: Partija) -> bool:
 
 
 class Timekeeper:
-    def __init__(self, partijas: Partijas, database: Database) -> None:
-        self._database = database
-        self._next_sweep = now()
+    def __init__(self, partijas: Partijas, limits: RateLimits) -> None:
+        self._limits = limits
         self._partijas = partijas
         self._serving_since = now()
         self._heard_at: float | None = None
@@ -102,8 +100,6 @@ class Timekeeper:
         for partija in due:
             self._tend_soon(partija)
         self._review()
-        if now() >= self._next_sweep:
-            await self._sweep()
 
     def _review(self) -> None:
         at = now()
@@ -116,14 +112,6 @@ class Timekeeper:
         """An interrupted turn gets its time afresh just as it would begin to draw on the reserve."""
         if (clock := state.terms.clock) and deadline(state) and state.turn_began < self._serving_since:
             self._to_review[state.id] = later(state.turn_began, 1000 * clock.move_s + 1)
-
-    async def _sweep(self) -> None:
-        """Give a due time to what the first release stored. A migration would miss what its nodes store later."""
-        found = await in_play_and_never_due(self._database, but=self._broken_until, limit=MOST_AT_ONCE)
-        if len(found) < MOST_AT_ONCE:
-            self._next_sweep = later(now(), SWEEP_MS)
-        for partija in found:
-            self._tend_soon(partija)
 
     def _tend_soon(self, partija: str) -> None:
         if partija not in self._tending:
@@ -140,7 +128,7 @@ class Timekeeper:
                     break
             self._review_when_reserve_begins(table.state)
             if table.at < began:
-                # Nothing was to be done, so the stored time was rounded or missing.
+                # Nothing was to be done, so the stored time was an early guess.
                 await self._partijas.reschedule(partija, table.head, due_at(table.state, exact=True))
         except (NotFound, Unavailable, *OUTAGES):
             pass  # It is still due, so a later poll finds it again.
@@ -152,7 +140,7 @@ class Timekeeper:
 
     async def _yield_to_people(self, state: Partija) -> None:
         """The tables at which nobody waits for the bots take turns, and together move as fast as one caller may."""
-        if (rate := self._partijas.limits.per_second) and is_servers_turn(state) and not _is_attended(state):
+        if (rate := self._limits.per_second) and is_servers_turn(state) and not _is_attended(state):
             async with self._unattended:
                 await asyncio.sleep(UNATTENDED_MOVE_COSTS / max(rate, LEAST_RATE))
 

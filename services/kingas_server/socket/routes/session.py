@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any, assert_never, cast
@@ -12,7 +12,7 @@ from msgspec import MsgspecError, Raw, Struct
 from msgspec.json import decode, encode
 
 from kingas_client.wire import socket as wire
-from kingas_client.wire.tables import MoveAnswer, MoveRequest
+from kingas_client.wire.tables import MoveRequest
 from kingas_domain.partija.view import View
 from kingas_projections.tasks import stop_tasks
 from kingas_server import policy
@@ -23,9 +23,10 @@ from kingas_server.http.admission import Admission
 from kingas_server.http.problems import problem
 from kingas_server.http.requests import parse_body
 from kingas_server.live.events import VisibleEvent
-from kingas_server.live.following import Render
+from kingas_server.live.following import Following
 from kingas_server.live.hub import SOCKETS, Hub, Listener, Quota
 from kingas_server.monitoring.metrics import Metrics
+from kingas_server.tables.playing import Playing
 from kingas_store.database import lane
 from kingas_store.shares import share
 
@@ -41,14 +42,14 @@ POLICY_VIOLATION, SERVICE_RESTART, TRY_AGAIN_LATER = 1008, 1012, 1013
 
 @dataclass(frozen=True)
 class SocketParts:
-    """What the wiring gives every socket. The two functions are the use cases, bound to what they need."""
+    """What the wiring gives every socket."""
 
     admission: Admission
     hub: Hub
     identities: Identities
     metrics: Metrics
-    make_move: Callable[[Caller, str, MoveRequest], Awaitable[MoveAnswer]]
-    follow: Callable[[Caller, str, int, Quota, Render[list[bytes]]], AsyncGenerator[list[bytes], None]]
+    playing: Playing
+    following: Following
 
 
 class _Gone(Exception):
@@ -152,7 +153,7 @@ class Session:
                 caller = await self._caller(message.player)
                 parts.admission.charge(caller, self._address)
                 policy.tables.make_move.admit(caller)
-                answer = await parts.make_move(
+                answer = await parts.playing.make_move(
                     caller, message.partija, MoveRequest(message.turn, message.move)
                 )
             finally:
@@ -209,7 +210,9 @@ class Session:
             )
             # Where a stream would end and its client come back, this does the coming back itself.
             while not task.cancelling():
-                updates = self._parts.follow(await self._caller(player), partija, cursor, quota, render)
+                updates = self._parts.following.follow(
+                    await self._caller(player), partija, cursor, quota, render
+                )
                 async with aclosing(updates):
                     async for texts in updates:
                         loaded()

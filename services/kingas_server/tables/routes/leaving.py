@@ -5,12 +5,10 @@ from litestar.params import FromPath
 
 from kingas_domain.partija.view import View
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import Caller
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected, SeatInPath
-from kingas_server.tables import leaving
-from kingas_server.tables.partijas import Partijas
+from kingas_server.tables.leaving import Leaving
 
 _AWAY = "/v1/partijas/{id:str}/seats/{seat:str}/away"
 _ENDING = "/v1/partijas/{id:str}/ending"
@@ -23,22 +21,18 @@ _CHANGE_OF_MIND = {403: ("not_seated",), 409: ("not_playing", "too_many")}
     refusals={403: ("not_seated",), 409: ("not_playing", "too_early", "seat_away")},
 )
 async def mark_away(
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    seat: SeatInPath,
+    leaving: Injected[Leaving], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
 ) -> View:
     """Have the server move for a seat: your own at any time, or another that the view lists as `markable`."""
-    return await leaving.mark_away(partijas, identities, caller, id, seat)
+    return await leaving.mark_away(caller, id, seat)
 
 
 @delete(_AWAY, guards=[Allow(policy.tables.come_back)], refusals=_CHANGE_OF_MIND)
 async def come_back(
-    partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
+    leaving: Injected[Leaving], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
 ) -> None:
     """Play your own seat again."""
-    await leaving.come_back(partijas, caller, id, seat)
+    await leaving.come_back(caller, id, seat)
 
 
 @post(
@@ -47,20 +41,15 @@ async def come_back(
     guards=[Allow(policy.tables.make_move)],
     refusals={403: ("not_seated",), 409: ("not_playing", "seat_away")},
 )
-async def ask_to_end(
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
-) -> View:
+async def ask_to_end(leaving: Injected[Leaving], caller: Injected[Caller], id: FromPath[str]) -> View:
     """Vote to stop. The partija ends once every person who is not away has voted, or at once if an admin asks."""
-    return await leaving.ask_to_end(partijas, identities, caller, id)
+    return await leaving.ask_to_end(caller, id)
 
 
 @delete(_ENDING, guards=[Allow(policy.tables.make_move)], refusals=_CHANGE_OF_MIND)
-async def withdraw_vote(partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str]) -> None:
+async def withdraw_vote(leaving: Injected[Leaving], caller: Injected[Caller], id: FromPath[str]) -> None:
     """Take back your vote to stop."""
-    await leaving.withdraw_vote(partijas, caller, id)
+    await leaving.withdraw_vote(caller, id)
 
 
 HANDLERS = [mark_away, come_back, ask_to_end, withdraw_vote]

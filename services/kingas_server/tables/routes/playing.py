@@ -6,25 +6,21 @@ from litestar.params import FromPath, FromQuery, JSONBody
 from kingas_client.wire.tables import MoveAnswer, MoveRequest
 from kingas_domain.partija.view import View
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import Caller
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
-from kingas_server.tables import playing
-from kingas_server.tables.partijas import Partijas, readable, view_for
-from kingas_server.tables.timekeeper import Timekeeper
+from kingas_server.tables.playing import Playing
 
 
 @get("/v1/partijas/{id:str}", guards=[Allow(policy.tables.read_partija)])
 async def get_view(
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
+    playing: Injected[Playing],
     caller: Injected[Caller],
     id: FromPath[str],
     invite: FromQuery[str | None] = None,
 ) -> View:
     """The caller's view, never older than an acknowledged move. An invite shows a table that is still open."""
-    return await view_for(identities, caller, await readable(partijas, caller, id, invite))
+    return await playing.get_view(caller, id, invite)
 
 
 # Most moves reach the use case by way of http/fast_path.py instead.
@@ -40,15 +36,10 @@ async def get_view(
     },
 )
 async def make_move(
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
-    timekeeper: Injected[Timekeeper],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    data: JSONBody[MoveRequest],
+    playing: Injected[Playing], caller: Injected[Caller], id: FromPath[str], data: JSONBody[MoveRequest]
 ) -> MoveAnswer:
     """Make a move. The answer comes once it is durable, and sending the same move again is always safe."""
-    return await playing.make_move(partijas, identities, timekeeper, caller, id, data)
+    return await playing.make_move(caller, id, data)
 
 
 HANDLERS = [get_view, make_move]

@@ -7,51 +7,37 @@ from litestar.params import FromPath
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import PartijaRecord, SigningKey
-from kingas_domain.receipt import Receipt, Signer
+from kingas_domain.receipt import Receipt
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.routing.conditional import unless_known
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
 from kingas_server.routing.responses import attachment
-from kingas_server.tables import records
-from kingas_server.tables.partijas import Partijas, readable
-from kingas_store.database import Database
-from kingas_store.log import Log
+from kingas_server.tables.records import Records
 
 
 @get("/v1/partijas/{id:str}/receipt", guards=[Allow(policy.tables.read_partija)])
-async def get_receipt(
-    partijas: Injected[Partijas], signer: Injected[Signer], caller: Injected[Caller], id: FromPath[str]
-) -> Receipt:
+async def get_receipt(records: Injected[Records], caller: Injected[Caller], id: FromPath[str]) -> Receipt:
     """A signed receipt for the newest event. Keep it: no rewritten history can match it."""
-    return records.receipt_for(signer, await readable(partijas, caller, id))
+    return await records.get_receipt(caller, id)
 
 
 @get("/v1/partijas/{id:str}/record", guards=[Allow(policy.tables.read_partija)], tagged=True)
 async def get_record(
-    partijas: Injected[Partijas],
-    log: Injected[Log],
-    identities: Injected[Identities],
-    signer: Injected[Signer],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    request: Request[Any, Any, Any],
+    records: Injected[Records], caller: Injected[Caller], id: FromPath[str], request: Request[Any, Any, Any]
 ) -> Response[PartijaRecord]:
     """One file that is enough to check the partija with no server."""
-    record = await records.get_record(partijas, log, identities, signer, caller, id)
+    record = await records.get_record(caller, id)
     # The id is that of a partija by now, and so is ours.
     return await unless_known(request, record, attachment(f"kingas-{id}.json"))
 
 
 @get("/v1/signing-keys", guards=[Allow(policy.server.anyone)])
-async def list_signing_keys(
-    database: Injected[Database], signer: Injected[Signer], paging: Injected[Paging]
-) -> Page[SigningKey]:
+async def list_signing_keys(records: Injected[Records], paging: Injected[Paging]) -> Page[SigningKey]:
     """Every public key that has signed here, oldest first."""
-    return await records.list_signing_keys(database, signer, paging)
+    return await records.list_signing_keys(paging)
 
 
 HANDLERS = [get_receipt, get_record, list_signing_keys]

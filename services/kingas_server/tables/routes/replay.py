@@ -17,8 +17,6 @@ from kingas_server.core.tagged import by_content
 from kingas_server.routing.conditional import unless_known
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected, SeatInQuery
-from kingas_server.tables import replay
-from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.replay import Replays
 
 
@@ -56,14 +54,14 @@ async def get_frame(
     refusals={409: ("not_scored",)},
 )
 async def get_deal(
-    partijas: Injected[Partijas],
+    replays: Injected[Replays],
     caller: Injected[Caller],
     request: Request[Any, Any, Any],
     id: FromPath[str],
     number: Annotated[int, PathParameter(ge=1, le=DEALS)],
 ) -> Response[ScoredDeal]:
     """A scored deal: the hands, and where each point came from."""
-    return await unless_known(request, by_content(await replay.get_deal(partijas, caller, id, number)))
+    return await unless_known(request, by_content(await replays.get_deal(caller, id, number)))
 
 
 HANDLERS = [list_frames, get_frame, get_deal]

@@ -20,8 +20,7 @@ from kingas_server.core.paging import Paging
 from kingas_server.core.period import read_period
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected, Moment
-from kingas_server.tables import scoreboards
-from kingas_server.tables.partijas import Partijas
+from kingas_server.tables.scoreboards import Scoreboards
 from kingas_store.database import Database
 
 IdPrefix = Annotated[
@@ -53,20 +52,15 @@ Ended = Annotated[bool | None, QueryParameter(description="Whether it is finishe
 
 @get("/v1/partijas/{id:str}/scoreboard", guards=[Allow(policy.tables.read_partija)])
 async def get_scoreboard(
-    database: Injected[Database],
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
+    scoreboards: Injected[Scoreboards], caller: Injected[Caller], id: FromPath[str]
 ) -> Scoreboard:
     """The score sheet, rulings included."""
-    return await scoreboards.get_scoreboard(database, partijas, identities, caller, id)
+    return await scoreboards.get_scoreboard(caller, id)
 
 
 @get("/v1/partijas", guards=[Allow(policy.server.anyone)])
 async def list_partijas(
-    database: Injected[Database],
-    identities: Injected[Identities],
+    scoreboards: Injected[Scoreboards],
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
@@ -82,24 +76,16 @@ async def list_partijas(
     """The lobby, or with `player` a history: the partijas that the caller may read, newest first."""
     search = Search(status, ended, id, member=caller.actor if mine else None, opened_by=opened_by)
     return await scoreboards.list_partijas(
-        database,
-        identities,
-        caller,
-        club,
-        paging,
-        search=search,
-        player=player,
-        name=name,
-        waiting_for=waiting_for,
+        caller, club, paging, search=search, player=player, name=name, waiting_for=waiting_for
     )
 
 
 @get("/v1/leaderboard", guards=[Allow(policy.players.see_players)])
 async def get_leaderboard(
+    scoreboards: Injected[Scoreboards],
+    caller: Injected[Caller],
     database: Injected[Database],
     identities: Injected[Identities],
-    caller: Injected[Caller],
-    open_signup: Injected[bool],
     paging: Injected[Paging],
     club: Injected[Club | None],
     by: FromQuery[Order] = "rating",
@@ -113,9 +99,7 @@ async def get_leaderboard(
         )
     if since or before:
         raise Malformed("`since` and `before` go with `club`.")
-    return await scoreboards.get_leaderboard(
-        database, identities, caller, paging, by, open_signup=open_signup
-    )
+    return await scoreboards.get_leaderboard(caller, paging, by)
 
 
 HANDLERS = [get_scoreboard, list_partijas, get_leaderboard]

@@ -9,12 +9,11 @@ from msgspec.json import decode
 from kingas_client.wire.tables import Invitation, NewBot, NewPartija, NewRematch, NewSeat, OpenedView
 from kingas_domain.partija.view import View
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import Caller
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected, SeatInPath
-from kingas_server.tables import rematch, seating
-from kingas_server.tables.partijas import Partijas
+from kingas_server.tables.rematch import Rematches
+from kingas_server.tables.seating import Seating
 from kingas_store.idempotency import IdempotencyKey
 
 _NO_SEAT = ("seat_taken", "seat_reserved", "table_full", "not_open", "too_many")
@@ -31,8 +30,7 @@ _NO_SEAT = ("seat_taken", "seat_reserved", "table_full", "not_open", "too_many")
     },
 )
 async def open_partija(
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
+    seating: Injected[Seating],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     data: JSONBody[NewPartija],
@@ -40,24 +38,24 @@ async def open_partija(
 ) -> OpenedView:
     """Open a table. This seats nobody."""
     given = decode(await request.body()).keys()
-    return await seating.open_partija(partijas, identities, caller, data, given, key)
+    return await seating.open_partija(caller, data, given, key)
 
 
 @get("/v1/partijas/{id:str}/invitation", guards=[Allow(policy.tables.read_invitation)])
 async def get_invitation(
-    partijas: Injected[Partijas],
+    seating: Injected[Seating],
     caller: Injected[Caller],
     id: FromPath[str],
     invite: FromQuery[str | None] = None,
 ) -> Invitation:
     """The invite, for the opener and the seats. Whoever gives it learns the status, even once play has begun."""
-    return await seating.get_invitation(partijas, caller, id, invite)
+    return await seating.get_invitation(caller, id, invite)
 
 
 @delete("/v1/partijas/{id:str}", guards=[Allow(policy.tables.cancel_partija)], refusals={409: ("not_open",)})
-async def cancel_partija(partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str]) -> None:
+async def cancel_partija(seating: Injected[Seating], caller: Injected[Caller], id: FromPath[str]) -> None:
     """Cancel a table before play starts: its opener may, and an admin."""
-    await seating.cancel_partija(partijas, caller, id)
+    await seating.cancel_partija(caller, id)
 
 
 @post(
@@ -67,14 +65,10 @@ async def cancel_partija(partijas: Injected[Partijas], caller: Injected[Caller],
     refusals={403: ("suspended",), 409: _NO_SEAT},
 )
 async def take_seat(
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    data: JSONBody[NewSeat],
+    seating: Injected[Seating], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewSeat]
 ) -> Response[View]:
     """Sit down, by default in the lowest free seat; 200 if already seated. The fourth seat starts play."""
-    view, was_seated = await seating.take_seat(partijas, identities, caller, id, data)
+    view, was_seated = await seating.take_seat(caller, id, data)
     return Response(view, status_code=200 if was_seated else 201)
 
 
@@ -84,15 +78,14 @@ async def take_seat(
     refusals={409: _NO_SEAT, 422: ("no_bots_for_stakes",)},
 )
 async def seat_bot(
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
+    seating: Injected[Seating],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
     data: JSONBody[NewBot],
 ) -> View:
     """The opener seats a bot."""
-    return await seating.seat_bot(partijas, identities, caller, id, data.seat, key)
+    return await seating.seat_bot(caller, id, data.seat, key)
 
 
 @delete(
@@ -101,10 +94,10 @@ async def seat_bot(
     refusals={409: ("not_open",)},
 )
 async def leave_seat(
-    partijas: Injected[Partijas], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
+    seating: Injected[Seating], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
 ) -> None:
     """Leave before play starts. The opener can also send a bot away."""
-    await seating.leave_seat(partijas, caller, id, seat)
+    await seating.leave_seat(caller, id, seat)
 
 
 @post(
@@ -118,14 +111,10 @@ async def leave_seat(
     },
 )
 async def join_rematch(
-    partijas: Injected[Partijas],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    data: JSONBody[NewRematch],
+    rematches: Injected[Rematches], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewRematch]
 ) -> View:
     """Take your seat at a finished partija's rematch, which the first to ask opens. Gives the new table's view."""
-    return await rematch.join_rematch(partijas, identities, caller, id, data)
+    return await rematches.join_rematch(caller, id, data)
 
 
 HANDLERS = [open_partija, get_invitation, cancel_partija, take_seat, seat_bot, leave_seat, join_rematch]
