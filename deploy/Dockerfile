@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t kingas:0.1.0 .
+# From the repository's root: docker build -f deploy/Dockerfile -t kingas:0.3.0 .
 FROM python:3.11.14-slim-bookworm AS base
 
 FROM base AS build
@@ -13,7 +13,5 @@ ENV PATH=/opt/kingas/bin:$PATH PYTHONUNBUFFERED=1
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 EXPOSE 8000
-HEALTHCHECK --interval=5s --timeout=4s --start-period=30s \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/ready', timeout=3)"]
 ENTRYPOINT ["kingas"]
 CMD ["serve", "--host", "0.0.0.0", "--port", "8000"]

@@ -17,6 +17,12 @@ x-node: &node
   <<: *kingas
   restart: unless-stopped
   stop_grace_period: 30s
+  # Here and not in the image: before Compose 5.0.2, `up --wait` fails on a service that disables the image's check.
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/ready', timeout=3)"]
+    interval: 5s
+    timeout: 4s
+    start_period: 30s
   environment:
     KINGAS_DATABASE_URL: &node-url postgresql://kingas_node:${NODE_PASSWORD:?run deploy/new-secrets}@postgres:5432/kingas
     KINGAS_REDIS_URL: redis://:${REDIS_PASSWORD:?run deploy/new-secrets}@redis:6379/0
@@ -78,7 +84,6 @@ services:
     command: [migrate, --grant, kingas_node]
     environment:
       KINGAS_DATABASE_URL: postgresql://kingas:${OWNER_PASSWORD}@postgres:5432/kingas
-    healthcheck: {disable: true}
     depends_on:
       postgres: {condition: service_healthy}
 
@@ -94,7 +99,6 @@ services:
       KINGAS_DATABASE_URL: *node-url
       KINGAS_LOG_LEVEL:
     # It listens on no port. Each node's /health/ready and /metrics tell how the projections are doing.
-    healthcheck: {disable: true}
     depends_on:
       migrate: {condition: service_completed_successfully}
 

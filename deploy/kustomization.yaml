@@ -15,11 +15,13 @@ resources:
 images:
   # Set newName to where you pushed the image.
   - name: kingas
-    newTag: 0.1.0
+    newTag: 0.3.0
 
 configMapGenerator:
   - name: kingas-settings
     literals:
+      # Where players reach the server, such as https://club.example. Passkeys need it.
+      - KINGAS_PUBLIC_URL=
       - KINGAS_REDIS_AT_START=optional
       # A network policy lets no pod but the proxy's and the monitoring namespace's reach a node.
       - KINGAS_TRUSTED_PROXIES=10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16,fc00::/7

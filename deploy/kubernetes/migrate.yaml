@@ -4,7 +4,7 @@ kind: Job
 metadata:
   name: kingas-migrate
 spec:
-  # It fails until the operator has made the database and the nodes' role.
+  # It fails until the operator has made the database and the nodes' role, and while older nodes still run.
   backoffLimit: 20
   # A Job cannot be changed, so it must be gone before the next release is applied.
   ttlSecondsAfterFinished: 300

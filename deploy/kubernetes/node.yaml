@@ -4,8 +4,8 @@ metadata:
   name: kingas-node
 spec:
   replicas: 2
-  strategy:
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  # Two releases never serve side by side, and the migration waits until the old nodes have gone.
+  strategy: {type: Recreate}
   selector:
     matchLabels: {app: kingas-node}
   template:

@@ -5,6 +5,7 @@ kind: Deployment
 metadata:
   name: kingas-projector
 spec:
+  strategy: {type: Recreate}
   selector:
     matchLabels: {app: kingas-projector}
   template:

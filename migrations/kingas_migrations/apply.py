@@ -14,6 +14,13 @@ _SCHEMA = """
     WHERE c.oid = 'migrations'::regclass
 """
 
+# Wherever nodes run, one of them holds the relay's lock.
+_RUNNING = """
+    SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE locktype = 'advisory' AND granted AND datname = current_database() AND application_name = 'kingas'
+        AND pid <> pg_backend_pid()
+"""
+
 # A node may read and insert everywhere, but change or delete only this much of these tables.
 _RESTRICTED = {
     "events": "INSERT",
@@ -40,13 +47,15 @@ def _checksum(text: str) -> str:
 
 
 def pending(connection: Connection[Any]) -> dict[str, str]:
-    """The migrations still to apply. Those of a later release are left alone, for rolling upgrades."""
+    """The migrations still to apply."""
     applied = {}
     if connection.execute("SELECT to_regclass('migrations')").fetchall()[0][0]:
         applied = dict(connection.execute("SELECT name, checksum FROM migrations").fetchall())
     known = _migrations()
-    for name in known.keys() & applied.keys():
-        if applied[name] != _checksum(known[name]):
+    for name, checksum in applied.items():
+        if name not in known:
+            raise MigrationError(f"The database is newer than this release: it has {name}. Upgrade Kingas")
+        if checksum != _checksum(known[name]):
             raise MigrationError(f"The database was made with another {name} than this release's")
     return {name: text for name, text in known.items() if name not in applied}
 
@@ -68,6 +77,11 @@ def migrate(connection: Connection[Any]) -> list[str]:
                 "CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY, checksum text NOT NULL)"
             )
             todo = pending(connection)
+            # An older node would not keep the newer rules.
+            if 0 < len(todo) < len(_migrations()) and connection.execute(_RUNNING).rowcount:
+                raise MigrationError(
+                    "A node or a projector is using the database. Stop them all, then migrate"
+                )
             for name, text in todo.items():
                 connection.execute(text.encode())
                 connection.execute("INSERT INTO migrations VALUES (%s, %s)", [name, _checksum(text)])

@@ -1,4 +1,4 @@
-"""`kingas audit` beside the first release's, and from a saved state as the books grow, under the default rate limit."""
+"""`kingas audit` beside the last release's, and from a saved state as the books grow, under the default rate limit."""
 
 import json
 import os
@@ -6,13 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from statistics import median
 
 from tests.bench.filling import fill
 from tests.bench.report import show_aim
 from tests.support.server import KINGAS, Server, environment
 from tests.support.stores import shared_stores
-from tests.system.compatibility.release import COMMIT, release_program
+from tests.system.compatibility.release import LATEST, release_program
 
 NEW = 5
 ROUNDS = 3
@@ -60,21 +61,23 @@ def _incremental(node, state):
 
 def main(small=80, large=800):
     with shared_stores() as stores:
-        database, stored, incremental = stores.new_database(), 0, []
+        databases, stored, incremental = defaultdict(stores.new_database), 0, []
 
         def node(program, rate_limit=None):
-            return Server(database, stores.redis_url, command=program, rate_limit=rate_limit)
+            return Server(databases[str(program)], stores.redis_url, command=program, rate_limit=rate_limit)
 
         for count in (small, large):
             with node(KINGAS, rate_limit=0) as server:
                 fill(server, count - stored)
             if count == large:
-                released = _full(COMMIT, node, release_program(), count)
+                with node(release_program(), rate_limit=0) as server:
+                    fill(server, count)
+                released = _full(LATEST, node, release_program(), count)
             with tempfile.TemporaryDirectory() as state:
                 today = _full("today", node, KINGAS, count, "--state", state)
                 incremental.append(_incremental(node, state))
             stored = count + ROUNDS * NEW
-    show_aim(f"A full audit, today ÷ {COMMIT}", released / today, at_least=2)
+    show_aim(f"A full audit, today ÷ {LATEST}", released / today, at_least=1.4)
     show_aim("From a saved state, large to small", incremental[1] / incremental[0], at_most=1.5)
 
 

@@ -1,4 +1,4 @@
-"""Moves a second of today's code beside the first release, which is installed from git."""
+"""Moves a second of today's code beside the last release, which is installed from git."""
 
 from collections import defaultdict
 from statistics import median
@@ -8,7 +8,7 @@ from tests.bench.report import show_aim, show_rates
 from tests.bench.scripts import open_tables
 from tests.bench.setting import STAKED, TABLES, kingas
 from tests.support.stores import shared_stores
-from tests.system.compatibility.release import COMMIT, release_program
+from tests.system.compatibility.release import LATEST, release_program
 
 TODAY = "today"
 # The machine's speed drifts, so many short rounds, compared in pairs, tell more than a few long ones.
@@ -28,11 +28,11 @@ def _compare(servers, terms):
             if number:
                 rounds[name].append(result)
     show_rates(rounds)
-    return median(new.rate / old.rate for new, old in zip(rounds[TODAY], rounds[COMMIT], strict=True))
+    return median(new.rate / old.rate for new, old in zip(rounds[TODAY], rounds[LATEST], strict=True))
 
 
 def main():
     with shared_stores() as stores, kingas(stores) as today, kingas(stores, release_program()) as released:
         for what, terms in (("without stakes", {}), ("with stakes and clocks", STAKED)):
-            ratio = _compare({TODAY: today, COMMIT: released}, terms)
-            show_aim(f"{TODAY} ÷ {COMMIT}, {what}", ratio, at_least=1.2)
+            ratio = _compare({TODAY: today, LATEST: released}, terms)
+            show_aim(f"{TODAY} ÷ {LATEST}, {what}", ratio, at_least=1)

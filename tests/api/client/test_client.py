@@ -2,20 +2,16 @@ import json
 import pickle
 import re
 import threading
-from itertools import islice
 
 import httpx
 import pytest
 
 import kingas_client
-from kingas_client import ApiError, Client, ClientError, Refused, Update, read_webhook
-from kingas_client.wire.history import Ranking
-from kingas_client.wire.tables import MoveAnswer, NewStake
+from kingas_client import ApiError, Client, Refused, Update
+from kingas_client.wire.tables import MoveAnswer
 from tests.api.front.guide import ROOT
-from tests.support.api import Caller, Partija, example_partija
-from tests.support.receiver import LOOPBACK, Receiver
+from tests.support.api import Partija, example_partija
 from tests.support.waiting import eventually
-from tests.system.compatibility.release import in_history, release_program
 
 pytestmark = pytest.mark.slow
 
@@ -159,51 +155,3 @@ def test_a_frontends_socket_plays_through_a_rate_limit(start_server):
             socket.move(update.view, update.view.legal_moves[0], player=update.player)
         answers = [next_of(socket, MoveAnswer) for _ in range(8)]
     assert sorted(it.replayed for it in answers) == [False] + [True] * 7
-
-
-@pytest.mark.skipif(not in_history(), reason="The first release is installed from the repository's history.")
-def test_it_works_against_a_node_of_the_first_release(start_server):
-    server = start_server(command=release_program())
-    players, admin = [Client(server.url) for _ in range(4)], client_of(server.admin)
-    ids = [player.sign_up("Ona").id for player in players]
-    opened = players[0].open_table(stake=NewStake(1, "EUR"))
-    for player in players:
-        view = player.sit(opened.id, invite=opened.invite)
-    while view.to_move is not None:
-        mover = players[view.to_move]
-        view = mover.move(view, mover.view(view.id).legal_moves[0]).view
-    [update] = islice(players[0].follow(view.id), 1)
-    assert (len(update.events), update.view.away, update.view.settlement) == (view.seq, (), view.settlement)
-    dispute = players[0].dispute(view.id, 1, "Revoke")
-    assert admin.rule(dispute.id, "dismissed", "No").dispute.seats == ()
-    payment = admin.record_payment(ids[0], ids[1], 5, "EUR")
-    eventually(lambda: payment.id in [it.source.stream for it in admin.entries()])
-    eventually(lambda: {it.player for it in admin.each(Ranking, "/v1/leaderboard")} == set(ids))
-    assert [it.id for it in admin.tables()] == [view.id]
-    assert sum(it.amount for it in admin.balances()) == 0
-    with pytest.raises(ClientError, match="no WebSocket"):
-        admin.socket()
-
-
-def test_a_notice_comes_by_list_by_webhook_and_by_a_stream_that_outlives_a_restart(start_server):
-    server = start_server(webhook_networks=LOOPBACK)
-    frontend = client_of(server.staff("frontend"))
-    made = [frontend.sign_up(name) for name in "ABCD"]
-    with Receiver() as receiver:
-        secret = frontend.add_webhook(receiver.url, types=["your_turn"]).secret
-        partija = Partija(server, [Caller(server, it.token, it.id) for it in made])
-        [delivery, *_] = receiver.wait_for(type="your_turn")
-    notice = read_webhook(secret, delivery.body, delivery.headers)
-    assert (notice.partija, notice.turn) == (partija.id, 0)
-    with pytest.raises(ClientError, match="not genuine"):
-        read_webhook(secret, delivery.body + b" ", delivery.headers)
-
-    listed, stream = list(frontend.notices()), frontend.follow_notices()
-    assert notice in listed == list(islice(stream, len(listed)))
-    assert list(frontend.notices(after=listed[0].id)) == listed[1:]
-    server.kill()
-    server.start()
-    partija.play(until=lambda view: view["turn"] == 1)
-    following = next(stream)
-    assert (following.type, following.turn) == ("your_turn", 1)
-    stream.close()

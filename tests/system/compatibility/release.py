@@ -1,6 +1,5 @@
-"""The first release, installed from this checkout's history with the dependencies that it pinned."""
+"""The releases, each installed from this checkout's history with the dependencies that it pinned."""
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,50 +8,32 @@ from pathlib import Path
 
 from kingas_local.conda import cache_dir
 from kingas_local.data_dir import locked
-from tests.support.server import environment
 
-COMMIT = "c74841e"
-GIT = ["git", "-C", Path(__file__).parents[3]]
+RELEASES = {"0.1.0": "c74841e", "0.2.0": "46eb84a"}
+LATEST = list(RELEASES)[-1]
 # PYTHONPATH may name today's sources, whose packages have the same names as the release's.
 ISOLATED = ["env", "-u", "PYTHONPATH"]
 
 
-def in_history():
-    """False in a shallow clone or a source archive."""
-    ask = [*GIT, "cat-file", "-e", f"{COMMIT}^{{commit}}"]
-    return bool(shutil.which("git")) and subprocess.run(ask, capture_output=True).returncode == 0
-
-
 @cache
-def release_program(name="kingas"):
+def release_program(release=LATEST, name="kingas"):
     """The command line of a program in the release's own virtual environment."""
-    home = cache_dir() / f"release-{COMMIT}-{sys.implementation.cache_tag}"
+    home = cache_dir() / f"release-{RELEASES[release]}-{sys.implementation.cache_tag}"
     with locked(home, wait_s=600):
         if not (home / "complete").exists():
-            _install(home / "venv")
+            _install(RELEASES[release], home / "venv")
             (home / "complete").touch()
     return [*ISOLATED, str(home / "venv/bin" / name)]
 
 
-def _install(venv):
+def _install(commit, venv):
+    archive = subprocess.run(["git", "-C", Path(__file__).parents[3], "archive", commit], capture_output=True)
+    if archive.returncode:
+        raise RuntimeError(
+            f"This needs the commit {commit}. In a shallow clone, run `git fetch --unshallow`."
+        )
     subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", venv], check=True)
     with tempfile.TemporaryDirectory() as source:
-        subprocess.run(
-            ["tar", "-xC", source], input=subprocess.check_output([*GIT, "archive", COMMIT]), check=True
-        )
+        subprocess.run(["tar", "-xC", source], input=archive.stdout, check=True)
         pip = [*ISOLATED, sys.executable, "-m", "pip", "--python", venv / "bin/python", "install", "--quiet"]
         subprocess.run([*pip, "--constraint", f"{source}/deploy/constraints.txt", source], check=True)
-
-
-def run_release(*arguments, typed="", **settings):
-    """Run a command of the release, which must succeed in silence on standard error. Gives its output."""
-    result = subprocess.run(
-        [*release_program(), *map(str, arguments)],
-        env=environment(**settings),
-        input=typed,
-        capture_output=True,
-        text=True,
-        timeout=180,
-    )
-    assert (result.returncode, result.stderr) == (0, ""), result.stdout[-2000:]
-    return result.stdout

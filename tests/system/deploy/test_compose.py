@@ -94,3 +94,14 @@ def test_the_constraints_pin_every_dependency_by_name_and_version_alone():
     for wanted in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
         pin = pins.get(canonicalize_name(wanted.name))
         assert pin and pin in wanted.specifier, f"run `make constraints` to pin {wanted}"
+
+
+def test_only_the_nodes_have_our_health_check_and_no_service_disables_one(services):
+    assert "HEALTHCHECK" not in (ROOT / "deploy/Dockerfile").read_text()
+    checks = {
+        name: it["healthcheck"] for name, it in services.items() if "build" in it and "healthcheck" in it
+    }
+    assert {name: "/health/ready" in check["test"][-1] for name, check in checks.items()} == {
+        "node1": True,
+        "node2": True,
+    }

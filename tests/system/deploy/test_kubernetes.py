@@ -95,3 +95,8 @@ def test_no_pod_is_root_and_the_images_are_those_of_compose(objects, deployment)
         f"kingas:{PROJECT['project']['version']}",
     }
     assert {container(pod)["image"] for pod in pods(objects).values()} == expected
+
+
+def test_two_releases_never_run_side_by_side(objects):
+    for name in ("kingas-node", "kingas-projector"):
+        assert objects["Deployment", name]["spec"]["strategy"] == {"type": "Recreate"}

@@ -59,6 +59,14 @@ def test_the_proxy_passes_a_socket(running, entrance):
         assert live.receive()["answer"]["view"]["turn"] == 1
 
 
+@pytest.mark.parametrize(
+    ("headers", "scheme"), [({}, "http://"), ({"X-Forwarded-Proto": "https"}, "https://")]
+)
+def test_links_have_the_scheme_that_ended_in_front_of_the_proxy(running, entrance, headers, scheme):
+    player = running.nodes[0].player().on(entrance)
+    assert player.post(f"/v1/players/{player.id}/link-codes", headers=headers)["url"].startswith(scheme)
+
+
 def test_the_proxy_and_the_node_log_a_request_under_one_id(running, entrance):
     request_id = entrance.http.get("/v1/me").headers["x-request-id"]
     eventually(lambda: request_id in running.proxy.log.read_text())

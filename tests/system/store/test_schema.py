@@ -4,9 +4,10 @@ from hashlib import sha256
 import psycopg
 import pytest
 
-from kingas_migrations.apply import MigrationError, migrate, pending
+from kingas_migrations.apply import migrate, pending
 from tests.support.api import Partija, refusal
 from tests.support.racing import at_once
+from tests.support.server import run_kingas
 
 
 def migrated(url):
@@ -45,15 +46,19 @@ def test_migrations_that_start_at_once_are_applied_once(stores):
     assert sorted(at_once([partial(migrated, url)] * 6)) == [[]] * 5 + [every]
 
 
-def test_an_edited_migration_is_noticed_and_a_later_releases_is_not_minded(stores):
-    url = stores.new_database()
-    migrated(url)
-    with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute("INSERT INTO migrations VALUES ('9999_later.sql', '')")
-        assert migrate(connection) == []
-        connection.execute("UPDATE migrations SET checksum = '' WHERE name = '0001_log.sql'")
-        with pytest.raises(MigrationError, match=r"0001_log\.sql"):
-            migrate(connection)
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("UPDATE migrations SET checksum = '' WHERE name = '0001_log.sql'", "another 0001_log.sql"),
+        ("INSERT INTO migrations VALUES ('9999_later.sql', '')", "newer than this release"),
+    ],
+)
+def test_a_node_refuses_an_edited_migration_and_a_newer_database(stores, change, cause):
+    migrated(url := stores.new_database())
+    with psycopg.connect(url) as connection:
+        connection.execute(change)
+    refused = run_kingas("serve", "--port", 0, database_url=url, redis_url=stores.redis_url)
+    assert refused.returncode == 2 and cause in refused.stderr
 
 
 def test_a_node_decides_nothing_on_a_stream_with_a_type_that_it_does_not_know(start_server):
