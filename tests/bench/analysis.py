@@ -14,8 +14,10 @@ from statistics import median
 from kingas_domain.analysis.records import analyse_deal
 from kingas_domain.terms import Rules
 from tests.bench.report import show_aim
+from tests.bench.sizes import size
 from tests.domain.analysis.simulation import bot, careless, play_partija
 
+PARTIJAS, RUNS = size((84, 3), (1, 1))
 RECORD = Path(__file__).parents[1] / "fixtures" / "records" / "ruled.json"
 
 
@@ -44,7 +46,7 @@ def deals(partijas):
     show_aim("MB at the peak", _peak_mb(resource.RUSAGE_SELF), at_most=500)
 
 
-def command(runs=3):
+def command(runs=RUNS):
     seconds = []
     for _ in range(runs):
         began = time.monotonic()
@@ -55,7 +57,7 @@ def command(runs=3):
     show_aim("its MB at the peak", _peak_mb(resource.RUSAGE_CHILDREN), at_most=500)
 
 
-def main(partijas=84):
+def main(partijas=PARTIJAS):
     deals(partijas)
     command()
 

@@ -11,12 +11,12 @@ from statistics import median
 
 from tests.bench.filling import fill
 from tests.bench.report import show_aim
+from tests.bench.sizes import size
 from tests.support.server import KINGAS, Server, environment
 from tests.support.stores import shared_stores
 from tests.system.compatibility.release import LATEST, release_program
 
-NEW = 5
-ROUNDS = 3
+SMALL, LARGE, NEW, ROUNDS = size((80, 800, 5, 3), (1, 3, 1, 1))
 
 # A child's peak counts the memory of whoever forked it, so a bare interpreter does that and not this one.
 _MEASURE = """
@@ -59,7 +59,7 @@ def _incremental(node, state):
     return median(times)
 
 
-def main(small=80, large=800):
+def main(small=SMALL, large=LARGE):
     with shared_stores() as stores:
         databases, stored, incremental = defaultdict(stores.new_database), 0, []
 

@@ -2,10 +2,11 @@
 
 import statistics
 
+from tests.bench.sizes import size
 from tests.domain.bot.matches import against_random
 
 # The bot's weights were tuned on other shuffles.
-SEEDS = range(500)
+SEEDS = range(size(500, 2))
 AIM = 85
 
 

@@ -24,7 +24,7 @@ from kingas_store.relay import Relay
 from tests.bench.load import play
 from tests.bench.report import show_aim
 from tests.bench.scripts import open_tables
-from tests.bench.setting import STAKED, TABLES, kingas
+from tests.bench.setting import ROUNDS, STAKED, TABLES, kingas
 from tests.support.server import SIGNING_KEY
 from tests.support.stores import SharedStores, private_postgres, private_redis
 
@@ -139,7 +139,7 @@ def _prepare(server, statement):
     server.sql("CHECKPOINT")
 
 
-def main(rounds=5):
+def main(rounds=ROUNDS):
     with private_postgres() as postgres, private_redis() as own_redis:
         meter = Meter(postgres)
         with kingas(SharedStores(postgres.url, own_redis.url)) as server:

@@ -6,12 +6,13 @@ from statistics import median
 
 from tests.bench.report import show_aim
 from tests.bench.setting import kingas
+from tests.bench.sizes import size
 from tests.support.clubs import Club
 from tests.support.stores import shared_stores
 
-CLUBS = 1000
-SHEETS = 20
-REQUESTS = 30
+CLUBS = size(1000, 2)
+SHEETS = size(20, 1)
+REQUESTS = size(30, 1)
 
 
 def _own_club(server):

@@ -13,15 +13,16 @@ from tests.bench.heavy_aims import HeavyAims
 from tests.bench.report import p99_ms, show_aim
 from tests.bench.scripts import open_tables
 from tests.bench.setting import STAKED
+from tests.bench.sizes import size
 from tests.support.receiver import LOOPBACK, Receiver
 from tests.support.server import KINGAS, Server
 from tests.support.stores import shared_stores
 
 MOST_TIMES = 3
-TABLES, ROUND_S = 4, 1
+TABLES, ROUND_S = 4, size(1, 0.04)
 VIEWS_EVERY = 10
 # In so short a round, one hiccup of the disk is the p99. A route over the aim is judged by the median of five.
-MORE_ROUNDS = 4
+MORE_ROUNDS = size(4, 0)
 
 
 class Rounds:
@@ -30,7 +31,7 @@ class Rounds:
 
     def beside(self, hammer):
         """The moves' p99, and the statuses that the hammer got."""
-        count = ROUND_S * MOVES_A_SECOND // TABLES
+        count = round(ROUND_S * MOVES_A_SECOND / TABLES)
         if min(map(len, self._left)) < count:
             self._left = [script.moves for script in open_tables(self._backstage, TABLES, **STAKED)]
         tables, self._left = [it[:count] for it in self._left], [it[count:] for it in self._left]

@@ -12,12 +12,13 @@ from tests.api.statements.files import as_camt, as_csv, as_xlsx
 from tests.api.statements.months import IBAN, close
 from tests.bench.filling import fill
 from tests.bench.hammering import Hammer, socket_frame
+from tests.bench.sizes import size
 from tests.support.api import Caller, Partija
 from tests.support.clubs import Club
 from tests.support.offline import OfflinePartija
 from tests.support.seeding import store_by_command
 
-DISPUTES, LONG_LIST, PARTIJAS, MEMBERS = 500, 1000, 60, 100
+DISPUTES, LONG_LIST, PARTIJAS, MEMBERS = size((500, 1000, 60, 100), (2, 3, 2, 4))
 VIEW = b"event: view"
 _HANDSHAKE = (
     b"GET /v1/socket HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"

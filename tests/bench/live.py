@@ -9,10 +9,11 @@ from tests.bench.load import play
 from tests.bench.report import p99_ms, show_aim
 from tests.bench.scripts import open_tables
 from tests.bench.setting import ROUNDS, STAKED, TABLES, kingas
+from tests.bench.sizes import size
 from tests.support.stores import shared_stores
 
 PACE = 500
-MANY_TABLES = 1250
+MANY_TABLES = size(1250, 4)
 
 
 def _resident_mb(process):

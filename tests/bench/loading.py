@@ -12,9 +12,10 @@ from tests.bench.filling import fill, filled_partija
 from tests.bench.peers import eventsourced
 from tests.bench.report import show_aim
 from tests.bench.setting import ROUNDS, kingas
+from tests.bench.sizes import size
 from tests.support.stores import shared_stores
 
-PARTIJAS = 100
+PARTIJAS = size(100, 2)
 
 
 async def _compare(database_url, peer, partijas):

@@ -16,16 +16,17 @@ from tests.bench.load import play
 from tests.bench.report import show_aim, show_rates
 from tests.bench.scripts import open_tables
 from tests.bench.setting import TABLES, python_peer
+from tests.bench.sizes import size
 from tests.support.receiver import LOOPBACK
 from tests.support.server import Server
 from tests.support.stores import shared_stores
 from tests.support.waiting import eventually
 
 WITH, WITHOUT = "with notices and a webhook", "without"
-PAIRS = 12
+PAIRS = size(12, 1)
 # The more tables share the moves, the longer each turn lasts, and the more of them are worth a notice.
-SIZES = (TABLES, 1000)
-MOVES_IN_A_ROUND = 6000
+SIZES = size((TABLES, 1000), (4,))
+MOVES_IN_A_ROUND = size(6000, 4)
 # No partija is over in fewer.
 MOVES_AT_A_TABLE = 200
 # No setting turns notices off, so the notifier sleeps after its first step.

@@ -7,11 +7,14 @@ from statistics import median
 
 from tests.bench.filling import fill
 from tests.bench.setting import kingas
+from tests.bench.sizes import size
 from tests.support.server import KINGAS, environment
 from tests.support.stores import shared_stores
 
+PARTIJAS, RUNS = size((500, 3), (1, 1))
 
-def main(count=500, runs=3):
+
+def main(count=PARTIJAS, runs=RUNS):
     with shared_stores() as stores:
         with kingas(stores) as server:
             fill(server, count)

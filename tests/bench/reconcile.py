@@ -12,16 +12,17 @@ from pathlib import Path
 from tests.bench.filling import fill
 from tests.bench.report import show_aim
 from tests.bench.setting import kingas
+from tests.bench.sizes import size
 from tests.support.server import KINGAS, environment
 from tests.support.stores import shared_stores
 
-PARTIJAS = 100
+PARTIJAS, MEGABYTES = size((100, 27), (2, 0.01))
 
 
-def _payouts(size, names, partijas):
+def _payouts(length, names, partijas):
     """As a Lithuanian spreadsheet saves it. Some rows are of strangers, and some spell a name otherwise."""
-    chance, lines = random.Random(size), ["Žaidėjas;Suma;Partija;Paskirtis\r\n"]
-    while (size := size - len(lines[-1])) > 0:
+    chance, lines = random.Random(length), ["Žaidėjas;Suma;Partija;Paskirtis\r\n"]
+    while (length := length - len(lines[-1])) > 0:
         name, number = chance.choice(names), len(lines)
         name = {0: f"Svečias {number}", 1: name.upper()}.get(number % 20, name)
         partija = chance.choice(partijas)[:8] if number % 10 == 5 else ""
@@ -41,18 +42,18 @@ def _reconcile(server, path):
     return seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def main(megabytes=27):
+def main(megabytes=MEGABYTES):
     each = []
     with shared_stores() as stores, kingas(stores) as server, tempfile.TemporaryDirectory() as folder:
         names = [player.get("/v1/me")["name"] for player in fill(server, PARTIJAS)]
         partijas, path = [id for (id,) in server.sql("SELECT id FROM streams")], Path(folder) / "payouts.csv"
-        for size in (megabytes * 10**5, megabytes * 10**6):
-            data, rows = _payouts(size, names, partijas)
+        for length in (megabytes * 10**5, megabytes * 10**6):
+            data, rows = _payouts(length, names, partijas)
             path.write_bytes(data)
             seconds, busy = _reconcile(server, path)
             each.append(busy / rows)
             print(
-                f"  {size / 10**6:4.1f} MB, {rows:7,} rows: {seconds:4.1f} s, {busy:4.1f} s of the processor"
+                f"  {length / 10**6:4.1f} MB, {rows:7,} rows: {seconds:4.1f} s, {busy:4.1f} s of the processor"
             )
     show_aim("processor time for a row, large to small", each[1] / each[0], at_most=1.2)
 

@@ -7,12 +7,13 @@ from tests.bench.load import play
 from tests.bench.report import show_aim, show_rates
 from tests.bench.scripts import open_tables
 from tests.bench.setting import STAKED, TABLES, kingas
+from tests.bench.sizes import size
 from tests.support.stores import shared_stores
 from tests.system.compatibility.release import LATEST, release_program
 
 TODAY = "today"
 # The machine's speed drifts, so many short rounds, compared in pairs, tell more than a few long ones.
-PAIRS = 12
+PAIRS = size(12, 1)
 MOVES = 96
 
 

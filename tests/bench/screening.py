@@ -16,12 +16,15 @@ from tempfile import TemporaryDirectory
 from kingas_domain.screening.flags import screen
 from kingas_domain.screening.tallies import tally
 from tests.bench.report import show_aim
+from tests.bench.sizes import size
 from tests.domain.proof.forging import record_of
 from tests.domain.screening import players as p
 from tests.support.offline import OfflinePartija
 
-GROUP, DRAWS = 30, 500
-HONEST_PARTIJAS, CHEATS_PARTIJAS = 90, 60
+GROUP, DRAWS = size((30, 500), (2, 2))
+HONEST_PARTIJAS, CHEATS_PARTIJAS = size((90, 60), (2, 2))
+RECORDS = size(100, 1)
+PARTS = size(("honest", "cheats", "speed"), ("7", "sees one", "speed"))
 NAMES = "abcd"
 
 # The players keep their seats, which is the hard case: a habit then always helps the same neighbour.
@@ -123,17 +126,17 @@ def cheating(name):
 
 def speed():
     with TemporaryDirectory() as folder:
-        files = [Path(folder, f"{seed}.json") for seed in range(100)]
+        files = [Path(folder, f"{seed}.json") for seed in range(RECORDS)]
         for seed, file in enumerate(files):
             file.write_text(json.dumps(record_of(OfflinePartija(seed).play())))
         began = time.perf_counter()
         subprocess.run(
             [sys.executable, "-m", "kingas_tools", "screen", *files], check=True, capture_output=True
         )
-        show_aim("seconds to screen 100 records", time.perf_counter() - began, at_most=300)
+        show_aim(f"seconds to screen {RECORDS} records", time.perf_counter() - began, at_most=300)
 
 
-def main(parts=("honest", "cheats", "speed")):
+def main(parts=PARTS):
     if rates := [honest(name) for name in HONEST if "honest" in parts or name.startswith(parts)]:
         show_aim("% of honest groups flagged", 100 * fmean(rates), at_most=1)
     found = [cheating(name) for name in CHEATS if "cheats" in parts or name.startswith(parts)]

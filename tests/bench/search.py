@@ -15,6 +15,9 @@ from kingas_domain.analysis.core.search.solver import Solver
 from kingas_domain.cards import PACK
 from kingas_domain.games import GAMES
 from kingas_domain.terms import Rules
+from tests.bench.sizes import size
+
+OPENINGS = size(9, 1)
 
 
 def _opening(number, seed):
@@ -31,7 +34,7 @@ def _solve(position, plain):
     return solver.sure(position, options_in(position)), 1000 * (time.process_time() - began), solver.nodes
 
 
-def main(openings=9):
+def main(openings=OPENINGS):
     print(
         f"  medians of {openings} openings: processor ms and positions searched, then the same with all four off"
     )

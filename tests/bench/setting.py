@@ -6,11 +6,12 @@ import sys
 from contextlib import contextmanager
 
 from kingas_local.server import free_port
+from tests.bench.sizes import size
 from tests.support.server import KINGAS, Server
 from tests.support.waiting import eventually
 
-TABLES = 64
-ROUNDS = 5
+TABLES = size(64, 2)
+ROUNDS = size(5, 1)
 # An hour a move, so that no clock fires while the next round is prepared.
 STAKED = {"stake": {"per_point": 1, "currency": "EUR"}, "clock": {"move_s": 3600}}
 

@@ -5,11 +5,12 @@ import statistics
 import time
 
 from kingas_domain import read_record, verify
+from tests.bench.sizes import size
 from tests.domain.proof.forging import KEY, record_of
 from tests.domain.proof.partijas import CENT
 from tests.support.offline import OfflinePartija
 
-PARTIJAS = 100
+PARTIJAS = size(100, 1)
 LIMIT_MS = 30
 
 

@@ -11,8 +11,11 @@ from kingas_domain.analysis.core import position as at
 from kingas_domain.analysis.figures import SAMPLES
 from kingas_domain.bot import choose_move
 from tests.bench.report import show_aim
+from tests.bench.sizes import size
 from tests.domain.analysis.simulation import best_expected
 from tests.support.offline import OfflinePartija
+
+PARTIJAS = size(300, 2)
 
 
 def against_bots(seed, player):
@@ -34,7 +37,7 @@ def _with_error(values):
     return statistics.mean(values), statistics.stdev(values) / len(values) ** 0.5
 
 
-def main(partijas=300):
+def main(partijas=PARTIJAS):
     by_deal = [against_bots(seed, best_expected(SAMPLES)) for seed in range(partijas)]
     results = list(map(sum, by_deal))
     # A fourth bot's mean result is 0, so taking off what it makes of the same cards removes only luck.

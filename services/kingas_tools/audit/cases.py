@@ -53,7 +53,7 @@ class Checker(Struct):
             # It may have been recorded or changed since the sources were listed.
             found = list(source.read(f"later/{case.stream}"))
             events = found[0]["events"] if found else []
-        audit = audit_payment if case.is_payment else audit_sheet
+        audit = audit_payment if case.kind == "payment" else audit_sheet
         return self._conclude(case, audit(case.stream, case.source, case.entries, events, self.club))
 
     def _conclude(self, case: AuditCase, outcome: Outcome, record: bytes | None = None) -> Checked:

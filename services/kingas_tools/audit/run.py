@@ -15,7 +15,6 @@ from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.review import Closing, ReviewItem
 from kingas_domain.receipt import Receipt
 from kingas_domain.settlement.currencies import DECIMALS
-from kingas_domain.sheet.state import is_sheet
 from kingas_tools.audit import changes
 from kingas_tools.audit.cases import Checker
 from kingas_tools.audit.ledger_scan import LedgerScan, against_earlier, reread
@@ -200,9 +199,9 @@ class Audit:
         self._bar.reset(self._task, description="Verifying records and payments", total=count)
         for case, checked in check_all(self._source, checker, self._spool.cases(), count):
             if case.wanted:
-                report.payments += case.is_payment
-                report.partijas += not case.is_payment
-                report.sheets += is_sheet(case.stream)
+                report.payments += case.kind == "payment"
+                report.partijas += case.kind != "payment"
+                report.sheets += case.kind == "sheet"
                 report.behind += checked.behind
             self._faults += checked.findings
             report.review += checked.review

@@ -22,7 +22,7 @@ class Seen(Struct):
 
 
 class Checkpoint(Receipt, frozen=True, omit_defaults=True):
-    """As an audit saves it. One that came straight from the server, or from the first release, has no `seen`."""
+    """As an audit saves it. One that came straight from the server has no `seen`."""
 
     seen: Seen | None = None
 

@@ -71,13 +71,13 @@ class Server:
             case ["signing-keys"]:
                 yield from client.items("/v1/signing-keys")
             case ["staff-keys"]:
-                yield from self._unless_too_old("/v1/ledger/actors")
+                yield from client.items("/v1/ledger/actors", club=club)
             case ["link-codes"]:
-                yield from self._unless_too_old("/v1/ledger/link-codes")
+                yield from client.items("/v1/ledger/link-codes", club=club)
             case ["actors"]:
                 for start in range(0, len(ids := query["ids"]), _IDS_AT_ONCE):
                     some = ",".join(ids[start : start + _IDS_AT_ONCE])
-                    yield from self._unless_too_old("/v1/ledger/actors", ids=some)
+                    yield from client.items("/v1/ledger/actors", club=club, ids=some)
             case _:
                 raise ValueError(f"An audit has no part {part}")
 
@@ -92,20 +92,12 @@ class Server:
             if (after := page["next"]) is None:
                 return
 
-    def _unless_too_old(self, path: str, **query: Any) -> Iterator[Json]:
-        """Nothing from a node of the first release, which lacks the route."""
-        try:
-            yield from self._client.items(path, club=self._club, **query)
-        except ApiError as error:
-            if error.status != 404:
-                raise
-
     def records(self, partijas: Sequence[str]) -> dict[str, Fetched]:
         settled = self._settled(partijas)
         return {id: bytes(settled[id]) if id in settled else self._record(id) for id in partijas}
 
     def _settled(self, partijas: Sequence[str]) -> dict[str, Raw]:
-        """Nothing if one of them is damaged, or the node is of the first release."""
+        """Nothing if one of them is damaged."""
         try:
             answer = self._client.request(
                 "GET", "/v1/ledger/records", club=self._club, ids=",".join(partijas)
@@ -114,7 +106,8 @@ class Server:
         except DecodeError:
             return {}
         except ApiError as error:
-            if error.status not in (400, 404):
+            # A damaged entry may name something that is no partija's id.
+            if error.status != 400:
                 raise
             return {}
 

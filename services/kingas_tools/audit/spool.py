@@ -58,10 +58,12 @@ class AuditCase(Struct):
     verified: Head | None
 
     @property
-    def is_payment(self) -> bool:
+    def kind(self) -> str:
         if self.source:
-            return bool(self.source["kind"] == "payment")
-        return bool(self.entries) and self.entries[0]["partija"] is None
+            return str(self.source["kind"])
+        if not self.entries or self.entries[0]["shuffle"]:
+            return "partija"
+        return "sheet" if self.entries[0]["partija"] else "payment"
 
 
 def lasting(entry: Json) -> Json:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
 from kingas_domain.errors import UserError
-from kingas_domain.sheet.state import is_sheet
 from kingas_tools.audit.cases import Checked, Checker
 from kingas_tools.audit.source import RECORDS_AT_ONCE, Source
 from kingas_tools.audit.spool import AuditCase
@@ -41,7 +40,7 @@ def check_all(
     waiting: deque[tuple[list[AuditCase], Future[list[Checked]]]] = deque()
     try:
         for batch in _batches(cases):
-            if _comes_listed(batch[0]):
+            if batch[0].kind != "partija":
                 yield batch[0], checker.listed(source, batch[0])
             elif count < WORTH_WORKERS:
                 yield from zip(batch, checker.partijas(source, batch, source.keeps_records), strict=True)
@@ -63,15 +62,11 @@ def check_all(
         pool.shutdown()
 
 
-def _comes_listed(case: AuditCase) -> bool:
-    return case.is_payment or is_sheet(case.stream)
-
-
 def _batches(cases: Iterable[AuditCase]) -> Iterator[list[AuditCase]]:
     """Partijas several at a time, and a payment or a sheet alone."""
     batch: list[AuditCase] = []
     for case in cases:
-        if _comes_listed(case):
+        if case.kind != "partija":
             yield [case]
             continue
         batch.append(case)
