@@ -75,6 +75,7 @@ _PARTS = (
     "leaving",
     "limits",
     "log",
+    "luck",
     "metrics",
     "notice_streams",
     "open_signup",

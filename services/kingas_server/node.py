@@ -18,11 +18,12 @@ from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.relying_party import RelyingParty
 from kingas_server.accounts.upkeep import keep_up
-from kingas_server.analysis.analyses import Analyses
-from kingas_server.analysis.pool import AnalysisPool
+from kingas_server.analysis.analyses import SOLVING, Analyses
+from kingas_server.analysis.luck import LuckReports
 from kingas_server.core.jobs import Job, keep_running
 from kingas_server.core.rate_limits import RateLimits
 from kingas_server.core.settings import Settings
+from kingas_server.core.workers import Workers
 from kingas_server.live.following import Following
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
@@ -65,6 +66,8 @@ class Node:
         self.hasher = Hasher()
         self.signer = Signer(bytes.fromhex(settings.signing_key))
         self.limits = RateLimits(settings.rate_limit)
+        self.workers = Workers()
+        self.solvers = Workers(SOLVING, settings.analysis_processes)
         self.database = Database(settings.database_url)
         self.redis = redis_client(settings.redis_url)
         self.identities = Identities(self.database, settings.admin_key)
@@ -103,9 +106,11 @@ class Node:
         self.personal_data = personal_data(
             self.database, self.log, self.identities, self.payments, self.clubs
         )
-        self.analysis_pool = AnalysisPool(settings.analysis_processes)
-        self.analyses = Analyses(self.database, self.partijas, self.analysis_pool)
-        self.screenings = Screenings(self.database, self.partijas, self.identities, self.analysis_pool)
+        self.luck = LuckReports(self.database, self.log, self.workers, open_signup=settings.open_signup)
+        self.analyses = Analyses(self.database, self.partijas, self.solvers)
+        self.screenings = Screenings(
+            self.database, self.clubs, self.partijas, self.identities, self.workers, self.solvers
+        )
         statements = Streams(STATEMENT, self.database, self.writer)
         self.treasury = Treasury(self.database, self.clubs, statements, self.payments, self.signer)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
@@ -127,6 +132,12 @@ class Node:
     def _appended(self, appends: list[Append]) -> None:
         self.hub.deliver(appends)
         self.projections.wake()
+
+    def end_long_requests(self) -> None:
+        """A live stream never ends by itself, and heavy work may take longer than a stop can wait."""
+        self.hub.close()
+        self.workers.close()
+        self.solvers.close()
 
     def _jobs(self) -> dict[str, Job]:
         return {
@@ -153,7 +164,7 @@ class Node:
             try:
                 yield
             finally:
-                self.analysis_pool.close()
+                self.end_long_requests()
                 tasks += self.timekeeper.tasks
                 await stop_tasks(tasks)
                 await self.redis.aclose()

@@ -15,7 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import AsyncConnectionPool
 
 from kingas_store.replication import AWAIT_STANDBY, STANDBY_IS_MISSING, NoStandby, says_unreplicated
-from kingas_store.shares import share, take_turn
+from kingas_store.shares import share
 
 log = logging.getLogger("kingas.store")
 
@@ -215,7 +215,6 @@ class Database:
                     # After a restart the idle connections are dead too.
                     for each in self._pools.values():
                         await each.drain()
-        await take_turn()
 
     @asynccontextmanager
     async def transaction(self, seconds: float = PATIENCE_S) -> AsyncIterator[Connection]:

@@ -1,5 +1,6 @@
 """Reading the streams of one kind from Postgres, and folding them."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any, Generic
 
@@ -15,10 +16,11 @@ from kingas_domain.timestamps import Timestamp
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.log import decode_secret
-from kingas_store.shares import aside, in_slices
+from kingas_store.shares import in_slices
 
 # A whole partija has about 500 events. Disputes can add thousands, each of which is dear to fold.
 MOST_FOLDED_AT_ONCE = 1000
+FOLDED_IN_A_SLICE = 50
 STREAMS_AT_A_TIME = 250
 
 _TAILS = """
@@ -69,9 +71,11 @@ class Loader(Generic[State]):
         """The stream as it was after event `seq`, or as it is now."""
         _, secret, events = await self._tail(stream, 0)
         events = events[:seq]
-        if len(events) > MOST_FOLDED_AT_ONCE:
-            return await aside(self._fold, secret, events)
-        return self._fold(secret, events)
+        state = self._aggregate.fold(events[:MOST_FOLDED_AT_ONCE], secret)
+        for start in range(MOST_FOLDED_AT_ONCE, len(events), FOLDED_IN_A_SLICE):
+            await asyncio.sleep(0)
+            state = self._aggregate.advance(state, events[start : start + FOLDED_IN_A_SLICE])
+        return snapshot_after(state, events[-1])
 
     async def history(self, stream: str) -> list[Envelope[Any]]:
         return (await self._tail(stream, 0))[2]

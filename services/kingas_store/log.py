@@ -38,6 +38,16 @@ class Log:
         )
         return [Stored(*row) for row in rows]
 
+    async def data_of(self, streams: Sequence[str], types: Sequence[str]) -> dict[str, list[str]]:
+        """The `data` of each stream's events of these types, in order and as JSON."""
+        # A body is canonical JSON, whose last member is its type. So the other events are never parsed.
+        query = """
+            SELECT stream, array_agg(body::json ->> 'data' ORDER BY seq) FROM events
+            WHERE stream = ANY(%s) AND body LIKE ANY(%s::text[]) GROUP BY stream
+        """
+        endings = [f'%"type":"{type}"}}' for type in types]
+        return dict(await self._database.read(query, [list(streams), endings]))
+
     async def seqs_with_secrets(self, stream: str) -> list[int]:
         query = "SELECT ARRAY(SELECT seq FROM secrets WHERE stream = %s ORDER BY seq)"
         [(seqs,)] = await self._database.read(query, [stream])

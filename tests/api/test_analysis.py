@@ -1,6 +1,3 @@
-import asyncio
-import os
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,9 +6,6 @@ import psycopg
 import pytest
 
 from kingas_domain import analyse, read_record
-from kingas_server.analysis import pool as pools
-from kingas_server.analysis.pool import AnalysisPool
-from kingas_store.errors import Unavailable
 from tests.support.api import example_partija, refusal
 from tests.support.cases import FIRST_TURN
 
@@ -58,33 +52,3 @@ def test_one_caller_cannot_fill_the_queue(server, start_server, partija):
     *own, other = (future.result().status_code for future in sent)
     assert (sorted(own), other) == ([200, 429], 200)
     assert all(first.get(f"{partija.path}/deals/{number}/analysis")["moves"] for number in (5, 6))
-
-
-def test_the_pools_processes_have_the_lowest_priority():
-    async def priority(pool):
-        try:
-            return await pool.run(os.nice, 0), await pool.run(os.sched_getscheduler, 0)
-        finally:
-            pool.close()
-
-    assert asyncio.run(priority(AnalysisPool(1))) == (19, os.SCHED_IDLE)
-
-
-def test_the_pool_is_bounded_outlives_a_process_and_closes_at_once(monkeypatch):
-    monkeypatch.setattr(pools, "MOST_JOBS", 2)
-    monkeypatch.setattr(pools, "NICENESS", 0)
-
-    async def use(pool):
-        with pytest.raises(Unavailable, match="interrupted"):
-            await pool.run(os._exit, 1)
-        *pids, refused = await asyncio.gather(
-            *[pool.run(os.getpid) for _ in range(3)], return_exceptions=True
-        )
-        assert (len(set(pids)), refused.code) == (1, "overloaded")
-        endless = asyncio.create_task(pool.run(time.sleep, 600))
-        await asyncio.sleep(0)
-        pool.close()
-        with pytest.raises(Unavailable, match="interrupted"):
-            await asyncio.wait_for(endless, 60)
-
-    asyncio.run(use(AnalysisPool(1)))

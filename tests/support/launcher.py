@@ -18,7 +18,7 @@ from importlib import import_module
 
 import click
 
-from kingas_server.analysis import pool
+from kingas_server.core import workers
 from kingas_tools.cli import kingas
 from tests.support import timing
 
@@ -31,8 +31,8 @@ def preload():
         kingas.get_command(context, name)
     for name in LATE_IMPORTS:
         import_module(name)
-    # The tests keep every core busy, so an analysis of low priority would hardly ever run.
-    pool.NICENESS = 0
+    # The tests keep every core busy, so work of low priority would hardly ever run.
+    workers.MOST_NICENESS = 0
     # Otherwise each copy's first collection would write to, and so duplicate, all of its memory.
     gc.freeze()
 

@@ -10,20 +10,19 @@ from kingas_domain.analysis.results import Analysis
 from kingas_domain.club.state import Club
 from kingas_domain.terms import DEALS
 from kingas_server import policy
-from kingas_server.analysis import luck
 from kingas_server.analysis.analyses import Analyses
+from kingas_server.analysis.luck import LuckReports
 from kingas_server.core.callers import Caller
 from kingas_server.core.tagged import by_content
 from kingas_server.routing.conditional import unless_known
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
-from kingas_store.database import Database
 
 
 @get(
     "/v1/partijas/{id:str}/deals/{number:str}/analysis",
     guards=[Allow(policy.tables.read_partija)],
-    refusals={409: ("not_scored",)},
+    refusals={409: ("not_scored",), 422: ("too_heavy",)},
     tagged=True,
 )
 async def get_analysis(
@@ -39,14 +38,10 @@ async def get_analysis(
 
 @get("/v1/players/{id:str}/luck", guards=[Allow(policy.players.see_players)])
 async def get_luck(
-    database: Injected[Database],
-    caller: Injected[Caller],
-    club: Injected[Club | None],
-    open_signup: Injected[bool],
-    id: FromPath[str],
+    luck: Injected[LuckReports], caller: Injected[Caller], club: Injected[Club | None], id: FromPath[str]
 ) -> Luck:
     """Over the shuffled ones among the player's 30 latest finished partijas that the caller may read."""
-    return await luck.get_luck(database, caller, club, id, open_signup=open_signup)
+    return await luck.of_player(caller, club, id)
 
 
 HANDLERS = [get_analysis, get_luck]

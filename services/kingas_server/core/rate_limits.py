@@ -1,4 +1,4 @@
-"""How many requests a caller may make, and how much time those may take. An address without a token gets less."""
+"""How many requests a caller may make, and how many may wait. An address without a token gets less."""
 
 import math
 import re
@@ -18,9 +18,6 @@ T = TypeVar("T")
 MOST_BUCKETS = 100_000
 MOST_SHARES = 20_000
 LONGEST_CHAIN = 1000
-# The time that each request of the rate limit buys, and the least share however low that limit is.
-SECONDS_FOR_A_REQUEST = 0.005
-LEAST_FRACTION = 0.1
 LEAST_UNANSWERED = 32
 
 Networks = Sequence[IPv4Network | IPv6Network]
@@ -64,21 +61,14 @@ class RateLimits:
         self.false_credentials = Buckets(per_second / 5, max(4, per_second / 2))
         self.signups = Buckets(per_second / 50, min(20, max(4, per_second / 2)))
         self.per_second = per_second
-        self._share = lru_cache(MOST_SHARES)(
-            lambda key, per_second: Share(max(LEAST_FRACTION, per_second * SECONDS_FOR_A_REQUEST))
+        self.share_of: Callable[[str], Share] = lru_cache(MOST_SHARES)(
+            lambda _: Share(limited=bool(per_second))
         )
 
-    def share_of(self, key: str, *, has_token: bool = True) -> Share | None:
-        """None if the limits are off."""
-        return self._share(key, self.per_second / (1 if has_token else 5)) if self.per_second else None
-
     @contextmanager
-    def unanswered(self, own: Share | None) -> Iterator[None]:
+    def unanswered(self, own: Share) -> Iterator[None]:
         """Requests past a share wait rather than fail, but no more of them than a burst holds."""
-        if own is None:
-            yield
-            return
-        if own.requests >= max(LEAST_UNANSWERED, 2 * self.per_second):
+        if self.per_second and own.requests >= max(LEAST_UNANSWERED, 2 * self.per_second):
             raise Throttled("rate_limited", "Too many of your requests are still waiting. Slow down.", 1)
         own.requests += 1
         try:
@@ -88,18 +78,16 @@ class RateLimits:
 
     async def as_a_read(self, caller: str, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """For the part of a move that reads much."""
-        with self.unanswered(own := self.share_of(caller)):
-            return await within(own, work)
+        with self.unanswered(own := self.share_of(caller)), within(own):
+            return await work()
 
 
-async def within(own: Share | None, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-    """Do work that is no move: at the pace and the cost of a share, and on the pool for requests."""
+@contextmanager
+def within(own: Share) -> Iterator[None]:
+    """Do work that is no move: in a caller's share, and on the pool for requests."""
     before = lane.set("requests"), share.set(own)
     try:
-        if own is None:
-            return await work()
-        await own.turn()
-        return await own.metered(work())
+        yield
     finally:
         lane.reset(before[0])
         share.reset(before[1])

@@ -15,14 +15,14 @@ from kingas_server.core.errors import Malformed, Unauthenticated
 from kingas_server.core.rate_limits import Networks, RateLimits, client_address, within
 from kingas_store.database import lane
 from kingas_store.errors import Unavailable
-from kingas_store.shares import Share, take_turn
+from kingas_store.shares import Share
 
 MOST_IN_FLIGHT = 1024
 LARGEST_PIECE = 128 * 1024
 
 
 class Admission(ASGIMiddleware):
-    """The routes of the API are those with a guard. The pages and /docs are only paced, and never refused."""
+    """The routes of the API are those with a guard. The pages and /docs are never refused."""
 
     def __init__(self, identities: Identities, limits: RateLimits, proxies: Networks) -> None:
         self._identities = identities
@@ -37,8 +37,8 @@ class Admission(ASGIMiddleware):
             await next_app(scope, receive, send)
             return
         if not handler.resolve_guards():
-            own = self._limits.share_of(f"files for {address_of(scope, self._proxies)}")
-            await within(own, lambda: next_app(scope, receive, partial(_send_in_pieces, send)))
+            with within(self._limits.share_of(f"files for {address_of(scope, self._proxies)}")):
+                await next_app(scope, receive, partial(_send_in_pieces, send))
             return
         # A slow sender waits here, where it takes no place among the requests in flight.
         if scope["method"] != "GET":
@@ -75,7 +75,8 @@ class Admission(ASGIMiddleware):
             else:
                 # A probe is never refused, and does not wait for what else comes from its address.
                 own = self._limits.share_of(f"probes of {address_of(scope, self._proxies)}")
-            await within(own, lambda: next_app(scope, receive, sending))
+            with within(own):
+                await next_app(scope, receive, sending)
 
     @contextmanager
     def _place(self, limited: bool) -> Iterator[None]:
@@ -87,8 +88,8 @@ class Admission(ASGIMiddleware):
         finally:
             self._others_in_flight -= 1
 
-    def share_of(self, caller: Caller, address: str) -> Share | None:
-        return self._limits.share_of(caller.id or address, has_token=caller is not NOBODY)
+    def share_of(self, caller: Caller, address: str) -> Share:
+        return self._limits.share_of(caller.id or address)
 
     def enter(self) -> None:
         """Take a place for a move."""
@@ -141,7 +142,6 @@ async def _send_in_pieces(send: Any, message: Any) -> None:
     """Handing megabytes to the kernel at once would hold the loop for milliseconds."""
     body, sent = message.get("body", b""), 0
     while len(body) - sent > LARGEST_PIECE:
-        await take_turn()
         await send(message | {"body": body[sent : sent + LARGEST_PIECE], "more_body": True})
         sent += LARGEST_PIECE
     await send(message | {"body": body[sent:]} if sent else message)

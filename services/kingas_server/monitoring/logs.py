@@ -50,7 +50,7 @@ class _JsonLines(logging.Formatter):
             if record.levelno >= logging.ERROR:
                 line["stack"] = [
                     f"{at.filename}:{at.lineno}" for at in traceback.extract_tb(error.__traceback__)
-                ]
+                ] + getattr(error, "worker_stack", [])
         return encode(line).decode()
 
 

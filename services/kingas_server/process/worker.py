@@ -76,8 +76,8 @@ class Worker:
         uvicorn_handlers: dict[int, Any] = {number: signal.getsignal(number) for number in STOP_SIGNALS}
 
         def stop(number: int, frame: object) -> None:
-            # uvicorn waits for open responses before it ends the lifespan, and a live stream never ends by itself.
-            loop.call_soon_threadsafe(node.hub.close)
+            # uvicorn waits for open responses before it ends the lifespan.
+            loop.call_soon_threadsafe(node.end_long_requests)
             uvicorn_handlers[number](number, frame)
             if self._supervisor:
                 # The supervisor would wait for ever, so the alarm kills a worker that does not stop.

@@ -5,9 +5,7 @@ from litestar.params import FromPath
 
 from kingas_client.wire.screening import ClubScreening
 from kingas_server import policy
-from kingas_server.clubs.access import Clubs, visible_club
 from kingas_server.core.callers import Caller
-from kingas_server.core.period import read_period
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected, Moment
 from kingas_server.screening.screenings import Screenings
@@ -16,15 +14,13 @@ from kingas_server.screening.screenings import Screenings
 @get("/v1/clubs/{id:str}/screening", guards=[Allow(policy.clubs.read_screening)])
 async def get_screening(
     screenings: Injected[Screenings],
-    clubs: Injected[Clubs],
     caller: Injected[Caller],
     id: FromPath[str],
     since: Moment = None,
     before: Moment = None,
 ) -> ClubScreening:
     """For the club's officers: pairs and players whose play is worth a look. Ask again while any is `pending`."""
-    club = await visible_club(clubs, caller, id)
-    return await screenings.of_club(caller, club, read_period(since, before, None, club))
+    return await screenings.of_club(caller, id, since, before)
 
 
 HANDLERS = [get_screening]

@@ -1,27 +1,25 @@
-"""A club's screening. Each partija is tallied once, in the pool, and its tallies are kept."""
+"""A club's screening. Each partija is tallied once, by the solver, and its tallies are kept."""
 
 import asyncio
 from collections.abc import Sequence
 
-from msgspec.json import decode, encode
+from msgspec.json import encode
 
 from kingas_client.wire.screening import ClubScreening
 from kingas_domain.analysis.transcript import transcripts
-from kingas_domain.club.state import Club
-from kingas_domain.screening.flags import screen
-from kingas_domain.screening.results import Screening
-from kingas_domain.screening.tallies import METHOD, Tally, tally
+from kingas_domain.screening.tallies import METHOD, tally
 from kingas_projections.clubs import PlayedInClub, list_results
 from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.analysis.pool import AnalysisPool
+from kingas_server.clubs.access import Clubs, visible_club
 from kingas_server.clubs.standings import CATCH_UP_S
 from kingas_server.core.callers import Caller
-from kingas_server.core.period import Period
+from kingas_server.core.period import read_period
+from kingas_server.core.workers import Workers
+from kingas_server.screening.kept import screen_kept
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
-from kingas_store.shares import aside
 
 MOST_PARTIJAS = 500
 # How long a request waits for tallies before it answers with the progress.
@@ -30,15 +28,27 @@ WAIT_S = 2
 
 class Screenings:
     def __init__(
-        self, database: Database, partijas: Partijas, identities: Identities, pool: AnalysisPool
+        self,
+        database: Database,
+        clubs: Clubs,
+        partijas: Partijas,
+        identities: Identities,
+        workers: Workers,
+        solvers: Workers,
     ) -> None:
         self._database = database
+        self._clubs = clubs
         self._partijas = partijas
         self._identities = identities
-        self._pool = pool
+        self._workers = workers
+        self._solvers = solvers
         self._tallying: dict[str, asyncio.Task[None]] = {}
 
-    async def of_club(self, caller: Caller, club: Club, period: Period) -> ClubScreening:
+    async def of_club(
+        self, caller: Caller, club_id: str, since: str | None, before: str | None
+    ) -> ClubScreening:
+        club = await visible_club(self._clubs, caller, club_id)
+        period = read_period(since, before, None, club)
         policy.clubs.read_screening(caller, club)
         await caught_up(self._database, "clubs", within_s=CATCH_UP_S)
         results = await list_results(self._database, club.id, period.since, period.before)
@@ -51,8 +61,7 @@ class Screenings:
             return ClubScreening(len(wanted), len(missing), left_out, (), (), {})
         query = "SELECT body FROM screening_tallies WHERE partija = ANY(%s) AND method = %s"
         kept = await self._database.read(query, [[played.id for played in wanted], METHOD])
-        # This takes milliseconds, and in the pool it could wait for minutes behind analyses.
-        found = await aside(_screen_kept, [body for (body,) in kept])
+        found = await self._workers.run(screen_kept, [body for (body,) in kept])
         names = await self._identities.names(
             {player for played in wanted for player in played.players if player}
         )
@@ -65,7 +74,7 @@ class Screenings:
         return [played for played in partijas if played.id not in kept]
 
     async def _work_on(self, club: str, missing: Sequence[PlayedInClub]) -> None:
-        """A club has one partija in the pool at a time, and the work stops once nobody is asking for it."""
+        """A club has one partija with the solver at a time, and the work stops once nobody is asking for it."""
         clock = asyncio.get_running_loop().time
         until = clock() + WAIT_S
         for played in missing:
@@ -79,11 +88,7 @@ class Screenings:
 
     async def _keep_tallies(self, played: PlayedInClub) -> None:
         rules = (await self._partijas.current(played.id)).state.terms.rules
-        deals = await aside(transcripts, await self._partijas.loader.history(played.id), rules)
-        tallies = await self._pool.run(tally, played.id, played.players, deals)
+        deals = transcripts(await self._partijas.loader.history(played.id), rules)
+        tallies = await self._solvers.run(tally, played.id, played.players, deals)
         keep = "INSERT INTO screening_tallies VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
         await self._database.read(keep, [played.id, METHOD, encode(tallies).decode()])
-
-
-def _screen_kept(bodies: list[str]) -> Screening:
-    return screen([decode(body, type=list[Tally]) for body in bodies])

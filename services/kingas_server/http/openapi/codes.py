@@ -23,6 +23,7 @@ MEANINGS = {
     "table_full": "All four seats are taken.",
     "not_open": "Play has started, or the table was cancelled.",
     "too_many": "A stated limit is reached, such as on disputes or members.",
+    "too_heavy": "The work takes more memory or time than one request may have.",
     "not_scored": "That deal has not been scored.",
     "window_closed": "It is past `contestable_until`.",
     "already_open": "This seat has an open dispute of that deal.",
