@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from kingas_domain.books.ledger import Balance
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger.entries import ENTRY_NUMBERED, around
+from kingas_projections.ledger.reader import IN_BOOK, BookReader
 from kingas_projections.ports import Reader
 
 # With `= ANY`, the planner may read all of a club's balances.
-OF_ACCOUNTS = """
+OF_ACCOUNTS = f"""
     SELECT account, currency, amount
-    FROM unnest(%s::text[]) AS wanted, LATERAL (SELECT * FROM ledger_balances WHERE account = wanted OFFSET 0) AS found
+    FROM unnest(%(accounts)s::text[]) AS wanted,
+        LATERAL (SELECT * FROM ledger_balances WHERE {IN_BOOK} AND account = wanted OFFSET 0) AS found
 """
-_OWN = "account = b.account AND currency = b.currency"
+_OWN = f"{IN_BOOK} AND account = b.account AND currency = b.currency"
 _IS_OLDER = f"""
     (number <= %(surely)s OR (SELECT at {ENTRY_NUMBERED.format("p.number")}) < %(before)s)
 """
@@ -29,7 +31,7 @@ _AT_A_DATE = f"""
 
 
 async def list_balances(
-    book: Reader,
+    book: BookReader,
     *,
     account: str | None,
     before: Timestamp | None,
@@ -46,50 +48,56 @@ async def list_balances(
             WHERE {_OWN} AND contestable_until >= %(now)s AND {_IS_OLDER if before else "true"}
         ), figures.entry
         FROM ledger_balances b, LATERAL ({_AT_A_DATE if before else "SELECT b.amount, b.entry"}) AS figures
-        WHERE (b.account, b.currency) > (%(after_account)s, %(after_currency)s)
+        WHERE {IN_BOOK} AND (b.account, b.currency) > (%(after_account)s, %(after_currency)s)
             AND {"true" if account is None else "b.account = %(account)s"}
         ORDER BY b.account, b.currency LIMIT %(limit)s
         """,
-        {"account": account, "before": before, "now": now, "surely": surely, "possibly": possibly}
-        | {"after_account": after[0], "after_currency": after[1], "limit": limit},
+        account=account,
+        before=before,
+        now=now,
+        surely=surely,
+        possibly=possibly,
+        after_account=after[0],
+        after_currency=after[1],
+        limit=limit,
     )
     return [Balance(*row) for row in rows]
 
 
-async def outstanding(book: Reader) -> tuple[dict[str, dict[str, int]], int]:
+async def outstanding(book: BookReader) -> tuple[dict[str, dict[str, int]], int]:
     """Every balance that is not zero, by currency and account, and the last entry that is in them."""
     found: dict[str, dict[str, int]] = {}
     rows = await book.read(
-        """SELECT currency, account, amount, (SELECT max(entry) FROM ledger_balances)
-        FROM ledger_balances WHERE amount <> 0"""
+        f"""SELECT currency, account, amount, (SELECT max(entry) FROM ledger_balances WHERE {IN_BOOK})
+        FROM ledger_balances WHERE {IN_BOOK} AND amount <> 0"""
     )
     for currency, account, amount, _ in rows:
         found.setdefault(currency, {})[account] = amount
     return found, rows[0][3] if rows else 0
 
 
-async def balances_of(book: Reader, accounts: Iterable[str], currency: str) -> dict[str, int]:
-    rows = await book.read(OF_ACCOUNTS, [list(accounts)])
+async def balances_of(book: BookReader, accounts: Iterable[str], currency: str) -> dict[str, int]:
+    rows = await book.read(OF_ACCOUNTS, accounts=list(accounts))
     return {account: amount for account, its_currency, amount in rows if its_currency == currency}
 
 
-async def has_balance(book: Reader, account: str) -> bool:
+async def has_balance(book: BookReader, account: str) -> bool:
     """Whether the account owes or is owed anything, in any currency."""
-    return bool(
-        await book.read("SELECT 1 FROM ledger_balances WHERE account = %s AND amount <> 0", [account])
-    )
+    return any(amount for _, _, amount in await book.read(OF_ACCOUNTS, accounts=[account]))
 
 
-async def has_contestable_money(book: Reader, account: str, now: Timestamp) -> bool:
+async def has_contestable_money(book: BookReader, account: str, now: Timestamp) -> bool:
     """Whether a ruling could still change the account's money, even if that is paid or comes to zero."""
     return bool(
         await book.read(
-            "SELECT 1 FROM ledger_postings WHERE account = %s AND contestable_until >= %s LIMIT 1",
-            [account, now],
+            f"""SELECT 1 FROM ledger_postings
+            WHERE {IN_BOOK} AND account = %(account)s AND contestable_until >= %(now)s LIMIT 1""",
+            account=account,
+            now=now,
         )
     )
 
 
-async def clubs_with_account(book: Reader, account: str) -> list[str]:
-    rows = await book.read("SELECT DISTINCT club FROM club_ledger_balances WHERE account = %s", [account])
-    return [club for (club,) in rows]
+async def clubs_with_account(database: Reader, account: str) -> list[str]:
+    rows = await database.read("SELECT book FROM ledger_balances WHERE account = %s", [account])
+    return sorted({club for (club,) in rows if club})

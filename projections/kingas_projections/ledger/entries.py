@@ -6,16 +6,18 @@ from msgspec.json import Decoder
 from kingas_domain.books.ledger import Entry
 from kingas_domain.chain import Head
 from kingas_domain.timestamps import Timestamp, to_ms
-from kingas_projections.ports import Reader
+from kingas_projections.ledger.reader import IN_BOOK, BookReader
 
-_LAST_BEFORE = """
+_LAST_BEFORE = f"""
     coalesce((
-        SELECT number FROM ledger_entries WHERE latest_ms < {} ORDER BY latest_ms DESC, number DESC LIMIT 1
+        SELECT number FROM ledger_entries WHERE {IN_BOOK} AND latest_ms < {{}}
+        ORDER BY latest_ms DESC, number DESC LIMIT 1
     ), 0)
 """
-_SKEW = "(SELECT skew_ms FROM ledger_entries ORDER BY number DESC LIMIT 1)"
+NEWEST_ENTRY = f"FROM ledger_entries WHERE {IN_BOOK} ORDER BY number DESC LIMIT 1"
+_SKEW = f"(SELECT skew_ms {NEWEST_ENTRY})"
 # Another index ends in `number`. A range in order keeps the planner to the primary key, whatever its statistics.
-ENTRY_NUMBERED = "FROM ledger_entries WHERE number BETWEEN {0} AND {0} ORDER BY number"
+ENTRY_NUMBERED = f"FROM ledger_entries WHERE {IN_BOOK} AND number BETWEEN {{0}} AND {{0}} ORDER BY number"
 # OFFSET 0 keeps the planner to one look-up for each number, and ORDER BY place to the postings' primary key.
 _ENTRIES = f"""
     SELECT json_build_object(
@@ -28,7 +30,7 @@ _ENTRIES = f"""
         LATERAL (
             SELECT json_agg(json_build_object('account', account, 'amount', amount) ORDER BY place) AS postings,
                 json_agg(balance ORDER BY place) AS balances
-            FROM (SELECT * FROM ledger_postings WHERE number = wanted ORDER BY place) AS own
+            FROM (SELECT * FROM ledger_postings WHERE {IN_BOOK} AND number = wanted ORDER BY place) AS own
         ) AS posted
     ORDER BY wanted {{order}}
 """
@@ -45,22 +47,22 @@ class Selection(Struct, frozen=True):
     payments_only: bool = False
 
 
-async def ledger_head(book: Reader) -> Head:
-    rows = await book.read("SELECT number, hash FROM ledger_entries ORDER BY number DESC LIMIT 1")
+async def ledger_head(book: BookReader) -> Head:
+    rows = await book.read(f"SELECT number, hash {NEWEST_ENTRY}")
     return Head(*rows[0]) if rows else Head()
 
 
-async def around(book: Reader, moment: Timestamp) -> tuple[int, int]:
+async def around(book: BookReader, moment: Timestamp) -> tuple[int, int]:
     """Every entry up to the first number is older than the moment, and none after the second is."""
     [(surely, possibly)] = await book.read(
         f"SELECT {_LAST_BEFORE.format('%(ms)s')}, {_LAST_BEFORE.format(f'%(ms)s + {_SKEW}')}",
-        {"ms": to_ms(moment)},
+        ms=to_ms(moment),
     )
     return surely, possibly
 
 
 async def list_entries(
-    book: Reader,
+    book: BookReader,
     selection: Selection,
     *,
     after: int,
@@ -75,20 +77,22 @@ async def list_entries(
     given = {name: getattr(selection, name) for name in ("account", "partija", "since", "before")}
     rows = await book.read(
         _ENTRIES.format(picked=_pick(selection), order="DESC" if newest_first else "ASC"),
-        given | {"after": after, "upto": upto, "limit": limit},
+        **given,
+        after=after,
+        upto=upto,
+        limit=limit,
     )
     return [_decode(entry) for (entry,) in rows]
 
 
 def _pick(selection: Selection) -> str:
     """A query for the numbers, led by the index that narrows them most."""
-    table, at, conditions = "ledger_entries", "at", ["number > %(after)s", "number <= %(upto)s"]
+    table, at, conditions = "ledger_entries", "at", [IN_BOOK, "number > %(after)s", "number <= %(upto)s"]
     if selection.partija is not None:
         conditions.append("partija = %(partija)s")
         if selection.account is not None:
-            conditions.append(
-                "%(account)s = ANY(ARRAY(SELECT account FROM ledger_postings WHERE number = found.number))"
-            )
+            posted = f"SELECT account FROM ledger_postings WHERE {IN_BOOK} AND number = found.number"
+            conditions.append(f"%(account)s = ANY(ARRAY({posted}))")
     elif selection.account is not None:
         table, at = "ledger_postings", f"(SELECT at {ENTRY_NUMBERED.format('found.number')})"
         conditions.append("account = %(account)s")

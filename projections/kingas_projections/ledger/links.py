@@ -2,7 +2,7 @@
 
 from collections import Counter, OrderedDict
 
-from kingas_projections.ports import Reader
+from kingas_projections.ledger.reader import BookReader
 
 # So many entries are read in one statement, and whole pages of them are remembered.
 PAGE = 1000
@@ -10,19 +10,22 @@ MOST_BOOKS = 100
 
 _MOVED = """SELECT currency, accounts, sum(CASE kind WHEN 'reversal' THEN -1 ELSE 1 END) FROM (
         SELECT min(currency) AS currency, min(kind) AS kind, array_agg(account ORDER BY account) AS accounts
-        FROM ledger_postings WHERE number > %s AND number <= %s AND amount <> 0 GROUP BY number
+        FROM ledger_postings WHERE book = %(book)s AND number > %(after)s AND number <= %(upto)s
+            AND amount <> 0 GROUP BY number
     ) AS moved GROUP BY currency, accounts
 """
-_HASHES = "SELECT hash FROM ledger_entries WHERE number = ANY(%s) ORDER BY number"
+_HASHES = (
+    "SELECT hash FROM ledger_entries WHERE book = %(book)s AND number = ANY(%(numbers)s) ORDER BY number"
+)
 
 _Counts = Counter[tuple[str, tuple[str, ...]]]
 # By the hash of the last entry counted. It covers all before it, so no other book or restored history has it.
 _remembered: OrderedDict[str, _Counts] = OrderedDict()
 
 
-async def links(book: Reader, upto: int) -> dict[str, list[tuple[str, ...]]]:
+async def links(book: BookReader, upto: int) -> dict[str, list[tuple[str, ...]]]:
     """By currency, the accounts of each entry up to this one that moved money and has not been reversed."""
-    hashes = [digest for (digest,) in await book.read(_HASHES, [list(range(PAGE, upto + 1, PAGE))])]
+    hashes = [digest for (digest,) in await book.read(_HASHES, numbers=list(range(PAGE, upto + 1, PAGE)))]
     known = max((page for page, digest in enumerate(hashes, start=1) if digest in _remembered), default=0)
     counts = _remembered[hashes[known - 1]].copy() if known else _Counts()
     for page in range(known, len(hashes)):
@@ -40,6 +43,6 @@ async def links(book: Reader, upto: int) -> dict[str, list[tuple[str, ...]]]:
     return found
 
 
-async def _count(book: Reader, counts: _Counts, after: int, upto: int) -> None:
-    for currency, accounts, count in await book.read(_MOVED, [after, upto]):
+async def _count(book: BookReader, counts: _Counts, after: int, upto: int) -> None:
+    for currency, accounts, count in await book.read(_MOVED, after=after, upto=upto):
         counts[currency, tuple(accounts)] += count

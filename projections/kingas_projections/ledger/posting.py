@@ -14,7 +14,8 @@ from kingas_domain.timestamps import to_ms
 from kingas_projections.documents import Documents, insert_rows
 from kingas_projections.ledger.balances import OF_ACCOUNTS
 from kingas_projections.ledger.book import Book, LedgerEvent, Source, club_named_by
-from kingas_projections.ledger.scope import LEDGER_TABLES, in_book, table_of
+from kingas_projections.ledger.entries import NEWEST_ENTRY
+from kingas_projections.ledger.reader import IN_BOOK, book_key
 from kingas_projections.ports import Connection
 from kingas_projections.projection import CannotApply, Placed, Projection
 
@@ -43,25 +44,24 @@ async def _apply(connection: Connection, events: list[Placed[LedgerEvent]]) -> N
 
 
 async def _newest(connection: Connection, club: str | None) -> tuple[Any, ...]:
-    query = "SELECT number, hash, latest_ms, skew_ms FROM ledger_entries ORDER BY number DESC LIMIT 1"
-    rows = await connection.fetch(*in_book(club, query))
+    query = f"SELECT number, hash, latest_ms, skew_ms {NEWEST_ENTRY}"
+    rows = await connection.fetch(query, {"book": book_key(club)})
     return rows[0] if rows else (0, GENESIS, 0, 0)
 
 
 async def _move_window(connection: Connection, partija: str, source: Source) -> None:
     # Each ORDER BY is one that only the right index gives, so the statistics cannot lead to another.
-    postings = table_of(source.club, "ledger_postings")
-    statement = f"""
-        UPDATE {postings} SET contestable_until = %(until)s WHERE ctid = ANY(ARRAY(
-            SELECT posting.ctid FROM (
-                SELECT number FROM ledger_entries WHERE partija BETWEEN %(partija)s AND %(partija)s ORDER BY partija
-            ) AS entry, LATERAL (
-                SELECT ctid FROM {postings} WHERE number = entry.number {"AND club = %(club)s" if source.club else ""}
-                ORDER BY place
-            ) AS posting))
-    """
     await connection.fetch(
-        *in_book(source.club, statement, {"until": source.contestable_until, "partija": partija})
+        f"""
+        UPDATE ledger_postings SET contestable_until = %(until)s WHERE ctid = ANY(ARRAY(
+            SELECT posting.ctid FROM (
+                SELECT number FROM ledger_entries
+                WHERE {IN_BOOK} AND partija BETWEEN %(partija)s AND %(partija)s ORDER BY partija
+            ) AS entry, LATERAL (
+                SELECT ctid FROM ledger_postings WHERE {IN_BOOK} AND number = entry.number ORDER BY place
+            ) AS posting))
+        """,
+        {"book": book_key(source.club), "until": source.contestable_until, "partija": partija},
     )
 
 
@@ -74,15 +74,15 @@ async def _store_entries(
         skew_ms = max(skew_ms, latest_ms - to_ms(entry.at))
         row = {column: getattr(entry, column) for column in _PLAIN_COLUMNS}
         row |= {"stream": entry.source.stream, "seq": entry.source.seq, "source_hash": entry.source.hash}
-        rows.append(row | {"latest_ms": latest_ms, "skew_ms": skew_ms, "club": club})
-    await insert_rows(connection, table_of(club, "ledger_entries"), rows)
+        rows.append(row | {"latest_ms": latest_ms, "skew_ms": skew_ms, "book": book_key(club)})
+    await insert_rows(connection, "ledger_entries", rows)
 
 
 async def _store_postings(
     connection: Connection, club: str | None, entries: list[Entry], sources: dict[str, Source]
 ) -> None:
     accounts = list({posting.account for entry in entries for posting in entry.postings})
-    stored = await connection.fetch(*in_book(club, OF_ACCOUNTS, [accounts]))
+    stored = await connection.fetch(OF_ACCOUNTS, {"book": book_key(club), "accounts": accounts})
     amounts = {(account, currency): amount for account, currency, amount in stored}
     postings, balances = [], dict[tuple[str, str], dict[str, Any]]()
     for entry in entries:
@@ -90,20 +90,18 @@ async def _store_postings(
         for place, posting in enumerate(entry.postings):
             key = (posting.account, entry.currency)
             amounts[key] = amounts.get(key, 0) + posting.amount
-            own = {"club": club, "account": posting.account, "currency": entry.currency}
+            own = {"book": book_key(club), "account": posting.account, "currency": entry.currency}
             balances[key] = own | {"amount": amounts[key], "entry": entry.number}
             postings.append(
                 own
                 | {"number": entry.number, "place": place, "kind": entry.kind}
                 | {"amount": posting.amount, "balance": amounts[key], "contestable_until": until}
             )
-    await insert_rows(connection, table_of(club, "ledger_postings"), postings)
-    table = table_of(club, "ledger_balances")
+    await insert_rows(connection, "ledger_postings", postings)
     await connection.fetch(
-        f"""
-        INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %s::json)
-        ON CONFLICT ({"club, " if club else ""}account, currency)
-            DO UPDATE SET amount = excluded.amount, entry = excluded.entry
+        """
+        INSERT INTO ledger_balances SELECT * FROM json_populate_recordset(NULL::ledger_balances, %s::json)
+        ON CONFLICT (book, account, currency) DO UPDATE SET amount = excluded.amount, entry = excluded.entry
         """,
         [encode(list(balances.values())).decode()],
     )
@@ -111,21 +109,21 @@ async def _store_postings(
 
 async def _check_rebuilt(connection: Connection, schema: str) -> None:
     """Checkpoints of the old entries are in auditors' hands, so a rebuild may not change one of them."""
-    for table, key in (("ledger_entries", "number"), ("club_ledger_entries", "club, number")):
-        query = sql.SQL("""
-            SELECT {key} FROM {old} old LEFT JOIN {new} new USING ({key})
-            WHERE new.hash IS DISTINCT FROM old.hash ORDER BY {key} LIMIT 1
-        """).format(key=sql.SQL(key), old=sql.Identifier(schema, table), new=sql.Identifier("pg_temp", table))
-        if changed := await (await connection.execute(query)).fetchone():
-            entry = " of club ".join(map(str, reversed(changed)))
-            raise CannotApply(
-                f"entry {entry} would change or vanish, so the log or the ledger has been altered: run `kingas audit`"
-            )
+    query = sql.SQL("""
+        SELECT book, number FROM {} old LEFT JOIN pg_temp.ledger_entries new USING (book, number)
+        WHERE new.hash IS DISTINCT FROM old.hash ORDER BY book, number LIMIT 1
+    """).format(sql.Identifier(schema, "ledger_entries"))
+    if changed := await (await connection.execute(query)).fetchone():
+        club, number = changed
+        entry = f"{number} of club {club}" if club else number
+        raise CannotApply(
+            f"entry {entry} would change or vanish, so the log or the ledger has been altered: run `kingas audit`"
+        )
 
 
 LEDGER = Projection(
     name="ledger",
-    tables=("ledger_sources", *LEDGER_TABLES, *(f"club_{table}" for table in LEDGER_TABLES)),
+    tables=("ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances"),
     kinds=(PARTIJA, SHEET, PAYMENT),
     events=LedgerEvent,
     apply=_apply,

@@ -10,6 +10,7 @@ from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.commands import Cancel
 from kingas_projections.leaderboard import standing_of
 from kingas_projections.ledger.balances import has_balance, has_contestable_money
+from kingas_projections.ledger.reader import BookReader
 from kingas_projections.ratings import rating_of
 from kingas_projections.scoreboard import is_at_a_table, open_tables_of
 from kingas_server import policy
@@ -144,10 +145,10 @@ async def erase_player(
     force = force and policy.players.may_erase_with_a_balance(caller)
     if not force:
         await require_caught_up(database, "ledger")
-        if await has_balance(database, player):
+        if await has_balance(BookReader(database, None), player):
             detail = "The player owes money or is owed some. Settle it, or have an admin add `?force=true`."
             raise WrongMoment("balance_outstanding", detail)
-        if await has_contestable_money(database, player, now()):
+        if await has_contestable_money(BookReader(database, None), player, now()):
             detail = "A ruling could still change the player's money: a dispute, or its window, is open."
             raise WrongMoment("money_contestable", detail)
     await leave_every_club(database, partijas.clubs, caller.id, player, force=force)

@@ -13,7 +13,7 @@ from kingas_domain.proof.verifier.verdict import counted
 from kingas_domain.receipt import Signer
 from kingas_domain.sheet.state import is_sheet
 from kingas_projections.ledger.entries import Selection, list_entries
-from kingas_projections.ledger.scope import BookReader
+from kingas_projections.ledger.reader import BookReader
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.books.sources import (

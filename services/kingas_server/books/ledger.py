@@ -26,7 +26,7 @@ from kingas_domain.timestamps import Timestamp
 from kingas_projections.ledger import balances, entries
 from kingas_projections.ledger.entries import Selection
 from kingas_projections.ledger.links import links
-from kingas_projections.ledger.scope import BookReader
+from kingas_projections.ledger.reader import BookReader
 from kingas_projections.progress import BEHIND_S, caught_up, seconds_behind
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities

@@ -57,9 +57,9 @@ def test_a_rebuild_gives_the_same_books_and_the_audit_finds_money_moved_between_
     payment = second.pay(second.owner, "house", 9)["id"]
     server.caught_up()
     tables = (
-        "club_ledger_entries",
-        "club_ledger_postings",
-        "club_ledger_balances",
+        "ledger_entries",
+        "ledger_postings",
+        "ledger_balances",
         "club_results",
         "club_members",
     )

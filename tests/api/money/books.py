@@ -77,5 +77,5 @@ def as_superuser(server, statements):
 def ledger_held_back(server):
     """The projection stops in mid-step, with its checkpoint moved but not committed. Reading goes on."""
     with psycopg.connect(server.database_url) as connection:
-        connection.execute("LOCK TABLE ledger_balances, club_ledger_balances IN SHARE MODE")
+        connection.execute("LOCK TABLE ledger_balances IN SHARE MODE")
         yield

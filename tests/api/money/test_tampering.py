@@ -147,7 +147,7 @@ def test_edited_missing_and_invented_balances_are_found(club, books):
     club.sql(f"""
         UPDATE ledger_balances SET amount = amount + 1 WHERE account = '{books.a}';
         DELETE FROM ledger_balances WHERE account = '{books.b}';
-        INSERT INTO ledger_balances VALUES ('house', 'JPY', 5, 99);
+        INSERT INTO ledger_balances VALUES ('house', 'JPY', 5, 99, '');
         UPDATE ledger_postings SET balance = 0 WHERE number = 4 AND account = 'house'
     """)
     found = audit(club)["faults"]

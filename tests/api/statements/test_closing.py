@@ -79,7 +79,9 @@ def test_a_ruling_and_what_is_unpaid_go_into_the_next_month_once(start_server, c
     report = audit(server, "--club", club.id)
     assert (report["faults"], report["statements"]) == ([], 3)
 
-    as_superuser(server, "UPDATE club_ledger_entries SET at = '2038-02-05T00:00:00.000Z' WHERE number = 1")
+    as_superuser(
+        server, "UPDATE ledger_entries SET at = '2038-02-05T00:00:00.000Z' WHERE number = 1 AND book > ''"
+    )
     details = [
         it["detail"] for it in audit(server, "--club", club.id)["faults"] if it["check"] == "statement"
     ]

@@ -17,10 +17,7 @@ READ_MODELS = (
     *("scoreboards", "scoreboard_members", "standing_sources", "standings", "rating_sources", "ratings"),
     *("dispute_queue", "ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances"),
 )
-CLUBS_READ_MODELS = (
-    *("club_ledger_entries", "club_ledger_postings", "club_ledger_balances"),
-    *("club_members", "club_results", "sheets"),
-)
+CLUBS_READ_MODELS = ("club_members", "club_results", "sheets")
 
 
 class Answer(NamedTuple):

@@ -304,14 +304,14 @@ def a_turn_given_to_another(evidence):
     evidence.deliveries.append((headers | {"webhook-id": "1"}, json.dumps(json.loads(body) | turn), status))
 
 
-@found_by("projections", "club_ledger_entries at")
+@found_by("projections", "ledger_entries at")
 def a_wrong_posting_in_a_club(evidence):
-    evidence.snapshots[-1]["club_ledger_postings"][0]["amount"] += 1
+    next(row for row in evidence.snapshots[-1]["ledger_postings"] if row["book"])["amount"] += 1
 
 
-@found_by("projections", "club_ledger_balances at")
+@found_by("projections", "ledger_balances at")
 def a_balance_in_the_wrong_club(evidence):
-    evidence.snapshots[-1]["club_ledger_balances"][0]["club"] = "another"
+    next(row for row in evidence.snapshots[-1]["ledger_balances"] if row["book"])["book"] = "another"
 
 
 @found_by("projections", "club_members at")

@@ -68,7 +68,6 @@ def test_the_judge_fails_a_server_with_planted_bugs():
     assert re.search(r"the log of node . holds [0-9a-f]{64}", verdict["secrecy"])
     assert "ledger_balances at position" in verdict["projections"]
     assert "in vain for the projections after the last command" in verdict["recovery"]
-    assert "club_ledger_balances at position" in verdict["projections"]
     assert "closes with" in verdict["statements"]
     assert re.search(r"'partija_started', .* was never delivered", verdict["notices"])
     assert "kingas audit ended with status 1" in verdict["audit"]

@@ -65,32 +65,26 @@ def _disputes(tables, placed):
 
 def _ledger(tables, placed):
     books = folds.ledgers(placed)
-    yield from _books(tables, "ledger", {None: books.pop(None, [])})
-    yield from _books(tables, "club_ledger", books)
-
-
-def _books(tables, prefix, books):
-    due = {(club, entry["number"]): entry for club, entries in books.items() for entry in entries}
+    due = {(club or "", entry["number"]): entry for club, entries in books.items() for entry in entries}
     postings, balances = defaultdict(list), Counter()
-    for row in sorted(tables[f"{prefix}_postings"], key=lambda row: row["place"]):
-        postings[row.get("club"), row["number"]].append({"account": row["account"], "amount": row["amount"]})
+    for row in sorted(tables["ledger_postings"], key=lambda row: row["place"]):
+        postings[row["book"], row["number"]].append({"account": row["account"], "amount": row["amount"]})
     found = {
-        (row.get("club"), row["number"]): {
+        (row["book"], row["number"]): {
             name: row[name] for name in ("number", "at", "kind", "partija", "currency", "hash")
         }
         | {"source": {"stream": row["stream"], "seq": row["seq"], "hash": row["source_hash"]}}
-        | {"postings": postings[row.get("club"), row["number"]]}
-        for row in tables[f"{prefix}_entries"]
+        | {"postings": postings[row["book"], row["number"]]}
+        for row in tables["ledger_entries"]
     }
-    yield f"{prefix}_entries", found, due
+    yield "ledger_entries", found, due
     for (club, _), entry in due.items():
         for posting in entry["postings"]:
             balances[club, posting["account"], entry["currency"]] += posting["amount"]
     stored = {
-        (row.get("club"), row["account"], row["currency"]): row["amount"]
-        for row in tables[f"{prefix}_balances"]
+        (row["book"], row["account"], row["currency"]): row["amount"] for row in tables["ledger_balances"]
     }
-    yield f"{prefix}_balances", stored, balances
+    yield "ledger_balances", stored, balances
 
 
 def _clubs(tables, placed):
