@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import Error
 
 from tests.api.front.guide import ROOT
-from tests.pages.test_sources import STATIC
+from tests.pages.generate import PACKAGE
 from tests.support.api import Caller, Partija
 from tests.support.programs import program
 
@@ -39,6 +39,22 @@ await Promise.all(seats.map(seat => {
 console.log(await stranger);
 live.close();
 """
+NAMED = """
+import { createClient } from "kingas-client";
+const [url, token] = process.argv.slice(2);
+const ona = createClient({ url, token });
+const found = (name) => ona.createClub({ name, time_zone: "UTC", currency: "EUR" }, { idempotencyKey: name });
+const [first, again] = [await found("A"), await found("A"), await found("B")];
+while ((await ona.allClubs()).length < 2);
+console.log(JSON.stringify({
+    once: first.id === again.id,
+    names: (await ona.allClubs({ limit: 1 })).map((club) => club.name).sort(),
+    page: (await ona.listClubs({ limit: 1 })).items.length,
+    raw: (await (await ona.raw.getClub(first.id)).json()).name,
+    escaped: await ona.getClub(`${first.id}?`).catch((problem) => problem.code),
+    missing: await ona.getClub("").catch((error) => error.message),
+}));
+"""
 TYPED = """
 import * as declared from "kingas-client";
 import * as written from "./source/index.js";
@@ -48,6 +64,12 @@ const live = declared.createClient({ url: "" }).live();
 live.follow("", { view: (view) => live.move(view, view.legal_moves[0]) });
 // @ts-expect-error
 live.follow("", { view: (view) => view.no_such_member });
+
+const client = declared.createClient({ url: "" });
+export const sheet: declared.SheetView = await client.confirmSheet("", { version: 1 }, { idempotencyKey: "" });
+export const owed: number[] = (await client.allBalances({ club: "" })).map(({ amount }) => amount);
+// @ts-expect-error
+client.recordPayment({ amount: "5" });
 """
 
 
@@ -66,7 +88,8 @@ def node(folder, script, *arguments, socket=True):
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     (folder / "package.json").write_text('{"type": "module"}')
-    run(folder, program("npm"), "install", "--install-links", "--offline", "--no-audit", STATIC / "js/client")
+    archive = run(folder, program("npm"), "pack", "--offline", "--silent", PACKAGE).strip()
+    run(folder, program("npm"), "install", "--offline", "--no-audit", archive)
     (folder / "example.js").write_text(EXAMPLE)
     return folder
 
@@ -82,6 +105,17 @@ def test_the_example_plays_a_partija_in_node(server, project, socket):
     assert (played["results"], played["posted"] == 0) == (results_of(server, played), socket)
 
 
+def test_named_methods_send_their_values_bodies_queries_and_keys(server, project):
+    assert json.loads(node(project, NAMED, server.url, server.player("Ona").token)) == {
+        "once": True,
+        "names": ["A", "B"],
+        "page": 1,
+        "raw": "A",
+        "escaped": "not_found",
+        "missing": "getClub's id is missing",
+    }
+
+
 def test_a_frontend_plays_for_its_players_at_two_tables(server, project):
     frontend = server.staff("frontend", "node")
     made = [frontend.post("/v1/players", {"name": name}) for name in "ABCD"]
@@ -92,7 +126,7 @@ def test_a_frontend_plays_for_its_players_at_two_tables(server, project):
 
 
 def test_the_packages_types_are_found_and_are_those_of_its_code(project, tools):
-    (project / "source").symlink_to(STATIC / "js/client")
+    (project / "source").symlink_to(PACKAGE)
     (project / "typed.ts").write_text(TYPED)
     options = ["--strict", "--noEmit", "--allowJs", "--module", "nodenext", "--target", "es2023"]
     run(project, tools / ".bin/tsc", *options, "typed.ts")

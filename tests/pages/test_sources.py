@@ -3,8 +3,11 @@ import subprocess
 from pathlib import Path
 
 import kingas_pages
+from tests.api.front.snapshot import current
+from tests.pages.generate import PACKAGE, files
 
 STATIC = Path(kingas_pages.__file__).parent / "static"
+MODULES = [*STATIC.rglob("*.js"), *PACKAGE.glob("*.js")]
 
 
 def passes(tools, tool, *arguments):
@@ -15,19 +18,31 @@ def passes(tools, tool, *arguments):
     return done.stdout + done.stderr
 
 
+def test_the_clients_types_and_routes_are_those_of_the_api():
+    stale = [file.name for file, text in files(current()).items() if file.read_text() != text]
+    assert stale == [], "Run python -m tests.pages.generate"
+
+
+def test_the_pages_call_the_api_by_its_named_methods():
+    by_path = re.compile(r"""\.(get|post|put|remove|all|send)\(\s*([`"]/|withQuery)""")
+    assert [path.name for path in STATIC.rglob("*.js") if by_path.search(path.read_text())] == []
+
+
 def test_every_module_type_checks(tools):
     checked = passes(tools, "tsc", "--project", ".", "--listFiles").splitlines()
-    assert {path.resolve() for path in STATIC.rglob("*.js")} <= {Path(line).resolve() for line in checked}
+    assert {path.resolve() for path in MODULES} <= {Path(line).resolve() for line in checked}
 
 
 def test_the_linter_and_the_formatter_find_nothing(tools):
-    report = passes(tools, "biome", "check", "--error-on-warnings", "--colors=off", "--config-path=.", STATIC)
-    assert int(re.search(r"Checked (\d+) files", report)[1]) >= len(list(STATIC.rglob("*.js")))
+    report = passes(
+        tools, "biome", "check", "--error-on-warnings", "--colors=off", "--config-path=.", STATIC, PACKAGE
+    )
+    assert int(re.search(r"Checked (\d+) files", report)[1]) >= len(MODULES)
 
 
 def test_no_module_turns_text_into_markup():
     sinks = re.compile(r"innerHTML|outerHTML|insertAdjacentHTML|DOMParser|document\.write|srcdoc")
-    assert [path.name for path in STATIC.rglob("*.js") if sinks.search(path.read_text())] == []
+    assert [path.name for path in MODULES if sinks.search(path.read_text())] == []
 
 
 def test_both_languages_have_every_phrase_with_the_same_placeholders(visit):

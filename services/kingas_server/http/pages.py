@@ -7,10 +7,14 @@ from typing import Any
 from litestar import Request, Response, get
 from litestar.handlers import HTTPRouteHandler
 
+import kingas_client
 import kingas_pages
 from kingas_store.errors import NotFound
 
-_STATIC = Path(kingas_pages.__file__).parent / "static"
+_FOLDERS = {
+    "/static": Path(kingas_pages.__file__).parent / "static",
+    "/static/js/client": Path(kingas_client.__file__).parent / "js",
+}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "font-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -48,10 +52,11 @@ class StaticFile:
 def page_handler() -> HTTPRouteHandler:
     """The files are read now, so that an upgrade on disk cannot mix two releases' pages in a running node."""
     files = {
-        f"/static/{path.relative_to(_STATIC).as_posix()}": StaticFile(
+        f"{address}/{path.relative_to(folder).as_posix()}": StaticFile(
             path.read_bytes(), _MEDIA_TYPES[path.suffix]
         )
-        for path in _STATIC.rglob("*")
+        for address, folder in _FOLDERS.items()
+        for path in folder.rglob("*")
         if path.suffix in _MEDIA_TYPES
     }
     files["/"] = files["/static/index.html"]

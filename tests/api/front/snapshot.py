@@ -11,6 +11,10 @@ from tests.api.front.compatibility import breaking_changes
 SNAPSHOT = Path(__file__).with_name("openapi.snapshot.json")
 
 
+def current():
+    return describe(API, dependencies())
+
+
 def promised():
     return json.loads(SNAPSHOT.read_text())
 
@@ -46,4 +50,4 @@ def _layout(node, depth=0):
 
 
 if __name__ == "__main__":
-    refresh(describe(API, dependencies()))
+    refresh(current())

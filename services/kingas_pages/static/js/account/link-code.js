@@ -20,7 +20,7 @@ export function showLinkCode(title, { code, qr, expires_at }) {
 
 /** @param {Caller} caller @param {string} id the player @param {string} label */
 export const linkCodeButton = (caller, id, label) =>
-  button(label, async () => showLinkCode(label, await api(caller).post(`/players/${id}/link-codes`, {})));
+  button(label, async () => showLinkCode(label, await api(caller).createLinkCode(id)));
 
 /** For an admin, on the page of a player who has lost everything. @param {string} id */
 export function recoveryOffer(id) {

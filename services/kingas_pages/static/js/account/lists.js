@@ -1,6 +1,6 @@
 // A player's devices, passkeys and frontends, each with a button that takes it away.
 
-import { api, withQuery } from "../core/api.js";
+import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { confirmed } from "../core/feedback.js";
 import { moment } from "../core/format.js";
@@ -47,24 +47,24 @@ const item = (name, facts, control) =>
 /** @param {Child[]} items */
 const list = (items) => items.length > 0 && h("ul", { class: "listing" }, items);
 
-/** @param {Passkey | Device} entry */
+/** @param {Api.Passkey | Api.Device} entry */
 const times = ({ created_at, last_used_at }) => [
   created_at && t("device.since", { time: moment(created_at) }),
   last_used_at !== created_at && last_used_at ? t("device.used", { time: moment(last_used_at) }) : null,
 ];
 
-/** @param {Caller} me @param {string} path below the player's @param {string} label @param {string} warning */
-function removal(me, path, label, warning) {
+/** @param {() => Promise<unknown>} takeAway @param {string} label @param {string} warning */
+function removal(takeAway, label, warning) {
   const remove = async () => {
     if (!(await confirmed(label, warning, label))) return;
-    await api(me).remove(`/players/${me.id}${path}`).finally(reload);
+    await takeAway().finally(reload);
   };
   return button(label, remove, { class: "danger" });
 }
 
-/** @param {Caller} me @param {Device[]} devices */
+/** @param {Caller} me @param {Api.Device[]} devices */
 export function deviceList(me, devices) {
-  const recency = (/** @type {Device} */ { current, last_used_at }) =>
+  const recency = (/** @type {Api.Device} */ { current, last_used_at }) =>
     `${Number(current)}${last_used_at ?? ""}`;
   const items = devices
     .toSorted((a, b) => recency(b).localeCompare(recency(a)))
@@ -74,28 +74,36 @@ export function deviceList(me, devices) {
         [device.method && term("method", device.method), ...times(device)],
         device.current
           ? h("span", { class: "you" }, t("device.this"))
-          : removal(me, `/devices/${device.id}`, t("device.revoke"), t("device.revoke.warning")),
+          : removal(
+              () => api(me).revokeDevice(me.id, device.id),
+              t("device.revoke"),
+              t("device.revoke.warning"),
+            ),
       ),
     );
   return [
     list(items),
-    devices.length > 1 && actions(removal(me, "/devices", t("devices.revoke"), t("devices.revoke.warning"))),
+    devices.length > 1 &&
+      actions(
+        removal(() => api(me).revokeOtherDevices(me.id), t("devices.revoke"), t("devices.revoke.warning")),
+      ),
   ];
 }
 
-/** @param {Caller} me @param {Account} account */
+/** @param {Caller} me @param {Api.Account} account */
 export function passkeyList(me, { passkeys, login }) {
   const warning = t(login || passkeys.length > 1 ? "passkey.remove.warning" : "passkey.remove.last");
-  const remove = (/** @type {string} */ id) => removal(me, `/passkeys/${id}`, t("passkey.remove"), warning);
+  const remove = (/** @type {string} */ id) =>
+    removal(() => api(me).removePasskey(me.id, id), t("passkey.remove"), warning);
   return list(
     passkeys.map((passkey) => item(deviceName(passkey.user_agent), times(passkey), remove(passkey.id))),
   );
 }
 
-/** @param {Caller} me @param {Account} account */
+/** @param {Caller} me @param {Api.Account} account */
 export function frontendList(me, { frontends }) {
   const unlink = (/** @type {string} */ name) =>
-    removal(me, withQuery("/frontends", { name }), t("app.unlink"), t("app.unlink.warning"));
+    removal(() => api(me).unlinkFrontend(me.id, { name }), t("app.unlink"), t("app.unlink.warning"));
   return list(
     frontends.map(({ name, created_player }) =>
       item(name, [t(created_player ? "app.created" : "app.linked")], !created_player && unlink(name)),

@@ -1,6 +1,6 @@
 // The visitor's own account: the ways into it, its devices, its name and its data.
 
-import { api, send } from "../core/api.js";
+import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { confirmed, download, notify } from "../core/feedback.js";
 import { t } from "../core/language.js";
@@ -22,7 +22,7 @@ function nameForm(me, value) {
   const input = h("input", { name: "name", value, required: true, maxlength: 60, autocomplete: "nickname" });
   return form([field(t("name.yours"), input), hint(t("rename.note"))], t("rename"), async () => {
     const name = input.value.trim();
-    await api(me).put(`/players/${me.id}/name`, { name });
+    await api(me).renamePlayer(me.id, { name });
     signIn({ ...me, name });
     notify(t("renamed"));
   });
@@ -37,20 +37,20 @@ function forget(me) {
 /** @param {Caller} me */
 function dataButtons(me) {
   const save = async () =>
-    download(`kingas-${me.id}.json`, await (await send(me, `/players/${me.id}/data`, {})).blob());
+    download(`kingas-${me.id}.json`, await (await api(me).raw.downloadData(me.id)).blob());
   const erase = async () => {
     if (!(await confirmed(t("erase"), t("erase.warning"), t("erase")))) return;
-    await api(me).remove(`/players/${me.id}`);
+    await api(me).erasePlayer(me.id);
     forget(me);
   };
   return actions(button(t("data.download"), save), button(t("erase"), erase, { class: "danger" }));
 }
 
-/** @param {Caller} me @param {Account} account @param {Device[]} devices */
+/** @param {Caller} me @param {Api.Account} account @param {Api.Device[]} devices */
 async function leave(me, account, devices) {
   const own = devices.find(({ current }) => current);
   // A guest's token stays good, since they may have a copy of it and nothing else.
-  if (account.secured) await api(me).remove(`/players/${me.id}/devices/${own?.id}`);
+  if (account.secured) await api(me).revokeDevice(me.id, String(own?.id));
   else if (!(await mayLeavePlayer(t("sign.out"), { always: true }))) return;
   forget(me);
 }
@@ -62,11 +62,7 @@ export async function ownAccountPage(visit) {
   const account = await accountOf(me);
   if (!account)
     return sheet(t("me"), h("p", {}, t("me.confined")), actions(button(t("sign.out"), () => forget(me))));
-  /** @type {[Device[], Awaited<ReturnType<typeof passkeySupport>>]} */
-  const [devices, { usable, elsewhere }] = await Promise.all([
-    api(me).all(`/players/${me.id}/devices`),
-    passkeySupport(),
-  ]);
+  const [devices, { usable, elsewhere }] = await Promise.all([api(me).allDevices(me.id), passkeySupport()]);
   const recoveries = account.recoveries.map((recovery) =>
     h("p", { class: "warning" }, describeRecovery(recovery)),
   );

@@ -5,8 +5,7 @@ import { t } from "../core/language.js";
 
 /** Whether passkeys work on this page and, if only its address is in the way, where they do. */
 export async function passkeySupport() {
-  /** @type {{public_url: string | null}} */
-  const { public_url } = await api(null).get("/site");
+  const { public_url } = await api(null).getSite();
   // WebAuthn takes no IP address, not even this machine's.
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   const home = public_url ?? (local ? location.origin.replace(location.hostname, "localhost") : null);
@@ -26,17 +25,19 @@ async function answerOf(ceremony) {
 
 /** @param {Caller} me */
 export async function addPasskey(me) {
-  /** @type {{options: PublicKeyCredentialCreationOptionsJSON}} */
-  const { options } = await api(me).post(`/players/${me.id}/passkey-challenges`, {});
-  const publicKey = PublicKeyCredential.parseCreationOptionsFromJSON(options);
+  const { options } = await api(me).startPasskeyRegistration(me.id);
+  const publicKey = PublicKeyCredential.parseCreationOptionsFromJSON(
+    /** @type {PublicKeyCredentialCreationOptionsJSON} */ (options),
+  );
   const credential = await answerOf(navigator.credentials.create({ publicKey }));
-  await api(me).post(`/players/${me.id}/passkeys`, { credential });
+  await api(me).addPasskey(me.id, { credential });
 }
 
 /** The answer of a passkey that the visitor picks, for signing in. */
 export async function askForPasskey() {
-  /** @type {{options: PublicKeyCredentialRequestOptionsJSON}} */
-  const { options } = await api(null).post("/passkey-challenges", {});
-  const publicKey = PublicKeyCredential.parseRequestOptionsFromJSON(options);
+  const { options } = await api(null).startPasskeySignIn();
+  const publicKey = PublicKeyCredential.parseRequestOptionsFromJSON(
+    /** @type {PublicKeyCredentialRequestOptionsJSON} */ (options),
+  );
   return answerOf(navigator.credentials.get({ publicKey }));
 }

@@ -11,10 +11,10 @@ import { accountOf } from "./securing.js";
 
 const ASK_EVERY_MS = 60_000;
 
-/** @type {{token: string, at: number, newest?: Recovery}} */
+/** @type {{token: string, at: number, newest?: Api.Recovery}} */
 let asked = { token: "", at: 0 };
 
-/** @param {Recovery} recovery */
+/** @param {Api.Recovery} recovery */
 export function describeRecovery({ issued_by, issuer_role, issuer_name, issued_at, used_at }) {
   const name = issuer_name && ` (${accountName(issued_by, { [issued_by]: issuer_name })})`;
   const issued = t("recovery.issued", {
@@ -44,7 +44,7 @@ export function watchAccount() {
   const me = player();
   if (me && (me.token !== asked.token || Date.now() - asked.at > ASK_EVERY_MS)) {
     asked = { token: me.token, at: Date.now() };
-    const heard = (/** @type {Account | null} */ account) => {
+    const heard = (/** @type {Api.Account | null} */ account) => {
       if (!account || player()?.token !== me.token) return;
       const { name, recoveries } = account;
       asked.newest = recoveries[0];

@@ -1,6 +1,6 @@
 // Giving a guest a way back in, and warning one who is about to lose the only way that they have.
 
-import { api, Problem, withQuery } from "../core/api.js";
+import { api, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { confirmed, notify, openDialog } from "../core/feedback.js";
 import { t } from "../core/language.js";
@@ -11,10 +11,10 @@ import { kept } from "../core/storage.js";
 import { actions, button, field, form, hint } from "../core/widgets.js";
 import { addPasskey, passkeySupport } from "./passkeys.js";
 
-/** Null for a token that reaches only one club. @param {Caller} me @returns {Promise<Account | null>} */
+/** Null for a token that reaches only one club. @param {Caller} me @returns {Promise<Api.Account | null>} */
 export async function accountOf(me) {
   try {
-    return await api(me).get(`/players/${me.id}/account`);
+    return await api(me).getAccount(me.id);
   } catch (error) {
     if (error instanceof Problem && error.status === 403) return null;
     throw error;
@@ -50,7 +50,7 @@ export const passwordField = (label, name, isNew) =>
     }),
   );
 
-/** @param {Caller} me @param {Account} account @param {() => void} done */
+/** @param {Caller} me @param {Api.Account} account @param {() => void} done */
 export function passwordForm(me, account, done) {
   const fields = [
     loginField(account.login),
@@ -59,7 +59,10 @@ export function passwordForm(me, account, done) {
     hint(t("password.rule")),
   ];
   return form(fields, t("password.save"), async (data) => {
-    await api(me).put(`/players/${me.id}/password`, Object.fromEntries(data));
+    await api(me).setPassword(
+      me.id,
+      /** @type {Api.NewPassword} */ (/** @type {object} */ (Object.fromEntries(data))),
+    );
     notify(t("password.saved"));
     done();
   });
@@ -105,11 +108,10 @@ export async function askToSecure(me) {
 /** What a guest would leave behind, as sentences. @param {Caller} me */
 async function atRisk(me) {
   if ((await accountOf(me))?.secured ?? true) return [];
-  /** @type {(status: string) => Promise<Listing<Summary>>} */
-  const tables = (status) => api(me).get(withQuery("/partijas", { player: me.id, status, limit: 1 }));
-  /** @type {[{amount: number, currency: string}[], Listing<Summary>, Listing<Summary>]} */
+  /** @param {Api.PartijaStatus} status */
+  const tables = (status) => api(me).listPartijas({ player: me.id, status, limit: 1 });
   const [balances, open, playing] = await Promise.all([
-    api(me).all("/ledger/balances"),
+    api(me).allBalances(),
     tables("open"),
     tables("playing"),
   ]);

@@ -8,12 +8,11 @@ import { actions, button } from "../core/widgets.js";
 
 /** @typedef {ReturnType<typeof analysesOf>} Analyses */
 
-/** Links within one replay need not fetch them again. @type {{key: string, deals: Map<number, AnalysedMove[]>}} */
+/** Links within one replay need not fetch them again. @type {{key: string, deals: Map<number, Api.AnalysedMove[]>}} */
 let remembered = { key: "", deals: new Map() };
 
-/** @param {Caller | null} caller @param {string} partija @param {number} deal @returns {Promise<{moves: AnalysedMove[]}>} */
-export const fetchAnalysis = (caller, partija, deal) =>
-  api(caller).get(`/partijas/${partija}/deals/${deal}/analysis`);
+/** @param {Caller | null} caller @param {string} partija @param {number} deal @returns {Promise<{moves: Api.AnalysedMove[]}>} */
+export const fetchAnalysis = (caller, partija, deal) => api(caller).getAnalysis(partija, deal);
 
 /** @param {Caller | null} caller @param {string} partija @param {() => void} changed @param {AbortSignal} signal */
 export function analysesOf(caller, partija, changed, signal) {

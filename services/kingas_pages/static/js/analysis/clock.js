@@ -15,7 +15,7 @@ const STAKES_A_POINT = 3;
 /** Short of a sweep, nobody does better than to escape every penalty or to take every trick. @param {number} deal */
 const bestScore = (deal) => (deal <= 8 ? 0 : 24);
 
-/** The scored deals in which the clock made a move. @param {Frame[]} frames @param {View} present */
+/** The scored deals in which the clock made a move. @param {Api.Frame[]} frames @param {View} present */
 export function dealsWithClockMoves(frames, present) {
   const deals = frames.flatMap(({ move, view }) =>
     move?.by === "clock" && view.deal ? view.deal.number : [],
@@ -29,12 +29,12 @@ export const scoresAsPlayed = (present, deal) =>
 
 /**
  * @typedef {object} Desk
- * @property {Frame[]} frames
+ * @property {Api.Frame[]} frames
  * @property {(turn: number) => void} seek
  * @property {(deal: number, scores: number[], reason: string) => unknown} offer
  */
 
-/** @param {number} deal @param {AnalysedMove[]} moves of that deal @param {View} present @param {Desk} desk */
+/** @param {number} deal @param {Api.AnalysedMove[]} moves of that deal @param {View} present @param {Desk} desk */
 export function clockCosts(deal, moves, present, { frames, seek, offer }) {
   const { seats, stake } = present;
   const inMoney = (/** @type {number} */ cost) =>

@@ -11,7 +11,7 @@ const MOST_LISTED = 3;
 // A smaller cost may be no more than the sampling's error.
 const LEAST_COST = 0.2;
 
-/** @param {AnalysedMove} move @param {(turn: number) => void} seek @param {Child} [more] goes under the cost */
+/** @param {Api.AnalysedMove} move @param {(turn: number) => void} seek @param {Child} [more] goes under the cost */
 export function moveButton(move, seek, more) {
   const better = move.cost >= LEAST_COST && [t("analysis.better"), moveFace(bestOption(move).move)];
   const label = [
@@ -30,7 +30,7 @@ export function moveButton(move, seek, more) {
   );
 }
 
-/** @param {AnalysedMove[]} moves @param {Seats} seats @param {(turn: number) => void} seek */
+/** @param {Api.AnalysedMove[]} moves @param {Seats} seats @param {(turn: number) => void} seek */
 export function costliestMoves(moves, seats, seek) {
   return seats.map((_, seat) => {
     const worst = moves

@@ -17,13 +17,13 @@ export const tenths = (points, { sign = true } = {}) =>
     })
     .replace("-", "−");
 
-/** A false pass is not among the options. @param {AnalysedMove} analysed */
+/** A false pass is not among the options. @param {Api.AnalysedMove} analysed */
 export const optionMade = ({ move, options }) =>
   options.find(
     (it) => it.move.type === move.type && it.move.card === move.card && it.move.suit === move.suit,
   );
 
-/** @param {AnalysedMove} analysed */
+/** @param {Api.AnalysedMove} analysed */
 export const bestOption = ({ options }) =>
   options.reduce((best, it) => (it.expected > best.expected ? it : best));
 
@@ -31,7 +31,7 @@ export const bestOption = ({ options }) =>
 export const moveFace = (move) =>
   move.card ? cardFace(move.card, { small: true }) : h("span", {}, spoken(move));
 
-/** @param {Child} face @param {MoveOption | undefined} option @param {AnalysedMove} analysed */
+/** @param {Child} face @param {Api.MoveOption | undefined} option @param {Api.AnalysedMove} analysed */
 function withFigures(face, option, analysed) {
   if (!option) return h("li", { class: "barred" }, face);
   const [best, made] = [option.expected === bestOption(analysed).expected, option === optionMade(analysed)];
@@ -50,7 +50,7 @@ function withFigures(face, option, analysed) {
   );
 }
 
-/** The mover's whole hand, or the trump requests. @param {AnalysedMove} analysed @param {string[]} hand @param {Seats} seats */
+/** The mover's whole hand, or the trump requests. @param {Api.AnalysedMove} analysed @param {string[]} hand @param {Seats} seats */
 export function optionFigures(analysed, hand, seats) {
   const { options, seat, cost } = analysed;
   const areCards = options.every(({ move }) => move.card);

@@ -11,7 +11,7 @@ const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [320, 160, 30, 312, 8, 140];
 
 /**
  * A line falls straight down by what a move cost.
- * @param {AnalysedMove[]} moves @param {number[]} scores as played @param {Seats} seats
+ * @param {Api.AnalysedMove[]} moves @param {number[]} scores as played @param {Seats} seats
  * @param {{first: number, end: number, current: number}} turns
  */
 export function dealGraph(moves, scores, seats, { first, end, current }) {

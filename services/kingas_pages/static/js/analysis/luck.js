@@ -1,16 +1,16 @@
 // On a player's page: their result as cards and play, and what they were dealt beside a fair shuffle.
 
-import { api, withQuery } from "../core/api.js";
+import { api } from "../core/api.js";
 import { h, patch, svg } from "../core/dom.js";
 import { locale, signed } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { actions, button, hint } from "../core/widgets.js";
 import { fetchAnalysis } from "./analyses.js";
 
-/** @param {DealtCount} dealt */
+/** @param {Api.DealtCount} dealt */
 const standing = ({ count, low, high }) => (count < low ? "below" : count > high ? "above" : "within");
 
-/** The band is the range, the stroke the mean, and the dot the player. @param {DealtCount} dealt */
+/** The band is the range, the stroke the mean, and the dot the player. @param {Api.DealtCount} dealt */
 function scale({ count, mean, low, high }) {
   const [from, to] = [Math.min(low, count), Math.max(high, count)];
   const x = (/** @type {number} */ value) => `${8 + (84 * (value - from)) / (to - from)}%`;
@@ -23,7 +23,7 @@ function scale({ count, mean, low, high }) {
   );
 }
 
-/** @param {DealtCount[]} counts */
+/** @param {Api.DealtCount[]} counts */
 function dealtCards(counts) {
   const items = counts.map((dealt) =>
     h(
@@ -45,7 +45,7 @@ function dealtCards(counts) {
   ];
 }
 
-/** Rounded so that the parts still add up. @param {Luck["split"]} split */
+/** Rounded so that the parts still add up. @param {Api.Luck["split"]} split */
 function cardsAndPlay({ result, play }) {
   const figures = { result, cards: result - Math.round(play), play: Math.round(play) };
   const tiles = Object.entries(figures).map(([what, figure]) =>
@@ -59,7 +59,7 @@ export async function luckSection(caller, player, club, signal) {
   const section = h("section", { class: "luck" });
   const progress = h("p", { class: "hint", role: "status" });
 
-  /** @param {Luck["unanalysed"][number]} next */
+  /** @param {Api.Luck["unanalysed"][number]} next */
   async function analyse({ partija, deals }) {
     try {
       for (const deal of deals) {
@@ -75,8 +75,7 @@ export async function luckSection(caller, player, club, signal) {
 
   const [split, dealt] = [h("div"), h("div")];
   async function draw() {
-    /** @type {Luck} */
-    const luck = await api(caller).get(withQuery(`/players/${player}/luck`, { club }));
+    const luck = await api(caller).getLuck(player, { club });
     const [next] = luck.unanalysed;
     section.hidden = !luck.partijas;
     patch(

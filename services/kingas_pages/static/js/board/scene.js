@@ -16,7 +16,7 @@ import { RANKS } from "../cards/suits.js";
 /** @param {number[]} counts @param {number} seat @param {number} more */
 const added = (counts, seat, more) => counts.map((count, n) => (n === seat ? count + more : count));
 
-/** @param {Deal} deal @param {Laid} laid @param {number | undefined} total @returns {Partial<Deal>} */
+/** @param {Deal} deal @param {Api.LaidCard} laid @param {number | undefined} total @returns {Partial<Deal>} */
 function placed(deal, laid, total) {
   if (deal.game === "count") {
     return { count: { total: total ?? deal.count?.total ?? 0, cards: [...(deal.count?.cards ?? []), laid] } };
@@ -28,7 +28,7 @@ function placed(deal, laid, total) {
   return { rows: { ...deal.rows, [suit]: { low: ends[0], high: ends[ends.length - 1] } } };
 }
 
-/** @param {Envelope["data"]} data @returns {Deal} */
+/** @param {Api.DealStartedData} data @returns {Deal} */
 function undealt({ deal, game, dealer }) {
   const none = [0, 0, 0, 0];
   const empty = { hands: null, request: null, trump: null, last_trick: null, count: null, rows: null };
@@ -38,7 +38,7 @@ function undealt({ deal, game, dealer }) {
 
 /** @param {Scene} scene @param {Envelope} event @returns {Scene} */
 export function after(scene, event) {
-  const { data } = event;
+  const { type, data } = event;
   const view = { ...scene.view, seq: event.seq };
   const next = (/** @type {Partial<Deal>} */ change, base = view.deal) => ({
     ...view,
@@ -47,10 +47,10 @@ export function after(scene, event) {
     legal_moves: [],
     deal: base && { ...base, ...change },
   });
-  if (event.type === "deal_started") return { view: next({}, undealt(data)) };
+  if (type === "deal_started") return { view: next({}, undealt(data)) };
   if (!view.deal) return { ...scene, view };
   const deal = scene.winner === undefined ? view.deal : { ...view.deal, trick: [] };
-  switch (event.type) {
+  switch (type) {
     case "pack_cut":
       return { view: next({}), said: { seat: data.seat, move: { type: "cut", at: data.at } } };
     case "cards_dealt": {
@@ -64,7 +64,7 @@ export function after(scene, event) {
       return { view: next({ trump: data.trump, turned: data.turned }), turning: true };
     case "card_played": {
       const hand = deal.hand?.filter((card) => card !== data.card) ?? null;
-      const table = placed(deal, { seat: data.seat, card: data.card }, data.count);
+      const table = placed(deal, { seat: data.seat, card: data.card }, data.count ?? undefined);
       return {
         view: next({ ...table, hand, cards_left: added(deal.cards_left, data.seat, -1) }),
         fresh: data.card,

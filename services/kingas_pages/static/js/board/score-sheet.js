@@ -22,10 +22,9 @@ export const seatHeadings = (seats) =>
 
 /** @param {Caller | null} caller @param {View} view @param {number} number @param {number} seat @param {Carried} carried */
 async function showCharges(caller, { id, seats }, number, seat, carried) {
-  /** @type {[ScoredDeal, Frame[]]} */
   const [deal, frames] = await Promise.all([
-    api(caller).get(`/partijas/${id}/deals/${number}`),
-    api(caller).all(`/partijas/${id}/replay`, { deal: number }),
+    api(caller).getDeal(id, number),
+    api(caller).allFrames(id, { deal: number }),
   ]);
   const charges = deal.charges.filter((charge) => charge.seat === seat);
   const lines = charges.map(({ reason, points, turn }) => {

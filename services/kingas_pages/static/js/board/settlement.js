@@ -20,10 +20,10 @@ export function payment(from, to, amount, currency) {
   return h("li", { class: "sum" }, parties, h("b", {}, money(amount, currency)));
 }
 
-/** Whether the players' window is open. An arbiter has none. @param {Settlement} settlement */
+/** Whether the players' window is open. An arbiter has none. @param {Api.Settlement} settlement */
 export const mayStillDispute = (settlement) => serverNow() <= Date.parse(settlement.contestable_until);
 
-/** @param {Parameters<typeof howItEnded>[0] & Pick<View, "settlement" | "status" | "club">} view @param {string} [zone] */
+/** @param {Parameters<typeof howItEnded>[0] & Pick<View | Sheet, "settlement" | "status" | "club">} view @param {string} [zone] */
 export function settlementPanel(view, zone) {
   const { settlement, seats, status } = view;
   if (status === "void") return panel(t("settlement"), h("p", {}, t("settlement.void")));

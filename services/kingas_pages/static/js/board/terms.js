@@ -5,13 +5,13 @@ import { clockFace } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 
-/** @param {Terms["stake"]} stake */
+/** @param {Api.Terms["stake"]} stake */
 export const stakeTerm = (stake) =>
   stake
     ? h("li", { class: "stake" }, t("terms.stake", { amount: money(stake.per_point, stake.currency) }))
     : h("li", {}, t("terms.free"));
 
-/** @param {Terms & {club?: string | null}} terms */
+/** @param {Omit<Api.Terms, "shuffle"> & {shuffle?: Api.Shuffle, club?: string | null}} terms */
 export function termsList({ stake, clock, rules, shuffle, club }) {
   const times = clock && { move: clockFace(clock.move_s * 1000), reserve: clockFace(clock.reserve_s * 1000) };
   const others = [

@@ -10,7 +10,7 @@ function isTime(time) {
   return new Date(time).toISOString() === time;
 }
 
-/** @param {Envelope[]} events */
+/** @param {Api.Envelope[]} events */
 export async function checkChain(events) {
   let before = { hash: "0".repeat(64), at: "" };
   for (const [place, event] of events.entries()) {

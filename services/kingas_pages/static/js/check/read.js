@@ -8,7 +8,7 @@ export const MOST_BYTES = 32 * 2 ** 20;
 const MOST_DEPTH = 32;
 const TOKENS = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*|[{}[\]]/g;
 
-/** @typedef {{events: Envelope[], receipt: Receipt, names: Record<string, unknown>}} RecordFile */
+/** @typedef {{events: Api.Envelope[], receipt: Api.Receipt, names: Record<string, unknown>}} RecordFile */
 
 /** JSON begins with an ASCII character, so a zero byte tells UTF-16 even without a mark. @param {Uint8Array} bytes */
 function decoded(bytes) {

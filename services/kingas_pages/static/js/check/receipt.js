@@ -3,7 +3,7 @@
 import { canonical, fromHex, isHex, utf8 } from "./bytes.js";
 import { demand } from "./faults.js";
 
-/** @param {Receipt} receipt */
+/** @param {Api.Receipt} receipt */
 export async function wellSigned({ stream, seq, hash, at, key, signature }) {
   if (!isHex(key, 64) || !isHex(signature, 128)) return false;
   const message = utf8(`kingas-receipt/1\n${canonical({ stream, seq, hash, at, key })}`);
@@ -17,11 +17,11 @@ export async function wellSigned({ stream, seq, hash, at, key, signature }) {
   }
 }
 
-/** @param {Receipt} receipt @param {Envelope | undefined} event */
+/** @param {Api.Receipt} receipt @param {Api.Envelope | undefined} event */
 const names = (receipt, event) =>
   receipt.stream === event?.stream && receipt.seq === event?.seq && receipt.hash === event?.hash;
 
-/** @param {Envelope[]} events @param {Receipt} receipt @param {Receipt[]} earlier */
+/** @param {Api.Envelope[]} events @param {Api.Receipt} receipt @param {Api.Receipt[]} earlier */
 export async function checkReceipts(events, receipt, earlier) {
   demand(names(receipt, events.at(-1)), "not_last", events.length);
   demand(await wellSigned(receipt), "signature", events.length);

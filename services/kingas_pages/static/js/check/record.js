@@ -13,7 +13,7 @@ import { checkShuffle } from "./shuffle.js";
  * @property {number} deals how many deals' cards were open to check
  */
 
-/** The deal, and the latest turn, as of an event. @param {Envelope[]} events @param {number} seq */
+/** The deal, and the latest turn, as of an event. @param {Api.Envelope[]} events @param {number} seq */
 function whereIs(events, seq) {
   const sofar = events.slice(0, seq);
   // A dispute may come long after the deal that it is about.
@@ -23,7 +23,7 @@ function whereIs(events, seq) {
   return { seq, deal: Number.isInteger(deal) ? deal : null, turn: Number.isInteger(turn) ? turn : null };
 }
 
-/** @param {import("./read.js").RecordFile} record @param {Receipt[]} earlier receipts saved before */
+/** @param {import("./read.js").RecordFile} record @param {Api.Receipt[]} earlier receipts saved before */
 export async function checkRecord({ events, receipt }, earlier = []) {
   /** @type {Verdict} */
   const verdict = { passed: [], skipped: [], failure: null, deals: 0 };

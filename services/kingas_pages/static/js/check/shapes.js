@@ -56,7 +56,7 @@ export const isKnownType = (type) => typeof type === "string" && DATA.has(type);
 /** @param {unknown} event */
 export const isEnvelope = (event) => has(event, "stream seq at type data sealed prev hash secret?");
 
-/** Whether the event has the members of its type. Their values are for later checks. @param {Envelope} event */
+/** Whether the event has the members of its type. Their values are for later checks. @param {Api.Envelope} event */
 export function fitsItsType({ type, data, sealed }) {
   if (!has(data, DATA.get(type) ?? "") || (sealed !== null) !== WITH_SECRET.includes(type)) return false;
   return (

@@ -51,7 +51,7 @@ function dealt(pack, dealer) {
 /** @param {unknown} a @param {unknown} b */
 const same = (a, b) => canonical(a) === canonical(b);
 
-/** @param {Envelope[]} dealings a deal's `cards_dealt` @param {string[][]} hands */
+/** @param {Api.Envelope[]} dealings a deal's `cards_dealt` @param {string[][]} hands */
 function checkHands(dealings, hands) {
   for (const { seq, data, secret } of dealings) {
     const given = hands.map((hand, seat) =>
@@ -61,7 +61,7 @@ function checkHands(dealings, hands) {
   }
 }
 
-/** @param {Envelope[]} events @returns {Promise<number>} how many deals were open to check */
+/** @param {Api.Envelope[]} events @returns {Promise<number>} how many deals were open to check */
 export async function checkShuffle(events) {
   const [{ type, stream: id, data: terms, secret }] = events;
   const { commitments } = terms;
@@ -71,7 +71,7 @@ export async function checkShuffle(events) {
   const entropy = ["", "", "", ""];
   /** @type {number | null} */
   let firstDealer = null;
-  /** @type {{cut: number, dealings: Envelope[]}} */
+  /** @type {{cut: number, dealings: Api.Envelope[]}} */
   let deal = { cut: 0, dealings: [] };
   let checked = 0;
 

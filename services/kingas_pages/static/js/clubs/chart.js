@@ -13,7 +13,7 @@ const MOST_LEVELS = 6;
 
 /** @typedef {{n: number, sum: number, paper: boolean}} Point */
 
-/** Where a member stood after each partija that they played. @param {ClubResult[]} all @param {string} member */
+/** Where a member stood after each partija that they played. @param {Api.ClubResult[]} all @param {string} member */
 function pointsOf(all, member) {
   let sum = 0;
   return all.flatMap(({ players, results, paper }, index) => {
@@ -34,7 +34,7 @@ function levelsFor(sums) {
   return Array.from({ length: high - low + 1 }, (_, n) => (low + n) * step);
 }
 
-/** @param {ClubResult[]} results oldest first @param {string[]} members @param {Names} names @param {string} timeZone */
+/** @param {Api.ClubResult[]} results oldest first @param {string[]} members @param {Names} names @param {string} timeZone */
 export function resultsChart(results, members, names, timeZone) {
   const series = members.map((member, n) => ({
     member,

@@ -6,7 +6,7 @@ import { t, term } from "../core/language.js";
 import { reader } from "../core/session.js";
 
 /** @param {Club} club @param {string[]} roles any of which will do */
-export const holds = (club, ...roles) => roles.some((role) => club.roles.includes(role));
+export const holds = (club, ...roles) => club.roles.some((role) => roles.includes(role));
 
 /** Spares the visitor a page on which the server would refuse everything. @param {Club} club @param {string[]} roles */
 export function requireRole(club, ...roles) {
@@ -17,7 +17,7 @@ export function requireRole(club, ...roles) {
 export const clubName = (club) => club.name ?? t("club");
 
 /** @param {Caller | null} caller @param {string} id @returns {Promise<Club>} */
-export const loadClub = (caller, id) => api(caller).get(`/clubs/${encodeURIComponent(id)}`);
+export const loadClub = (caller, id) => api(caller).getClub(id);
 
 /** The caller within a club, if one is named. @param {Caller | null} caller @param {string | null} id @returns {Promise<Caller | null>} */
 export async function inClub(caller, id) {

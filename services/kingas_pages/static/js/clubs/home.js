@@ -1,7 +1,7 @@
 // A club's front page: its tables for a member, and the way in for whoever holds its invitation.
 
 import { termsList } from "../board/terms.js";
-import { api, Problem, withQuery } from "../core/api.js";
+import { api, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { attempt } from "../core/feedback.js";
 import { t } from "../core/language.js";
@@ -15,10 +15,11 @@ import { clubName, clubPage } from "./frame.js";
 
 /** @param {Club} club @param {Caller} caller @param {Visit} visit */
 async function tables(club, caller, { signal }) {
-  const draw = (/** @type {Summary[]} */ items) => partijaList(items, partijaLinks, club.time_zone);
+  const draw = (/** @type {Api.PartijaSummary[]} */ items) =>
+    partijaList(items, partijaLinks, club.time_zone);
   /** @param {Record<string, string>} filter @param {string} empty */
   const list = (filter, empty) =>
-    paged(api(caller), "/partijas", { club: club.id, limit: 10, ...filter }, draw, empty);
+    paged((after) => api(caller).listPartijas({ club: club.id, limit: 10, ...filter, after }), draw, empty);
   const live = h("div", { class: "live-tables" });
   async function showLive() {
     const [open, playing] = await Promise.all([
@@ -48,7 +49,7 @@ async function joining(id, invite) {
   /** @type {Club} */
   let club;
   try {
-    club = await api(player()).get(withQuery(`/clubs/${id}`, { invite }));
+    club = await api(player()).getClub(id, { invite });
   } catch (error) {
     if (!(error instanceof Problem && error.status === 404)) throw error;
     return sheet(t("club"), h("p", {}, t("club.invite.dead")), actions(link(t("nav.home"), "/", "button")));
@@ -62,7 +63,7 @@ async function joining(id, invite) {
     h("h2", {}, t("club.usual")),
     termsList({ stake, rules, clock, shuffle: "committed" }),
     form(nameField(), t("club.join"), async (data) => {
-      await api(await asPlayer(data)).post(`/clubs/${id}/members`, { invite });
+      await api(await asPlayer(data)).addMember(id, { invite });
       go(`/clubs/${id}`);
     }),
   );

@@ -48,8 +48,7 @@ function foundingForm() {
   ];
   return form(fields, t("club.found"), async (data) => {
     const body = { name: readClubName(data), time_zone: zone.value, currency: currency.value };
-    /** @type {Club} */
-    const club = await api(await asPlayer(data)).post("/clubs", body);
+    const club = await api(await asPlayer(data)).createClub(body);
     go(`/clubs/${club.id}/members`);
   });
 }
@@ -59,7 +58,8 @@ export async function clubsPage() {
   return sheet(
     t("nav.clubs"),
     h("p", {}, t("clubs.lead")),
-    caller && (await paged(api(caller), "/clubs", { limit: 100 }, clubList, t("clubs.none"))),
+    caller &&
+      (await paged((after) => api(caller).listClubs({ limit: 100, after }), clubList, t("clubs.none"))),
     h("h2", {}, t("club.new")),
     foundingForm(),
   );

@@ -12,15 +12,16 @@ import { go, reload } from "../core/navigation.js";
 import { actions, button, choice, field, form, hint, link, shareField } from "../core/widgets.js";
 import { clubPage, holds } from "./frame.js";
 
+/** @type {Api.ClubRole[]} */
 const ROLES = ["owner", "treasurer", "arbiter", "auditor"];
 
 /** @param {unknown} error */
 const isAboutMoney = (error) =>
   error instanceof Problem && ["balance_outstanding", "money_contestable"].includes(error.code);
 
-/** @param {Club} club @param {Caller} caller @param {Member} member @param {string} name */
+/** @param {Club} club @param {Caller} caller @param {Api.ClubMember} member @param {string} name */
 function manage(club, caller, { player, roles, status, guest }, name) {
-  const [source, path] = [api(caller), `/clubs/${club.id}/members/${player}`];
+  const source = api(caller);
   const suspended = status === "suspended";
   const boxes = ROLES.map((role) =>
     choice(
@@ -30,22 +31,22 @@ function manage(club, caller, { player, roles, status, guest }, name) {
     ),
   );
   const saveRoles = async (/** @type {FormData} */ data) => {
-    const chosen = data.getAll("roles");
+    const chosen = ROLES.filter((role) => data.getAll("roles").includes(role));
     const resigns = player === caller.id && !chosen.includes("owner");
     if (resigns && !(await confirmed(name, t("member.resign.warning"), t("member.resign")))) return;
-    await source.put(path, { roles: chosen });
+    await source.changeRoles(club.id, player, { roles: chosen });
     reload();
   };
   const toggleSuspension = async () => {
-    await (suspended ? source.remove(`${path}/suspension`) : source.put(`${path}/suspension`, {}));
+    await (suspended ? source.liftSuspension : source.suspendMember)(club.id, player);
     reload();
   };
   const remove = async () => {
     if (!(await confirmed(name, t("member.remove.warning"), t("member.remove")))) return;
-    await source.remove(path).catch(async (error) => {
+    await source.removeMember(club.id, player).catch(async (error) => {
       if (!isAboutMoney(error)) throw error;
       if (await confirmed(name, t("member.remove.money"), t("member.remove.anyway")))
-        await source.remove(withQuery(path, { force: "true" }));
+        await source.removeMember(club.id, player, { force: true });
     });
     reload();
   };
@@ -63,7 +64,7 @@ function manage(club, caller, { player, roles, status, guest }, name) {
   ]);
 }
 
-/** @param {Club} club @param {Caller} caller @param {Member[]} members @param {Names} names */
+/** @param {Club} club @param {Caller} caller @param {Api.ClubMember[]} members @param {Names} names */
 function memberList(club, caller, members, names) {
   const items = members.map((member) => {
     const { player, roles, status, guest } = member;
@@ -105,7 +106,7 @@ function inviting(club, caller) {
   const replace = async () => {
     if (!(await confirmed(t("club.invite.replace"), t("club.invite.warning"), t("club.invite.replace.yes"))))
       return;
-    await api(caller).post(`${path}/invite`, {});
+    await api(caller).replaceInvite(club.id);
     reload();
   };
   return [
@@ -122,7 +123,7 @@ function guestForm(club, caller) {
     h("input", { name: "name", required: true, maxlength: 60, autocomplete: "off" }),
   );
   const add = async (/** @type {FormData} */ data) => {
-    await api(caller).post(`/clubs/${club.id}/members`, { name: String(data.get("name")).trim() });
+    await api(caller).addMember(club.id, { name: String(data.get("name")).trim() });
     notify(t("guest.added"));
     reload();
   };
@@ -133,7 +134,7 @@ function guestForm(club, caller) {
 async function leave(club, caller) {
   if (!(await confirmed(t("club.leave"), t("club.leave.warning"), t("club.leave.yes")))) return;
   try {
-    await api(caller).remove(`/clubs/${club.id}/members/${caller.id}`);
+    await api(caller).removeMember(club.id, caller.id);
     go("/clubs");
   } catch (error) {
     if (!isAboutMoney(error)) throw error;
@@ -156,8 +157,7 @@ async function unsecuredWarning(caller) {
 }
 
 export const membersPage = clubPage("members", async (club, caller) => {
-  /** @type {Member[]} */
-  const members = await api(caller).all(`/clubs/${club.id}/members`);
+  const members = await api(caller).allMembers(club.id);
   members.sort((a, b) => (a.name ?? "").localeCompare(b.name ?? "", locale()));
   const names = Object.fromEntries(members.map(({ player, name }) => [player, name]));
   const [present, former] = [false, true].map((left) =>

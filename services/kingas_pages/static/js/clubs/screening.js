@@ -1,7 +1,7 @@
 // The officers' look over a club's partijas, for a pair who spare each other or a player who sees hidden cards.
 
 import { done } from "../board/moves.js";
-import { api, pause, withQuery } from "../core/api.js";
+import { api, pause } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { explain } from "../core/feedback.js";
 import { locale, shortId } from "../core/format.js";
@@ -11,10 +11,6 @@ import { reload } from "../core/navigation.js";
 import { actions, button, grid, hint, link } from "../core/widgets.js";
 import { periodForm, periodOf } from "../desks/period.js";
 import { clubPage } from "./frame.js";
-
-/** @typedef {{partija: string, deal: number, turn: number, player: string, move: Move, points: number}} Weighed */
-/** @typedef {{players: string[], p_value: number, flagged: boolean, partijas: number, moves: Weighed[]}} Finding */
-/** @typedef {{partijas: number, pending: number, left_out: number, pairs: Finding[], players: (Finding & {player: string})[], names: Names}} Screening */
 
 const SMALLEST_SHOWN = 0.0001;
 const BETWEEN_ASKS_MS = 200;
@@ -28,7 +24,7 @@ const chance = (p) =>
 const who = (players, names) =>
   players.map((player, place) => [place > 0 && ` ${t("screening.and")} `, accountTag(player, names)]);
 
-/** @param {Weighed} weighed @param {Names} names */
+/** @param {Api.WeighedMove} weighed @param {Names} names */
 function moveItem({ partija, deal, turn, player, move, points }, names) {
   const weight = points.toLocaleString(locale(), { maximumFractionDigits: 1, signDisplay: "exceptZero" });
   const place = t("screening.place", { partija: shortId(partija), deal, turn });
@@ -44,7 +40,7 @@ function moveItem({ partija, deal, turn, player, move, points }, names) {
   );
 }
 
-/** @param {Finding} finding @param {Names} names */
+/** @param {Api.ScreenedPair} finding @param {Names} names */
 const flag = ({ players, p_value, partijas, moves }, names) =>
   h(
     "section",
@@ -62,7 +58,7 @@ const flag = ({ players, p_value, partijas, moves }, names) =>
     ),
   );
 
-/** @param {Screening} screening */
+/** @param {Api.ClubScreening} screening */
 function report({ partijas, left_out, pairs, players, names }) {
   if (!partijas) return h("p", { class: "empty" }, t("screening.empty"));
   const findings = [...pairs, ...players.map((found) => ({ ...found, players: [found.player] }))];
@@ -90,10 +86,9 @@ function report({ partijas, left_out, pairs, players, names }) {
 export const screeningPage = clubPage("screening", async (club, caller, { query, signal }) => {
   const path = `/clubs/${club.id}/screening`;
   const period = periodOf(query, club);
-  /** @returns {Promise<Screening>} */
-  const ask = () => api(caller).get(withQuery(path, { since: period.since, before: period.before }));
+  const ask = () => api(caller).getScreening(club.id, { since: period.since, before: period.before });
   const holder = h("div");
-  /** @param {Screening} screening */
+  /** @param {Api.ClubScreening} screening */
   async function follow(screening) {
     while (screening.pending) {
       const progress = { done: screening.partijas - screening.pending, all: screening.partijas };

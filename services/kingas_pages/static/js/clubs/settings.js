@@ -51,10 +51,10 @@ function termsForm(club, caller) {
     const highest_stake = data.has("capped") ? readPoint(data.get("highest_stake"), currency) : null;
     const { stake, ...terms } = readTerms(data, highest_stake);
     const dispute_window_s = Math.round(60 * Number(data.get("dispute_window_s")));
-    await api(caller).put(`/clubs/${club.id}/settings`, {
+    await api(caller).changeClubSettings(club.id, {
       default_terms: { ...terms, per_point: stake?.per_point ?? null, dispute_window_s },
       highest_stake,
-      settles_with: data.get("settles_with"),
+      settles_with: /** @type {Api.SettlesWith} */ (data.get("settles_with")),
     });
     notify(t("club.saved"));
   });
@@ -62,14 +62,14 @@ function termsForm(club, caller) {
 
 /**
  * Things with a name, each of which can be taken away.
- * @param {Caller} caller @param {{name: string, note?: string, path: string}[]} things
+ * @param {{name: string, note?: string, takeAway: () => Promise<unknown>}[]} things
  * @param {string} label @param {string} warning
  */
-function removable(caller, things, label, warning) {
-  const items = things.map(({ name, note, path }) => {
+function removable(things, label, warning) {
+  const items = things.map(({ name, note, takeAway }) => {
     const remove = async () => {
       if (!(await confirmed(name, warning, label))) return;
-      await api(caller).remove(path);
+      await takeAway();
       reload();
     };
     return h(
@@ -84,18 +84,17 @@ function removable(caller, things, label, warning) {
 
 /** @param {Club} club @param {Caller} caller */
 function seasons(club, caller) {
-  const path = `/clubs/${club.id}/seasons`;
   const named = club.seasons.map((season) => ({
     name: season.name ?? "",
     note: daysText(season),
-    path: `${path}/${season.id}`,
+    takeAway: () => api(caller).removeSeason(club.id, season.id),
   }));
   const days = dayFields({ since: null, before: null }, true);
   const fields = [field(t("season.name"), nameInput()), h("div", { class: "inline" }, days.fields)];
   return [
-    removable(caller, named, t("season.remove"), t("season.remove.warning")),
+    removable(named, t("season.remove"), t("season.remove.warning")),
     form(fields, t("season.add"), async (data) => {
-      await api(caller).post(path, { name: String(data.get("name")).trim(), ...days.read() });
+      await api(caller).nameSeason(club.id, { name: String(data.get("name")).trim(), ...days.read() });
       reload();
     }),
   ];
@@ -103,13 +102,13 @@ function seasons(club, caller) {
 
 /** @param {Club} club @param {Caller} caller */
 async function keys(club, caller) {
-  const path = `/clubs/${club.id}/keys`;
-  /** @type {{id: string, name: string}[]} */
-  const found = await api(caller).all(path);
-  const named = found.map(({ id, name }) => ({ name, path: `${path}/${id}` }));
+  const found = await api(caller).allClubKeys(club.id);
+  const named = found.map(({ id, name }) => ({
+    name,
+    takeAway: () => api(caller).revokeClubKey(club.id, id),
+  }));
   const make = async (/** @type {FormData} */ data) => {
-    /** @type {{token: string}} */
-    const { token } = await api(caller).post(path, { name: String(data.get("name")).trim() });
+    const { token } = await api(caller).createClubKey(club.id, { name: String(data.get("name")).trim() });
     const shown = h("input", { readonly: true, value: token });
     const dialog = openDialog(t("club.key"), () => [
       h("p", {}, t("club.key.once")),
@@ -120,7 +119,7 @@ async function keys(club, caller) {
   };
   return [
     hint(t("club.keys.note")),
-    removable(caller, named, t("club.key.revoke"), t("club.key.warning")),
+    removable(named, t("club.key.revoke"), t("club.key.warning")),
     form(field(t("club.key.name"), nameInput()), t("club.key.make"), make),
   ];
 }
@@ -129,7 +128,7 @@ async function keys(club, caller) {
 function naming(club, caller) {
   const fields = [clubNameField(club.name), hint(`${club.time_zone} · ${club.currency}. ${t("club.fixed")}`)];
   return form(fields, t("club.rename"), async (data) => {
-    await api(caller).put(`/clubs/${club.id}/name`, { name: readClubName(data) });
+    await api(caller).renameClub(club.id, { name: readClubName(data) });
     reload();
   });
 }

@@ -12,8 +12,7 @@ import { daysText, periodForm, periodOf } from "../desks/period.js";
 import { resultsChart } from "./chart.js";
 import { clubPage } from "./frame.js";
 
-/** @typedef {{player: string, name: string | null, place: number, rating: number, partijas: number, wins: number, result: number}} Standing */
-
+/** @type {Api.LeaderboardOrder[]} */
 const ORDERS = ["result", "wins", "rating"];
 const SHOWN_AT_ONCE = 10;
 
@@ -26,7 +25,7 @@ function seasonOf({ seasons, time_zone }, query) {
   return seasons.findLast(({ since, before }) => since <= today && today < before);
 }
 
-/** @param {Standing[]} standings @param {Names} names @param {string} club */
+/** @param {Api.Ranking[]} standings @param {Names} names @param {string} club */
 function table(standings, names, club) {
   const rows = standings.map(({ player, place, result, partijas, wins, rating }) => [
     [h("small", {}, place), " ", link(accountTag(player, names), withQuery(`/history/${player}`, { club }))],
@@ -39,9 +38,9 @@ function table(standings, names, club) {
   return grid([t("role.player"), ...headings], rows, "figures standings");
 }
 
-/** Newest first. @param {Club} club @param {Caller} caller @param {ClubResult[]} results @param {Names} names */
+/** Newest first. @param {Club} club @param {Caller} caller @param {Api.ClubResult[]} results @param {Names} names */
 function resultList(club, caller, results, names) {
-  const item = (/** @type {ClubResult} */ { id, at, paper, players, results }) => {
+  const item = (/** @type {Api.ClubResult} */ { id, at, paper, players, results }) => {
     const when = (paper ? dayOf : moment)(at, club.time_zone);
     // Whether others may read a partija depends on its table, which a result does not tell.
     const readable = paper || club.roles.length > 0 || players.includes(caller.id);
@@ -82,10 +81,9 @@ export const standingsPage = clubPage("standings", async (club, caller, { query 
   const current = season ? String(season.id) : byDays ? "days" : "all";
   const here = withQuery(path, { season: current, ...(byDays && { since, before }) });
   const { chosen, bar } = tabs(here, query, "by", ORDERS, "stat");
-  /** @type {[Standing[], ClubResult[]]} */
   const [standings, results] = await Promise.all([
-    api(caller).all("/leaderboard", { club: club.id, by: chosen, since, before }),
-    api(caller).all(`/clubs/${club.id}/results`, { since, before }),
+    api(caller).allLeaderboard({ club: club.id, by: chosen, since, before }),
+    api(caller).allClubResults(club.id, { since, before }),
   ]);
   const names = {
     ...namesIn(results),

@@ -1,11 +1,11 @@
 // The client, as the pages use it: at their own server, and tied to the session, the clock and the ledger's warning.
 
-import { createClient } from "../client/index.js";
+import { createClient } from "/static/js/client/index.js";
 import { warnOfLedger } from "./behind.js";
 import { signOut } from "./session.js";
 
-export { Problem, randomToken, withQuery } from "../client/index.js";
-export { pause } from "../client/problem.js";
+export { Problem, randomToken, withQuery } from "/static/js/client/index.js";
+export { pause } from "/static/js/client/problem.js";
 
 let skewMs = 0;
 
@@ -28,6 +28,3 @@ export const api = (caller) =>
     onBehind: warnOfLedger,
     onUnauthenticated: () => caller && signOut(caller),
   });
-
-/** @param {Caller | null} caller @param {string} path @param {import("../client/types.js").Init} init */
-export const send = (caller, path, init) => api(caller).send(path, init);

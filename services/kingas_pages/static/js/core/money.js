@@ -9,8 +9,7 @@ export const decimals = new Map();
 /** Call before showing or reading any amount. */
 export async function loadCurrencies() {
   if (decimals.size) return;
-  /** @type {{code: string, decimals: number}[]} */
-  const currencies = await api(null).all("/currencies");
+  const currencies = await api(null).allCurrencies();
   for (const currency of currencies) decimals.set(currency.code, currency.decimals);
 }
 

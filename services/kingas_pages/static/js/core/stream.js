@@ -5,7 +5,7 @@ import { onWaking } from "./waking.js";
 
 /**
  * `woke` says that the page has been out of touch, and that a new connection is on its way.
- * @typedef {import("../client/types.js").Listener & {woke?: () => void}} Listener
+ * @typedef {Api.Listener & {woke?: () => void}} Listener
  */
 
 /**

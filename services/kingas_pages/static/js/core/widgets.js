@@ -1,6 +1,5 @@
 // The few parts that most pages are made of.
 
-import { withQuery } from "./api.js";
 import { byId, fill, h } from "./dom.js";
 import { attempt, explain, notify } from "./feedback.js";
 import { t, term } from "./language.js";
@@ -93,8 +92,9 @@ export function form(fields, label, submit) {
 
 /**
  * Tabs that choose the value of one parameter in the page's address. The first is the default.
+ * @template {string} T
  * @param {string} path @param {URLSearchParams} query @param {string} parameter
- * @param {string[]} values @param {string} group of the words for them
+ * @param {T[]} values @param {string} group of the words for them
  */
 export function tabs(path, query, parameter, values, group) {
   const chosen = values.find((value) => value === query.get(parameter)) ?? values[0];
@@ -128,18 +128,16 @@ export function grid(headings, rows, look = "") {
 /**
  * A list from the API, a page at a time.
  * @template T
- * @param {{get: <R>(path: string) => Promise<R>}} source @param {string} path
- * @param {Record<string, string | number | null>} query
+ * @param {(after: string | null) => Promise<{items: T[], next: string | null}>} fetchPage
  * @param {(items: T[]) => Child} draw all the items so far @param {string} empty
  */
-export async function paged(source, path, query, draw, empty) {
+export async function paged(fetchPage, draw, empty) {
   const holder = h("div");
   /** @type {T[]} */
   const items = [];
   /** @param {string | null} after */
   async function load(after) {
-    /** @type {Listing<T>} */
-    const { items: more, next } = await source.get(withQuery(path, { ...query, after }));
+    const { items: more, next } = await fetchPage(after);
     items.push(...more);
     const further = next !== null && actions(button(t("more"), () => load(next)));
     holder.replaceChildren(

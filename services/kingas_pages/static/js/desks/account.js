@@ -18,7 +18,7 @@ async function statement(caller, account, query) {
   const period = periodOf(query, caller.club);
   const { before, time_zone } = period;
   const filter = { player: account, ...period };
-  const listed = (/** @type {Entry[]} */ items) => entryList(items, period, account);
+  const listed = (/** @type {Api.LedgerEntry[]} */ items) => entryList(items, period, account);
   const [balances, entries] = await Promise.all([
     calls(caller).allBalances({ player: account, before, time_zone }),
     calls(caller).entries(filter, listed, t("ledger.empty")),

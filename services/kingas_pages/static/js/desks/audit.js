@@ -5,8 +5,6 @@ import { explain } from "../core/feedback.js";
 import { language, t, term } from "../core/language.js";
 import { calls } from "./calls.js";
 
-/** @typedef {{ok: boolean, checks: {name: string, ok: boolean, detail: string | null}[]}} Audit */
-
 /** @param {boolean | null} ok null for a check that was not made @param {string} name @param {Child} detail */
 export function checkLine(ok, name, detail) {
   const [look, sign, word] =
@@ -23,7 +21,7 @@ export function checkLine(ok, name, detail) {
   );
 }
 
-/** @param {Audit} audit */
+/** @param {Api.PartijaAudit} audit */
 export const auditBadge = ({ ok }) =>
   h(
     "span",
@@ -31,7 +29,7 @@ export const auditBadge = ({ ok }) =>
     ok ? `✓ ${t("audit.sound")}` : `✕ ${t("audit.unsound")}`,
   );
 
-/** The server writes its details in English, so in Lithuanian only a fault's are shown. @param {Audit} audit */
+/** The server writes its details in English, so in Lithuanian only a fault's are shown. @param {Api.PartijaAudit} audit */
 export const auditChecks = ({ checks }) =>
   h(
     "ul",

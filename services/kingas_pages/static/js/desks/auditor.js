@@ -15,10 +15,10 @@ import { AUDITORS, behindDoor, deskSheet } from "./door.js";
 import { entryList, exportButtons } from "./entries.js";
 import { balancesHint, periodForm, periodOf } from "./period.js";
 
-/** @param {Balance[]} balances @param {import("./period.js").Period} period */
+/** @param {Api.AccountBalance[]} balances @param {import("./period.js").Period} period */
 function balanceTable(balances, period) {
   const names = namesIn(balances);
-  const name = (/** @type {Balance} */ { account }) => names[account] ?? "";
+  const name = (/** @type {Api.AccountBalance} */ { account }) => names[account] ?? "";
   const byName = [...balances].sort((a, b) => name(a).localeCompare(name(b), locale()));
   const rows = byName.map(({ account, amount, contestable, currency }) => [
     link(accountTag(account, names), withQuery(`/account/${account}`, period)),
@@ -42,16 +42,16 @@ async function desk(caller, { query, signal }) {
   const [books, period] = [calls(caller), periodOf(query, caller.club)];
   const { since, before, time_zone } = period;
   const badge = auditBadges(caller, signal);
-  /** @param {Summary} partija */
+  /** @param {Api.PartijaSummary} partija */
   const offer = ({ id }) => [
     badge(id),
     link(t("settlement"), withQuery(`/settlement/${id}`, period), "button"),
   ];
-  /** @param {Summary[]} partijas */
+  /** @param {Api.PartijaSummary[]} partijas */
   const audited = (partijas) => partijaList(partijas, offer, time_zone);
-  /** @param {Balance[]} balances */
+  /** @param {Api.AccountBalance[]} balances */
   const accounts = (balances) => balanceTable(balances, period);
-  /** @param {Entry[]} entries */
+  /** @param {Api.LedgerEntry[]} entries */
   const listed = (entries) => entryList(entries, period);
   const [balances, entries, transfers, partijas] = await Promise.all([
     books.balances({ before, time_zone }, accounts, t("ledger.empty")),

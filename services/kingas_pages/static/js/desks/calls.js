@@ -1,54 +1,49 @@
 // Every call that the desks make to the API. For a caller within a club, the lists are that club's.
 
 import { save } from "../board/proofs.js";
-import { api, withQuery } from "../core/api.js";
+import { api } from "../core/api.js";
 import { paged } from "../core/widgets.js";
 
 /** @typedef {Record<string, string | number | null>} Filter */
-/** @typedef {{outcome: string, reason: string, scores?: number[]}} NewRuling */
 
 /** @param {Caller | null} caller */
 export function calls(caller) {
   const source = api(caller);
   const club = caller?.club?.id ?? null;
-  /** A list that is drawn a page at a time. @param {string} path */
+  /**
+   * A list that is drawn a page at a time.
+   * @template T @param {(query: object) => Promise<{items: T[], next: string | null}>} list
+   */
   const listOf =
-    (path) =>
-    /** @template T @param {Filter} filter @param {(items: T[]) => Child} draw @param {string} empty */
+    (list) =>
+    /** @param {Filter} filter @param {(items: T[]) => Child} draw @param {string} empty */
     (filter, draw, empty) =>
-      paged(source, path, { ...filter, club }, draw, empty);
-  /** @param {string} id */
-  const dispute = (id) => `/disputes/${encodeURIComponent(id)}`;
+      paged((after) => list({ ...filter, club, after }), draw, empty);
   return {
-    partijas: listOf("/partijas"),
-    queue: listOf("/disputes"),
-    balances: listOf("/ledger/balances"),
-    transfers: listOf("/ledger/transfers"),
-    entries: listOf("/ledger/entries"),
-    /** @param {Filter} filter @returns {Promise<Balance[]>} */
-    allBalances: (filter) => source.all("/ledger/balances", { ...filter, club }),
+    partijas: listOf(source.listPartijas),
+    queue: listOf(source.listDisputes),
+    balances: listOf(source.listBalances),
+    transfers: listOf(source.listTransfers),
+    entries: listOf(source.listLedgerEntries),
     /** @param {Filter} filter */
-    saveEntries: (filter) => save(caller, withQuery("/ledger/entries", { ...filter, club })),
-    saveCheckpoint: () => save(caller, withQuery("/ledger/checkpoint", { club }), "kingas-checkpoint.json"),
-    /** @param {string} id @returns {Promise<View>} */
-    view: (id) => source.get(`/${id.startsWith("sh") ? "sheets" : "partijas"}/${id}`),
-    /** @param {string} id @returns {Promise<import("./audit.js").Audit>} */
-    audit: (id) => source.get(`/partijas/${id}/audit`),
-    /** @param {string} partija @returns {Promise<Dispute[]>} */
-    disputes: (partija) => source.all("/disputes", { partija }),
-    /** @param {string} id @returns {Promise<Dispute>} */
-    dispute: (id) => source.get(dispute(id)),
-    /** @param {string} partija @param {{deal: number, turn: number | null, reason: string}} body @returns {Promise<Dispute>} */
-    openDispute: (partija, body) => source.post(`/partijas/${partija}/disputes`, body),
+    allBalances: (filter) => source.allBalances({ ...filter, club }),
+    /** @param {Filter} filter */
+    saveEntries: (filter) => save(source.raw.listLedgerEntries({ ...filter, club })),
+    saveCheckpoint: () => save(source.raw.getCheckpoint({ club }), "kingas-checkpoint.json"),
     /** @param {string} id */
-    withdrawDispute: (id) => source.remove(dispute(id)),
-    /** @param {string} id @param {string} text @returns {Promise<Dispute>} */
-    addRemark: (id, text) => source.post(`${dispute(id)}/remarks`, { text }),
-    /** @param {string} id @param {number} number */
-    withdrawRemark: (id, number) => source.remove(`${dispute(id)}/remarks/${number}`),
-    /** @param {string} id @param {NewRuling} ruling @returns {Promise<Ruled>} */
-    preview: (id, ruling) => source.post(`${dispute(id)}/ruling?preview=true`, ruling),
-    /** @param {string} id @param {NewRuling} ruling @returns {Promise<Ruled>} */
-    rule: (id, ruling) => source.post(`${dispute(id)}/ruling`, ruling),
+    view: (id) =>
+      /** @type {Promise<View>} */ (id.startsWith("sh") ? source.getSheet(id) : source.getView(id)),
+    audit: source.auditOnePartija,
+    /** @param {string} partija */
+    disputes: (partija) => source.allDisputes({ partija }),
+    dispute: source.getDispute,
+    openDispute: source.openDispute,
+    withdrawDispute: source.withdrawDispute,
+    /** @param {string} id @param {string} text */
+    addRemark: (id, text) => source.addRemark(id, { text }),
+    withdrawRemark: source.withdrawRemark,
+    /** @param {string} id @param {Api.NewRuling} ruling */
+    preview: (id, ruling) => source.ruleOnDispute(id, ruling, { preview: true }),
+    rule: source.ruleOnDispute,
   };
 }

@@ -12,7 +12,7 @@ import { calls } from "./calls.js";
 
 /** @typedef {import("./period.js").Period} Period */
 
-/** @param {Entry} entry @param {Period} period */
+/** @param {Api.LedgerEntry} entry @param {Period} period */
 function title({ number, kind, partija, revision }, period) {
   const words = [`${number}. ${term("kind", kind)}`, partija && t("partija.n", { id: shortId(partija) })];
   if (kind === "settlement" && revision && revision > 1) words.push(t("entry.revision", { n: revision }));
@@ -20,7 +20,7 @@ function title({ number, kind, partija, revision }, period) {
   return partija ? link(text, withQuery(`/settlement/${partija}`, period)) : h("b", {}, text);
 }
 
-/** @param {Entry} entry */
+/** @param {Api.LedgerEntry} entry */
 function ruled({ partija, ruling, shuffle }) {
   if (!partija || !ruling) return null;
   const { dispute, deal, outcome, reason } = ruling;
@@ -31,7 +31,7 @@ function ruled({ partija, ruling, shuffle }) {
   return [h("p", {}, h("b", {}, term("ruled", outcome)), " ", cards), reason && h("blockquote", {}, reason)];
 }
 
-/** @param {Entry[]} entries @param {Period} period @param {string} [own] the account whose postings stand out */
+/** @param {Api.LedgerEntry[]} entries @param {Period} period @param {string} [own] the account whose postings stand out */
 export function entryList(entries, period, own) {
   const names = namesIn(entries);
   const items = entries.map((entry) => {

@@ -22,7 +22,7 @@ export const keepDraft = (dispute, draft) => keptInTab.set(`ruling.${dispute}`, 
 /** @param {string} dispute @returns {Draft} */
 export const draftOf = (dispute) => keptInTab.get(`ruling.${dispute}`) ?? {};
 
-/** @param {View} view as it stands now @param {Ruled} ruled */
+/** @param {View} view as it stands now @param {Api.RulingAnswer} ruled */
 function consequences({ seats, settlement, stake }, ruled) {
   const who = (/** @type {number} */ seat) => h("span", { class: "who" }, seatTag(seats, seat));
   const change = (/** @type {number} */ seat) =>
@@ -45,7 +45,7 @@ function consequences({ seats, settlement, stake }, ruled) {
   );
 }
 
-/** @param {Caller} caller @param {Pick<View, "id" | "status" | "seats" | "scores">} view @param {Dispute} dispute */
+/** @param {Caller} caller @param {Pick<View, "id" | "seats" | "scores"> & {status: string}} view @param {Dispute} dispute */
 export function rulingForm(caller, view, dispute) {
   const desk = calls(caller);
   const draft = draftOf(dispute.id);
@@ -64,7 +64,7 @@ export function rulingForm(caller, view, dispute) {
   const outcome = () => String(new FormData(element).get("outcome") ?? "");
   /** @param {string} reason */
   const ruling = (reason) => ({
-    outcome: outcome(),
+    outcome: /** @type {Api.RulingOutcome} */ (outcome()),
     reason,
     ...(outcome() === "adjusted" && { scores: inputs.map((input) => input.valueAsNumber) }),
   });

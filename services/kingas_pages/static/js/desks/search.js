@@ -30,6 +30,7 @@ export async function partijaSearch(caller, path, query) {
   );
   search.classList.add("inline", "filters");
   const filter = { ...filterFor(text), status, limit: 20 };
-  const listed = (/** @type {Summary[]} */ found) => partijaList(found, partijaLinks, caller.club?.time_zone);
+  const listed = (/** @type {Api.PartijaSummary[]} */ found) =>
+    partijaList(found, partijaLinks, caller.club?.time_zone);
   return [search, await calls(caller).partijas(filter, listed, t("search.none"))];
 }

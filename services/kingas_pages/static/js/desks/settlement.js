@@ -24,7 +24,7 @@ export async function settlementPage({ params: [id], query }) {
   const caller = await atTable(reader(), view);
   const [desk, period] = [calls(caller), periodOf(query, caller?.club)];
   const auditing = actsAs(caller, AUDITORS);
-  const listed = (/** @type {Entry[]} */ items) => entryList(items, period);
+  const listed = (/** @type {Api.LedgerEntry[]} */ items) => entryList(items, period);
   const [disputes, entries, audit] = await Promise.all([
     disputesOf(caller, view),
     auditing && desk.entries({ partija: id }, listed, t("ledger.empty")),

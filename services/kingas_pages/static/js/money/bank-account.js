@@ -8,11 +8,13 @@ import { reload } from "../core/navigation.js";
 import { actions, button, field, form } from "../core/widgets.js";
 import { grouped } from "./transfers.js";
 
-/** @param {Caller} caller @param {string} owner the path of the player or the club */
-export async function bankAccountForm(caller, owner) {
-  const [source, path] = [api(caller), `${owner}/bank-account`];
-  /** @type {BankAccount} */
-  const account = await source.get(path);
+/** @param {Caller} caller @param {Club} [club] whose account it is, if not the caller's own */
+export async function bankAccountForm(caller, club) {
+  const [source, owner] = [api(caller), (club ?? caller).id];
+  const [read, set, remove] = club
+    ? [source.getClubBankAccount, source.setClubBankAccount, source.removeClubBankAccount]
+    : [source.getBankAccount, source.setBankAccount, source.removeBankAccount];
+  const account = await read(owner);
   const iban = h("input", {
     value: grouped(account.iban ?? ""),
     maxlength: 60,
@@ -21,7 +23,7 @@ export async function bankAccountForm(caller, owner) {
   });
   const name = h("input", { value: account.name, maxlength: 60, required: true });
   async function save() {
-    await source.put(path, { iban: iban.value, name: name.value.trim() }).catch((error) => {
+    await set(owner, { iban: iban.value, name: name.value.trim() }).catch((error) => {
       throw error instanceof Problem && error.message.includes("`iban`")
         ? new Error(t("bank.bad.iban"))
         : error;
@@ -31,8 +33,6 @@ export async function bankAccountForm(caller, owner) {
   }
   return [
     form([field("IBAN", iban), field(t("bank.holder"), name)], t("bank.save"), save),
-    actions(
-      account.iban && button(t("bank.remove"), () => source.remove(path).then(reload), { class: "danger" }),
-    ),
+    actions(account.iban && button(t("bank.remove"), () => remove(owner).then(reload), { class: "danger" })),
   ];
 }

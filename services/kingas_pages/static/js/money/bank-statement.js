@@ -1,7 +1,7 @@
 // Uploading a bank statement: the preview, and accepting its rows.
 
 import { signedMoney } from "../board/settlement.js";
-import { api, Problem, send, withQuery } from "../core/api.js";
+import { api, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { explain } from "../core/feedback.js";
 import { day } from "../core/format.js";
@@ -43,7 +43,7 @@ function whyUnreadable(error) {
     .join(" ");
 }
 
-/** A row, and how to ask it what is to be booked. @param {BankRow} row @param {Names} names */
+/** A row, and how to ask it what is to be booked. @param {Api.PreviewRow} row @param {Names} names */
 function rowItem(row, names) {
   const { key, booking, amount, date, doubt, matched_by } = row;
   let chosen = row.status === "matched" ? booking : null;
@@ -64,7 +64,7 @@ function rowItem(row, names) {
     /** @param {string} member */
     const assign = (member) => {
       const [from, to] = amount > 0 ? [member, "house"] : ["house", member];
-      chosen = member ? { key, from, to, amount: Math.abs(amount), paid_on: date } : null;
+      chosen = member ? { key, from, to, amount: Math.abs(amount), paid_on: date, reference: null } : null;
     };
     const members = [["", t("bank.leave")], ...accountOptions(names).slice(1)];
     control = field(t(amount > 0 ? "bank.assign.in" : "bank.assign.out"), select(members, "", assign));
@@ -89,14 +89,13 @@ function rowItem(row, names) {
   return { status: row.status, element, chosen: () => chosen };
 }
 
-/** @param {Caller} caller @param {Club} club @param {BankBooking[]} bookings */
+/** @param {Caller} caller @param {Club} club @param {Api.BankBooking[]} bookings */
 async function book(caller, club, bookings) {
   /** @type {{key: string, status: string, code: string | null, detail: string | null}[]} */
   const results = [];
   for (let start = 0; start < bookings.length; start += BOOKINGS_AT_A_TIME) {
     const body = { bookings: bookings.slice(start, start + BOOKINGS_AT_A_TIME) };
-    /** @type {{rows: typeof results}} */
-    const { rows } = await api(caller).post(`/clubs/${club.id}/bank-bookings`, body);
+    const { rows } = await api(caller).bookBankRows(club.id, body);
     results.push(...rows);
   }
   return results;
@@ -131,20 +130,14 @@ export function bankStatementUpload(caller, club) {
     fill(preview, outcome);
     if (!body) return;
     const query = {
-      date_order: order.value,
-      decimal_mark: mark.value,
+      date_order: /** @type {"dmy" | "mdy"} */ (order.value),
+      decimal_mark: /** @type {"," | "."} */ (mark.value),
       date_column: dates.value,
       amount_column: amounts.value,
     };
     try {
       if (body.size > LARGEST_FILE) throw new Error(t("bank.fault.large"));
-      const headers = { "Content-Type": "application/octet-stream" };
-      const response = await send(caller, withQuery(`/clubs/${club.id}/bank-statements`, query), {
-        method: "POST",
-        body,
-        headers,
-      });
-      const answer = await response.json();
+      const answer = await api(caller).previewBankStatement(club.id, body, query);
       if (own === newest) fill(preview, outcome, acceptance(answer));
     } catch (error) {
       if (own !== newest) return;
@@ -153,7 +146,7 @@ export function bankStatementUpload(caller, club) {
     }
   }
 
-  /** @param {{rows: BankRow[], names: Names}} answer */
+  /** @param {{rows: Api.PreviewRow[], names: Names}} answer */
   function acceptance({ rows, names }) {
     if (!rows.length) return h("p", { class: "empty" }, t("bank.no.rows"));
     const items = rows.map((row) => rowItem(row, names));

@@ -38,8 +38,7 @@ function closingForm(caller, club, newest) {
       return;
     // Today is not over, so it is closed up to this moment.
     const body = last.value < today(club.time_zone) ? { before: shifted(last.value, 1) } : {};
-    /** @type {Statement} */
-    const { id } = await api(caller).post(`/clubs/${club.id}/statements`, body);
+    const { id } = await api(caller).closePeriod(club.id, body);
     go(`${deskOf(club)}/${id}`);
   });
 }
@@ -66,9 +65,7 @@ async function statementsTab(caller, club) {
     return h("ul", { class: "listing" }, items);
   }
   const list = await paged(
-    api(caller),
-    `/clubs/${club.id}/statements`,
-    { limit: 6 },
+    (after) => api(caller).listStatements(club.id, { limit: 6, after }),
     draw,
     t("statement.none"),
   );
@@ -84,9 +81,9 @@ async function statementsTab(caller, club) {
   ];
 }
 
-/** @param {Balance[]} balances @param {Names} names */
+/** @param {Api.AccountBalance[]} balances @param {Names} names */
 function owingTable(balances, names) {
-  const name = (/** @type {Balance} */ { account }) => accountName(account, names);
+  const name = (/** @type {Api.AccountBalance} */ { account }) => accountName(account, names);
   const rows = balances
     .filter(({ amount }) => amount)
     .sort((a, b) => name(a).localeCompare(name(b), locale()))
@@ -98,10 +95,9 @@ function owingTable(balances, names) {
 /** @param {Caller} caller @param {Club | null} club */
 async function paymentsTab(caller, club) {
   const [source, keeper] = [api(caller), !club || holds(club, "treasurer")];
-  /** @type {[Balance[], {player: string, name: string | null}[], Child]} */
   const [balances, members, payments] = await Promise.all([
-    source.all("/ledger/balances", { club: club?.id ?? null }),
-    club && keeper ? source.all(`/clubs/${club.id}/members`) : [],
+    source.allBalances({ club: club?.id ?? null }),
+    club && keeper ? source.allMembers(club.id) : [],
     paymentList(caller, club, keeper),
   ]);
   const names = {
@@ -126,8 +122,8 @@ async function paymentsTab(caller, club) {
 async function bankTab(caller, club) {
   const keeper = holds(club, "treasurer");
   const [own, house] = await Promise.all([
-    caller.role === "player" && bankAccountForm(caller, `/players/${caller.id}`),
-    keeper && bankAccountForm(caller, `/clubs/${club.id}`),
+    caller.role === "player" && bankAccountForm(caller),
+    keeper && bankAccountForm(caller, club),
   ]);
   return [
     keeper && [h("h2", {}, t("bank.statement")), bankStatementUpload(caller, club)],

@@ -63,7 +63,7 @@ export function paymentForm(caller, club, names, usual) {
     if (from.value() === to.value()) throw new Error(t("payment.same"));
     const parties = { from: from.value(), to: to.value(), club: club?.id };
     const reference = note.value.trim() || undefined;
-    await api(caller).post("/payments", {
+    await api(caller).recordPayment({
       ...parties,
       amount,
       currency: currency.value,
@@ -81,7 +81,7 @@ export function reverseButton(caller, payment, about) {
     const reason = h("input", { maxlength: 2000, required: true });
     openDialog(t("payment.reverse"), () =>
       form([h("p", {}, about), field(t("payment.why"), reason)], t("payment.reverse.yes"), async () => {
-        await api(caller).post(`/payments/${payment}/reversal`, { reason: reason.value });
+        await api(caller).reversePayment(payment, { reason: reason.value });
         reload();
       }),
     );
@@ -91,7 +91,7 @@ export function reverseButton(caller, payment, about) {
 
 /** @param {Caller} caller @param {Club | null} club @param {boolean} keeper whether they may reverse one */
 export function paymentList(caller, club, keeper) {
-  /** @param {RecordedPayment} payment @param {Names} names */
+  /** @param {Api.Payment} payment @param {Names} names */
   function item({ id, from, to, amount, currency, paid_on, recorded_at, reference, reversal }, names) {
     const about = `${accountName(from, names)} → ${accountName(to, names)}: ${money(amount, currency)}`;
     const parties = h("span", {}, accountTag(from, names), " → ", accountTag(to, names));
@@ -115,7 +115,7 @@ export function paymentList(caller, club, keeper) {
       actions(keeper && !reversal && reverseButton(caller, id, about)),
     );
   }
-  /** @param {RecordedPayment[]} payments */
+  /** @param {Api.Payment[]} payments */
   function draw(payments) {
     const names = namesIn(payments);
     return h(
@@ -124,6 +124,6 @@ export function paymentList(caller, club, keeper) {
       payments.map((each) => item(each, names)),
     );
   }
-  const query = { club: club?.id ?? null, order: "newest", limit: 20 };
-  return paged(api(caller), "/payments", query, draw, t("payment.none"));
+  const query = /** @type {const} */ ({ club: club?.id, order: "newest", limit: 20 });
+  return paged((after) => api(caller).listPayments({ ...query, after }), draw, t("payment.none"));
 }

@@ -3,7 +3,7 @@
 import { save } from "../board/proofs.js";
 import { signedMoney } from "../board/settlement.js";
 import { clubName, loadClub } from "../clubs/frame.js";
-import { api, withQuery } from "../core/api.js";
+import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { locale, moment } from "../core/format.js";
 import { language, t } from "../core/language.js";
@@ -14,12 +14,19 @@ import { partijaTitle } from "../pages/partijas.js";
 import { periodText } from "./days.js";
 import { transferList } from "./transfers.js";
 
-/** @type {StatementFigure[]} */
-const FIGURES = ["opening", "played", "corrections", "paid", "closing", "paid_since", "due"];
+const FIGURES = /** @type {const} */ ([
+  "opening",
+  "played",
+  "corrections",
+  "paid",
+  "closing",
+  "paid_since",
+  "due",
+]);
 
 /** On a phone each row becomes a card, whose cells are labelled from `data-label`. @param {Statement} statement */
 function balanceTable({ balances, names, currency }) {
-  const used = (/** @type {StatementFigure} */ figure) => balances.some((balance) => balance[figure]);
+  const used = (/** @type {typeof FIGURES[number]} */ figure) => balances.some((balance) => balance[figure]);
   const shown = FIGURES.filter((figure) => {
     if (figure === "due") return used("paid_since");
     return ["opening", "played", "closing"].includes(figure) || used(figure);
@@ -67,23 +74,23 @@ function correctionList({ corrections, names, currency }) {
 
 /** @param {Caller} caller @param {Statement} statement */
 function files(caller, { id, number }) {
-  /** @param {string} format */
-  const saving = (format) => () =>
-    save(caller, withQuery(`/statements/${id}`, { format, locale: language() }));
+  /** @param {"csv" | "xlsx" | "hledger"} format */
+  const saving = (format) => () => save(api(caller).raw.getStatement(id, { format, locale: language() }));
   return actions(
     button(t("statement.print"), () => print()),
     button(t("export.csv"), saving("csv")),
     button(t("statement.xlsx"), saving("xlsx")),
     button(t("export.hledger"), saving("hledger")),
-    button(t("statement.signed"), () => save(caller, `/statements/${id}`, `kingas-statement-${number}.json`)),
+    button(t("statement.signed"), () =>
+      save(api(caller).raw.getStatement(id), `kingas-statement-${number}.json`),
+    ),
   );
 }
 
 /** @param {Visit} visit */
 export async function statementPage({ params: [id] }) {
   const caller = /** @type {Caller} */ (reader());
-  /** @type {Statement} */
-  const statement = await api(caller).get(`/statements/${id}`);
+  const statement = await api(caller).getStatement(id);
   const club = await loadClub(caller, statement.club);
   const { number, closed_at, time_zone, checkpoint, receipt, next } = statement;
   const desk = `/clubs/${club.id}/money`;

@@ -15,10 +15,7 @@ import { reverseButton } from "./payments.js";
 /** An IBAN or a reference, in fours. @param {string} code */
 export const grouped = (code) => code.replace(/(.{4})(?=.)/g, "$1 ");
 
-/** @param {Statement} statement @param {StatementTransfer} transfer */
-const pathOf = (statement, transfer) => `/statements/${statement.id}/transfers/${transfer.reference}`;
-
-/** @param {Statement} statement @param {StatementTransfer} transfer */
+/** @param {Statement} statement @param {Api.StatementTransfer} transfer */
 const sentence = ({ names, currency }, { from, to, amount }) =>
   `${accountName(from, names)} ${t("pays")} ${accountName(to, names)}: ${money(amount, currency)}`;
 
@@ -34,10 +31,9 @@ function copyable(label, value, shown = value) {
   return h("div", {}, h("dt", {}, label), h("dd", { class: "sum" }, h("bdi", {}, shown), offer));
 }
 
-/** @param {Caller} caller @param {Statement} statement @param {StatementTransfer} transfer */
+/** @param {Caller} caller @param {Statement} statement @param {Api.StatementTransfer} transfer */
 async function showHowToPay(caller, statement, transfer) {
-  /** @type {{account: BankAccount, qr: string | null}} */
-  const { account, qr } = await api(caller).get(pathOf(statement, transfer));
+  const { account, qr } = await api(caller).howToPay(statement.id, transfer.reference);
   openDialog(t("transfer.how"), () => [
     h("p", {}, sentence(statement, transfer)),
     qr && h("img", { class: "sepa", src: qr, alt: t("transfer.qr") }),
@@ -52,7 +48,7 @@ async function showHowToPay(caller, statement, transfer) {
   ]);
 }
 
-/** @param {Caller} caller @param {Statement} statement @param {StatementTransfer} transfer */
+/** @param {Caller} caller @param {Statement} statement @param {Api.StatementTransfer} transfer */
 function askIfPaid(caller, statement, transfer) {
   const now = today(statement.time_zone);
   const date = h("input", { type: "date", value: now, max: now, required: true });
@@ -61,7 +57,7 @@ function askIfPaid(caller, statement, transfer) {
       [h("p", {}, sentence(statement, transfer)), field(t("payment.day"), date)],
       t("transfer.received"),
       async () => {
-        await api(caller).post(`${pathOf(statement, transfer)}/payment`, { paid_on: date.value });
+        await api(caller).markTransferPaid(statement.id, transfer.reference, { paid_on: date.value });
         reload();
       },
     ),
@@ -72,8 +68,8 @@ function askIfPaid(caller, statement, transfer) {
 export function transferList(caller, club, statement) {
   const { names, currency, next } = statement;
   const keeper = holds(club, "treasurer");
-  const isOwn = (/** @type {StatementTransfer} */ { from, to }) => [from, to].includes(caller.id);
-  /** @param {StatementTransfer} transfer */
+  const isOwn = (/** @type {Api.StatementTransfer} */ { from, to }) => [from, to].includes(caller.id);
+  /** @param {Api.StatementTransfer} transfer */
   function item(transfer) {
     const { from, to, amount, reference, paid, payment } = transfer;
     const open = !paid && !next;

@@ -9,23 +9,23 @@ import { checkLine } from "../desks/audit.js";
 
 /** Who sat where at the end, and with what entropy. @param {import("../check/read.js").RecordFile} record */
 export function sitters({ events, names }) {
-  /** @type {((Seat & {entropy: unknown}) | null)[]} */
+  /** @type {((Api.SeatView & {entropy: unknown}) | null)[]} */
   const seats = [null, null, null, null];
   for (const { type, data } of events) {
     if (!["seat_taken", "seat_left"].includes(type) || ![0, 1, 2, 3].includes(data.seat)) continue;
     const player = typeof data.player === "string" ? data.player : null;
     const name = player && typeof names[player] === "string" ? names[player] : null;
-    seats[data.seat] = type === "seat_taken" ? { player, name, bot: !player, entropy: data.entropy } : null;
+    seats[data.seat] =
+      type === "seat_taken" ? { player, name, bot: !player, reserve_ms: null, entropy: data.entropy } : null;
   }
   return seats;
 }
 
-/** @param {Seat | null} seat @returns {Promise<string | null>} null if the server does not say */
+/** @param {Api.SeatView | null} seat @returns {Promise<string | null>} null if the server does not say */
 async function nameHere(seat) {
   if (!seat?.player || !/^\w+$/.test(seat.player)) return null;
-  /** @type {{name: string | null} | null} */
   const found = await api(reader())
-    .get(`/players/${seat.player}`)
+    .getPlayer(seat.player)
     .catch(() => null);
   return found?.name ?? null;
 }

@@ -77,14 +77,13 @@ function entropy(record) {
 
 /** @param {string} key */
 async function isOurs(key) {
-  /** @type {{key: string}[]} */
   const keys = await api(null)
-    .all("/signing-keys")
+    .allSigningKeys()
     .catch(() => []);
   return keys.some((each) => each.key === key);
 }
 
-/** @param {RecordFile} record @param {boolean} known whether this server lists the key @param {Receipt | null} mine */
+/** @param {RecordFile} record @param {boolean} known whether this server lists the key @param {Api.Receipt | null} mine */
 function provenance({ events, receipt: { key } }, known, mine) {
   const within = mine && mine.seq <= events.length;
   return [

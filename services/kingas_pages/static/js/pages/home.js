@@ -21,16 +21,19 @@ async function playBots(data) {
   go(`/table/${id}`);
 }
 
-/** @param {Caller} me @param {string} status @param {string} title */
+/** @param {Caller} me @param {Api.PartijaStatus} status @param {string} title */
 async function ownTables(me, status, title) {
-  const list = await paged(api(me), "/partijas", { mine: "true", status, limit: 3 }, partijaList, "");
+  const list = await paged(
+    (after) => api(me).listPartijas({ mine: true, status, limit: 3, after }),
+    partijaList,
+    "",
+  );
   return list.querySelector("li") && panel(title, list);
 }
 
 /** @param {Caller} me */
 async function ownClubs(me) {
-  /** @type {Club[]} */
-  const clubs = await api(me).all("/clubs");
+  const clubs = await api(me).allClubs();
   return clubs.length > 0 && panel(t("clubs.yours"), clubList(clubs));
 }
 

@@ -9,11 +9,10 @@ import { accountTag } from "../core/names.js";
 import { reader } from "../core/session.js";
 import { grid, hint, link, paged, sheet, tabs } from "../core/widgets.js";
 
-/** @typedef {{place: number, player: string, name: string | null, rating: number, partijas: number, wins: number, result: number}} Standing */
-
+/** @type {Api.LeaderboardOrder[]} */
 const ORDERS = ["rating", "wins", "result"];
 
-/** @param {Standing[]} standings */
+/** @param {Api.Ranking[]} standings */
 function table(standings) {
   const names = Object.fromEntries(standings.map(({ player, name }) => [player, name]));
   const rows = standings.map(({ place, player, rating, partijas, wins, result }) => [
@@ -36,7 +35,11 @@ export async function leaderboardPage({ query }) {
   return sheet(
     t("nav.leaderboard"),
     bar,
-    await paged(api(reader()), "/leaderboard", { by: chosen }, table, t("leaderboard.empty")),
+    await paged(
+      (after) => api(reader()).getLeaderboard({ by: chosen, after }),
+      table,
+      t("leaderboard.empty"),
+    ),
     hint(t("leaderboard.counts")),
   );
 }

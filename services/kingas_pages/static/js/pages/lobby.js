@@ -6,6 +6,7 @@ import { reader } from "../core/session.js";
 import { actions, link, paged, sheet, tabs } from "../core/widgets.js";
 import { partijaList } from "./partijas.js";
 
+/** @type {Api.PartijaStatus[]} */
 const STATUSES = ["open", "playing", "finished"];
 
 /** @param {Visit} visit */
@@ -14,7 +15,11 @@ export async function lobbyPage({ query }) {
   return sheet(
     t("nav.lobby"),
     bar,
-    await paged(api(reader()), "/partijas", { status: chosen, limit: 20 }, partijaList, t("lobby.empty")),
+    await paged(
+      (after) => api(reader()).listPartijas({ status: chosen, limit: 20, after }),
+      partijaList,
+      t("lobby.empty"),
+    ),
     actions(link(t("table.open"), "/new", "button primary")),
   );
 }

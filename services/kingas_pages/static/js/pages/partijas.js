@@ -12,7 +12,7 @@ import { actions, link } from "../core/widgets.js";
 /** @param {string} id */
 export const partijaTitle = (id) => capital(t("partija.n", { id: shortId(id) }));
 
-/** @param {Summary} partija */
+/** @param {Api.PartijaSummary} partija */
 export function partijaLinks({ id, status, stake, rulings, open_disputes }) {
   if (status === "cancelled") return null;
   const [table, replay] = [
@@ -25,7 +25,7 @@ export function partijaLinks({ id, status, stake, rulings, open_disputes }) {
   return [replay, accountable && link(t("settlement"), `/settlement/${id}`, "button")];
 }
 
-/** @param {Summary[]} partijas @param {(partija: Summary) => Child} offer what can be done with each @param {string} [zone] */
+/** @param {Api.PartijaSummary[]} partijas @param {(partija: Api.PartijaSummary) => Child} offer what can be done with each @param {string} [zone] */
 export function partijaList(partijas, offer = partijaLinks, zone) {
   const names = namesAt(partijas.flatMap(({ seats }) => seats));
   const items = partijas.map((partija) => {

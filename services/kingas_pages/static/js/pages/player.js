@@ -11,8 +11,6 @@ import { player, reader } from "../core/session.js";
 import { actions, link, paged, sheet } from "../core/widgets.js";
 import { partijaList } from "./partijas.js";
 
-/** @typedef {{name: string | null, rating: number, statistics: {partijas: number, wins: number, result: number}}} Profile */
-
 /** @param {Visit} visit */
 export async function playerPage({ params: [named], query, signal }) {
   const id = named ?? player()?.id;
@@ -26,8 +24,7 @@ export async function playerPage({ params: [named], query, signal }) {
   const caller = own ? player() : reader();
   const club = query.get("club");
   const source = api(caller);
-  /** @type {Profile} */
-  const { name, rating, statistics } = await source.get(`/players/${id}`);
+  const { name, rating, statistics } = await source.getPlayer(id);
   const { partijas, wins, result } = statistics;
   const figures = {
     rating: ratingText(rating),
@@ -48,6 +45,10 @@ export async function playerPage({ params: [named], query, signal }) {
     name !== null && recoveryOffer(id),
     await luckSection(caller, id, club, signal),
     h("h2", {}, t("nav.history")),
-    await paged(source, "/partijas", { player: id, club, limit: 20 }, partijaList, t("history.empty")),
+    await paged(
+      (after) => source.listPartijas({ player: id, club, limit: 20, after }),
+      partijaList,
+      t("history.empty"),
+    ),
   );
 }

@@ -1,6 +1,6 @@
 // The pages show the first eight digits of a partija's id, so an address with only those opens too.
 
-import { api, Problem, withQuery } from "../core/api.js";
+import { api, Problem } from "../core/api.js";
 import { reader } from "../core/session.js";
 import { sheet } from "../core/widgets.js";
 import { partijaList, partijaTitle } from "./partijas.js";
@@ -9,8 +9,7 @@ import { partijaList, partijaTitle } from "./partijas.js";
 export const byShortId = (page) => async (/** @type {Visit} */ visit) => {
   const [id, ...rest] = visit.params;
   if (!/^[0-9a-f]{4,31}$/.test(id)) return page(visit);
-  /** @type {Listing<Summary>} */
-  const { items } = await api(reader()).get(withQuery("/partijas", { id, club: visit.query.get("club") }));
+  const { items } = await api(reader()).listPartijas({ id, club: visit.query.get("club") });
   if (!items.length) throw new Problem(404, "not_found", id);
   if (items.length > 1) return sheet(partijaTitle(id), partijaList(items));
   if (!visit.signal.aborted) history.replaceState(null, "", location.hash.replace(id, items[0].id));

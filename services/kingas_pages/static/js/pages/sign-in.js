@@ -41,13 +41,11 @@ export async function asPlayer(data) {
     reload();
     throw new Problem(401, "unauthenticated", "");
   }
-  return becomePlayer("/players", { name: String(data.get("name")).trim() });
+  return becomePlayer(await api(null).createPlayer({ name: String(data.get("name")).trim() }));
 }
 
-/** @param {string} path of a route that answers with a player's token @param {object} body */
-async function becomePlayer(path, body) {
-  /** @type {Omit<Caller, "role">} */
-  const { id, name, token } = await api(null).post(path, body);
+/** @param {Api.PlayerToken} answer */
+function becomePlayer({ id, name, token }) {
   const caller = { id, name, token, role: "player" };
   signIn(caller);
   return caller;
@@ -59,8 +57,7 @@ export function tokenForm(label, done, roles) {
   return form(field(label, input), t("sign.in"), async () => {
     const token = input.value.trim();
     if (!/^[!-~]+$/.test(token)) throw new Problem(401, "unauthenticated", "");
-    /** @type {Omit<Caller, "token">} */
-    const me = await api({ id: "", role: "", name: null, token }).get("/me");
+    const me = await api({ id: "", role: "", name: null, token }).getMe();
     if (roles && !roles.includes(me.role)) throw new Error(t("sign.wrong.role"));
     if (me.role === "player" && me.id !== player()?.id && !(await mayLeavePlayer(t("sign.anyway")))) return;
     signIn({ ...me, token });
@@ -71,10 +68,7 @@ export function tokenForm(label, done, roles) {
 /** Back to where the visitor came from, or else to their seat. @param {Caller} caller @param {string | null} back */
 async function carryOn(caller, back) {
   if (back || caller.role !== "player") return go(back || "/");
-  /** @type {Listing<Summary>} */
-  const { items } = await api(caller).get(
-    withQuery("/partijas", { player: caller.id, status: "playing", limit: 2 }),
-  );
+  const { items } = await api(caller).listPartijas({ player: caller.id, status: "playing", limit: 2 });
   go(items.length === 1 ? `/table/${items[0].id}` : "/");
 }
 
@@ -88,7 +82,7 @@ export async function signInPage({ query }) {
   // The warning comes first, since a code is good only once.
   const enter = async (/** @type {() => object | Promise<object>} */ credentials) => {
     if (!(await mayLeavePlayer(t("sign.anyway")))) return;
-    const caller = await becomePlayer("/sign-ins", await credentials());
+    const caller = await becomePlayer(await api(null).signIn(await credentials()));
     scanned = "";
     await done(caller);
   };

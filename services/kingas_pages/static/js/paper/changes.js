@@ -21,7 +21,7 @@ export const personName = ({ names, players }, id) =>
 
 /**
  * Each player with what they are asked to agree to, and their confirmation or a button for it.
- * @param {Seen} seen @param {SheetChange | null} change or null for the sheet itself
+ * @param {Seen} seen @param {Api.SheetChange | null} change or null for the sheet itself
  */
 export function confirmationList({ sheet, club, caller }, change) {
   const { confirmations, amounts } = change ?? sheet;
@@ -29,7 +29,7 @@ export function confirmationList({ sheet, club, caller }, change) {
   /** @param {string} player */
   async function confirm(player) {
     try {
-      await api(caller).post(`/sheets/${sheet.id}/confirmations`, { player, version: sheet.version });
+      await api(caller).confirmSheet(sheet.id, { player, version: sheet.version });
     } catch (error) {
       if (error instanceof Problem && error.status === 409) reload();
       throw error;
@@ -60,7 +60,7 @@ export function confirmationList({ sheet, club, caller }, change) {
   return h("ul", { class: "confirmations" }, items);
 }
 
-/** @param {Seen} seen @param {SheetChange} change */
+/** @param {Seen} seen @param {Api.SheetChange} change */
 export function changeText(seen, change) {
   const [{ sheet, club }, { before, after, reason }] = [seen, change];
   const kind = `${change === sheet.proposal ? "proposal" : "change"}.${after ? "scores" : "void"}`;

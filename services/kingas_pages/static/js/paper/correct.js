@@ -23,8 +23,7 @@ export async function correctSheetPage({ params: [id] }) {
   const keep = () => keptInTab.set(key, draft);
   const setting = {
     names: sheet.players.map((player) => accountName(player, sheet.names)),
-    /** @type {import("./pad.js").Possible} */
-    possible: await api(caller).get(`/clubs/${club.id}/possible-scores`),
+    possible: await api(caller).getPossibleScores(club.id),
     lastTrick: sheet.rules.last_trick_penalty,
     standing,
   };
@@ -39,7 +38,7 @@ export async function correctSheetPage({ params: [id] }) {
     const figures = pad.figures();
     if (String(figures.scores ?? figures.totals) === String(standing)) throw new Error(t("paper.unchanged"));
     await api(caller)
-      .post(`/sheets/${id}/corrections`, { ...figures, reason: reason.value })
+      .correctSheet(id, { ...figures, reason: reason.value })
       .catch(pad.refused);
     keptInTab.set(key, null);
     go(`/sheets/${id}`);

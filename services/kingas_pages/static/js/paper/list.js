@@ -37,10 +37,9 @@ function sheetList(sheets, caller) {
 export const sheetsPage = clubPage("sheets", async (club, caller) => {
   const [source, path] = [api(caller), `/clubs/${club.id}/sheets`];
   const draw = (/** @type {Sheet[]} */ sheets) => sheetList(sheets, caller);
-  /** @type {[Sheet[], HTMLElement]} */
   const [waiting, rest] = await Promise.all([
-    source.all(path, { waiting: "true" }),
-    paged(source, path, { waiting: "false", limit: 20 }, draw, t("paper.none")),
+    source.allSheets(club.id, { waiting: true }),
+    paged((after) => source.listSheets(club.id, { waiting: false, limit: 20, after }), draw, t("paper.none")),
   ]);
   const mine = (/** @type {Sheet} */ { awaited }) => Number(awaited.includes(caller.id));
   const begun = kept.get(`pad.${club.id}.${caller.id}`) !== null;

@@ -44,10 +44,9 @@ function perPoint({ currency, settings }, text) {
 
 export const newSheetPage = clubPage("sheets", async (club, caller) => {
   const [source, key] = [api(caller), `pad.${club.id}.${caller.id}`];
-  /** @type {[Member[], import("./pad.js").Possible]} */
   const [members, possible] = await Promise.all([
-    source.all(`/clubs/${club.id}/members`),
-    source.get(`/clubs/${club.id}/possible-scores`),
+    source.allMembers(club.id),
+    source.getPossibleScores(club.id),
   ]);
   const names = Object.fromEntries(
     members.filter(({ status }) => status === "active").map(({ player, name }) => [player, name]),
@@ -85,8 +84,7 @@ export const newSheetPage = clubPage("sheets", async (club, caller) => {
       rules: { ...club.settings.default_terms.rules, last_trick_penalty: draft.lastTrick },
       ...pad.figures(),
     };
-    /** @type {Sheet} */
-    const sheet = await source.post(`/clubs/${club.id}/sheets`, body).catch(pad.refused);
+    const sheet = await source.enterSheet(club.id, body).catch(pad.refused);
     kept.set(key, null);
     go(`/sheets/${sheet.id}`);
   }

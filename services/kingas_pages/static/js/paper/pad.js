@@ -8,9 +8,7 @@ import { t, term } from "../core/language.js";
 import { readRow, readTotals, sum } from "./rows.js";
 
 /** @typedef {import("./rows.js").Reading} Reading */
-/** @typedef {{plain: number[][][], last_trick_penalty: number[][][]}} Possible */
-/** What the pad is drawn for. Rows that are `standing` pass, since a ruling may give what no play can. */
-/** @typedef {{names: string[], possible: Possible, lastTrick: boolean, standing?: number[][]}} Setting */
+/** @typedef {{names: string[], possible: Api.PossibleScores, lastTrick: boolean, standing?: number[][]}} Setting */
 
 const SEATS = [0, 1, 2, 3];
 const RULE_OF_DEAL = ["ones", "ones", "ones", "queens", "last_two", "king", "count", "rows"];
@@ -108,8 +106,8 @@ export function scorePad(texts, setting, changed) {
     show();
     const read = readings();
     const wrong = read.findIndex(({ possible }) => !possible);
-    if (wrong < 0)
-      return onlyTotals ? { totals: read[0].scores } : { scores: read.map(({ scores }) => scores) };
+    const rows = read.map(({ scores }) => scores ?? []);
+    if (wrong < 0) return onlyTotals ? { totals: rows[0] } : { scores: rows };
     inputs[wrong][0].focus();
     throw new Error(onlyTotals ? t("pad.incomplete") : t("pad.check", { n: wrong + 1 }));
   }

@@ -47,8 +47,7 @@ function offers(seen) {
   if (sheet.status === "void") return null;
   const isPending = sheet.status === "pending";
   const isKeeper = arbiter || holds(club, "treasurer") || caller.id === sheet.entered_by;
-  const post = (/** @type {string} */ what, /** @type {object} */ body) =>
-    api(caller).post(`/sheets/${sheet.id}/${what}`, body);
+  const source = api(caller);
   const deal = select(
     [["", "–"], ...rowsOf(sheet).map((_, at) => [String(at + 1), place(at + 1, null)])],
     "",
@@ -63,9 +62,9 @@ function offers(seen) {
         () => sheet.scores && field(t("deal"), deal),
         t("dispute.send"),
         (reason) =>
-          post("disputes", { reason, deal: Number(deal.value) || null }).then(() =>
-            notify(t("dispute.sent")),
-          ),
+          source
+            .disputeSheet(sheet.id, { reason, deal: Number(deal.value) || null })
+            .then(() => notify(t("dispute.sent"))),
       ),
     (isKeeper || seated) &&
       sheet.proposal &&
@@ -73,14 +72,14 @@ function offers(seen) {
         t("paper.decline"),
         () => hint(t("paper.decline.note")),
         t("paper.decline"),
-        (reason) => post("corrections", { ...standing, reason }),
+        (reason) => source.correctSheet(sheet.id, { ...standing, reason }),
       ),
     (isKeeper || (seated && !isPending)) &&
       withReason(
         t("paper.annul"),
         () => hint(isPending ? "" : `${effectOfChange(seen)} `, t("paper.annul.warning")),
         t("void.yes"),
-        (reason) => post("void", { reason }),
+        (reason) => source.voidSheet(sheet.id, { reason }),
         "danger",
       ),
   );
@@ -91,7 +90,7 @@ function follow({ sheet, caller }, signal) {
   const look = async () => {
     if (document.hidden) return;
     const now = await api(caller)
-      .get(`/sheets/${sheet.id}`)
+      .getSheet(sheet.id)
       .catch(() => sheet);
     const busy = document.querySelector("dialog, form:focus-within");
     if (!signal.aborted && !busy && JSON.stringify(now) !== JSON.stringify(sheet)) reload();
@@ -106,11 +105,10 @@ export async function sheetPage({ params: [id], query, signal }) {
   const seen = await loadSheet(id);
   const { sheet, club, caller } = seen;
   const [source, zone, auditing] = [api(caller), club.time_zone, holds(club, "auditor", "treasurer")];
-  /** @type {[Dispute[], Entry[], import("../desks/audit.js").Audit | false]} */
   const [disputes, entries, audit] = await Promise.all([
-    source.all("/disputes", { partija: id }),
-    auditing ? source.all("/ledger/entries", { club: club.id, partija: id }) : [],
-    auditing && sheet.status !== "pending" && source.get(`/sheets/${id}/audit`),
+    source.allDisputes({ partija: id }),
+    auditing ? source.allLedgerEntries({ club: club.id, partija: id }) : [],
+    auditing && sheet.status !== "pending" && source.auditSheet(id),
   ]);
   follow(seen, signal);
   const table = { ...sheet, scores: rowsOf(sheet), ended: null, deal: null, away: [] };
@@ -133,7 +131,7 @@ export async function sheetPage({ params: [id], query, signal }) {
       { class: "paper cover" },
       h("h1", {}, t("paper.of", { day: day(sheet.played_on) })),
       h("p", {}, link(h("bdi", {}, clubName(club)), `/clubs/${club.id}/sheets`)),
-      termsList({ ...sheet, clock: null, shuffle: "" }),
+      termsList({ ...sheet, clock: null }),
       h("ul", { class: "terms" }, sheetBadges(sheet, caller)),
       hint(
         t("paper.entered", {

@@ -11,8 +11,7 @@ import { reader } from "../core/session.js";
 /** @param {string} id @returns {Promise<Seen>} */
 export async function loadSheet(id) {
   const caller = /** @type {Caller} */ (reader());
-  /** @type {Sheet} */
-  const sheet = await api(caller).get(`/sheets/${id}`);
+  const sheet = await api(caller).getSheet(id);
   const club = await loadClub(caller, sheet.club);
   const seated = sheet.players.includes(caller.id);
   return { sheet, club, caller, seated, arbiter: holds(club, "arbiter") && !seated };

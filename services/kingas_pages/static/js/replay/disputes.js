@@ -18,7 +18,7 @@ export function disputePath({ id, partija, deal, turn }) {
 export const place = (deal, turn) =>
   `${deal}. ${term("deal", deal)}${turn === null ? "" : `, ${t("turn.n", { n: turn })}`}`;
 
-/** @param {Ruling} ruling @param {Seats} seats @param {string} [zone] */
+/** @param {Api.Ruling} ruling @param {Seats} seats @param {string} [zone] */
 export function rulingText({ outcome, scores, previous_scores, replaced_by, reason, ruled_at }, seats, zone) {
   const rows = scores?.map((points, seat) => [
     h("span", { class: "who" }, seatTag(seats, seat)),

@@ -56,7 +56,7 @@ export function offerRuling(caller, where, scores, reason) {
   go(disputePath(where));
 }
 
-/** @param {Caller | null} caller @param {View} present @param {Frame} frame @param {Dispute[]} disputes */
+/** @param {Caller | null} caller @param {View} present @param {Api.Frame} frame @param {Dispute[]} disputes */
 export function disputeButton(caller, present, { turn, move, view: { deal } }, disputes) {
   // The last frame of a partija that ended early has no move, but the ending can be disputed.
   if (!caller || !deal || !(move || present.ended) || present.status === "void") return null;

@@ -8,14 +8,14 @@ import { duration } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { hint } from "../core/widgets.js";
 
-/** @param {Frame} frame @param {View} present the partija as it stands now */
+/** @param {Api.Frame} frame @param {View} present the partija as it stands now */
 export function caption({ move, view, events }, present) {
   if (!move) {
     const ending = present.status === "playing" ? t("replay.so.far") : verdict(present);
     const ruled = present.status !== "void" && String(view.totals) !== String(present.totals);
     return [ending, ruled && h("small", {}, t("replay.ruled"))];
   }
-  const falsePass = events.some(({ data }) => data.false_pass);
+  const falsePass = events.some(({ type, data }) => type === "passed" && data.false_pass);
   return reported(view.seats, move.seat, move.move) + (falsePass ? ` ${t("replay.false.pass")}` : "");
 }
 
@@ -32,7 +32,7 @@ function allowed(moves, made) {
     : [...new Set(moves.map(({ type }) => term("ask", type)))].join(" · ");
 }
 
-/** @param {Frame} frame @param {number | null} takenMs */
+/** @param {Api.Frame} frame @param {number | null} takenMs */
 export function moveFacts({ move, view }, takenMs) {
   if (!move) return hint(view.ended ? term("ended", view.ended) : t("replay.end"));
   const fact = (/** @type {string} */ name, /** @type {Child} */ value) =>

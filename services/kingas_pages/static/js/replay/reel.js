@@ -13,14 +13,12 @@ let remembered = null;
 
 /** @param {Caller | null} caller @param {View} view */
 async function fetchReel(caller, view) {
-  const path = `/partijas/${view.id}`;
-  /** @type {[Frame[], Listing<Envelope>]} */
   const [frames, opening] = await Promise.all([
-    api(caller).all(`${path}/replay`),
-    api(caller).get(`${path}/events?limit=30`),
+    api(caller).allFrames(view.id),
+    api(caller).listEvents(view.id, { limit: 30 }),
   ]);
   const started = opening.items.find((event) => event.type === "partija_started")?.at;
-  /** @type {Map<string, Promise<Frame[]>>} */
+  /** @type {Map<string, Promise<Api.Frame[]>>} */
   const seen = new Map();
   return {
     frames,
@@ -40,7 +38,7 @@ async function fetchReel(caller, view) {
       const { deal } = frames[turn].view;
       if (seat === null || !deal?.hands) return frames[turn];
       const key = `${deal.number} ${seat}`;
-      if (!seen.has(key)) seen.set(key, api(caller).all(`${path}/replay`, { deal: deal.number, seat }));
+      if (!seen.has(key)) seen.set(key, api(caller).allFrames(view.id, { deal: deal.number, seat }));
       try {
         return (await seen.get(key))?.find((frame) => frame.turn === turn) ?? frames[turn];
       } catch (error) {
@@ -51,7 +49,7 @@ async function fetchReel(caller, view) {
   };
 }
 
-/** @param {Frame} frame @param {number} turn @param {Frame[]} frames */
+/** @param {Api.Frame} frame @param {number} turn @param {Api.Frame[]} frames */
 function opensRound({ view: { deal } }, turn, frames) {
   if (deal?.phase !== "play") return false;
   if (!deal.count && !deal.rows) return deal.trick.length === 0;
@@ -71,7 +69,7 @@ export async function reelOf(caller, view) {
 /**
  * The table once the frame's move is made, but the hands as they were, so that the choice can be judged.
  * Frames are as played, but the last one says who won, and so has the totals as they stand after rulings.
- * @param {Frame} frame @param {Frame | undefined} next @param {View} present
+ * @param {Api.Frame} frame @param {Api.Frame | undefined} next @param {View} present
  * @returns {import("../board/scene.js").Scene}
  */
 export function sceneOf({ view, events }, next, present) {

@@ -1,6 +1,6 @@
 // The link that brings the others to a table, and what its holder sees without a seat.
 
-import { api, Problem, pause, withQuery } from "../core/api.js";
+import { api, Problem, pause } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { actions, link, sheet } from "../core/widgets.js";
@@ -14,7 +14,7 @@ const POLL_MS = 2000;
  */
 export async function findInvitation(caller, id, invite) {
   try {
-    return await api(caller).get(withQuery(`/partijas/${id}/invitation`, { invite }));
+    return await api(caller).getInvitation(id, { invite });
   } catch (error) {
     if (error instanceof Problem && error.status === 404) return null;
     throw error;

@@ -24,24 +24,22 @@ function whatFollowsLeaving(view) {
 
 /** The stream brings what comes of each request. @param {Caller | null} caller @param {string} id @param {() => void} redraw */
 export function leaving(caller, id, redraw) {
-  const awayPath = (/** @type {number | null} */ seat) => `/partijas/${id}/seats/${seat}/away`;
-  const endingPath = `/partijas/${id}/ending`;
   let timer = 0;
 
   /** @param {View} view */
   async function stepAway(view) {
     if (await confirmed(t("away.go"), whatFollowsLeaving(view), t("away.go")))
-      await api(caller).put(awayPath(view.you));
+      await api(caller).markAway(id, Number(view.you));
   }
 
   /** @param {View} view */
   function voteButton(view) {
     if (view.votes.some((seat) => seat === view.you))
-      return button(t("vote.withdraw"), () => api(caller).remove(endingPath));
+      return button(t("vote.withdraw"), () => api(caller).withdrawVote(id));
     const isLast = !undecided(view).length;
     return button(t(isLast ? "vote.end" : "vote.cast"), async () => {
       if (!isLast || (await confirmed(t("vote.title"), t("vote.last"), t("vote.end"))))
-        await api(caller).post(endingPath, {});
+        await api(caller).askToEnd(id);
     });
   }
 
@@ -53,7 +51,7 @@ export function leaving(caller, id, redraw) {
     prompt(view) {
       clearTimeout(timer);
       if (view.away.some((seat) => seat === view.you)) {
-        const back = () => api(caller).remove(awayPath(view.you));
+        const back = () => api(caller).comeBack(id, Number(view.you));
         return [
           h("p", {}, t("away.you")),
           button(t("away.back"), back, { class: "primary", "data-key": "back" }),
@@ -71,7 +69,7 @@ export function leaving(caller, id, redraw) {
       const mark = { "aria-label": t("away.mark.of", name), "data-key": "mark" };
       return [
         h("p", {}, t("away.waiting", name)),
-        button(t("away.mark"), () => api(caller).put(awayPath(late.seat)), mark),
+        button(t("away.mark"), () => api(caller).markAway(id, late.seat), mark),
       ];
     },
 

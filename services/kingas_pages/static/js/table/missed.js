@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { t, term } from "../core/language.js";
 import { actions, button, hint } from "../core/widgets.js";
 
-/** @param {string} partija @param {MissedMove} missed */
+/** @param {string} partija @param {Api.MissedMove} missed */
 function replayLink(partija, { turn, move }) {
   // In this tab, the clock would run on while the player looked at the replay.
   const where = { href: `#/replay/${partija}/${turn}`, target: "_blank", title: t("turn.n", { n: turn }) };
@@ -15,7 +15,7 @@ function replayLink(partija, { turn, move }) {
 
 /** The view forgets them at the player's next move, and the panel stays until it is closed. @param {() => void} redraw */
 export function missedMoves(redraw) {
-  /** @type {Map<number, MissedMove>} */
+  /** @type {Map<number, Api.MissedMove>} */
   const unread = new Map();
   let readTo = -1;
 

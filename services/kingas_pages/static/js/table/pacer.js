@@ -82,7 +82,9 @@ export function pacer(first, show) {
     await stay(event.type === "trick_taken" ? 300 : (STAY_MS[last] ?? 0));
     const before = scene;
     for (let n = 1; event.type === "trump_fixed" && n <= event.data.turned.length; n++) {
-      present(after(before, { ...event, data: { trump: null, turned: event.data.turned.slice(0, n) } }));
+      const { view, ...rest } = after(before, event);
+      const deal = view.deal && { ...view.deal, trump: null, turned: event.data.turned.slice(0, n) };
+      present({ ...rest, view: { ...view, deal } });
       await stay(TURN_UP_MS);
     }
     present(after(before, event));

@@ -1,7 +1,7 @@
 // One table, followed live. All its state is the server's, so a reload loses nothing.
 
 import { keepReceipt } from "../board/proofs.js";
-import { api, Problem, withQuery } from "../core/api.js";
+import { api, Problem } from "../core/api.js";
 import { h, patch } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { nameTab, reload } from "../core/navigation.js";
@@ -21,7 +21,7 @@ export async function tablePage({ params: [id], query, signal }) {
   const caller = player() ?? reader();
   const invite = query.get("invite") ?? keptInvite(id);
   /** @returns {Promise<View>} */
-  const read = () => api(caller).get(withQuery(`/partijas/${id}`, { invite }));
+  const read = () => api(caller).getView(id, { invite });
   /** @type {View} */
   let first;
   try {

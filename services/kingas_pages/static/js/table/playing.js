@@ -74,7 +74,7 @@ function walk(event, stage) {
 }
 
 /**
- * @param {Caller | null} caller @param {View} first @param {import("../client/types.js").Live} live
+ * @param {Caller | null} caller @param {View} first @param {Api.Live} live
  * @param {(view: View) => void} learn takes a view that came by another way
  */
 export function playingTable(caller, first, live, learn) {
@@ -82,7 +82,6 @@ export function playingTable(caller, first, live, learn) {
   const stage = h("div", { class: "stage", onkeydown: (event) => walk(event, stage) });
   const column = h("div", { class: "column" });
   const voice = h("p", { class: "unseen", role: "status" });
-  const path = `/partijas/${first.id}`;
   /** @type {Scene} */
   let scene = { view: first };
   const absence = leaving(caller, first.id, draw);
@@ -113,7 +112,7 @@ export function playingTable(caller, first, live, learn) {
       // The table has moved on. If this read fails too, the stream will catch up.
       if (error instanceof Problem && error.status === 409)
         api(caller)
-          .get(path)
+          .getView(first.id)
           .then(learn, () => {});
     }
   }

@@ -51,6 +51,7 @@ export function trumpQuestion(requests, play) {
 /** The server lists a pass only when it is honest. @param {View} view @param {Play} play */
 export function passButton({ deal, legal_moves, rules }, play) {
   if (deal?.game !== "rows" || deal.phase !== "play" || !legal_moves.length) return null;
+  /** @type {Move} */
   const pass = { type: "pass" };
   if (legal_moves.some((move) => move.type === "pass")) {
     return button(spoken(pass), () => play(pass), { class: "primary move" });

@@ -17,8 +17,7 @@ export const rematchNotice = (view) =>
 /** @param {Caller | null} caller @param {View} view */
 export function rematchButton(caller, view) {
   async function join() {
-    /** @type {View} */
-    const table = await api(caller).post(`/partijas/${view.id}/rematch`, { entropy: randomToken() });
+    const table = await api(caller).joinRematch(view.id, { entropy: randomToken() });
     go(`/table/${table.id}`);
   }
   return mayJoin(view) && button(t(view.rematch ? "rematch.join" : "rematch"), join, { class: "primary" });

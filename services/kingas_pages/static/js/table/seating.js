@@ -11,7 +11,7 @@ export const keepInvite = (id, invite) => kept.set(`invite.${id}`, invite);
 
 /** Our own entropy goes into the shuffle. @param {Caller} caller @param {string} id @param {number} [seat] */
 export function sit(caller, id, seat) {
-  return api(caller).post(`/partijas/${id}/seats`, {
+  return api(caller).takeSeat(id, {
     seat,
     invite: keptInvite(id) ?? undefined,
     entropy: randomToken(),
@@ -19,12 +19,11 @@ export function sit(caller, id, seat) {
 }
 
 /** @param {Caller} caller @param {string} id @param {number} seat */
-export const seatBot = (caller, id, seat) => api(caller).post(`/partijas/${id}/bots`, { seat });
+export const seatBot = (caller, id, seat) => api(caller).seatBot(id, { seat });
 
 /** Opens a table with the opener in the first seat, and gives its id. @param {Caller} caller @param {object} terms */
 export async function openTable(caller, terms) {
-  /** @type {{id: string, invite: string}} */
-  const { id, invite } = await api(caller).post("/partijas", terms);
+  const { id, invite } = await api(caller).openPartija(terms);
   keepInvite(id, invite);
   await sit(caller, id, 0);
   return id;

@@ -79,7 +79,7 @@ export function termsFields(club) {
 /** A stake or a clock that is off is null, since a club would fill in one that was left out. @param {FormData} data @param {number | null} [highest] */
 export function readTerms(data, highest) {
   const currency = String(data.get("currency"));
-  return {
+  return /** @type {const} */ ({
     rules: { last_trick_penalty: data.has("last"), false_pass: data.has("refuse") ? "refuse" : "penalise" },
     visibility: data.has("public") ? "public" : "private",
     stake: data.has("staked")
@@ -88,5 +88,5 @@ export function readTerms(data, highest) {
     clock: data.has("timed")
       ? { move_s: Number(data.get("move_s")), reserve_s: Number(data.get("reserve_s")) }
       : null,
-  };
+  });
 }

@@ -45,7 +45,7 @@ export function waitingRoom(caller, view, hangUp) {
       !seat && picksBots && button(t("seat.bot"), () => seatBot(host, id, place)),
       seat?.bot &&
         picksBots &&
-        button("×", () => api(host).remove(`/partijas/${id}/seats/${place}`), {
+        button("×", () => api(host).leaveSeat(id, place), {
           class: "unseat",
           "data-key": "unseat",
           title: t("seat.unbot"),
@@ -53,23 +53,21 @@ export function waitingRoom(caller, view, hangUp) {
         }),
     ),
   );
-  /** @param {string} path */
-  const leave = (path) => async () => {
+  /** @param {() => Promise<unknown>} request */
+  const leave = (request) => async () => {
     hangUp();
-    await api(caller)
-      .remove(path)
-      .then(
-        () => go("/"),
-        (error) => {
-          reload();
-          throw error;
-        },
-      );
+    await request().then(
+      () => go("/"),
+      (error) => {
+        reload();
+        throw error;
+      },
+    );
   };
   const cancel = async () => {
     const withGuests = seats.some((seat, place) => seat?.player && place !== you);
     if (!withGuests || (await confirmed(t("table.cancel"), t("table.cancel.warning"), t("table.cancel.yes"))))
-      await leave(`/partijas/${id}`)();
+      await leave(() => api(caller).cancelPartija(id))();
   };
   return sheet(
     t("table.waiting"),
@@ -79,7 +77,11 @@ export function waitingRoom(caller, view, hangUp) {
     (you !== null || host) && [
       !reserved && shareField(t("link.share"), withQuery(`/table/${id}`, { invite: keptInvite(id) })),
       actions(
-        you !== null && button(t("table.leave"), leave(`/partijas/${id}/seats/${you}`)),
+        you !== null &&
+          button(
+            t("table.leave"),
+            leave(() => api(caller).leaveSeat(id, you)),
+          ),
         host && button(t("table.cancel"), cancel, { class: "danger" }),
       ),
     ],

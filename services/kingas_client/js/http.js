@@ -2,17 +2,17 @@
 
 import { noAnswer, Problem, retrying, TIMEOUT_MS } from "./problem.js";
 
-/** @typedef {import("./types.js").Client} Client */
+/** @typedef {import("./client.js").Client} Client */
 
-/** @type {typeof import("./types.js").randomToken} */
+/** @type {typeof import("./client.js").randomToken} */
 export const randomToken = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join(
     "",
   );
 
-/** @type {typeof import("./types.js").withQuery} */
+/** @type {typeof import("./client.js").withQuery} */
 export function withQuery(path, query) {
-  const given = Object.entries(query).filter(([, value]) => value || value === 0);
+  const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
   return given.length
     ? `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`
     : path;
@@ -31,18 +31,20 @@ function unreachable() {
  * @param {Client["send"]} send @param {string} method @param {string} path @param {object} [body] @param {string} [key]
  */
 export async function attempt(send, method, path, body, key) {
+  const isFile = body instanceof Blob;
   const headers = {
-    ...(body && { "Content-Type": "application/json" }),
+    ...(body && { "Content-Type": isFile ? "application/octet-stream" : "application/json" }),
     ...(key && { "Idempotency-Key": key }),
   };
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
-  const init = { method, headers, body: JSON.stringify(body), signal: patience.signal };
+  // A file takes as long as the line needs.
+  const timer = isFile ? undefined : setTimeout(() => patience.abort(), TIMEOUT_MS);
+  const init = { method, headers, body: isFile ? body : JSON.stringify(body), signal: patience.signal };
   const response = await send(path, init).finally(() => clearTimeout(timer));
   return JSON.parse((await response.text().catch(unreachable)) || "null");
 }
 
-/** @param {import("./types.js").Options} options @returns {Omit<Client, "live">} */
+/** @param {import("./client.js").Options} options @returns {import("./client.js").Paths} */
 export function http({ url, token, onResponse, onBehind, onUnauthenticated }) {
   /** @type {Client["send"]} */
   async function send(path, init = {}) {

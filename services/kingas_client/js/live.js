@@ -6,14 +6,14 @@ import { keyOf, overSocket } from "./socket.js";
 import { overStreams } from "./streams.js";
 
 /**
- * @typedef {import("./types.js").Live} Live
+ * @typedef {import("./client.js").Live} Live
  *
  * @typedef {object} Table
  * @property {string} partija
  * @property {string} [player]
  * @property {number} after the seq of the last event delivered
- * @property {(event: import("./types.js").Envelope) => void} event
- * @property {(view: import("./types.js").View) => void} view
+ * @property {(event: import("./client.js").Event) => void} event
+ * @property {(view: import("./client.js").View) => void} view
  * @property {() => void} lost
  * @property {() => void} end
  * @property {(error: unknown) => void} fail
@@ -21,10 +21,10 @@ import { overStreams } from "./streams.js";
  * @typedef {object} Transport
  * @property {(table: Table) => void} follow
  * @property {(table: Table) => void} unfollow
- * @property {(request: object) => Promise<import("./types.js").MoveAnswer>} [move]
+ * @property {(request: object) => Promise<import("./client.js").MoveAnswer>} [move]
  */
 
-/** @param {import("./types.js").Options} options @param {import("./types.js").Client["send"]} send @returns {Live} */
+/** @param {import("./client.js").Options} options @param {import("./client.js").Client["send"]} send @returns {Live} */
 export function live(options, send) {
   /** @type {Map<string, Table>} */
   const tables = new Map();

@@ -14,14 +14,14 @@ export const keyOf = (partija, player = "") => `${partija} ${player}`;
 /**
  * Gives null if no socket can be opened.
  * Once open, the socket aborts `connection` when it breaks, and closes when that is aborted.
- * @param {import("./types.js").Options} options @param {AbortController} connection
+ * @param {import("./client.js").Options} options @param {AbortController} connection
  * @param {(problem: Problem) => void} revoked
  * @returns {Promise<import("./live.js").Transport | null>}
  */
 export function overSocket({ url, token, WebSocket = globalThis.WebSocket }, connection, revoked) {
   /** @type {Map<string, Table>} */
   const tables = new Map();
-  /** @type {Map<number, {resolve: (answer: import("./types.js").MoveAnswer) => void, reject: (error: Problem) => void}>} */
+  /** @type {Map<number, {resolve: (answer: import("./client.js").MoveAnswer) => void, reject: (error: Problem) => void}>} */
   const moves = new Map();
   /** @type {InstanceType<typeof globalThis.WebSocket>} */
   let socket;
@@ -49,7 +49,7 @@ export function overSocket({ url, token, WebSocket = globalThis.WebSocket }, con
     send({ type: "unfollow", partija, player });
   }
 
-  /** @param {object} request @returns {Promise<import("./types.js").MoveAnswer>} */
+  /** @param {object} request @returns {Promise<import("./client.js").MoveAnswer>} */
   function move(request) {
     const id = ++lastId;
     const timer = setTimeout(() => connection.abort(), TIMEOUT_MS);

@@ -25,7 +25,7 @@ async function* messages(body, heard) {
 
 /**
  * Aborts `connection` when any stream breaks, and closes them all when it is aborted.
- * @param {import("./types.js").Client["send"]} send @param {AbortController} connection
+ * @param {import("./client.js").Client["send"]} send @param {AbortController} connection
  * @returns {import("./live.js").Transport}
  */
 export function overStreams(send, connection) {
