@@ -13,8 +13,8 @@ from kingas_server import policy
 from kingas_server.accounts.routes import keys, own_account, players, sign_ins
 from kingas_server.analysis import routes as analysis
 from kingas_server.books.routes import ledger, payments
-from kingas_server.clubs.access import load_club
 from kingas_server.clubs.routes import clubs, members
+from kingas_server.clubs.routes import keys as club_keys
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.disputes import routes as disputes
@@ -55,7 +55,7 @@ API = {
     "records": records.HANDLERS,
     "disputes": disputes.HANDLERS,
     "money": [*ledger.HANDLERS, *payments.HANDLERS],
-    "clubs": [*clubs.HANDLERS, *members.HANDLERS],
+    "clubs": [*clubs.HANDLERS, *members.HANDLERS, *club_keys.HANDLERS],
     "screening": screening.HANDLERS,
     "sheets": sheets.HANDLERS,
     "statements": [*statements.HANDLERS, *banks.HANDLERS],
@@ -65,8 +65,11 @@ API = {
 # A handler names the attributes of the node that it needs, and is given those alone.
 _PARTS = (
     "analyses",
+    "club_office",
     "clubs",
     "database",
+    "departures",
+    "disputes",
     "feed",
     "following",
     "hasher",
@@ -76,9 +79,11 @@ _PARTS = (
     "limits",
     "log",
     "luck",
+    "members",
     "metrics",
     "notice_streams",
     "open_signup",
+    "paper",
     "partijas",
     "payments",
     "personal_data",
@@ -93,6 +98,7 @@ _PARTS = (
     "seating",
     "sheets",
     "signer",
+    "standings",
     "treasury",
     "webhook_networks",
 )
@@ -124,7 +130,7 @@ async def _user_agent(request: Request[Any, Any, Any]) -> str | None:
 
 
 async def _club(request: Request[Caller, Any, Any], state: State, club_id: ClubInQuery = None) -> Club | None:
-    club = await load_club(state.node.clubs, club_id)
+    club: Club | None = await state.node.clubs.load(club_id)
     policy.clubs.see_club(request.user, club)
     return club
 

@@ -7,10 +7,8 @@ from functools import partial
 
 from kingas_domain.books.payments import PAYMENT
 from kingas_domain.books.statements.stream import STATEMENT
-from kingas_domain.club.decide import CLUB
 from kingas_domain.feed import Append
 from kingas_domain.receipt import Signer
-from kingas_domain.sheet.decide import SHEET
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
 from kingas_projections.tasks import stop_tasks
@@ -20,10 +18,16 @@ from kingas_server.accounts.relying_party import RelyingParty
 from kingas_server.accounts.upkeep import keep_up
 from kingas_server.analysis.analyses import SOLVING, Analyses
 from kingas_server.analysis.luck import LuckReports
+from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.leaving import Departures
+from kingas_server.clubs.members import Members
+from kingas_server.clubs.office import ClubOffice
+from kingas_server.clubs.standings import Standings
 from kingas_server.core.jobs import Job, keep_running
 from kingas_server.core.rate_limits import RateLimits
 from kingas_server.core.settings import Settings
 from kingas_server.core.workers import Workers
+from kingas_server.disputes.disputes import Disputes
 from kingas_server.live.following import Following
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
@@ -32,6 +36,8 @@ from kingas_server.notices.notifier import Notifier
 from kingas_server.notices.reading import tables_waiting_for
 from kingas_server.personal_data import personal_data
 from kingas_server.screening.screenings import Screenings
+from kingas_server.sheets.access import Sheets
+from kingas_server.sheets.paper import Paper
 from kingas_server.statements.treasury import Treasury
 from kingas_server.tables.leaving import Leaving
 from kingas_server.tables.partijas import Partijas
@@ -83,7 +89,11 @@ class Node:
         )
         self.writer = Writer(self.database, self._committed)
         self.log = Log(self.database)
-        self.clubs = Streams(CLUB, self.database, self.writer)
+        self.clubs = Clubs(self.database, self.writer)
+        self.club_office = ClubOffice(self.database, self.clubs, self.log)
+        self.members = Members(self.database, self.clubs, self.identities)
+        self.departures = Departures(self.database, self.clubs)
+        self.standings = Standings(self.database, self.clubs, self.identities)
         self.partijas = Partijas(self.database, self.writer, self.clubs, self.identities)
         self.timekeeper = Timekeeper(self.partijas, self.limits)
         self.seating = Seating(
@@ -101,7 +111,9 @@ class Node:
             open_signup=settings.open_signup,
         )
         self.replays = Replays(self.partijas, self.identities)
-        self.sheets = Streams(SHEET, self.database, self.writer)
+        self.sheets = Sheets(self.database, self.writer, self.clubs)
+        self.paper = Paper(self.database, self.sheets, self.clubs, self.log, self.identities)
+        self.disputes = Disputes(self.database, self.partijas, self.sheets, self.log, self.identities)
         self.payments = Streams(PAYMENT, self.database, self.writer)
         self.personal_data = personal_data(
             self.database, self.log, self.identities, self.payments, self.clubs

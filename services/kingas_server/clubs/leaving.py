@@ -7,11 +7,11 @@ from kingas_domain.errors import WrongMoment
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.clubs import clubs_of
 from kingas_projections.ledger.balances import clubs_with_account, has_balance, has_contestable_money
-from kingas_projections.ledger.scope import BookReader
+from kingas_projections.ledger.reader import BookReader
 from kingas_projections.scoreboard import is_at_a_table
 from kingas_projections.sheets import sheets_of
 from kingas_server import policy
-from kingas_server.clubs.access import Clubs, visible_club
+from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_server.core.freshness import require_caught_up
 from kingas_store.database import Database
@@ -19,69 +19,71 @@ from kingas_store.errors import NotFound
 from kingas_store.now import now
 
 
-async def remove_member(
-    database: Database, clubs: Clubs, caller: Caller, club: str, player: str, *, force: bool
-) -> None:
-    state = await visible_club(clubs, caller, club)
-    policy.clubs.remove_member(caller, state, player, force=force)
-    if player not in state.members:
-        raise NotFound("member")
-    await require_caught_up(database, "scoreboard")
-    if await is_at_a_table(database, player, club):
-        raise WrongMoment(
-            "still_playing", "The member sits at one of the club's tables that is open or in play."
-        )
-    if not force:
-        await require_caught_up(database, "ledger")
-        await _require_square(database, club, player, "an owner")
-        await _require_no_pending_sheet(database, club, player)
+class Departures:
+    def __init__(self, database: Database, clubs: Clubs) -> None:
+        self._database = database
+        self._clubs = clubs
 
-    def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
+    async def remove_member(self, caller: Caller, club: str, player: str, *, force: bool) -> None:
+        state = await self._clubs.visible(caller, club)
         policy.clubs.remove_member(caller, state, player, force=force)
-        return [c.Leave(caller.id, player)]
+        if player not in state.members:
+            raise NotFound("member")
+        await require_caught_up(self._database, "scoreboard")
+        if await is_at_a_table(self._database, player, club):
+            raise WrongMoment(
+                "still_playing", "The member sits at one of the club's tables that is open or in play."
+            )
+        if not force:
+            await require_caught_up(self._database, "ledger")
+            await self._require_square(club, player, "an owner")
+            await self._require_no_pending_sheet(club, player)
 
-    await clubs.execute(club, plan)
+        def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
+            policy.clubs.remove_member(caller, state, player, force=force)
+            return [c.Leave(caller.id, player)]
+
+        await self._clubs.execute(club, plan)
+
+    async def leave_every_club(self, by: str, player: str, *, force: bool) -> None:
+        """Before an erasure. If any club would refuse, the player leaves none."""
+        await require_caught_up(self._database, "clubs")
+        if not force:
+            await require_caught_up(self._database, "ledger")
+            for club in await clubs_with_account(self._database, player):
+                await self._require_square(club, player, "an admin")
+        command, to_leave = c.Leave(by, player), []
+        for club in await clubs_of(self._database, player):
+            if not force:
+                await self._require_no_pending_sheet(club, player)
+            current = await self._clubs.current(club)
+            # A founder whom nobody joined stays the owner, without a name.
+            if sum(not member.left for member in current.state.members.values()) > 1:
+                decide(current.state, command, current.head.seq, now())
+                to_leave.append(club)
+        for club in to_leave:
+            await self._clubs.execute(club, lambda *_: [command])
+
+    async def _require_no_pending_sheet(self, club: str, player: str) -> None:
+        await require_caught_up(self._database, "sheets")
+        for listed in await sheets_of(self._database, club, player=player, status="pending"):
+            if listed.sheet.terms.stake:
+                detail = f"The member played for money on sheet {listed.sheet.id}, which is not yet confirmed or void."
+                raise WrongMoment("still_playing", detail)
+
+    async def _require_square(self, club: str, player: str, forcer: str) -> None:
+        book, remedy = BookReader(self._database, club), f"or have {forcer} add `?force=true`."
+        if await has_balance(book, player):
+            raise WrongMoment(
+                "balance_outstanding",
+                f"The member owes money in club {club}, or is owed some. Settle it, {remedy}",
+            )
+        if await has_contestable_money(book, player, now()):
+            raise WrongMoment(
+                "money_contestable",
+                f"A ruling could still change the member's money in club {club}. Wait, {remedy}",
+            )
 
 
 async def leave_every_club(database: Database, clubs: Clubs, by: str, player: str, *, force: bool) -> None:
-    """Before an erasure. If any club would refuse, the player leaves none."""
-    await require_caught_up(database, "clubs")
-    if not force:
-        await require_caught_up(database, "ledger")
-        for club in await clubs_with_account(database, player):
-            await _require_square(database, club, player, "an admin")
-    command, to_leave = c.Leave(by, player), []
-    for club in await clubs_of(database, player):
-        if not force:
-            await _require_no_pending_sheet(database, club, player)
-        current = await clubs.current(club)
-        # A founder whom nobody joined stays the owner, without a name.
-        if sum(not member.left for member in current.state.members.values()) > 1:
-            decide(current.state, command, current.head.seq, now())
-            to_leave.append(club)
-    for club in to_leave:
-        await clubs.execute(club, lambda *_: [command])
-
-
-async def _require_no_pending_sheet(database: Database, club: str, player: str) -> None:
-    await require_caught_up(database, "sheets")
-    for listed in await sheets_of(database, club, player=player, status="pending"):
-        if listed.sheet.terms.stake:
-            detail = (
-                f"The member played for money on sheet {listed.sheet.id}, which is not yet confirmed or void."
-            )
-            raise WrongMoment("still_playing", detail)
-
-
-async def _require_square(database: Database, club: str, player: str, forcer: str) -> None:
-    book, remedy = BookReader(database, club), f"or have {forcer} add `?force=true`."
-    if await has_balance(book, player):
-        raise WrongMoment(
-            "balance_outstanding",
-            f"The member owes money in club {club}, or is owed some. Settle it, {remedy}",
-        )
-    if await has_contestable_money(book, player, now()):
-        raise WrongMoment(
-            "money_contestable",
-            f"A ruling could still change the member's money in club {club}. Wait, {remedy}",
-        )
+    await Departures(database, clubs).leave_every_club(by, player, force=force)

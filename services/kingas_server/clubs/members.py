@@ -15,7 +15,7 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.players import add_unclaimed_player, unclaimed_among
 from kingas_server.accounts.tokens import new_id
-from kingas_server.clubs.access import Clubs, as_owner, visible_club
+from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_store.database import Database
@@ -30,36 +30,81 @@ async def require_room_for_a_club(database: Database, player: str) -> None:
         raise WrongMoment("too_many", f"A player may be in {MOST_CLUBS_OF_A_PLAYER} clubs.")
 
 
-async def join(
-    database: Database, clubs: Clubs, identities: Identities, caller: Caller, club: str, invite: str
-) -> tuple[ClubMember, bool]:
-    """The caller as a member, and whether they were one already."""
-    before = await visible_club(clubs, caller, club, invite)
-    if not before.member(caller.id):
-        await require_room_for_a_club(database, caller.id)
+class Members:
+    def __init__(self, database: Database, clubs: Clubs, identities: Identities) -> None:
+        self._database = database
+        self._clubs = clubs
+        self._identities = identities
 
-    def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
-        policy.clubs.add_member(caller, state, invite)
-        return [c.Join(caller.id)]
+    async def join(self, caller: Caller, club: str, invite: str) -> tuple[ClubMember, bool]:
+        """The caller as a member, and whether they were one already."""
+        before = await self._clubs.visible(caller, club, invite)
+        if not before.member(caller.id):
+            await require_room_for_a_club(self._database, caller.id)
 
-    after = (await clubs.execute(club, plan)).state
-    return await _view(database, identities, after, caller.id), before.member(caller.id) is not None
+        def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
+            policy.clubs.add_member(caller, state, invite)
+            return [c.Join(caller.id)]
 
+        after = (await self._clubs.execute(club, plan)).state
+        return await self._view(after, caller.id), before.member(caller.id) is not None
 
-async def add_guest(
-    database: Database,
-    clubs: Clubs,
-    identities: Identities,
-    caller: Caller,
-    club: str,
-    name: str,
-    key: IdempotencyKey | None,
-) -> ClubMember:
-    # The club decides first, so that a refusal leaves no player behind, and a repeat finds the first one's id.
-    state = await as_owner(clubs, caller, club, c.Join(new_id(), caller.id), key)
-    guest = list(state.members)[-1]
-    await add_unclaimed_player(database, guest, name)
-    return await _view(database, identities, state, guest)
+    async def add_guest(
+        self,
+        caller: Caller,
+        club: str,
+        name: str,
+        key: IdempotencyKey | None,
+    ) -> ClubMember:
+        # The club decides first, so that a refusal leaves no player behind, and a repeat finds the first one's id.
+        state = await self._clubs.as_owner(caller, club, c.Join(new_id(), caller.id), key)
+        guest = list(state.members)[-1]
+        await add_unclaimed_player(self._database, guest, name)
+        return await self._view(state, guest)
+
+    async def page(self, caller: Caller, club: str, paging: Paging) -> Page[ClubMember]:
+        members, start = list((await self._clubs.visible(caller, club)).members.values()), paging.number()
+        page, cursor = paging.split(members[start:], lambda _: start + paging.limit)
+        return Page(await self._views(page), cursor)
+
+    async def change_roles(
+        self,
+        caller: Caller,
+        club: str,
+        player: str,
+        roles: Sequence[ClubRole],
+    ) -> ClubMember:
+        state = await self._clubs.visible(caller, club)
+        policy.clubs.manage_club(caller, state)
+        if state.member(player) is None:
+            raise NotFound("member")
+        # Otherwise an owner could leave the club to somebody who can never sign in.
+        if roles and await unclaimed_among(self._database, [player]):
+            raise WrongMoment(
+                "still_a_guest", "A guest must claim their account before they can have a role."
+            )
+        state = await self._clubs.as_owner(caller, club, c.ChangeRoles(caller.id, player, frozenset(roles)))
+        return await self._view(state, player)
+
+    async def change_suspension(self, caller: Caller, club: str, player: str, *, suspended: bool) -> None:
+        if player not in (await self._clubs.visible(caller, club)).members:
+            raise NotFound("member")
+        await self._clubs.as_owner(caller, club, c.ChangeSuspension(caller.id, player, suspended))
+
+    async def _view(self, club: Club, player: str) -> ClubMember:
+        return (await self._views([club.members[player]]))[0]
+
+    async def _views(self, members: Sequence[Member]) -> list[ClubMember]:
+        names = await self._identities.names(member.player for member in members)
+        guests = await unclaimed_among(
+            self._database, [member.player for member in members if member.added_by]
+        )
+        return [
+            ClubMember(
+                it.player, names[it.player], it.roles, status_of(it), it.player in guests, it.joined_at
+            )
+            for it in members
+        ]
 
 
 async def is_owners_guest(database: Database, clubs: Clubs, caller: Caller, player: str) -> bool:
@@ -77,54 +122,7 @@ async def enrol_frontends_player(clubs: Clubs, caller: Caller, player: str) -> N
         )
 
 
-async def list_members(
-    database: Database, clubs: Clubs, identities: Identities, caller: Caller, club: str, paging: Paging
-) -> Page[ClubMember]:
-    members, start = list((await visible_club(clubs, caller, club)).members.values()), paging.number()
-    page, cursor = paging.split(members[start:], lambda _: start + paging.limit)
-    return Page(await _views(database, identities, page), cursor)
-
-
-async def change_roles(
-    database: Database,
-    clubs: Clubs,
-    identities: Identities,
-    caller: Caller,
-    club: str,
-    player: str,
-    roles: Sequence[ClubRole],
-) -> ClubMember:
-    state = await visible_club(clubs, caller, club)
-    policy.clubs.manage_club(caller, state)
-    if state.member(player) is None:
-        raise NotFound("member")
-    # Otherwise an owner could leave the club to somebody who can never sign in.
-    if roles and await unclaimed_among(database, [player]):
-        raise WrongMoment("still_a_guest", "A guest must claim their account before they can have a role.")
-    state = await as_owner(clubs, caller, club, c.ChangeRoles(caller.id, player, frozenset(roles)))
-    return await _view(database, identities, state, player)
-
-
-async def change_suspension(clubs: Clubs, caller: Caller, club: str, player: str, *, suspended: bool) -> None:
-    if player not in (await visible_club(clubs, caller, club)).members:
-        raise NotFound("member")
-    await as_owner(clubs, caller, club, c.ChangeSuspension(caller.id, player, suspended))
-
-
 def status_of(member: Member) -> MemberStatus:
     if member.suspended:
         return "suspended"
     return "left" if member.left else "active"
-
-
-async def _view(database: Database, identities: Identities, club: Club, player: str) -> ClubMember:
-    return (await _views(database, identities, [club.members[player]]))[0]
-
-
-async def _views(database: Database, identities: Identities, members: Sequence[Member]) -> list[ClubMember]:
-    names = await identities.names(member.player for member in members)
-    guests = await unclaimed_among(database, [member.player for member in members if member.added_by])
-    return [
-        ClubMember(it.player, names[it.player], it.roles, status_of(it), it.player in guests, it.joined_at)
-        for it in members
-    ]

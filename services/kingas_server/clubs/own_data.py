@@ -4,7 +4,7 @@ from kingas_client.wire.common import Page
 from kingas_projections.clubs import clubs_of
 from kingas_projections.ledger.balances import clubs_with_account
 from kingas_projections.ledger.entries import Selection, list_entries
-from kingas_projections.ledger.scope import BookReader
+from kingas_projections.ledger.reader import BookReader
 from kingas_projections.scoreboard import Search, list_sheets
 from kingas_projections.sheets import sheets_of
 from kingas_server.clubs.access import Clubs

@@ -1,27 +1,27 @@
-"""Opening, reading and ruling on disputes."""
+"""Opening, reading, answering and ruling on the disputes of partijas and of sheets."""
 
 from contextlib import suppress
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.disputes import DisputeView, NewDispute, NewRuling, RulingAnswer
+from kingas_client.wire.sheets import NewSheetDispute
 from kingas_domain.club.state import Club
-from kingas_domain.disputes.commands import OpenDispute, Rule
-from kingas_domain.disputes.state import DisputeStatus, partija_of
-from kingas_domain.partija.commands import Command
-from kingas_domain.partija.decide import decide
+from kingas_domain.disputes.commands import AddRemark, OpenDispute, Rule, WithdrawDispute, WithdrawRemark
+from kingas_domain.disputes.state import DisputeStatus, amount_changes, partija_of
 from kingas_domain.partija.state import Partija
-from kingas_domain.sheet.state import is_sheet
+from kingas_domain.settlement.results import settlement_table
 from kingas_domain.timestamps import Timestamp
 from kingas_projections import dispute_queue
 from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Malformed
 from kingas_server.core.paging import Paging, in_parts
-from kingas_server.disputes.views import existing_dispute, ruling_answer, tables_of, view_of_dispute, views_of
-from kingas_server.sheets.access import Sheets, readable_sheet
-from kingas_server.tables.partijas import Partijas, readable
+from kingas_server.disputes.cases import Cases, existing_dispute
+from kingas_server.disputes.views import DisputeViews
+from kingas_server.sheets.access import Sheets
+from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.idempotency import IdempotencyKey
@@ -29,109 +29,117 @@ from kingas_store.log import Log
 from kingas_store.now import now
 
 
-async def open_dispute(
-    partijas: Partijas,
-    log: Log,
-    identities: Identities,
-    caller: Caller,
-    partija: str,
-    new: NewDispute,
-    key: IdempotencyKey | None,
-) -> DisputeView:
-    club = await partijas.club_of(partija)
+class Disputes:
+    def __init__(
+        self, database: Database, partijas: Partijas, sheets: Sheets, log: Log, identities: Identities
+    ) -> None:
+        self._database = database
+        self._cases = Cases(partijas, sheets)
+        self._views = DisputeViews(database, self._cases, log, identities)
 
-    def plan(state: Partija, at: Timestamp) -> list[Command]:
-        policy.disputes.open_dispute(caller, state, club)
-        return [OpenDispute(caller.id, new.deal, new.turn, new.reason)]
+    async def dispute_partija(
+        self, caller: Caller, partija: str, new: NewDispute, key: IdempotencyKey | None
+    ) -> DisputeView:
+        partijas = self._cases.partijas
+        club = await partijas.club_of(partija)
 
-    opened = await partijas.execute(partija, plan, key=key, author=caller.id)
-    return await get_dispute(partijas, log, identities, caller, opened.state.disputes[-1].opened.dispute)
+        def plan(state: Partija, at: Timestamp) -> list[OpenDispute]:
+            policy.disputes.open_dispute(caller, state, club)
+            return [OpenDispute(caller.id, new.deal, new.turn, new.reason)]
 
+        opened = (await partijas.execute(partija, plan, key=key, author=caller.id)).state
+        return await self._views.one(caller, club, opened, opened.disputes[-1].opened.dispute)
 
-async def get_dispute(
-    partijas: Partijas, log: Log, identities: Identities, caller: Caller, dispute: str
-) -> DisputeView:
-    current = await readable(partijas, caller, partija_of(dispute))
-    return await view_of_dispute(
-        log, identities, caller, await partijas.club_of(current.state.id), current.state, dispute
-    )
+    async def dispute_sheet(
+        self, caller: Caller, sheet: str, new: NewSheetDispute, key: IdempotencyKey | None
+    ) -> DisputeView:
+        sheets = self._cases.sheets
+        current, club = await sheets.readable(caller, sheet)
+        policy.sheets.dispute_sheet(caller, current.state, club)
+        if new.deal is None and not current.state.has_only_totals:
+            raise Malformed("Name the `deal` that you dispute: this sheet has a row for each.")
+        command = OpenDispute(caller.id, new.deal or 1, None, new.reason)
+        opened = (await sheets.execute(sheet, lambda *_: [command], key=key, author=caller.id)).state
+        return await self._views.one(caller, club, opened, opened.disputes[-1].opened.dispute)
 
+    async def get(self, caller: Caller, dispute: str) -> DisputeView:
+        case = await self._cases.readable(caller, partija_of(dispute))
+        return await self._views.one(caller, case.club, case.state, dispute)
 
-@in_parts
-async def list_disputes(
-    database: Database,
-    partijas: Partijas,
-    sheets: Sheets,
-    clubs: Clubs,
-    log: Log,
-    identities: Identities,
-    caller: Caller,
-    club: Club | None,
-    paging: Paging,
-    *,
-    status: DisputeStatus | None,
-    partija: str | None,
-) -> Page[DisputeView]:
-    member = policy.tables.only_partijas_of(caller, club)
-    if partija is not None:
-        # Whoever may read a partija may read its disputes, seated or not, and need not name its club.
-        with suppress(NotFound):
-            if is_sheet(partija):
-                _, own = await readable_sheet(sheets, clubs, caller, partija)
-                member, club = None, club or own
-            else:
-                await readable(partijas, caller, partija)
-                member, club = None, club or await partijas.club_of(partija)
-    if paging.after is None:
-        await caught_up(database, "disputes", within_s=2)
-    found = await dispute_queue.list_disputes(
-        database,
-        club=club.id if club else None,
-        member=member,
-        partija=partija,
-        status=status,
-        after=paging.number(),
-        limit=paging.limit + 1,
-    )
-    page, cursor = paging.split(found, lambda queued: queued.position)
-    listed = [queued.dispute for queued in page]
-    return Page(
-        await views_of(
-            log, identities, caller, club, listed, await tables_of(database, partijas, sheets, listed)
-        ),
-        cursor,
-    )
+    @in_parts
+    async def page(
+        self,
+        caller: Caller,
+        club: Club | None,
+        paging: Paging,
+        *,
+        status: DisputeStatus | None,
+        partija: str | None,
+    ) -> Page[DisputeView]:
+        member = policy.tables.only_partijas_of(caller, club)
+        if partija is not None:
+            # Whoever may read a partija may read its disputes, seated or not, and need not name its club.
+            with suppress(NotFound):
+                case = await self._cases.readable(caller, partija)
+                member, club = None, club or case.club
+        if paging.after is None:
+            await caught_up(self._database, "disputes", within_s=2)
+        found = await dispute_queue.list_disputes(
+            self._database,
+            club=club.id if club else None,
+            member=member,
+            partija=partija,
+            status=status,
+            after=paging.number(),
+            limit=paging.limit + 1,
+        )
+        page, cursor = paging.split(found, lambda queued: queued.position)
+        return Page(await self._views.many(caller, club, [queued.dispute for queued in page]), cursor)
 
+    async def rule(
+        self, caller: Caller, dispute: str, new: NewRuling, key: IdempotencyKey | None, *, preview: bool
+    ) -> RulingAnswer:
+        case = await self._cases.readable(caller, partija_of(dispute))
+        before = case.state
+        policy.disputes.rule_on_dispute(caller, before.players, case.club)
+        existing_dispute(before, dispute)
+        command = Rule(dispute, caller.id, new.outcome, new.scores, new.reason)
+        if preview:
+            after = case.aggregate.decide(
+                before, command, case.current.head.seq, max(now(), case.current.at)
+            ).state
+        else:
+            after = (
+                await case.streams.execute(before.id, lambda *_: [command], key=key, author=caller.id)
+            ).state
+            before = (
+                await case.streams.loader.as_of(before.id, existing_dispute(after, dispute).ruled_seq - 1)
+            ).state
+        view = await self._views.one(caller, case.club, after, dispute)
+        if view.ruling:
+            # A preview has stored no reason.
+            view.ruling.reason = new.reason
+        settlement = settlement_table(after.settled, after.open_disputes) if after.settled else None
+        return RulingAnswer(view, settlement, amount_changes(before, after))
 
-async def rule(
-    partijas: Partijas,
-    log: Log,
-    identities: Identities,
-    caller: Caller,
-    dispute: str,
-    new: NewRuling,
-    key: IdempotencyKey | None,
-) -> RulingAnswer:
-    partija = partija_of(dispute)
-    club = await partijas.club_of(partija)
-    ruled = await partijas.execute(
-        partija, lambda state, _: [_command(state, club, caller, dispute, new)], key=key, author=caller.id
-    )
-    before = await partijas.loader.as_of(partija, existing_dispute(ruled.state, dispute).ruled_seq - 1)
-    return await ruling_answer(log, identities, caller, club, dispute, new, before.state, ruled.state)
+    async def withdraw(self, caller: Caller, dispute: str) -> None:
+        case = await self._cases.readable(caller, partija_of(dispute))
+        policy.disputes.withdraw_dispute(caller, existing_dispute(case.state, dispute))
+        await case.streams.execute(case.state.id, lambda *_: [WithdrawDispute(dispute)])
 
+    async def add_remark(
+        self, caller: Caller, dispute: str, text: str, key: IdempotencyKey | None
+    ) -> DisputeView:
+        case = await self._cases.readable(caller, partija_of(dispute))
+        existing_dispute(case.state, dispute)
+        command = AddRemark(dispute, policy.disputes.add_remark(caller, case.state.seats), text)
+        after = await case.streams.execute(case.state.id, lambda *_: [command], key=key, author=caller.id)
+        return await self._views.one(caller, case.club, after.state, dispute)
 
-async def preview_ruling(
-    partijas: Partijas, log: Log, identities: Identities, caller: Caller, dispute: str, new: NewRuling
-) -> RulingAnswer:
-    current = await partijas.current(partija_of(dispute))
-    club = await partijas.club_of(current.state.id)
-    command = _command(current.state, club, caller, dispute, new)
-    decision = decide(current.state, command, current.head.seq, max(now(), current.at))
-    return await ruling_answer(log, identities, caller, club, dispute, new, current.state, decision.state)
-
-
-def _command(state: Partija, club: Club | None, caller: Caller, dispute: str, new: NewRuling) -> Rule:
-    policy.disputes.rule_on_dispute(caller, state, club)
-    existing_dispute(state, dispute)
-    return Rule(dispute, caller.id, new.outcome, new.scores, new.reason)
+    async def withdraw_remark(self, caller: Caller, dispute: str, number: int) -> None:
+        case = await self._cases.readable(caller, partija_of(dispute))
+        remarks = existing_dispute(case.state, dispute).remarks
+        if number > len(remarks):
+            raise NotFound("remark")
+        policy.disputes.withdraw_remark(caller, remarks[number - 1], case.state.seats)
+        await case.streams.execute(case.state.id, lambda *_: [WithdrawRemark(dispute, number)])

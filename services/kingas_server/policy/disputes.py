@@ -26,12 +26,7 @@ def require_seat_or_arbiter(caller: Caller, seated: list[str], club: Club | None
 
 @also_confined
 @open_to(ARBITERS | {"player"})
-def rule_on_dispute(caller: Caller, state: Partija, club: Club | None) -> None:
-    read_partija(caller, state, club=club)
-    require_impartial_arbiter(caller, state.players, club)
-
-
-def require_impartial_arbiter(caller: Caller, seated: list[str], club: Club | None) -> None:
+def rule_on_dispute(caller: Caller, seated: list[str], club: Club | None) -> None:
     if caller.id in seated:
         raise Forbidden("Nobody may rule on a partija in which they sat.")
     require_role(caller, club, "arbiter")

@@ -5,7 +5,7 @@ from kingas_domain.sheet.state import Sheet
 from kingas_server.core.callers import Caller
 from kingas_server.core.errors import Forbidden
 from kingas_server.policy.clubs import may_see_club, require_active, require_role, roles_in, see_club
-from kingas_server.policy.disputes import require_impartial_arbiter, require_seat_or_arbiter
+from kingas_server.policy.disputes import require_seat_or_arbiter
 from kingas_server.policy.permissions import ADMINS, ANYONE, ARBITERS, also_confined, open_to
 from kingas_store.errors import NotFound
 
@@ -62,10 +62,3 @@ def amend_sheet(caller: Caller, sheet: Sheet, club: Club, *, is_void: bool) -> b
 def dispute_sheet(caller: Caller, sheet: Sheet, club: Club) -> None:
     read_sheet(caller, sheet, club)
     require_seat_or_arbiter(caller, sheet.players, club)
-
-
-@also_confined
-@open_to(ARBITERS | {"player"})
-def rule_on_sheet(caller: Caller, sheet: Sheet, club: Club) -> None:
-    read_sheet(caller, sheet, club)
-    require_impartial_arbiter(caller, sheet.players, club)

@@ -5,33 +5,25 @@ from litestar.params import FromPath, FromQuery, JSONBody
 
 from kingas_client.wire.books import PartijaAudit
 from kingas_client.wire.common import Page
-from kingas_client.wire.disputes import DisputeView
 from kingas_client.wire.sheets import (
     NewConfirmation,
     NewCorrection,
     NewSheet,
-    NewSheetDispute,
     NewVoid,
     PossibleScores,
     SheetView,
 )
 from kingas_domain.sheet.state import SheetStatus
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
 from kingas_server.books.audit import audit_one_sheet
-from kingas_server.clubs.access import Clubs, visible_club
+from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
-from kingas_server.sheets import disputes
-from kingas_server.sheets.access import Sheets, readable_sheet
-from kingas_server.sheets.sheets import amend, confirm, enter, page_of_sheets, view_of
-from kingas_server.sheets.views import possible_scores
+from kingas_server.sheets.paper import Paper
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
-from kingas_store.log import Log
-from kingas_store.shares import aside
 
 
 @post(
@@ -43,25 +35,19 @@ from kingas_store.shares import aside
     },
 )
 async def enter_sheet(
-    sheets: Injected[Sheets],
-    clubs: Injected[Clubs],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    paper: Injected[Paper],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
     data: JSONBody[NewSheet],
 ) -> SheetView:
     """A member enters a partija that was played with real cards. If they played in it, that confirms it for them."""
-    return await view_of(log, identities, await enter(sheets, clubs, caller, id, data, key))
+    return await paper.enter(caller, id, data, key)
 
 
 @get("/v1/clubs/{id:str}/sheets", guards=[Allow(policy.clubs.see_club)])
 async def list_sheets(
-    database: Injected[Database],
-    clubs: Injected[Clubs],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    paper: Injected[Paper],
     caller: Injected[Caller],
     paging: Injected[Paging],
     id: FromPath[str],
@@ -70,32 +56,21 @@ async def list_sheets(
     waiting: FromQuery[bool | None] = None,
 ) -> Page[SheetView]:
     """Newest first. A sheet is `waiting` while it, or a proposal to change it, lacks a confirmation."""
-    return await page_of_sheets(
-        database, clubs, log, identities, caller, id, paging, player=player, status=status, waiting=waiting
-    )
+    return await paper.page(caller, id, paging, player=player, status=status, waiting=waiting)
 
 
 @get("/v1/clubs/{id:str}/possible-scores", guards=[Allow(policy.clubs.see_club)])
 async def get_possible_scores(
-    clubs: Injected[Clubs], caller: Injected[Caller], id: FromPath[str]
+    paper: Injected[Paper], caller: Injected[Caller], id: FromPath[str]
 ) -> PossibleScores:
     """The rows that a sheet may have, so that a score pad can check each as it is written."""
-    await visible_club(clubs, caller, id)
-    return await aside(possible_scores)
+    return await paper.possible_scores(caller, id)
 
 
 @get("/v1/sheets/{id:str}", guards=[Allow(policy.sheets.read_sheet)])
-async def get_sheet(
-    sheets: Injected[Sheets],
-    clubs: Injected[Clubs],
-    log: Injected[Log],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
-) -> SheetView:
+async def get_sheet(paper: Injected[Paper], caller: Injected[Caller], id: FromPath[str]) -> SheetView:
     """A sheet as it stands, with who has confirmed it and how it has been changed."""
-    current, _ = await readable_sheet(sheets, clubs, caller, id)
-    return await view_of(log, identities, current.state)
+    return await paper.get(caller, id)
 
 
 @post(
@@ -109,18 +84,15 @@ async def get_sheet(
     },
 )
 async def confirm_sheet(
-    sheets: Injected[Sheets],
-    clubs: Injected[Clubs],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    paper: Injected[Paper],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
     data: JSONBody[NewConfirmation],
 ) -> Response[SheetView]:
     """Confirm a sheet, or the proposal to change it; 200 if that was done already. The fourth settles and books it."""
-    sheet, had_confirmed = await confirm(sheets, clubs, caller, id, data, key)
-    return Response(await view_of(log, identities, sheet), status_code=200 if had_confirmed else 201)
+    sheet, had_confirmed = await paper.confirm(caller, id, data, key)
+    return Response(sheet, status_code=200 if had_confirmed else 201)
 
 
 @post(
@@ -133,17 +105,14 @@ async def confirm_sheet(
     },
 )
 async def correct_sheet(
-    sheets: Injected[Sheets],
-    clubs: Injected[Clubs],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    paper: Injected[Paper],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
     data: JSONBody[NewCorrection],
 ) -> SheetView:
     """All four then confirm anew. An arbiter who did not play corrects a settled sheet at once."""
-    return await view_of(log, identities, await amend(sheets, clubs, caller, id, data.rows, data.reason, key))
+    return await paper.amend(caller, id, data.rows, data.reason, key)
 
 
 @post(
@@ -152,39 +121,14 @@ async def correct_sheet(
     refusals={403: ("not_seated",), 409: ("already_void", "too_many")},
 )
 async def void_sheet(
-    sheets: Injected[Sheets],
-    clubs: Injected[Clubs],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    paper: Injected[Paper],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
     data: JSONBody[NewVoid],
 ) -> SheetView:
     """At once if the sheet is pending, or if an arbiter who did not play asks. Otherwise all four must confirm it."""
-    return await view_of(log, identities, await amend(sheets, clubs, caller, id, None, data.reason, key))
-
-
-@post(
-    "/v1/sheets/{id:str}/disputes",
-    guards=[Allow(policy.sheets.dispute_sheet)],
-    refusals={
-        403: ("not_seated",),
-        409: ("window_closed", "not_scored", "already_open", "already_void", "too_many"),
-    },
-)
-async def dispute_sheet(
-    sheets: Injected[Sheets],
-    clubs: Injected[Clubs],
-    log: Injected[Log],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    key: Injected[IdempotencyKey | None],
-    id: FromPath[str],
-    data: JSONBody[NewSheetDispute],
-) -> DisputeView:
-    """It joins the club's other disputes, with the sheet's id as its `partija`, and is ruled on as they are."""
-    return await disputes.open_dispute(sheets, clubs, log, identities, caller, id, data, key)
+    return await paper.amend(caller, id, None, data.reason, key)
 
 
 @get("/v1/sheets/{id:str}/audit", guards=[Allow(policy.sheets.read_sheet)])
@@ -206,6 +150,5 @@ HANDLERS = [
     confirm_sheet,
     correct_sheet,
     void_sheet,
-    dispute_sheet,
     audit_sheet,
 ]

@@ -8,14 +8,12 @@ from litestar.params import FromPath, JSONBody, QueryParameter
 from kingas_client.wire.clubs import ClubMember, NewMember, NewRoles
 from kingas_client.wire.common import Page
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
-from kingas_server.clubs import leaving, members
-from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.leaving import Departures
+from kingas_server.clubs.members import Members
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
-from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 
 _OWNER = [Allow(policy.clubs.manage_club)]
@@ -30,9 +28,7 @@ _FORCE = "Lets an owner remove a member who owes or is owed. The books keep the 
     refusals={409: ("suspended", "too_many")},
 )
 async def add_member(
-    database: Injected[Database],
-    clubs: Injected[Clubs],
-    identities: Injected[Identities],
+    members: Injected[Members],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
@@ -40,36 +36,29 @@ async def add_member(
 ) -> Response[ClubMember]:
     """Join with the `invite`; 200 if already a member. Or an owner adds a guest by `name`."""
     if data.name is not None:
-        return Response(await members.add_guest(database, clubs, identities, caller, id, data.name, key))
-    member, was_one = await members.join(database, clubs, identities, caller, id, data.invite or "")
+        return Response(await members.add_guest(caller, id, data.name, key))
+    member, was_one = await members.join(caller, id, data.invite or "")
     return Response(member, status_code=200 if was_one else 201)
 
 
 @get("/v1/clubs/{id:str}/members", guards=[Allow(policy.clubs.see_club)])
 async def list_members(
-    database: Injected[Database],
-    clubs: Injected[Clubs],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    paging: Injected[Paging],
-    id: FromPath[str],
+    members: Injected[Members], caller: Injected[Caller], paging: Injected[Paging], id: FromPath[str]
 ) -> Page[ClubMember]:
     """In the order in which they first joined, with those who have left."""
-    return await members.list_members(database, clubs, identities, caller, id, paging)
+    return await members.page(caller, id, paging)
 
 
 @put(_MEMBER, guards=_OWNER, refusals={409: ("last_owner", "still_a_guest", "too_many")})
 async def change_roles(
-    database: Injected[Database],
-    clubs: Injected[Clubs],
-    identities: Injected[Identities],
+    members: Injected[Members],
     caller: Injected[Caller],
     id: FromPath[str],
     player: FromPath[str],
     data: JSONBody[NewRoles],
 ) -> ClubMember:
     """An owner sets a member's roles."""
-    return await members.change_roles(database, clubs, identities, caller, id, player, data.roles)
+    return await members.change_roles(caller, id, player, data.roles)
 
 
 @delete(
@@ -78,31 +67,30 @@ async def change_roles(
     refusals={409: ("last_owner", "still_playing", "balance_outstanding", "money_contestable")},
 )
 async def remove_member(
-    database: Injected[Database],
-    clubs: Injected[Clubs],
+    departures: Injected[Departures],
     caller: Injected[Caller],
     id: FromPath[str],
     player: FromPath[str],
     force: Annotated[bool, QueryParameter(description=_FORCE)] = False,
 ) -> None:
     """A member leaves, or an owner removes one."""
-    await leaving.remove_member(database, clubs, caller, id, player, force=force)
+    await departures.remove_member(caller, id, player, force=force)
 
 
 @put(f"{_MEMBER}/suspension", status_code=204, guards=_OWNER, refusals={409: ("last_owner", "too_many")})
 async def suspend_member(
-    clubs: Injected[Clubs], caller: Injected[Caller], id: FromPath[str], player: FromPath[str]
+    members: Injected[Members], caller: Injected[Caller], id: FromPath[str], player: FromPath[str]
 ) -> None:
     """A suspended member still sees the standings and their account, but cannot sit, open a table or use a role."""
-    await members.change_suspension(clubs, caller, id, player, suspended=True)
+    await members.change_suspension(caller, id, player, suspended=True)
 
 
 @delete(f"{_MEMBER}/suspension", guards=_OWNER, refusals={409: ("too_many",)})
 async def lift_suspension(
-    clubs: Injected[Clubs], caller: Injected[Caller], id: FromPath[str], player: FromPath[str]
+    members: Injected[Members], caller: Injected[Caller], id: FromPath[str], player: FromPath[str]
 ) -> None:
     """An owner lifts a suspension."""
-    await members.change_suspension(clubs, caller, id, player, suspended=False)
+    await members.change_suspension(caller, id, player, suspended=False)
 
 
 HANDLERS = [add_member, list_members, change_roles, remove_member, suspend_member, lift_suspension]

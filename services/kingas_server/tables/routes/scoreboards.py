@@ -12,8 +12,7 @@ from kingas_domain.standings import Order
 from kingas_domain.terms import Status
 from kingas_projections.scoreboard import Search
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
-from kingas_server.clubs import standings
+from kingas_server.clubs.standings import Standings
 from kingas_server.core.callers import Caller
 from kingas_server.core.errors import Malformed
 from kingas_server.core.paging import Paging
@@ -21,7 +20,6 @@ from kingas_server.core.period import read_period
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected, Moment
 from kingas_server.tables.scoreboards import Scoreboards
-from kingas_store.database import Database
 
 IdPrefix = Annotated[
     str | None, QueryParameter(pattern="^[0-9a-f]{4,32}$", description="The first digits of a partija's id.")
@@ -84,8 +82,7 @@ async def list_partijas(
 async def get_leaderboard(
     scoreboards: Injected[Scoreboards],
     caller: Injected[Caller],
-    database: Injected[Database],
-    identities: Injected[Identities],
+    standings: Injected[Standings],
     paging: Injected[Paging],
     club: Injected[Club | None],
     by: FromQuery[Order] = "rating",
@@ -94,9 +91,7 @@ async def get_leaderboard(
 ) -> Page[Ranking]:
     """Over finished, shuffled partijas without bots. Every figure follows rulings. A `club` may take a period."""
     if club:
-        return await standings.get_standings(
-            database, identities, club, read_period(since, before, None, club), by, paging
-        )
+        return await standings.rankings(club, read_period(since, before, None, club), by, paging)
     if since or before:
         raise Malformed("`since` and `before` go with `club`.")
     return await scoreboards.get_leaderboard(caller, paging, by)
