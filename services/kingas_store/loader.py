@@ -13,7 +13,7 @@ from kingas_domain.errors import UnknownEvent
 from kingas_domain.events import Secret
 from kingas_domain.feed import FeedEvent
 from kingas_domain.timestamps import Timestamp
-from kingas_store.database import Database
+from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound
 from kingas_store.log import decode_secret
 from kingas_store.shares import in_slices
@@ -53,23 +53,25 @@ class Loader(Generic[State]):
         envelope = envelope_union(aggregate.events)
         self._decoder: Decoder[list[Envelope[Any]]] = Decoder(list[envelope])  # type: ignore[valid-type]
 
-    async def catch_up(self, stream: str, known: Snapshot[State] | None) -> Snapshot[State]:
+    async def catch_up(
+        self, stream: str, known: Snapshot[State] | None, within: Connection | None = None
+    ) -> Snapshot[State]:
         """The stream as it is now. It is folded from the start if `known` is not in the log, as after a restore."""
         if known:
-            stored_hash, _, events = await self._tail(stream, known.head.seq)
+            stored_hash, _, events = await self._tail(stream, known.head.seq, within)
             if stored_hash == known.head.hash:
                 if not events:
                     return known
                 return snapshot_after(self._aggregate.advance(known.state, events), events[-1])
-        return await self.as_of(stream, None)
+        return await self.as_of(stream, None, within)
 
     def advance(self, known: Snapshot[State], following: Sequence[FeedEvent]) -> Snapshot[State]:
         _, events = self._decode(following[0].stream, known.head.seq, None, encode(following))
         return snapshot_after(self._aggregate.advance(known.state, events), events[-1])
 
-    async def as_of(self, stream: str, seq: int | None) -> Snapshot[State]:
+    async def as_of(self, stream: str, seq: int | None, within: Connection | None = None) -> Snapshot[State]:
         """The stream as it was after event `seq`, or as it is now."""
-        _, secret, events = await self._tail(stream, 0)
+        _, secret, events = await self._tail(stream, 0, within)
         events = events[:seq]
         state = self._aggregate.fold(events[:MOST_FOLDED_AT_ONCE], secret)
         for start in range(MOST_FOLDED_AT_ONCE, len(events), FOLDED_IN_A_SLICE):
@@ -91,9 +93,12 @@ class Loader(Generic[State]):
             )
         return [found[stream] for stream in streams if stream in found]
 
-    async def _tail(self, stream: str, after: int) -> tuple[str | None, Secret, list[Envelope[Any]]]:
+    async def _tail(
+        self, stream: str, after: int, within: Connection | None = None
+    ) -> tuple[str | None, Secret, list[Envelope[Any]]]:
         """The hash of event `after`, the first event's secret if `after` is 0, and the events that follow."""
-        rows = await self._database.read(_ONE, {"kind": self._aggregate.kind, "after": after, "id": stream})
+        read = within.fetch if within else self._database.read
+        rows = await read(_ONE, {"kind": self._aggregate.kind, "after": after, "id": stream})
         if not rows:
             raise NotFound(self._aggregate.kind)
         _, stored_hash, secret, payload = rows[0]

@@ -15,7 +15,7 @@ from kingas_store.errors import NotFound, Unavailable
 from kingas_store.idempotency import IdempotencyKey, KeyTaken, earlier_append
 from kingas_store.loader import Loader, Snapshot
 from kingas_store.now import now
-from kingas_store.writer import Draft, Writer, draft, salt
+from kingas_store.writer import Also, Draft, Writer, draft, salt
 
 MOST_CACHED = 5000
 MOST_ATTEMPTS = 50
@@ -30,7 +30,7 @@ class Opening(NamedTuple):
     stream: str
     fact: Fact
     together_with: Sequence[Draft] = ()
-    also: Callable[[Connection], Awaitable[None]] | None = None
+    also: Also | None = None
 
 
 class Streams(Generic[State, Command]):
@@ -81,6 +81,7 @@ class Streams(Generic[State, Command]):
         *,
         key: IdempotencyKey | None = None,
         author: str | None = None,
+        also: Also | None = None,
     ) -> Snapshot[State]:
         """Make a stream from its first event and any commands that go with it.
 
@@ -94,12 +95,10 @@ class Streams(Generic[State, Command]):
                 decision = aggregate.decide(state, command, len(facts), at)
                 state, facts = decision.state, facts + decision.facts
             events = seal(stream, Head(), at, facts, salt)
-            row = {
-                "kind": aggregate.kind,
-                "club": aggregate.club_of(state),
-                "due_at": aggregate.due_at(state),
-            }
-            await self._writer.append(stream, Head(), events, **row, author=author, key=key)
+            club, due = aggregate.club_of(state), aggregate.due_at(state)
+            first = draft(stream, Head(), events, aggregate.kind, club, due, author, key)
+            if not await self._writer.append(first, also):
+                raise Unavailable(f"The {aggregate.kind} could not be stored. Send the request again.")
             snapshot = Snapshot(state, Head(events[-1].seq, events[-1].hash), at)
             self._keep(stream, snapshot, None)
             return snapshot
@@ -144,11 +143,25 @@ class Streams(Generic[State, Command]):
         *,
         key: IdempotencyKey | None = None,
         author: str | None = None,
+        also: Also | None = None,
     ) -> Awaitable[Snapshot[State]]:
         """Decide the plan's commands and append their events. Gives the stream as it was just after them."""
         if key:
-            return self._once(key, lambda: self._execute(stream, plan, key, author))
-        return self._execute(stream, plan, None, author)
+            return self._once(key, lambda: self._execute(stream, plan, key, author, also))
+        return self._execute(stream, plan, None, author, also)
+
+    def provided(self, stream: str | None, check: Callable[[State], object]) -> Also:
+        """For an append to another stream that rests on this one, as an officer's act rests on their role.
+
+        `check` is made inside that append's transaction, and this stream cannot change until it ends.
+        """
+
+        async def hold(connection: Connection) -> None:
+            if stream is not None:
+                await connection.fetch("SELECT FROM streams WHERE id = %s FOR SHARE", [stream])
+                check((await self.loader.catch_up(stream, self._cache.get(stream), connection)).state)
+
+        return hold
 
     async def confirm_repeat(self) -> None:
         """Call this before acknowledging what was found to be stored already: it may not be replicated yet."""
@@ -184,7 +197,12 @@ class Streams(Generic[State, Command]):
             )
 
     async def _execute(
-        self, stream: str, plan: Plan[State, Command], key: IdempotencyKey | None, author: str | None
+        self,
+        stream: str,
+        plan: Plan[State, Command],
+        key: IdempotencyKey | None,
+        author: str | None,
+        also: Also | None,
     ) -> Snapshot[State]:
         # An append that succeeds proves that the cache was fresh. A refusal, or a plan with nothing to
         # do, proves nothing, so those are decided again on the current state.
@@ -204,7 +222,9 @@ class Streams(Generic[State, Command]):
                 facts = []
             if facts:
                 events, due = seal(stream, before.head, at, facts, salt), aggregate.due_at(state)
-                if await self._writer.append(stream, before.head, events, due_at=due, author=author, key=key):
+                if await self._writer.append(
+                    draft(stream, before.head, events, None, None, due, author, key), also
+                ):
                     after = Snapshot(state, Head(events[-1].seq, events[-1].hash), at)
                     self._keep(stream, after, before)
                     self.on_change(state)

@@ -66,6 +66,10 @@ _LOCKED = """
 """
 
 
+# What is checked or written in the transaction of an append. If it raises, nothing is stored.
+Also = Callable[[Connection], Awaitable[None]]
+
+
 class _Event(Struct, gc=False):
     seq: int
     hash: str
@@ -128,6 +132,7 @@ def draft(
     author: str | None = None,
     key: IdempotencyKey | None = None,
 ) -> Draft:
+    """A new stream needs a `kind`. An `author` marks the secrets as free text, which can be erased."""
     stored = [_Event(event.seq, event.hash, Raw(event.body)) for event in events]
     secrets = [_Secret(event.seq, Raw(event.secret), author) for event in events if event.secret]
     last = events[-1]
@@ -150,31 +155,16 @@ class Writer:
         self._connection: Connection | None = None
         self._loop = asyncio.get_running_loop()
 
-    def append(
-        self,
-        stream: str,
-        head: Head,
-        events: list[Sealed],
-        *,
-        kind: str | None = None,
-        club: str | None = None,
-        due_at: Timestamp | None = None,
-        author: str | None = None,
-        key: IdempotencyKey | None = None,
-    ) -> "asyncio.Future[bool]":
-        """True once the events are durable; False if `head`, the expected version, is no longer the stream's.
-
-        A new stream needs a `kind`. An `author` marks the secrets as free text, which can be erased.
-        """
-        row = draft(stream, head, events, kind, club, due_at, author, key)
+    def append(self, row: Draft, also: Also | None = None) -> Awaitable[bool]:
+        """True once the events are durable; False if the expected version is no longer the stream's."""
+        if also:
+            return self.append_together([row], also)
         outcome = self._loop.create_future()
         self._queue.append(_Waiting(row, outcome))
         self._queued.set()
         return outcome
 
-    async def append_together(
-        self, drafts: Sequence[Draft], also: Callable[[Connection], Awaitable[None]] | None
-    ) -> bool:
+    async def append_together(self, drafts: Sequence[Draft], also: Also | None) -> bool:
         """Store all of these and what `also` writes, or none. False if a stream has moved on, or exists already."""
         stored = False
         try:
