@@ -152,7 +152,7 @@ def dependencies() -> dict[str, Provide]:
     return {name: _part(name) for name in _PARTS} | {name: Provide(it) for name, it in of_the_request.items()}
 
 
-def create_app(node: Node) -> tuple[RequestLog, FastPath]:
+def create_app(node: Node) -> FastPath:
     proxies, origins = node.settings.trusted_proxies, sorted(node.settings.cors_origins)
     admission = Admission(node.identities, node.limits, proxies)
     sockets = SocketParts(admission, node.hub, node.identities, node.metrics, node.playing, node.following)
@@ -191,7 +191,7 @@ def create_app(node: Node) -> tuple[RequestLog, FastPath]:
         logging_config=None,
     )
     logged = RequestLog(HeadAsGet(app), node.metrics, proxies)
-    return logged, FastPath(admission, logged, node.playing.make_move, has_cors=bool(origins))
+    return FastPath(logged, admission, node.playing.make_move, cors)
 
 
 async def _before_request(request: Request[Any, Any, Any]) -> Response[None] | None:

@@ -1,14 +1,15 @@
 """Letting a request in: a place among those in flight, its caller, the rate limits and the caller's share."""
 
+import asyncio
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
 from litestar import Request
 from litestar.exceptions import InternalServerException
 from litestar.middleware import ASGIMiddleware
 
+from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import NOBODY, Caller
 from kingas_server.core.errors import Malformed, Unauthenticated
@@ -18,7 +19,6 @@ from kingas_store.errors import Unavailable
 from kingas_store.shares import Share
 
 MOST_IN_FLIGHT = 1024
-LARGEST_PIECE = 128 * 1024
 
 
 class Admission(ASGIMiddleware):
@@ -38,14 +38,17 @@ class Admission(ASGIMiddleware):
             return
         if not handler.resolve_guards():
             with within(self._limits.share_of(f"files for {address_of(scope, self._proxies)}")):
-                await next_app(scope, receive, partial(_send_in_pieces, send))
+                await next_app(scope, receive, send)
             return
         # A slow sender waits here, where it takes no place among the requests in flight.
         if scope["method"] != "GET":
-            try:
-                await Request(scope, receive).body()
-            except InternalServerException:
-                raise Malformed("The connection closed before the body had arrived.") from None
+            async with (
+                await self._turn_to_upload(scope) if handler.opt.get("takes_a_file") else nullcontext()
+            ):
+                try:
+                    await Request(scope, receive).body()
+                except InternalServerException:
+                    raise cut_short() from None
         if handler.opt.get("is_a_move"):
             self.enter()
             try:
@@ -62,7 +65,7 @@ class Admission(ASGIMiddleware):
             def sending(message: Any) -> Any:
                 # A stream gives up its place as soon as it has begun.
                 place.close()
-                return _send_in_pieces(send, message)
+                return send(message)
 
             ticket = Request(scope).query_params.get("ticket") if handler.opt.get("tickets") else None
             if ticket is None:
@@ -77,6 +80,12 @@ class Admission(ASGIMiddleware):
                 own = self._limits.share_of(f"probes of {address_of(scope, self._proxies)}")
             with within(own):
                 await next_app(scope, receive, sending)
+
+    async def _turn_to_upload(self, scope: Any) -> asyncio.Lock:
+        """A file is held in memory however slowly it comes, so it is taken only with a token, and one at a time."""
+        caller = await self.authenticate(scope)
+        policy.server.signed_in.admit(caller)
+        return self._limits.share_of(caller.id).uploading
 
     @contextmanager
     def _place(self, limited: bool) -> Iterator[None]:
@@ -138,13 +147,8 @@ class Admission(ASGIMiddleware):
         raise Unauthenticated("The ticket is not for this stream, or its token has been revoked.")
 
 
-async def _send_in_pieces(send: Any, message: Any) -> None:
-    """Handing megabytes to the kernel at once would hold the loop for milliseconds."""
-    body, sent = message.get("body", b""), 0
-    while len(body) - sent > LARGEST_PIECE:
-        await send(message | {"body": body[sent : sent + LARGEST_PIECE], "more_body": True})
-        sent += LARGEST_PIECE
-    await send(message | {"body": body[sent:]} if sent else message)
+def cut_short() -> Malformed:
+    return Malformed("The connection closed before the body had arrived.")
 
 
 def _overloaded() -> Unavailable:

@@ -1,52 +1,59 @@
-"""The one way round uvicorn and Litestar: a plain move goes from its connection straight to its use case.
+"""The one way round Litestar: a plain move goes straight to its use case. docs/performance.md has the gain.
 
-It shares the route's admission, policy, decoding, problems and log. Any other request, and a move that needs
-CORS headers or has a query or a body of unknown or excessive length, takes the ordinary route.
-docs/performance.md has the gain.
+It shares the route's admission, policy, decoding, problems and log. Any other request, and a move that has a query
+or a body of unknown or excessive length, takes the ordinary route.
 """
 
 import re
 import time
 from asyncio import CancelledError
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 from typing import Any
 
+from litestar.config.cors import CORSConfig
 from msgspec.json import encode
 
 from kingas_client.wire.tables import MoveAnswer, MoveRequest
 from kingas_server import policy
 from kingas_server.core.callers import Caller
-from kingas_server.http.admission import Admission
+from kingas_server.http.admission import Admission, cut_short
 from kingas_server.http.problems import problem, stopping
 from kingas_server.http.request_log import MOVES, RequestLog
 from kingas_server.http.requests import LARGEST_BODY, parse_body
 from kingas_server.routing.responses import Headers, RawResponse
 
-_match_target = re.compile(MOVES.replace("{id}", "([0-9a-z]+)").encode()).fullmatch
+_match_path = re.compile(MOVES.replace("{id}", "([0-9a-z]+)")).fullmatch
 
 MakeMove = Callable[[Caller, str, MoveRequest], Awaitable[MoveAnswer]]
 
 
 class FastPath:
-    def __init__(self, admission: Admission, log: RequestLog, make_move: MakeMove, *, has_cors: bool) -> None:
+    """An ASGI application in front of the logged one."""
+
+    def __init__(self, app: RequestLog, admission: Admission, make_move: MakeMove, cors: CORSConfig) -> None:
+        self._app = app
         self._admission = admission
-        self._log = log
         self._make_move = make_move
-        self._unusual = frozenset({b"expect", b"upgrade", *([b"origin"] if has_cors else [])})
+        self._cors_headers = lru_cache(256)(lambda origin: _cors_headers(cors, origin))
 
-    def partija_of(self, method: bytes, target: bytes, headers: Headers) -> str | None:
-        """None unless this is the head of a plain move."""
-        if method == b"POST" and (match := _match_target(target)):
-            named = dict(headers)
+    def __call__(self, scope: Any, receive: Any, send: Any) -> Awaitable[None]:
+        if scope.get("method") == "POST" and (match := _match_path(scope["path"])):
+            named = dict(scope["headers"])
             length = named.get(b"content-length")
-            if length and int(length) <= LARGEST_BODY and self._unusual.isdisjoint(named):
-                return match[1].decode()
-        return None
+            if length and int(length) <= LARGEST_BODY and not scope["query_string"]:
+                return self._move(match[1], named.get(b"origin"), scope, receive, send)
+        return self._app(scope, receive, send)
 
-    async def answer(self, partija: str, headers: Headers, body: bytes, client: Any) -> RawResponse:
-        scope = {"method": "POST", "path_template": MOVES, "headers": headers, "client": client}
-        began, id_header = time.perf_counter(), self._log.begin(scope)
+    async def _move(self, partija: str, origin: bytes | None, scope: Any, receive: Any, send: Any) -> None:
+        scope["path_template"] = MOVES
+        began, id_header = time.perf_counter(), self._app.begin(scope)
         try:
+            body, more = b"", True
+            while more:
+                if (message := await receive())["type"] != "http.request":
+                    raise cut_short()
+                body, more = body + message["body"], message["more_body"]
             self._admission.enter()
             try:
                 caller = await self._admission.authenticate(scope)
@@ -60,5 +67,16 @@ class FastPath:
         except CancelledError:
             response = stopping()
         response.headers.append(id_header)
-        self._log.note(scope, response.status, time.perf_counter() - began)
-        return response
+        if origin:
+            response.headers += self._cors_headers(origin)
+        self._app.note(scope, response.status, time.perf_counter() - began)
+        await response(scope, receive, send)
+
+
+def _cors_headers(cors: CORSConfig, origin: bytes) -> Headers:
+    if not cors.is_origin_allowed(origin.decode("latin-1")):
+        return []
+    headers = [(name.lower().encode(), value.encode()) for name, value in cors.simple_headers.items()]
+    if not cors.is_allow_all_origins:
+        headers += [(b"access-control-allow-origin", origin), (b"vary", b"Origin")]
+    return headers

@@ -19,9 +19,10 @@ from kingas_server.core.settings import Settings
 from kingas_server.http.requests import LARGEST_BODY
 from kingas_server.monitoring.logs import configure_logs
 from kingas_server.monitoring.metrics import DIRECTORY_VARIABLE
-from kingas_server.process.connection import LimitedConnection
+from kingas_server.process.connection import LimitedHttp, LimitedSocket
 from kingas_server.process.worker import STOP_SIGNALS, Worker
 
+KEEP_ALIVE_S = 75
 MOST_FILES = 65_536
 KERNEL_UNSENT_BYTES = 32 * 1024
 # The supervisor passes no arguments to a worker, and a command line would show the keys to every user.
@@ -29,8 +30,8 @@ SETTINGS_VARIABLE = "KINGAS_WORKER_SETTINGS"
 
 UVICORN_OPTIONS: dict[str, Any] = {
     "loop": "uvloop",
-    "http": LimitedConnection,
-    "ws": "websockets-sansio",
+    "http": LimitedHttp,
+    "ws": LimitedSocket,
     "ws_max_size": LARGEST_BODY,
     # Compression would cost more than a move does, and some 60 kB for each socket.
     "ws_per_message_deflate": False,
@@ -44,8 +45,6 @@ UVICORN_OPTIONS: dict[str, Any] = {
     "proxy_headers": False,
     "server_header": False,
     "backlog": 4096,
-    # uvicorn would count from the last request that it saw, so the connection keeps this limit itself.
-    "timeout_keep_alive": 10**6,
     "timeout_graceful_shutdown": 3,
     "timeout_worker_healthcheck": 20,
 }
@@ -81,14 +80,23 @@ def serve(settings: Settings, listener: socket.socket, workers: int, on_ready: C
             )
             on_ready()
             factory = f"{__name__}:{supervised_worker.__name__}"
-            uvicorn.run(factory, factory=True, fd=listener.fileno(), workers=workers, **UVICORN_OPTIONS)
+            uvicorn.run(
+                factory,
+                factory=True,
+                fd=listener.fileno(),
+                workers=workers,
+                timeout_keep_alive=KEEP_ALIVE_S,
+                **UVICORN_OPTIONS,
+            )
         return
     worker = Worker(settings, on_ready)
     # uvicorn raises a stop signal again once it has shut down, and also exits if the worker cannot start.
     with suppress(SystemExit):
         for number in STOP_SIGNALS:
             signal.signal(number, lambda *_: sys.exit(0))
-        uvicorn.Server(uvicorn.Config(worker, workers=1, **UVICORN_OPTIONS)).run([listener])
+        uvicorn.Server(
+            uvicorn.Config(worker, workers=1, timeout_keep_alive=KEEP_ALIVE_S, **UVICORN_OPTIONS)
+        ).run([listener])
     if worker.failure:
         raise worker.failure
 

@@ -6,7 +6,6 @@ import logging
 import multiprocessing
 import os
 import signal
-import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
@@ -15,14 +14,12 @@ from kingas_server.app import create_app
 from kingas_server.core.settings import Settings
 from kingas_server.monitoring.metrics import Metrics, shared_metrics
 from kingas_server.node import Node
-from kingas_server.process.connection import CONNECTIONS, FAST_PATH, UNANSWERED
+from kingas_server.process.connection import CONNECTIONS
 
 log = logging.getLogger("kingas.server")
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 STOP_WITHIN_S = 10
-# While a thread computes, the loop waits this long for the interpreter after each system call. Python's own is 5 ms.
-SWITCH_INTERVAL_S = 0.00005
 
 
 class Worker:
@@ -36,33 +33,26 @@ class Worker:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
-            await self._live(scope["state"], receive, send)
-            return
-        unanswered = scope["state"][UNANSWERED]
-        try:
+            await self._live(receive, send)
+        else:
             await self._app(scope, receive, send)
-        finally:
-            unanswered.count -= 1
 
-    async def _live(self, state: dict[str, Any], receive: Any, send: Any) -> None:
+    async def _live(self, receive: Any, send: Any) -> None:
         await receive()
         outcome = "lifespan.startup.failed"
         try:
             with shared_metrics() if self._supervisor else nullcontext(Metrics()) as metrics:
                 node = Node(self._settings, metrics)
-                self._app, state[FAST_PATH] = create_app(node)
+                self._app = create_app(node)
                 self._watch_for_stop(node)
                 async with node.running():
                     settle_collector()
-                    sys.setswitchinterval(SWITCH_INTERVAL_S)
                     housekeeping = asyncio.create_task(_keep_house(node))
                     self._on_ready()
                     await send({"type": "lifespan.startup.complete"})
                     outcome = "lifespan.shutdown.complete"
                     await receive()
                     housekeeping.cancel()
-                    # uvicorn has cancelled the requests that outlasted its patience, and these are the rest.
-                    await asyncio.gather(*(connection.stop() for connection in CONNECTIONS))
         except Exception as error:
             self.failure = error
             if self._supervisor:

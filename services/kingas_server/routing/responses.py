@@ -4,16 +4,12 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing, suppress
-from datetime import datetime
-from email.utils import format_datetime
-from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
 
 from litestar import Response
 
 from kingas_store.database import Database
-from kingas_store.now import now
 
 log = logging.getLogger("kingas.http")
 
@@ -46,21 +42,16 @@ class RawResponse:
         await send({"type": "http.response.start", "status": self.status, "headers": self.headers})
         await send({"type": "http.response.body", "body": self.body})
 
-    def for_the_wire(self) -> bytes:
-        lines = [_first_lines(self.status, now()[:19]), *map(b": ".join, self.headers), b"", self.body]
-        return b"\r\n".join(lines)
+    def for_the_wire(self, more: Headers) -> bytes:
+        """For a request that is refused before there is anything to hand to an application."""
+        first = f"HTTP/1.1 {self.status} {HTTPStatus(self.status).phrase}".encode()
+        return b"\r\n".join([first, *map(b": ".join, more + self.headers), b"", self.body])
 
     def for_litestar(self) -> Response[bytes]:
         headers = {name.decode(): value.decode() for name, value in self.headers}
         return Response(
             self.body, status_code=self.status, media_type=headers.pop("content-type"), headers=headers
         )
-
-
-@lru_cache(maxsize=16)
-def _first_lines(status: int, second: str) -> bytes:
-    date = format_datetime(datetime.fromisoformat(f"{second}Z"), usegmt=True)
-    return f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\ndate: {date}".encode()
 
 
 class Streamed(Response[Any]):

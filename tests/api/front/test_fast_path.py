@@ -1,4 +1,4 @@
-"""Moves on one connection, which go round uvicorn when they can. A client must not be able to tell."""
+"""Moves on one connection, which go round Litestar when they can. A client must not be able to tell."""
 
 import json
 import re
@@ -25,6 +25,13 @@ def first_moves(server, count):
         head = f"POST {partija.path}/moves HTTP/1.1\r\nAuthorization: Bearer {partija.players[seat].token}"
         requests.append(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
     return requests
+
+
+def in_a_chunk(request):
+    """A body of unknown length takes the ordinary route."""
+    head, _, body = request.partition(b"\r\n\r\n")
+    head = re.sub(rb"Content-Length: \d+", b"Transfer-Encoding: chunked", head)
+    return b"%b\r\n\r\n%x\r\n%b\r\n0\r\n\r\n" % (head, len(body), body)
 
 
 def answer_on(connection):
@@ -86,10 +93,27 @@ def test_both_ways_give_the_same_headers_and_the_same_refusals(server):
         for request, status in ((second, 409), (nobody, 401), (move.replace(b'"turn"', b'"nrut"'), 400)):
             connection.sendall(request)
             fast, problem = answer_on(connection)
-            connection.sendall(request.replace(b"\r\nContent", b"\r\nExpect: 100-continue\r\nContent"))
+            connection.sendall(in_a_chunk(request))
             routed, same_problem = answer_on(connection)
             assert (fast.status, routed.status, problem) == (status, status, same_problem)
             assert sorted(fast.headers) == sorted(routed.headers)
+
+
+@pytest.mark.parametrize("allowed", ["https://club.example", "*"])
+def test_both_ways_let_the_same_origins_read_the_answer(server, start_server, allowed):
+    node = start_server(beside=server, cors_origins=allowed)
+    [move] = first_moves(node, 1)
+
+    def leave_for(origin, sent=bytes):
+        with connect(node) as connection:
+            connection.sendall(sent(move.replace(b"\r\n", b"\r\nOrigin: %b\r\n" % origin, 1)))
+            response, _ = answer_on(connection)
+        assert response.status == 200
+        return [response.headers[f"access-control-{name}"] for name in ("allow-origin", "expose-headers")]
+
+    club, other = b"https://club.example", b"https://club.example.evil"
+    assert leave_for(club) == leave_for(club, in_a_chunk) == [allowed, leave_for(club)[1]]
+    assert leave_for(other)[0] == leave_for(other, in_a_chunk)[0] == ("*" if allowed == "*" else None)
 
 
 def test_a_connection_lasts_while_moves_come_and_is_closed_once_idle(server, start_server):

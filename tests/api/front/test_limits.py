@@ -2,6 +2,7 @@
 
 import json
 import re
+import select
 import socket
 from http.client import HTTPResponse
 
@@ -247,3 +248,31 @@ def test_a_client_that_waits_for_100_continue_gets_it(capped):
         assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
         connection.sendall(b'{"name": "Ona"}')
         assert connection.recv(12) == b"HTTP/1.1 201"
+
+
+def test_a_steady_upload_may_take_longer_than_a_stalled_one(server, start_server):
+    node = start_server(beside=server, timeouts={"STALL_S": 2})
+    with connect(node) as steady:
+        steady.sendall(POST + b"Content-Length: 60000\r\n\r\n")
+        sent = 0
+        # Each of these is dropped two seconds after it began, and the steady one outlives both.
+        for _ in range(2):
+            with connect(node) as stalled:
+                stalled.sendall(POST + b"Content-Length: 15\r\n\r\n{")
+                while not select.select([stalled], [], [], 0.1)[0]:
+                    sent += steady.send(b" ")
+                    assert sent < 600
+        steady.sendall(b'{"name": "Ona"}'.ljust(60000 - sent))
+        assert steady.recv(12) == b"HTTP/1.1 201"
+
+
+def test_a_trailer_is_not_taken_for_a_header(capped):
+    head = b"POST /v1/partijas HTTP/1.1\r\nTransfer-Encoding: chunked\r\n"
+    body, token = b"\r\n2\r\n{}\r\n0\r\n", b"Authorization: Bearer %b\r\n" % capped.admin.token.encode()
+    assert exchange(capped, head + body + token + b"\r\n")[0] == 401
+    assert exchange(capped, head + token + body + b"Idempotency-Key: \xff\r\n\r\n")[0] == 201
+
+
+def test_a_file_is_not_waited_for_without_a_token(capped):
+    head = b"POST /v1/clubs/x/bank-statements HTTP/1.1\r\nContent-Length: 1000000\r\n\r\n"
+    assert exchange(capped, head)[0] == 401
