@@ -17,6 +17,12 @@ class Event(Value, frozen=True, forbid_unknown_fields=True):
     optional_secret_members: ClassVar[tuple[str, ...]] = ()
 
 
+class Act(Event, frozen=True, kw_only=True, omit_defaults=True):
+    """An event that binds somebody. `via` is the frontend that it came through, and is absent for their own device."""
+
+    via: str | None = None
+
+
 class Secret(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What lies beside an event because some reader may not see it. Sealing adds the salt."""
 

@@ -9,6 +9,7 @@ from kingas_domain.values import Value
 RULESET = "kingas/1"
 DEALS = 12
 DAY_S = 86_400
+DISPUTE_WINDOW_S = 3 * DAY_S
 
 DealNumber = Annotated[int, Meta(ge=1, le=DEALS)]
 Visibility = Literal["private", "public"]

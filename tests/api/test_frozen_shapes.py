@@ -17,7 +17,7 @@ from tests.support.waiting import eventually
 RELEASED = [
     (
         NewPartija,
-        '{"stake": {"per_point": 1, "currency": "eur"}, "clock": {}}',
+        '{"stake": {"per_point": 1, "currency": "eur"}, "clock": {}, "dispute_window_s": 1800}',
         '{"rules":{"last_trick_penalty":false,"false_pass":"penalise"},"stake":{"per_point":1,"currency":"EUR"},'
         '"clock":{"move_s":30,"reserve_s":120},"visibility":"private","dispute_window_s":1800,"arranged":null}',
     ),

@@ -20,7 +20,7 @@ def test_a_new_table_has_the_defaults_and_seats_nobody(server):
         "stake": None,
         "clock": None,
         "visibility": "private",
-        "dispute_window_s": 1800,
+        "dispute_window_s": 3 * 86_400,
         "shuffle": "committed",
         "seats": [None] * 4,
         "deal": None,

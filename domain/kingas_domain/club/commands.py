@@ -4,57 +4,84 @@ from kingas_domain.club.events import ClubRole, ClubSettings
 from kingas_domain.values import Value
 
 
-class Rename(Value, frozen=True):
+class _Command(Value, frozen=True, kw_only=True):
+    via: str | None = None
+
+
+class AdoptSafeguards(_Command, frozen=True):
+    pass
+
+
+class Rename(_Command, frozen=True):
     by: str
     name: str
 
 
-class ReplaceInvite(Value, frozen=True):
+class ReplaceInvite(_Command, frozen=True):
     by: str
     invite: str
 
 
-class ChangeSettings(Value, frozen=True):
+class ChangeSettings(_Command, frozen=True):
     by: str
     settings: ClubSettings
 
 
-class Join(Value, frozen=True):
+class Join(_Command, frozen=True):
     player: str
     added_by: str | None = None
 
 
-class Leave(Value, frozen=True):
+class Leave(_Command, frozen=True):
     by: str
     player: str
 
 
-class ChangeRoles(Value, frozen=True):
+class ChangeRoles(_Command, frozen=True):
     by: str
     player: str
     roles: frozenset[ClubRole]
 
 
-class ChangeSuspension(Value, frozen=True):
+class ChangeSuspension(_Command, frozen=True):
     by: str
     player: str
     suspended: bool
 
 
-class NameSeason(Value, frozen=True):
+class NameSeason(_Command, frozen=True):
     by: str
     name: str
     since: str
     before: str
 
 
-class RemoveSeason(Value, frozen=True):
+class RemoveSeason(_Command, frozen=True):
     by: str
     season: int
 
 
+class MakeKey(_Command, frozen=True):
+    by: str
+    key: str
+    name: str
+
+
+class RevokeKey(_Command, frozen=True):
+    by: str
+    key: str
+
+
+class ChangeBankAccount(_Command, frozen=True):
+    """No `player` means the club's own account."""
+
+    by: str
+    player: str | None
+
+
 ClubCommand = (
-    Rename
+    AdoptSafeguards
+    | Rename
     | ReplaceInvite
     | ChangeSettings
     | Join
@@ -63,4 +90,7 @@ ClubCommand = (
     | ChangeSuspension
     | NameSeason
     | RemoveSeason
+    | MakeKey
+    | RevokeKey
+    | ChangeBankAccount
 )

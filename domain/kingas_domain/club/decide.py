@@ -17,12 +17,17 @@ MOST_MEMBERS = 500
 MOST_SEASONS = 100
 MOST_JOININGS = 5000
 MOST_EVENTS = 20_000
+MOST_BANK_CHANGES = 100
 
 ClubDecision = Decision[Club, e.ClubEvent]
 
 
-def create_club(founder: str, name: str, time_zone: str, currency: str, invite: str) -> Fact:
-    return Fact(e.ClubCreated(founder, time_zone, currency, digest(invite)), Secret(name=name, invite=invite))
+def create_club(
+    founder: str, name: str, time_zone: str, currency: str, invite: str, via: str | None = None
+) -> Fact:
+    """The first event, which `AdoptSafeguards` is to follow in the same append."""
+    created = e.ClubCreated(founder, time_zone, currency, digest(invite), via=via)
+    return Fact(created, Secret(name=name, invite=invite))
 
 
 def is_invited(state: Club, invite: str | None) -> bool:
@@ -43,43 +48,78 @@ def check_stake(state: Club, per_point: int | None) -> None:
         raise AgainstTheRules("stake_too_high", f"The highest stake in this club is {most} a point.")
 
 
+def check_dispute_window(state: Club, window_s: int) -> None:
+    if window_s < (least := state.settings.default_terms.dispute_window_s):
+        raise AgainstTheRules(
+            "window_too_short", f"At this club's tables, `dispute_window_s` is at least {least}."
+        )
+
+
 def decide(state: Club, command: c.ClubCommand, seq: int, at: Timestamp) -> ClubDecision:
     decision: ClubDecision = Decision(evolve, state, seq, at)
-    if seq >= MOST_EVENTS and not isinstance(command, c.Leave):
+    # Members change their IBANs unasked, and must not use up the changes that are left to the owners.
+    changes = seq - sum(len(times) for player, times in state.bank_changes.items() if player)
+    if changes >= MOST_EVENTS and not isinstance(command, c.Leave | c.RevokeKey | c.ChangeBankAccount):
         raise WrongMoment("too_many", f"A club can be changed {MOST_EVENTS:,} times.")
+    _apply(decision, command)
+    after = decision.state
+    if not any(after.holds(player) for player in after.members):
+        raise WrongMoment("last_owner", "A club must keep an owner. Make another member an owner first.")
+    for key, maker in after.keys.items():
+        # An admin, who is no member, may have made it too.
+        if state.holds(maker) and not after.holds(maker):
+            decision.emit(e.KeyRevoked(None, key))
+    return decision
+
+
+def _apply(decision: ClubDecision, command: c.ClubCommand) -> None:
+    state, via = decision.state, command.via
     match command:
+        case c.AdoptSafeguards():
+            if state.safeguarded_since is None:
+                decision.emit(e.SafeguardsAdopted())
         case c.Rename():
-            decision.emit(e.ClubRenamed(command.by), Secret(name=command.name))
+            decision.emit(e.ClubRenamed(command.by, via=via), Secret(name=command.name))
         case c.ReplaceInvite():
-            decision.emit(e.InviteReplaced(command.by, digest(command.invite)), Secret(invite=command.invite))
+            replaced = e.InviteReplaced(command.by, digest(command.invite), via=via)
+            decision.emit(replaced, Secret(invite=command.invite))
         case c.ChangeSettings():
             if command.settings != state.settings:
-                decision.emit(e.SettingsChanged(command.by, command.settings))
+                decision.emit(e.SettingsChanged(command.by, command.settings, via=via))
                 check_stake(decision.state, command.settings.default_terms.per_point)
         case c.Join():
             _join(decision, command)
         case c.Leave():
             if state.member(command.player):
-                decision.emit(e.MemberLeft(command.player, command.by))
+                decision.emit(e.MemberLeft(command.player, command.by, via=via))
         case c.ChangeRoles():
             roles = tuple(role for role in get_args(e.ClubRole) if role in command.roles)
             if (member := state.member(command.player)) and member.roles != roles:
-                decision.emit(e.RolesChanged(command.player, command.by, roles))
+                decision.emit(e.RolesChanged(command.player, command.by, roles, via=via))
         case c.ChangeSuspension():
             if state.members[command.player].suspended != command.suspended:
-                decision.emit(e.SuspensionChanged(command.player, command.by, command.suspended))
+                decision.emit(e.SuspensionChanged(command.player, command.by, command.suspended, via=via))
         case c.NameSeason():
             if len(state.seasons) >= MOST_SEASONS:
                 raise WrongMoment("too_many", f"A club may have {MOST_SEASONS} seasons.")
-            decision.emit(e.SeasonNamed(command.by, command.since, command.before), Secret(name=command.name))
+            named = e.SeasonNamed(command.by, command.since, command.before, via=via)
+            decision.emit(named, Secret(name=command.name))
         case c.RemoveSeason():
             if command.season in state.seasons:
-                decision.emit(e.SeasonRemoved(command.by, command.season))
+                decision.emit(e.SeasonRemoved(command.by, command.season, via=via))
+        case c.MakeKey():
+            decision.emit(e.KeyMade(command.by, command.key, via=via), Secret(name=command.name))
+        case c.RevokeKey():
+            # A key may be older than the record of keys, so it need not be among them.
+            decision.emit(e.KeyRevoked(command.by, command.key, via=via))
+        case c.ChangeBankAccount():
+            if len(state.bank_changes.get(command.player, ())) >= MOST_BANK_CHANGES:
+                raise WrongMoment(
+                    "too_many", f"In one club, an IBAN can be changed {MOST_BANK_CHANGES} times."
+                )
+            decision.emit(e.BankAccountChanged(command.by, command.player, via=via))
         case _:
             assert_never(command)
-    if not any(decision.state.holds(player) for player in decision.state.members):
-        raise WrongMoment("last_owner", "A club must keep an owner. Make another member an owner first.")
-    return decision
 
 
 def _join(decision: ClubDecision, command: c.Join) -> None:
@@ -93,7 +133,7 @@ def _join(decision: ClubDecision, command: c.Join) -> None:
     # Whoever holds the invitation could otherwise join and leave until the owner had no events left.
     if command.added_by is None and decision.seq - state.invite_seq >= MOST_JOININGS:
         raise WrongMoment("too_many", "This invitation is worn out. An owner can replace it.")
-    decision.emit(e.MemberJoined(command.player, command.added_by))
+    decision.emit(e.MemberJoined(command.player, command.added_by, via=command.via))
 
 
 CLUB = Aggregate("club", e.ClubEvent, begin, evolve, decide)

@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from kingas_domain.events import Event
+from kingas_domain.events import Act, Event
 from kingas_domain.terms import Clock, DisputeWindow, PerPoint, Rules, Visibility
 from kingas_domain.values import Value
 
 ClubRole = Literal["owner", "treasurer", "arbiter", "auditor"]
-# Whom a statement tells a member to pay: other members, or the club's cash box.
-SettlesWith = Literal["members", "house"]
+# Whom a statement tells a member to pay: those they lost to, any other members, or the club's cash box.
+SettlesWith = Literal["opponents", "members", "house"]
 
 
 class DefaultTerms(Value, frozen=True, forbid_unknown_fields=True):
@@ -29,7 +29,7 @@ class ClubSettings(Value, frozen=True, forbid_unknown_fields=True):
     settles_with: SettlesWith = "members"
 
 
-class ClubCreated(Event, frozen=True):
+class ClubCreated(Act, frozen=True):
     type = "club_created"
     secret_members = ("name", "invite")
     created_by: str
@@ -38,26 +38,32 @@ class ClubCreated(Event, frozen=True):
     invite_hash: str
 
 
-class ClubRenamed(Event, frozen=True):
+class SafeguardsAdopted(Event, frozen=True):
+    """From here on the rules of consent hold in the club, and so do the defaults that go with them."""
+
+    type = "safeguards_adopted"
+
+
+class ClubRenamed(Act, frozen=True):
     type = "club_renamed"
     secret_members = ("name",)
     by: str
 
 
-class InviteReplaced(Event, frozen=True):
+class InviteReplaced(Act, frozen=True):
     type = "invite_replaced"
     secret_members = ("invite",)
     by: str
     invite_hash: str
 
 
-class SettingsChanged(Event, frozen=True):
+class SettingsChanged(Act, frozen=True):
     type = "settings_changed"
     by: str
     settings: ClubSettings
 
 
-class MemberJoined(Event, frozen=True):
+class MemberJoined(Act, frozen=True):
     """`added_by` is null for a player who came with the invitation."""
 
     type = "member_joined"
@@ -65,27 +71,27 @@ class MemberJoined(Event, frozen=True):
     added_by: str | None
 
 
-class MemberLeft(Event, frozen=True):
+class MemberLeft(Act, frozen=True):
     type = "member_left"
     player: str
     by: str
 
 
-class RolesChanged(Event, frozen=True):
+class RolesChanged(Act, frozen=True):
     type = "roles_changed"
     player: str
     by: str
     roles: tuple[ClubRole, ...]
 
 
-class SuspensionChanged(Event, frozen=True):
+class SuspensionChanged(Act, frozen=True):
     type = "suspension_changed"
     player: str
     by: str
     suspended: bool
 
 
-class SeasonNamed(Event, frozen=True):
+class SeasonNamed(Act, frozen=True):
     """The season runs from the date `since` up to, but without, the date `before`."""
 
     type = "season_named"
@@ -95,14 +101,38 @@ class SeasonNamed(Event, frozen=True):
     before: str
 
 
-class SeasonRemoved(Event, frozen=True):
+class SeasonRemoved(Act, frozen=True):
     type = "season_removed"
     by: str
     season: int
 
 
+class KeyMade(Act, frozen=True):
+    type = "key_made"
+    secret_members = ("name",)
+    by: str
+    key: str
+
+
+class KeyRevoked(Act, frozen=True):
+    """`by` is null for a key that died with its maker's role."""
+
+    type = "key_revoked"
+    by: str | None
+    key: str
+
+
+class BankAccountChanged(Act, frozen=True):
+    """An IBAN was set or removed: a member's, or with a null `player` the club's. The IBAN itself is not here."""
+
+    type = "bank_account_changed"
+    by: str
+    player: str | None
+
+
 ClubEvent = (
     ClubCreated
+    | SafeguardsAdopted
     | ClubRenamed
     | InviteReplaced
     | SettingsChanged
@@ -112,4 +142,7 @@ ClubEvent = (
     | SuspensionChanged
     | SeasonNamed
     | SeasonRemoved
+    | KeyMade
+    | KeyRevoked
+    | BankAccountChanged
 )

@@ -5,7 +5,7 @@ from kingas_domain.errors import AgainstTheRules
 from kingas_domain.events import Fact, Secret
 from kingas_domain.partija.events import PartijaOpened
 from kingas_domain.shuffle import arranged_commitment, commitment, partija_id
-from kingas_domain.terms import DEALS, RULESET, Clock, Rules, Stake, Visibility
+from kingas_domain.terms import DEALS, DISPUTE_WINDOW_S, RULESET, Clock, Rules, Stake, Visibility
 from kingas_domain.values import Value
 
 
@@ -17,7 +17,7 @@ class OpenPartija(Value, frozen=True):
     stake: Stake | None = None
     clock: Clock | None = None
     visibility: Visibility = "private"
-    dispute_window_s: int = 1800
+    dispute_window_s: int = DISPUTE_WINDOW_S
 
 
 def open_partija(command: OpenPartija) -> tuple[str, Fact]:

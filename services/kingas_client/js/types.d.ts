@@ -131,6 +131,8 @@ export interface Methods {
   allSigningKeys(options?: { after?: string | null; limit?: number | null }): Promise<SigningKey[]>;
   /** A seat disputes a scored deal until `contestable_until`; an arbiter any deal, at any time. Play goes on. */
   openDispute(id: string, body: NewDispute, options?: { idempotencyKey?: string }): Promise<Dispute>;
+  /** It joins the club's other disputes, with the sheet's id as its `partija`, and is ruled on as they are. */
+  disputeSheet(id: string, body: NewSheetDispute, options?: { idempotencyKey?: string }): Promise<Dispute>;
   /** Oldest first: all of them for staff and a club's officers, and for others those of their own partijas. */
   listDisputes(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: DisputeStatus | null; partija?: string | null }): Promise<DisputePage>;
   allDisputes(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: DisputeStatus | null; partija?: string | null }): Promise<Dispute[]>;
@@ -198,13 +200,6 @@ export interface Methods {
   /** What the standings are made of, oldest first. A date is midnight in the club's time zone. */
   listClubResults(id: string, options?: { after?: string | null; limit?: number | null; since?: string | null; before?: string | null }): Promise<ClubResultPage>;
   allClubResults(id: string, options?: { after?: string | null; limit?: number | null; since?: string | null; before?: string | null }): Promise<ClubResult[]>;
-  /** The club's keys that have not been revoked, oldest first. */
-  listClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<StaffKeyPage>;
-  allClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<StaffKey[]>;
-  /** An owner makes a frontend's key. It reaches this club alone, and so do the players' tokens that it makes. */
-  createClubKey(id: string, body: NewName): Promise<KeyToken>;
-  /** An owner revokes one of the club's keys. */
-  revokeClubKey(id: string, keyId: string): Promise<null>;
   /** In the order in which they first joined, with those who have left. */
   listMembers(id: string, options?: { after?: string | null; limit?: number | null }): Promise<ClubMemberPage>;
   allMembers(id: string, options?: { after?: string | null; limit?: number | null }): Promise<ClubMember[]>;
@@ -218,6 +213,13 @@ export interface Methods {
   suspendMember(id: string, player: string): Promise<null>;
   /** An owner lifts a suspension. */
   liftSuspension(id: string, player: string): Promise<null>;
+  /** The club's keys that have not been revoked, oldest first. */
+  listClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<StaffKeyPage>;
+  allClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<StaffKey[]>;
+  /** An owner makes a frontend's key. It reaches this club alone, and so do the players' tokens that it makes. */
+  createClubKey(id: string, body: NewName): Promise<KeyToken>;
+  /** An owner revokes one of the club's keys. */
+  revokeClubKey(id: string, keyId: string): Promise<null>;
   /** For the club's officers: pairs and players whose play is worth a look. Ask again while any is `pending`. */
   getScreening(id: string, options?: { since?: string | null; before?: string | null }): Promise<ClubScreening>;
   /** Newest first. A sheet is `waiting` while it, or a proposal to change it, lacks a confirmation. */
@@ -235,8 +237,6 @@ export interface Methods {
   correctSheet(id: string, body: NewCorrection, options?: { idempotencyKey?: string }): Promise<SheetView>;
   /** At once if the sheet is pending, or if an arbiter who did not play asks. Otherwise all four must confirm it. */
   voidSheet(id: string, body: NewVoid, options?: { idempotencyKey?: string }): Promise<SheetView>;
-  /** It joins the club's other disputes, with the sheet's id as its `partija`, and is ruled on as they are. */
-  disputeSheet(id: string, body: NewSheetDispute, options?: { idempotencyKey?: string }): Promise<Dispute>;
   /** Check the sheet's events, and hold them against the club's ledger. */
   auditSheet(id: string): Promise<PartijaAudit>;
   /** Newest first, and at most 24 on a page. */
@@ -317,8 +317,8 @@ export interface Raw {
   listClubs(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   getClub(id: string, options?: { invite?: string | null }): Promise<Response>;
   listClubResults(id: string, options?: { after?: string | null; limit?: number | null; since?: string | null; before?: string | null }): Promise<Response>;
-  listClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listMembers(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
+  listClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   getScreening(id: string, options?: { since?: string | null; before?: string | null }): Promise<Response>;
   listSheets(id: string, options?: { after?: string | null; limit?: number | null; player?: string | null; status?: SheetStatus | null; waiting?: boolean | null }): Promise<Response>;
   getPossibleScores(id: string): Promise<Response>;
@@ -1116,7 +1116,7 @@ export interface NewClub {
 export interface NewClubSettings {
   default_terms?: NewDefaultTerms;
   highest_stake?: number | null;
-  /** Default: `"members"`. */
+  /** Default: `"opponents"`. */
   settles_with?: SettlesWith;
 }
 
@@ -1141,7 +1141,7 @@ export interface NewDefaultTerms {
   clock?: NewClock | null;
   /** Default: `"private"`. */
   visibility?: Visibility;
-  /** Default: `1800`. */
+  /** Default: `259200`. */
   dispute_window_s?: number;
 }
 
@@ -1178,7 +1178,7 @@ export interface NewPartija {
   clock?: NewClock | null;
   /** Default: `"private"`. */
   visibility?: Visibility;
-  /** Default: `1800`. */
+  /** Default: `259200`. */
   dispute_window_s?: number;
   arranged?: Arranged | null;
   club?: string | null;
@@ -2060,7 +2060,7 @@ export interface Settlement {
   open_disputes: number;
 }
 
-export type SettlesWith = "house" | "members";
+export type SettlesWith = "house" | "members" | "opponents";
 
 /** A correction, a void or the ruling on a `dispute`, with the sheet's rows `before` and `after` it. A sheet of totals has one row. `after` is null for a void, and `amounts` are what it leaves each seat with. */
 export interface SheetChange {

@@ -12,7 +12,7 @@ from kingas_client.wire.inputs import CurrencyCode, Input, Name, NewName, check_
 from kingas_client.wire.tables import NewClock, NewRules
 from kingas_domain.club.events import ClubRole, ClubSettings, SettlesWith
 from kingas_domain.settlement.currencies import read_currency
-from kingas_domain.terms import DisputeWindow, PerPoint, Visibility
+from kingas_domain.terms import DISPUTE_WINDOW_S, DisputeWindow, PerPoint, Visibility
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat
 
@@ -38,7 +38,7 @@ class NewDefaultTerms(Input, frozen=True):
     per_point: PerPoint | None = None
     clock: NewClock | None = None
     visibility: Visibility = "private"
-    dispute_window_s: DisputeWindow = 1800
+    dispute_window_s: DisputeWindow = DISPUTE_WINDOW_S
 
 
 class NewClubSettings(Input, frozen=True):
@@ -46,7 +46,7 @@ class NewClubSettings(Input, frozen=True):
 
     default_terms: NewDefaultTerms = NewDefaultTerms()
     highest_stake: PerPoint | None = None
-    settles_with: SettlesWith = "members"
+    settles_with: SettlesWith = "opponents"
 
 
 class NewMember(Input, frozen=True):

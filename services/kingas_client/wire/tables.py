@@ -12,6 +12,7 @@ from kingas_domain.partija.view import View
 from kingas_domain.settlement.currencies import read_currency
 from kingas_domain.terms import (
     DEALS,
+    DISPUTE_WINDOW_S,
     DisputeWindow,
     MoveSeconds,
     PerPoint,
@@ -76,7 +77,7 @@ class NewPartija(Input, frozen=True):
     stake: NewStake | None = None
     clock: NewClock | None = None
     visibility: Visibility = "private"
-    dispute_window_s: DisputeWindow = 1800
+    dispute_window_s: DisputeWindow = DISPUTE_WINDOW_S
     arranged: Arranged | None = None
     club: ClubId | None = None
 

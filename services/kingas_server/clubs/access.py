@@ -1,5 +1,7 @@
 """Reaching a club on a caller's behalf. Rights are always decided on the club's own stream, as it is now."""
 
+from msgspec.structs import replace
+
 from kingas_domain.club.commands import ClubCommand
 from kingas_domain.club.decide import CLUB
 from kingas_domain.club.state import Club
@@ -30,7 +32,8 @@ class Clubs(Streams[Club, ClubCommand]):
     ) -> Club:
         def plan(state: Club, at: Timestamp) -> list[ClubCommand]:
             policy.clubs.manage_club(caller, state)
-            return [command]
+            policy.players.bind_money(caller)
+            return [replace(command, via=caller.via)]
 
         # The club is the author of its names, so that they outlast the erasure of the owner who typed them.
         return (await self.execute(club, plan, key=key, author=club)).state

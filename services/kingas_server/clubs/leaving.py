@@ -27,6 +27,8 @@ class Departures:
     async def remove_member(self, caller: Caller, club: str, player: str, *, force: bool) -> None:
         state = await self._clubs.visible(caller, club)
         policy.clubs.remove_member(caller, state, player, force=force)
+        if force or player != caller.id:
+            policy.players.bind_money(caller)
         if player not in state.members:
             raise NotFound("member")
         await require_caught_up(self._database, "scoreboard")
@@ -41,7 +43,7 @@ class Departures:
 
         def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
             policy.clubs.remove_member(caller, state, player, force=force)
-            return [c.Leave(caller.id, player)]
+            return [c.Leave(caller.id, player, via=caller.via)]
 
         await self._clubs.execute(club, plan)
 

@@ -44,7 +44,7 @@ class Members:
 
         def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
             policy.clubs.add_member(caller, state, invite)
-            return [c.Join(caller.id)]
+            return [c.Join(caller.id, via=caller.via)]
 
         after = (await self._clubs.execute(club, plan)).state
         return await self._view(after, caller.id), before.member(caller.id) is not None

@@ -41,8 +41,9 @@ class ClubOffice:
         await require_room_for_a_club(self._database, caller.id)
         # The letter keeps a spreadsheet from reading an id as a number.
         club = "c" + secrets.token_hex(12)
-        fact = rules.create_club(caller.id, new.name, new.time_zone, new.currency, _new_invite())
-        return await self._view(caller, (await self._clubs.start(club, fact, key=key, author=club)).state)
+        fact = rules.create_club(caller.id, new.name, new.time_zone, new.currency, _new_invite(), caller.via)
+        made = await self._clubs.start(club, fact, [c.AdoptSafeguards()], key=key, author=club)
+        return await self._view(caller, made.state)
 
     async def page(self, caller: Caller, paging: Paging) -> Page[ClubView]:
         await caught_up(self._database, "clubs", within_s=2)

@@ -44,6 +44,17 @@ def belongs_to(caller: Caller, club: Club) -> bool:
     return caller.confined_to in (None, club.id) and club.member(caller.id) is not None
 
 
+def has_belonged_to(caller: Caller, club: Club) -> bool:
+    """Leaving a club, or being removed, takes nobody's money from them, nor their rights in what it came from."""
+    return caller.role == "player" and caller.confined_to in (None, club.id) and caller.id in club.members
+
+
+def see_own_affairs(caller: Caller, club: Club | None) -> None:
+    """Like `see_club`, but also for a former member. The use case must then keep them to what is theirs."""
+    if not (club and has_belonged_to(caller, club)):
+        see_club(caller, club)
+
+
 @also_confined
 @open_to(ANYONE)
 def see_club(caller: Caller, club: Club | None, invite: str | None = None) -> None:

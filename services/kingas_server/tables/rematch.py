@@ -46,6 +46,9 @@ class Rematches:
         # Everyone who asks for this rematch has the same key, so that they open one table between them.
         key = IdempotencyKey("rematch", f"{finished.id}-{len(finished.rematches)}", "")
         kept = to_builtins({name: getattr(finished.terms, name) for name in _KEPT})
+        if club := await self._partijas.clubs.load(finished.club):
+            least = club.settings.default_terms.dispute_window_s
+            kept["dispute_window_s"] = max(finished.terms.dispute_window_s, least)
         terms = convert(kept | {"club": finished.club}, NewPartija)
         reserve = ReserveSeats(
             finished.id, tuple(sitter.player if sitter else None for sitter in finished.seats)

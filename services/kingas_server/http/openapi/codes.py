@@ -73,6 +73,7 @@ MEANINGS = {
     "transfer_mismatch": "The reference is for another payer, payee or amount.",
     "unreadable_file": "A bank statement cannot be read. `detail` gives the row and the cause.",
     "stake_too_high": "The stake is above the club's highest.",
+    "window_too_short": "A club's table gives at least the club's time to dispute.",
     "address_not_public": "A webhook's URL names a private address.",
     "idempotency_mismatch": "The key was used with another path or body.",
     "rate_limited": "Too many requests. Wait for `Retry-After`.",

@@ -26,7 +26,7 @@ _NO_SEAT = ("seat_taken", "seat_reserved", "table_full", "not_open", "too_many")
         403: ("suspended",),
         404: ("not_found",),
         409: ("too_many",),
-        422: ("wrong_currency", "stake_too_high"),
+        422: ("wrong_currency", "stake_too_high", "window_too_short"),
     },
 )
 async def open_partija(

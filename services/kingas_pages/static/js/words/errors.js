@@ -149,6 +149,10 @@ export const ERRORS = {
     "The club keeps its books in another currency.",
     "Klubo apskaita tvarkoma kita valiuta.",
   ],
+  "error.window_too_short": [
+    "That is less time to dispute than the club gives.",
+    "Klube ginčams skiriama daugiau laiko.",
+  ],
   "error.stake_too_high": [
     "That stake is above the club's highest.",
     "Toks statymas viršija didžiausią klube leidžiamą.",
