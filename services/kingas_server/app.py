@@ -57,14 +57,17 @@ API = {
     "money": [*ledger.HANDLERS, *payments.HANDLERS],
     "clubs": [*clubs.HANDLERS, *members.HANDLERS, *club_keys.HANDLERS],
     "screening": screening.HANDLERS,
-    "sheets": sheets.HANDLERS,
+    "sheets": [*sheets.HANDLERS, ledger.audit_sheet],
     "statements": [*statements.HANDLERS, *banks.HANDLERS],
     "keys": keys.HANDLERS,
     "operations": operations.HANDLERS,
 }
 # A handler names the attributes of the node that it needs, and is given those alone.
 _PARTS = (
+    "actors",
     "analyses",
+    "audits",
+    "closings",
     "club_office",
     "clubs",
     "database",
@@ -76,6 +79,7 @@ _PARTS = (
     "hub",
     "identities",
     "leaving",
+    "ledger",
     "limits",
     "log",
     "luck",
@@ -98,8 +102,9 @@ _PARTS = (
     "seating",
     "sheets",
     "signer",
+    "sources",
     "standings",
-    "treasury",
+    "statements",
     "webhook_networks",
 )
 

@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from kingas_domain.books.payments import PAYMENT
-from kingas_domain.books.statements.stream import STATEMENT
 from kingas_domain.feed import Append
 from kingas_domain.receipt import Signer
 from kingas_projections.registry import PROJECTIONS
@@ -18,6 +17,12 @@ from kingas_server.accounts.relying_party import RelyingParty
 from kingas_server.accounts.upkeep import keep_up
 from kingas_server.analysis.analyses import SOLVING, Analyses
 from kingas_server.analysis.luck import LuckReports
+from kingas_server.books.actors import Actors
+from kingas_server.books.audit import Audits
+from kingas_server.books.ledger import Ledger
+from kingas_server.books.payments import Payments
+from kingas_server.books.periods import Periods
+from kingas_server.books.sources import Sources
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.leaving import Departures
 from kingas_server.clubs.members import Members
@@ -38,7 +43,8 @@ from kingas_server.personal_data import personal_data
 from kingas_server.screening.screenings import Screenings
 from kingas_server.sheets.access import Sheets
 from kingas_server.sheets.paper import Paper
-from kingas_server.statements.treasury import Treasury
+from kingas_server.statements.closing import Closings
+from kingas_server.statements.statements import Statements
 from kingas_server.tables.leaving import Leaving
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.playing import Playing
@@ -50,6 +56,7 @@ from kingas_server.tables.scoreboards import Scoreboards
 from kingas_server.tables.seating import Seating
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_server.webhooks.delivery import Deliveries
+from kingas_store.catalogue import Catalogue
 from kingas_store.database import Database
 from kingas_store.feed import Authenticator, StoredFeed, redis_client
 from kingas_store.feed_reader import FeedReader
@@ -114,17 +121,27 @@ class Node:
         self.sheets = Sheets(self.database, self.writer, self.clubs)
         self.paper = Paper(self.database, self.sheets, self.clubs, self.log, self.identities)
         self.disputes = Disputes(self.database, self.partijas, self.sheets, self.log, self.identities)
-        self.payments = Streams(PAYMENT, self.database, self.writer)
+        catalogue = Catalogue(self.database)
+        periods = Periods(self.database, self.writer, catalogue)
+        self.ledger = Ledger(self.database, self.log, self.identities, self.signer)
+        self.payments = Payments(
+            Streams(PAYMENT, self.database, self.writer), self.clubs, self.ledger, periods
+        )
+        self.sources = Sources(self.database, catalogue, self.signer)
+        self.actors = Actors(self.database)
+        self.audits = Audits(self.sources, self.clubs, self.partijas, self.records, self.workers)
+        self.statements = Statements(
+            self.database, self.clubs, periods, self.payments, self.signer, self.workers
+        )
+        self.closings = Closings(self.clubs, self.ledger, periods, self.statements, self.workers)
         self.personal_data = personal_data(
-            self.database, self.log, self.identities, self.payments, self.clubs
+            self.database, self.scoreboards, self.ledger, self.payments, self.clubs
         )
         self.luck = LuckReports(self.database, self.log, self.workers, open_signup=settings.open_signup)
         self.analyses = Analyses(self.database, self.partijas, self.solvers)
         self.screenings = Screenings(
             self.database, self.clubs, self.partijas, self.identities, self.workers, self.solvers
         )
-        statements = Streams(STATEMENT, self.database, self.writer)
-        self.treasury = Treasury(self.database, self.clubs, statements, self.payments, self.signer)
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
         self.following = Following(self.hub, self.partijas, self.log)
         self.notifier = Notifier(self.database, self.feed, self.partijas, self.sheets)

@@ -1,5 +1,7 @@
 """Reading entries. No query here costs more as the ledger grows."""
 
+from collections.abc import AsyncIterator
+
 from msgspec import Struct
 from msgspec.json import Decoder
 
@@ -7,6 +9,9 @@ from kingas_domain.books.ledger import Entry
 from kingas_domain.chain import Head
 from kingas_domain.timestamps import Timestamp, to_ms
 from kingas_projections.ledger.reader import IN_BOOK, BookReader
+from kingas_projections.ports import Reader
+
+ENTRIES_AT_A_TIME = 100
 
 _LAST_BEFORE = f"""
     coalesce((
@@ -52,6 +57,13 @@ async def ledger_head(book: BookReader) -> Head:
     return Head(*rows[0]) if rows else Head()
 
 
+async def ledger_position(database: Reader) -> tuple[int, str | None]:
+    """The position of the feed that the ledger has reached, and why it has stopped there, if it has."""
+    query = "SELECT position, stopped FROM checkpoints WHERE projection = 'ledger'"
+    [(position, stopped)] = await database.read(query)
+    return position, stopped
+
+
 async def around(book: BookReader, moment: Timestamp) -> tuple[int, int]:
     """Every entry up to the first number is older than the moment, and none after the second is."""
     [(surely, possibly)] = await book.read(
@@ -83,6 +95,14 @@ async def list_entries(
         limit=limit,
     )
     return [_decode(entry) for (entry,) in rows]
+
+
+async def pages_of_entries(
+    book: BookReader, selection: Selection, *, after: int, upto: int
+) -> AsyncIterator[list[Entry]]:
+    while found := await list_entries(book, selection, after=after, upto=upto, limit=ENTRIES_AT_A_TIME):
+        yield found
+        after = found[-1].number
 
 
 def _pick(selection: Selection) -> str:

@@ -29,27 +29,30 @@ _BY_AN_ADMIN = "issuer_role = 'admin'"
 _IN_THE_CLUB = f"player = ANY(%(members)s) AND ({_BY_AN_ADMIN} OR issued_by = ANY(%(members)s))"
 
 
-async def list_actors(
-    database: Database, caller: Caller, club: Club | None, paging: Paging, ids: list[str] | None
-) -> Page[Actor]:
-    policy.money.audit_books(caller, club)
-    players = [id for id in ids or () if club is None or id in club.members]
-    given = {"ids": ids, "players": players, "club": club.id if club else None}
-    rows = await database.read(_KEYS if ids is None else _NAMED, given | _page(paging))
-    page, cursor = paging.split(rows, lambda row: row[0])
-    return Page([Actor(*row) for row in page], cursor)
+class Actors:
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
+    async def list_actors(
+        self, caller: Caller, club: Club | None, paging: Paging, ids: list[str] | None
+    ) -> Page[Actor]:
+        policy.money.audit_books(caller, club)
+        players = [id for id in ids or () if club is None or id in club.members]
+        given = {"ids": ids, "players": players, "club": club.id if club else None}
+        rows = await self._database.read(_KEYS if ids is None else _NAMED, given | _page(paging))
+        page, cursor = paging.split(rows, lambda row: row[0])
+        return Page([Actor(*row) for row in page], cursor)
 
-async def list_link_codes(
-    database: Database, caller: Caller, club: Club | None, paging: Paging
-) -> Page[IssuedLinkCode]:
-    policy.money.audit_books(caller, club)
-    rows = await database.read(
-        _LINK_CODES.format(_IN_THE_CLUB if club else _BY_AN_ADMIN),
-        {"members": list(club.members) if club else None} | _page(paging),
-    )
-    page, cursor = paging.split(rows, lambda row: row[0])
-    return Page([IssuedLinkCode(*row) for row in page], cursor)
+    async def list_link_codes(
+        self, caller: Caller, club: Club | None, paging: Paging
+    ) -> Page[IssuedLinkCode]:
+        policy.money.audit_books(caller, club)
+        rows = await self._database.read(
+            _LINK_CODES.format(_IN_THE_CLUB if club else _BY_AN_ADMIN),
+            {"members": list(club.members) if club else None} | _page(paging),
+        )
+        page, cursor = paging.split(rows, lambda row: row[0])
+        return Page([IssuedLinkCode(*row) for row in page], cursor)
 
 
 def _page(paging: Paging) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """Reading the ledger: entries, balances, transfers and checkpoints."""
 
 from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
 
 from msgspec import DecodeError
 from msgspec.structs import asdict, replace
@@ -35,91 +36,124 @@ from kingas_server.core.paging import BadCursor, Paging, in_parts
 from kingas_store.database import PATIENCE_S, Database
 from kingas_store.log import Log, Stored, decode_secret
 from kingas_store.now import now
-from kingas_store.shares import aside
 
 CATCH_UP_S = 1.5
-EXPORT_PAGE = 100
 
 
-def book_of(database: Database, club: Club | None) -> BookReader:
-    """A club's ledger, or the server's own."""
-    return BookReader(database, club.id if club else None)
+@dataclass(frozen=True)
+class Ledger:
+    database: Database
+    log: Log
+    identities: Identities
+    signer: Signer
 
+    def book(self, club: Club | None) -> BookReader:
+        """A club's book, or the server's own."""
+        return BookReader(self.database, club.id if club else None)
 
-async def let_ledger_catch_up(database: Database, cursor: str | None = None) -> int:
-    """Whoever has just paid or ruled expects to see it. Gives 0, or the seconds behind that the answer must state."""
-    if cursor is None and await caught_up(database, "ledger", within_s=CATCH_UP_S):
-        return 0
-    behind_s = (await seconds_behind(database, now(), PATIENCE_S)).get("ledger", 0)
-    return behind_s if cursor is None or behind_s > BEHIND_S else 0
+    async def catch_up(self, cursor: str | None = None) -> int:
+        """Whoever has just paid or ruled expects to see it. Gives 0, or the seconds behind to tell them of."""
+        if cursor is None and await caught_up(self.database, "ledger", within_s=CATCH_UP_S):
+            return 0
+        behind_s = (await seconds_behind(self.database, now(), PATIENCE_S)).get("ledger", 0)
+        return behind_s if cursor is None or behind_s > BEHIND_S else 0
 
+    @in_parts
+    async def list_entries(
+        self, caller: Caller, club: Club | None, asked: Selection, paging: Paging
+    ) -> LedgerPage[LedgerEntry]:
+        selection, after = _select(caller, club, asked, paging)
+        behind_s = await self.catch_up(paging.after)
+        found = await entries.list_entries(self.book(club), selection, after=after, limit=paging.limit + 1)
+        page, cursor = paging.split(found, lambda entry: entry.number)
+        shown = await self._described(page, with_balances=policy.money.may_read_all_accounts(caller, club))
+        return LedgerPage(shown, cursor, behind_s)
 
-@in_parts
-async def list_entries(
-    database: Database,
-    log: Log,
-    identities: Identities,
-    caller: Caller,
-    club: Club | None,
-    asked: Selection,
-    paging: Paging,
-) -> LedgerPage[LedgerEntry]:
-    selection, after = _select(caller, club, asked, paging)
-    behind_s = await let_ledger_catch_up(database, paging.after)
-    found = await entries.list_entries(
-        book_of(database, club), selection, after=after, limit=paging.limit + 1
-    )
-    page, cursor = paging.split(found, lambda entry: entry.number)
-    shown = await _described(
-        log, identities, page, with_balances=policy.money.may_read_all_accounts(caller, club)
-    )
-    return LedgerPage(shown, cursor, behind_s)
+    async def export_entries(
+        self, caller: Caller, club: Club | None, asked: Selection, paging: Paging
+    ) -> AsyncIterator[list[LedgerEntry]]:
+        """Up to the entry that is newest now, so that an export ends however fast the ledger grows."""
+        selection, after = _select(caller, club, asked, paging)
+        upto = (await entries.ledger_head(self.book(club))).seq
+        async for found in entries.pages_of_entries(self.book(club), selection, after=after, upto=upto):
+            yield await self._described(found, with_balances=False)
 
+    @in_parts
+    async def list_balances(
+        self,
+        caller: Caller,
+        club: Club | None,
+        paging: Paging,
+        *,
+        player: str | None = None,
+        before: Timestamp | None = None,
+    ) -> LedgerPage[AccountBalance]:
+        account = policy.money.read_account(caller, club, player)
+        after_account, colon, after_currency = (paging.after or "").rpartition(":")
+        if paging.after is not None and not colon:
+            raise BadCursor
+        behind_s = await self.catch_up(paging.after)
+        found = await balances.list_balances(
+            self.book(club),
+            account=account,
+            before=before,
+            now=now(),
+            after=(after_account, after_currency),
+            limit=paging.limit + 1,
+        )
+        page, cursor = paging.split(found, lambda balance: f"{balance.account}:{balance.currency}")
+        names = await self.identities.names({balance.account for balance in page})
+        shown = [AccountBalance(**asdict(b), names={b.account: names[b.account]}) for b in page]
+        return LedgerPage(shown, cursor, behind_s)
 
-async def export_entries(
-    database: Database,
-    log: Log,
-    identities: Identities,
-    caller: Caller,
-    club: Club | None,
-    asked: Selection,
-    paging: Paging,
-) -> AsyncIterator[list[LedgerEntry]]:
-    """Up to the entry that is newest now, so that an export ends however fast the ledger grows."""
-    selection, after = _select(caller, club, asked, paging)
-    upto = (await entries.ledger_head(book_of(database, club))).seq
-    while found := await entries.list_entries(
-        book_of(database, club), selection, after=after, upto=upto, limit=EXPORT_PAGE
-    ):
-        yield await _described(log, identities, found, with_balances=False)
-        after = found[-1].number
+    async def list_transfers(
+        self, caller: Caller, club: Club | None, paging: Paging
+    ) -> LedgerPage[SuggestedTransfer]:
+        account, start = policy.money.read_account(caller, club, None), paging.number()
+        behind_s = await self.catch_up(paging.after)
+        outstanding, upto = await balances.outstanding(self.book(club))
+        linked = await links(self.book(club), upto)
+        transfers = [
+            (payer, payee, amount, currency)
+            for currency, owed in sorted(outstanding.items())
+            for circle in circles(owed, linked.get(currency, []))
+            for payer, payee, amount in clearing(circle)
+            if account in (None, payer, payee)
+        ]
+        page, cursor = paging.split(transfers[start:], lambda _: start + paging.limit)
+        names = await self.identities.names({party for transfer in page for party in transfer[:2]})
+        shown = [SuggestedTransfer(*t, {party: names[party] for party in t[:2]}) for t in page]
+        return LedgerPage(shown, cursor, behind_s)
+
+    async def checkpoint(self, club: Club | None) -> Receipt:
+        book = self.book(club)
+        return self.signer.receipt(ledger_stream(book.club), await entries.ledger_head(book), now())
+
+    async def _described(self, found: Sequence[Entry], *, with_balances: bool) -> list[LedgerEntry]:
+        """The entries with what the ledger must not store, since it can be erased: names and free text."""
+        names = await self.identities.names(
+            {posting.account for entry in found for posting in entry.postings}
+        )
+        paid = [(entry.source.stream, entry.source.seq) for entry in found if entry.partija is None]
+        secrets = await self.log.secrets(paid) if paid else {}
+        memos = [(entry.source.stream, entry.source.seq) for entry in found if entry.kind == "memo"]
+        rulings = await self.log.picked(memos) if memos else {}
+        shown = []
+        for entry in found:
+            secret = secrets.get((entry.source.stream, entry.source.seq))
+            reference = (secret.reference or secret.reason) if secret else None
+            own = {posting.account: names[posting.account] for posting in entry.postings}
+            shown.append(LedgerEntry(**asdict(entry), reference=reference, names=own))
+            if entry.kind == "memo" and (event := rulings.get((entry.source.stream, entry.source.seq))):
+                shown[-1].ruling = _ruling(event)
+            if not with_balances:
+                shown[-1].balances = None
+        return shown
 
 
 def _select(caller: Caller, club: Club | None, asked: Selection, paging: Paging) -> tuple[Selection, int]:
     after, account = paging.number(), policy.money.read_account(caller, club, asked.account)
     return replace(asked, account=account), after
-
-
-async def _described(
-    log: Log, identities: Identities, found: Sequence[Entry], *, with_balances: bool
-) -> list[LedgerEntry]:
-    """The entries with what the ledger must not store, since it can be erased: names and free text."""
-    names = await identities.names({posting.account for entry in found for posting in entry.postings})
-    paid = [(entry.source.stream, entry.source.seq) for entry in found if entry.partija is None]
-    secrets = await log.secrets(paid) if paid else {}
-    memos = [(entry.source.stream, entry.source.seq) for entry in found if entry.kind == "memo"]
-    rulings = await log.picked(memos) if memos else {}
-    shown = []
-    for entry in found:
-        secret = secrets.get((entry.source.stream, entry.source.seq))
-        reference = (secret.reference or secret.reason) if secret else None
-        own = {posting.account: names[posting.account] for posting in entry.postings}
-        shown.append(LedgerEntry(**asdict(entry), reference=reference, names=own))
-        if entry.kind == "memo" and (event := rulings.get((entry.source.stream, entry.source.seq))):
-            shown[-1].ruling = _ruling(event)
-        if not with_balances:
-            shown[-1].balances = None
-    return shown
 
 
 def _ruling(event: Stored) -> EntryRuling | None:
@@ -134,65 +168,6 @@ def _ruling(event: Stored) -> EntryRuling | None:
     return EntryRuling(ruled.dispute, ruled.deal, ruled.outcome, ruled.scores, reason)
 
 
-@in_parts
-async def list_balances(
-    database: Database,
-    identities: Identities,
-    caller: Caller,
-    club: Club | None,
-    paging: Paging,
-    *,
-    player: str | None,
-    before: Timestamp | None,
-) -> LedgerPage[AccountBalance]:
-    account = policy.money.read_account(caller, club, player)
-    after_account, colon, after_currency = (paging.after or "").rpartition(":")
-    if paging.after is not None and not colon:
-        raise BadCursor
-    behind_s = await let_ledger_catch_up(database, paging.after)
-    found = await balances.list_balances(
-        book_of(database, club),
-        account=account,
-        before=before,
-        now=now(),
-        after=(after_account, after_currency),
-        limit=paging.limit + 1,
-    )
-    page, cursor = paging.split(found, lambda balance: f"{balance.account}:{balance.currency}")
-    names = await identities.names({balance.account for balance in page})
-    shown = [AccountBalance(**asdict(b), names={b.account: names[b.account]}) for b in page]
-    return LedgerPage(shown, cursor, behind_s)
-
-
-async def list_transfers(
-    database: Database, identities: Identities, caller: Caller, club: Club | None, paging: Paging
-) -> LedgerPage[SuggestedTransfer]:
-    account, start = policy.money.read_account(caller, club, None), paging.number()
-    behind_s = await let_ledger_catch_up(database, paging.after)
-    outstanding, upto = await balances.outstanding(book_of(database, club))
-    linked = await links(book_of(database, club), upto)
-    transfers: list[tuple[str, str, int, str]] = await aside(
-        list,
-        (
-            (payer, payee, amount, currency)
-            for currency, owed in sorted(outstanding.items())
-            for circle in circles(owed, linked.get(currency, []))
-            for payer, payee, amount in clearing(circle)
-            if account in (None, payer, payee)
-        ),
-    )
-    page, cursor = paging.split(transfers[start:], lambda _: start + paging.limit)
-    names = await identities.names({party for transfer in page for party in transfer[:2]})
-    shown = [SuggestedTransfer(*t, {party: names[party] for party in t[:2]}) for t in page]
-    return LedgerPage(shown, cursor, behind_s)
-
-
-async def get_checkpoint(database: Database, signer: Signer, club: Club | None) -> Receipt:
-    return signer.receipt(
-        ledger_stream(club.id if club else None), await entries.ledger_head(book_of(database, club)), now()
-    )
-
-
-def list_currencies(paging: Paging) -> Page[Currency]:
+def page_of_currencies(paging: Paging) -> Page[Currency]:
     page, cursor = paging.split([code for code in sorted(DECIMALS) if code > (paging.after or "")], str)
     return Page([Currency(code, DECIMALS[code]) for code in page], cursor)

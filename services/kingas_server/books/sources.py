@@ -1,110 +1,92 @@
 """What should be in the ledger, read from the event store and from no read model."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
 
-from msgspec import MsgspecError, Struct
+from msgspec import MsgspecError, Raw, Struct
 from msgspec.json import decode
 
-from kingas_client.wire.books import LedgerSource
+from kingas_client.wire.books import LedgerSource, LedgerSourcePage, SettledRecords
+from kingas_client.wire.history import PartijaRecord
+from kingas_domain.chain import Head
+from kingas_domain.club.state import Club
 from kingas_domain.partija.events import PartijaOpened
+from kingas_domain.receipt import Signer
+from kingas_projections.ledger.entries import ledger_position
+from kingas_server import policy
+from kingas_server.core.callers import Caller
+from kingas_server.core.paging import ITEMS_AT_A_TIME, Paging
+from kingas_store.catalogue import Catalogue, Listed
 from kingas_store.database import Database
+from kingas_store.now import now
 from kingas_store.shares import in_slices
 
-# So many rows of the feed take a few milliseconds to group.
-MOST_APPENDS = 20_000
+MOST_RECORDS = 10
 
-# An event's members are stored in sorted order, and `at` is the first.
-_TIME = """substring(body FROM '^."at":"([^"]*)"')"""
-# One statement, so that an append is either in the outbox or in the feed, and the checkpoint fits both.
-_SOURCES = f"""
-    WITH page AS (
-        SELECT * FROM streams WHERE kind IN ('partija', 'payment', 'sheet') AND {{}} ORDER BY id LIMIT %(limit)s
-    ), waiting AS MATERIALIZED (
-        SELECT stream, min(first_seq) AS first_seq FROM (
-            SELECT stream, first_seq FROM outbox
-            UNION ALL
-            SELECT stream, first_seq FROM feed
-            WHERE position > (SELECT position FROM checkpoints WHERE projection = 'ledger')
-        ) AS appends GROUP BY stream
-    )
-    SELECT id, kind, seq, hash, coalesce(first_seq - 1, seq),
-        (SELECT ARRAY[hash, body] FROM events WHERE kind = 'partija' AND stream = id AND seq = 1),
-        (SELECT {_TIME} FROM events WHERE stream = id AND seq = 1),
-        (SELECT {_TIME} FROM events e WHERE e.stream = id AND e.seq = page.seq),
-        ARRAY(
-            SELECT concat(left(envelope(e.hash, e.body), -1), (
-                SELECT ',"secret":' || body FROM secrets WHERE stream = id AND seq = e.seq
-            ), '}}}}') FROM events e WHERE kind <> 'partija' AND e.stream = id ORDER BY e.seq)
-    FROM page LEFT JOIN waiting ON stream = id ORDER BY id
-"""
-# Each stream counts at its newest append alone, or a busy one would be on every page.
-_CHANGED = """
-    SELECT stream, newest FROM (
-        SELECT stream, max(position) AS newest, max(last_seq) AS last_seq
-        FROM feed WHERE position > %(after)s AND position <= %(upto)s GROUP BY stream
-    ) AS appended
-    WHERE (SELECT seq <= last_seq AND club IS NOT DISTINCT FROM %(club)s FROM streams WHERE id = stream)
-    ORDER BY newest LIMIT %(limit)s
-"""
+_KINDS = ("partija", "payment", "sheet")
 
 
-async def list_sources(
-    database: Database, club: str | None, after: str, limit: int
-) -> tuple[list[LedgerSource], str | None]:
-    """Those among the next `limit` streams, and the cursor to go on from."""
-    rows = await database.read(
-        _in_book(club, "id > %(after)s"), {"club": club, "after": after, "limit": limit + 1}
-    )
-    return await _with_money(rows[:limit]), rows[limit - 1][0] if len(rows) > limit else None
+@dataclass(frozen=True)
+class Sources:
+    database: Database
+    catalogue: Catalogue
+    signer: Signer
+
+    async def list_sources(
+        self, caller: Caller, club: Club | None, paging: Paging, stream: str | None, changed_after: int | None
+    ) -> LedgerSourcePage:
+        policy.money.audit_books(caller, club)
+        # A page may be short, and a long one would keep Postgres and the loop from moves.
+        book, limit = club.id if club else None, min(paging.limit, ITEMS_AT_A_TIME)
+        position, stopped = await ledger_position(self.database)
+        if stream is not None:
+            found, cursor = await self.catalogue.picked(book, _KINDS, position, [stream]), None
+        elif changed_after is not None:
+            ids, upto = await self.catalogue.changed(book, paging.number(changed_after), limit)
+            found, cursor = (
+                await self.catalogue.picked(book, _KINDS, position, ids),
+                str(upto) if upto else None,
+            )
+        else:
+            found = await self.catalogue.page(book, _KINDS, position, paging.after or "", limit + 1)
+            found, cursor = found[:limit], found[limit - 1].id if len(found) > limit else None
+        return LedgerSourcePage(await _with_money(found), cursor, stopped, position)
+
+    async def find(self, club: str | None, stream: str) -> LedgerSource | None:
+        position, _ = await ledger_position(self.database)
+        return next(
+            iter(await _with_money(await self.catalogue.picked(club, _KINDS, position, [stream]))), None
+        )
+
+    async def settled_records(
+        self, caller: Caller, club: Club | None, partijas: Sequence[str]
+    ) -> SettledRecords:
+        """Postgres puts them together, and the node neither decodes nor folds an event."""
+        policy.money.audit_books(caller, club)
+        records, book = {}, club.id if club else None
+        for partija, seq, head, envelopes in await self.catalogue.settled_partijas(book, set(partijas)):
+            events: list[Any] = [Raw(envelopes)]
+            receipt = self.signer.receipt(partija, Head(seq, head), now())
+            records[partija] = PartijaRecord("kingas-record/1", events, receipt, {})
+        return SettledRecords(records)
 
 
-async def list_changed_sources(
-    database: Database, club: str | None, after: int, limit: int
-) -> tuple[list[LedgerSource], str | None]:
-    """Those whose newest append comes soon after a position of the feed, and the position to go on from."""
-    [(end,)] = await database.read(
-        "SELECT coalesce((SELECT position FROM feed ORDER BY position DESC LIMIT 1), 0)"
-    )
-    upto = min(end, after + MOST_APPENDS)
-    changed = await database.read(_CHANGED, {"club": club, "after": after, "upto": upto, "limit": limit})
-    if len(changed) == limit:
-        upto = changed[-1][1]
-    rows = await database.read(
-        _in_book(club, "id = ANY(%(ids)s)"), {"club": club, "ids": [id for id, _ in changed], "limit": limit}
-    )
-    return await _with_money(rows), str(upto) if upto < end else None
-
-
-async def ledger_progress(database: Database) -> tuple[int, str | None]:
-    """The position of the feed that the ledger has reached, and why it has stopped there, if it has."""
-    [(position, stopped)] = await database.read(
-        "SELECT position, stopped FROM checkpoints WHERE projection = 'ledger'"
-    )
-    return position, stopped
-
-
-async def find_source(database: Database, club: str | None, stream: str) -> LedgerSource | None:
-    rows = await database.read(_in_book(club, "id = %(id)s"), {"club": club, "id": stream, "limit": 1})
-    return next(iter(await _with_money(rows)), None)
-
-
-async def club_of_stream(database: Database, stream: str) -> str | None:
-    rows = await database.read("SELECT club FROM streams WHERE id = %s", [stream])
-    return rows[0][0] if rows else None
-
-
-def _in_book(club: str | None, condition: str) -> str:
-    return _SOURCES.format(f"{'club = %(club)s' if club else 'club IS NULL'} AND {condition}")
-
-
-async def _with_money(rows: list[tuple[Any, ...]]) -> list[LedgerSource]:
+async def _with_money(found: list[Listed]) -> list[LedgerSource]:
     return await in_slices(
         LedgerSource(
-            stream, kind, seq, head, covered, [_envelope(event) for event in events], first_at, last_at
+            it.id,
+            it.kind,
+            it.seq,
+            it.hash,
+            it.covered,
+            list(map(_envelope, it.events)),
+            it.first_at,
+            it.last_at,
         )
-        for stream, kind, seq, head, covered, opening, first_at, last_at, events in rows
-        if not (opening and _is_unstaked(*opening))
+        for it in found
+        if not (it.opening and _is_unstaked(*it.opening))
     )
 
 

@@ -3,7 +3,6 @@
 from litestar import Response, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 
-from kingas_client.wire.books import PartijaAudit
 from kingas_client.wire.common import Page
 from kingas_client.wire.sheets import (
     NewConfirmation,
@@ -15,14 +14,11 @@ from kingas_client.wire.sheets import (
 )
 from kingas_domain.sheet.state import SheetStatus
 from kingas_server import policy
-from kingas_server.books.audit import audit_one_sheet
-from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
 from kingas_server.sheets.paper import Paper
-from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 
 
@@ -131,17 +127,6 @@ async def void_sheet(
     return await paper.amend(caller, id, None, data.reason, key)
 
 
-@get("/v1/sheets/{id:str}/audit", guards=[Allow(policy.sheets.read_sheet)])
-async def audit_sheet(
-    database: Injected[Database],
-    clubs: Injected[Clubs],
-    caller: Injected[Caller],
-    id: FromPath[str],
-) -> PartijaAudit:
-    """Check the sheet's events, and hold them against the club's ledger."""
-    return await audit_one_sheet(database, clubs, caller, id)
-
-
 HANDLERS = [
     enter_sheet,
     list_sheets,
@@ -150,5 +135,4 @@ HANDLERS = [
     confirm_sheet,
     correct_sheet,
     void_sheet,
-    audit_sheet,
 ]

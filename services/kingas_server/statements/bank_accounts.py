@@ -1,20 +1,14 @@
-"""The bank accounts of players and of clubs, and how to pay into one."""
+"""The bank accounts of players and of clubs."""
 
 from collections.abc import Collection
 
 from kingas_client.wire.common import Page
-from kingas_client.wire.statements import BankAccount, HowToPay, NewBankAccount
-from kingas_domain.books.payments import HOUSE
-from kingas_domain.books.sepa import epc_text
+from kingas_client.wire.statements import BankAccount, NewBankAccount
 from kingas_server import policy
 from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
-from kingas_server.core.qr import qr_image
-from kingas_server.statements.reading import transfer_view
-from kingas_server.statements.treasury import Treasury
 from kingas_store.database import Database
-from kingas_store.errors import NotFound
 
 # The lock makes a player's erasure come wholly before this or wholly after it.
 _SAVE = """
@@ -61,17 +55,3 @@ async def remove(database: Database, owner: str) -> None:
 
 async def list_own(database: Database, me: Caller, paging: Paging) -> Page[BankAccount]:
     return Page(list((await accounts_of(database, [me.id])).values()), None)
-
-
-async def how_to_pay(treasury: Treasury, caller: Caller, statement: str, reference: str) -> HowToPay:
-    state, club = await treasury.visible(caller, statement)
-    transfer = state.transfer(reference)
-    if transfer is None or not policy.money.may_see_transfer(caller, club, transfer):
-        raise NotFound("transfer")
-    view, account = transfer_view(state, transfer, await treasury.paid([state])), BankAccount()
-    if not (view.paid or state.next):
-        account = await read(treasury.database, club.id if transfer.to == HOUSE else transfer.to)
-    epc = None
-    if account.iban and account.name:
-        epc = epc_text(account.name, account.iban, transfer.amount, club.currency, reference)
-    return HowToPay(view, account, epc, await qr_image(epc) if epc else None)

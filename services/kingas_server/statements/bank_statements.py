@@ -27,10 +27,9 @@ from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules, Refusal, WrongMoment
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
+from kingas_server.books.payments import Payments
 from kingas_server.core.callers import Caller
 from kingas_server.statements.bank_accounts import accounts_of
-from kingas_server.statements.paying import prepare_payment
-from kingas_server.statements.treasury import Treasury
 from kingas_store.errors import Unavailable
 from kingas_store.shares import aside, in_slices
 from kingas_store.streams import Opening
@@ -60,14 +59,14 @@ def _payment_id(club: str, key: str) -> str:
 
 
 async def preview(
-    treasury: Treasury,
+    payments: Payments,
     identities: Identities,
     caller: Caller,
     club_id: str,
     file: bytes,
     options: ReadingOptions,
 ) -> BankPreview:
-    club = (await treasury.clubs.current(club_id)).state
+    club = (await payments.clubs.current(club_id)).state
     policy.money.keep_books(caller, club)
     try:
         await asyncio.wait_for(_reader.acquire(), WAIT_FOR_READER_S)
@@ -76,8 +75,8 @@ async def preview(
     try:
         read = await aside(_read, file, club.currency, options)
         names = await identities.names(club.members)
-        parties, owing = await _parties(treasury, club, names), await _owing(treasury, club, read.references)
-        histories = await _histories(treasury, club.id, read.fingerprints)
+        parties, owing = await _parties(payments, club, names), await _owing(payments, club, read.references)
+        histories = await _histories(payments, club.id, read.fingerprints)
         previewed = await aside(_previewed, read, histories, parties, owing)
         rows: list[Any] = await in_slices(Raw(encode(row)) for row in previewed)
         return BankPreview(rows, names)
@@ -95,9 +94,9 @@ def _read(file: bytes, currency: str, options: ReadingOptions) -> _Read:
     return _Read(rows, list(fingerprints(rows)), {it for row in rows for it in references_in(row.text)})
 
 
-async def _parties(treasury: Treasury, club: Club, names: Mapping[str, str | None]) -> list[Party]:
+async def _parties(payments: Payments, club: Club, names: Mapping[str, str | None]) -> list[Party]:
     owners = {player: player for player in club.members} | {HOUSE: club.id}
-    accounts = await accounts_of(treasury.database, owners.values())
+    accounts = await accounts_of(payments.ledger.database, owners.values())
     parties = []
     for account, owner in owners.items():
         bank = accounts.get(owner)
@@ -106,26 +105,26 @@ async def _parties(treasury: Treasury, club: Club, names: Mapping[str, str | Non
     return parties
 
 
-async def _owing(treasury: Treasury, club: Club, references: set[str]) -> Owing:
-    if not (count := await treasury.count(club.id)):
+async def _owing(payments: Payments, club: Club, references: set[str]) -> Owing:
+    if not (count := await payments.periods.count(club.id)):
         return Owing(club.currency)
     named = {statement_named(club.id, reference) or count for reference in references}
-    newest, *older = await treasury.numbered(club.id, [count, *(it for it in named if it < count)])
+    newest, *older = await payments.periods.numbered(club.id, [count, *(it for it in named if it < count)])
     return Owing(
         club.currency,
         newest.contents.transfers,
         [transfer for state in older for transfer in state.contents.transfers],
-        await treasury.paid([newest, *older]),
+        await payments.paid([newest, *older]),
         day_before(newest.contents.before, club.time_zone) if count > 1 else "",
     )
 
 
-async def _histories(treasury: Treasury, club: str, rows: Sequence[str]) -> dict[str, _History]:
+async def _histories(payments: Payments, club: str, rows: Sequence[str]) -> dict[str, _History]:
     """By fingerprint. A row whose payment was reversed may be booked again, under its next key."""
     histories, attempt = dict.fromkeys(rows, _History()), 0
     while rows:
         ids = dict(await in_slices((_payment_id(club, f"{row}-{attempt}"), row) for row in rows))
-        found = await treasury.payments.loader.states(list(ids))
+        found = await payments.streams.loader.states(list(ids))
         for payment in found:
             undone = payment.reversed_by is not None
             histories[ids[payment.id]] = _History(attempt + undone, None if undone else payment.id)
@@ -170,38 +169,38 @@ def _unbooked(row: BankRow, fingerprint: str, reversed: int, match: Match, curre
 
 
 async def book(
-    treasury: Treasury, caller: Caller, club_id: str, bookings: Sequence[BankBooking]
+    payments: Payments, caller: Caller, club_id: str, bookings: Sequence[BankBooking]
 ) -> BookedRows:
     """Each row stands alone, so a request that was cut short is simply sent again."""
-    club = (await treasury.clubs.current(club_id)).state
+    club = (await payments.clubs.current(club_id)).state
     policy.money.keep_books(caller, club)
-    return BookedRows([await _book(treasury, caller, club, booking) for booking in bookings])
+    return BookedRows([await _book(payments, caller, club, booking) for booking in bookings])
 
 
-async def _book(treasury: Treasury, caller: Caller, club: Club, booking: BankBooking) -> BookedRow:
+async def _book(payments: Payments, caller: Caller, club: Club, booking: BankBooking) -> BookedRow:
     payment, (fingerprint, _, attempt) = _payment_id(club.id, booking.key), booking.key.partition("-")
     new = NewPayment(
         booking.payer, booking.to, booking.amount, club.currency, booking.paid_on, booking.reference, club.id
     )
 
     async def history() -> _History:
-        return (await _histories(treasury, club.id, [fingerprint]))[fingerprint]
+        return (await _histories(payments, club.id, [fingerprint]))[fingerprint]
 
     async def prepare() -> Opening:
         if await history() != _History(int(attempt)):
             raise WrongMoment(
                 "already_reversed", "The row has been reversed since this preview. Upload it again."
             )
-        return await prepare_payment(treasury, caller, club, new, payment)
+        return await payments.prepare(caller, club, new, payment)
 
     try:
-        await treasury.payments.start_together(prepare, author=caller.id)
+        await payments.streams.start_together(prepare, author=caller.id)
     except Unavailable:
         raise
     except Refusal as refusal:
         # This row's own booking, by a request that raced this one, may be the reason.
         if standing := (await history()).payment:
-            await treasury.payments.confirm_repeat()
+            await payments.streams.confirm_repeat()
             return BookedRow(booking.key, "already_booked", standing)
         return BookedRow(booking.key, "refused", code=refusal.code, detail=refusal.detail)
     return BookedRow(booking.key, "booked", payment)

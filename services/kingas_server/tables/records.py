@@ -93,9 +93,3 @@ def _texts(state: Partija, club: Club | None, reader: Caller) -> Iterator[tuple[
 def _is_revealed(event: Stored, state: Partija) -> bool:
     data = decode_envelope(event.envelope).data
     return isinstance(data, CardsDealt) and state.is_revealed(data.deal)
-
-
-async def get_record(
-    partijas: Partijas, log: Log, identities: Identities, signer: Signer, caller: Caller, partija: str
-) -> Tagged[PartijaRecord]:
-    return await Records(partijas._database, partijas, log, identities, signer).get_record(caller, partija)

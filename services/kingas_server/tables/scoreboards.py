@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -134,12 +133,3 @@ def _summary(sheet: ScoreboardRow, names: Names, rulings: int) -> PartijaSummary
 def _ranking(row: Ranked, names: Names) -> Ranking:
     player, rated = row.standing.player, row.standing.rated
     return Ranking(player, names[player], row.rating, rated.partijas, rated.wins, rated.result, row.place)
-
-
-async def list_partijas(
-    database: Database, identities: Identities, *args: Any, **kwargs: Any
-) -> Page[PartijaSummary]:
-    unused: Any = None
-    return await Scoreboards(database, unused, identities, unused, open_signup=False).list_partijas(
-        *args, **kwargs
-    )

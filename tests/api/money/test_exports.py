@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from kingas_domain.settlement.currencies import DECIMALS
-from kingas_server.books.ledger import EXPORT_PAGE
+from kingas_projections.ledger.entries import ENTRIES_AT_A_TIME
 from kingas_server.books.spreadsheet import as_text
 from tests.api.money.books import entries, four_players, pay, played, reverse, rule, store
 from tests.support.programs import program
@@ -26,7 +26,7 @@ def players(club):
     rule(club, partija, "adjusted", [0, -8, 0, 0])
     reverse(club, pay(club, players[1], players[0], 48, reference=REFERENCE, paid_on="2026-01-06"))
     pay(club, players[2], "house", 1000, "KWD")
-    for number in range(EXPORT_PAGE):
+    for number in range(ENTRIES_AT_A_TIME):
         pay(club, "house", players[number % 4], 10**12 - number)
     club.caught_up()
     return players

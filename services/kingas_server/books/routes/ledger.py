@@ -19,13 +19,14 @@ from kingas_client.wire.books import (
 )
 from kingas_client.wire.common import Page
 from kingas_domain.club.state import Club
-from kingas_domain.receipt import Receipt, Signer
+from kingas_domain.receipt import Receipt
 from kingas_projections.ledger.entries import Selection
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
-from kingas_server.books import actors, audit, ledger
+from kingas_server.books.actors import Actors
+from kingas_server.books.audit import Audits
 from kingas_server.books.journal import as_journal
-from kingas_server.books.records import MOST_RECORDS, settled_records
+from kingas_server.books.ledger import Ledger, page_of_currencies
+from kingas_server.books.sources import MOST_RECORDS, Sources
 from kingas_server.books.spreadsheet import as_csv
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
@@ -33,9 +34,6 @@ from kingas_server.core.period import read_period
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import AccountInQuery, Cursor, Injected, Limit, Locale, Moment, TimeZone
 from kingas_server.routing.responses import Streamed, attachment
-from kingas_server.tables.partijas import Partijas
-from kingas_store.database import Database
-from kingas_store.log import Log
 
 
 def _behind_header(behind_s: int) -> dict[str, str]:
@@ -45,9 +43,7 @@ def _behind_header(behind_s: int) -> dict[str, str]:
 
 @get("/v1/ledger/entries", guards=[Allow(policy.money.read_account)], exports=("text/csv", "text/plain"))
 async def list_ledger_entries(
-    database: Injected[Database],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    ledger: Injected[Ledger],
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
@@ -66,11 +62,11 @@ async def list_ledger_entries(
     period = read_period(since, before, time_zone, club)
     selection = Selection(player, partija, period.since, period.before)
     if format == "json":
-        return Response(await ledger.list_entries(database, log, identities, caller, club, selection, paging))
-    behind_s = await ledger.let_ledger_catch_up(database, paging.after)
+        return Response(await ledger.list_entries(caller, club, selection, paging))
+    behind_s = await ledger.catch_up(paging.after)
     # A saved file outlives its headers.
     name, warning = period.file_stem + ("-incomplete" if behind_s else ""), _behind_header(behind_s)
-    pages = ledger.export_entries(database, log, identities, caller, club, selection, paging)
+    pages = ledger.export_entries(caller, club, selection, paging)
     if format == "csv":
         return await Streamed.start(
             as_csv(pages, locale, period.zone), "text/csv; charset=utf-8", attachment(f"{name}.csv") | warning
@@ -82,8 +78,7 @@ async def list_ledger_entries(
 
 @get("/v1/ledger/balances", guards=[Allow(policy.money.read_account)])
 async def list_balances(
-    database: Injected[Database],
-    identities: Injected[Identities],
+    ledger: Injected[Ledger],
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
@@ -93,44 +88,39 @@ async def list_balances(
 ) -> LedgerPage[AccountBalance]:
     """One for each account and currency that has a posting: now, or `before` a moment."""
     moment = read_period(None, before, time_zone, club).before
-    return await ledger.list_balances(
-        database, identities, caller, club, paging, player=player, before=moment
-    )
+    return await ledger.list_balances(caller, club, paging, player=player, before=moment)
 
 
 @get("/v1/ledger/transfers", guards=[Allow(policy.money.read_account)])
 async def list_transfers(
-    database: Injected[Database],
-    identities: Injected[Identities],
+    ledger: Injected[Ledger],
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
 ) -> LedgerPage[SuggestedTransfer]:
     """Few payments that would clear every balance. A player gets those that they would make or receive."""
-    return await ledger.list_transfers(database, identities, caller, club, paging)
+    return await ledger.list_transfers(caller, club, paging)
 
 
 @get("/v1/ledger/checkpoint", guards=[Allow(policy.server.signed_in)])
-async def get_checkpoint(
-    database: Injected[Database], signer: Injected[Signer], club: Injected[Club | None]
-) -> Response[Receipt]:
+async def get_checkpoint(ledger: Injected[Ledger], club: Injected[Club | None]) -> Response[Receipt]:
     """A signed receipt for the ledger's newest entry. Keep it for `kingas audit --since`.
 
     The header `Kingas-Behind-S` says if the ledger is behind.
     """
-    behind_s = await ledger.let_ledger_catch_up(database)
-    return Response(await ledger.get_checkpoint(database, signer, club), headers=_behind_header(behind_s))
+    behind_s = await ledger.catch_up()
+    return Response(await ledger.checkpoint(club), headers=_behind_header(behind_s))
 
 
 @get("/v1/currencies", guards=[Allow(policy.server.anyone)])
 async def list_currencies(after: Cursor = None, limit: Limit = 1000) -> Page[Currency]:
     """The currencies that a stake or a payment may be in."""
-    return ledger.list_currencies(Paging(after, limit))
+    return page_of_currencies(Paging(after, limit))
 
 
 @get("/v1/ledger/sources", guards=[Allow(policy.money.audit_books)])
 async def list_ledger_sources(
-    database: Injected[Database],
+    sources: Injected[Sources],
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
@@ -143,13 +133,12 @@ async def list_ledger_sources(
     ] = None,
 ) -> LedgerSourcePage:
     """Every staked partija and every payment, or the one with this `id`, straight from the event store."""
-    return await audit.list_ledger_sources(database, caller, club, paging, id, changed_after)
+    return await sources.list_sources(caller, club, paging, id, changed_after)
 
 
 @get("/v1/ledger/records", guards=[Allow(policy.money.audit_books)])
 async def get_settled_records(
-    database: Injected[Database],
-    signer: Injected[Signer],
+    sources: Injected[Sources],
     caller: Injected[Caller],
     club: Injected[Club | None],
     ids: Annotated[
@@ -163,12 +152,12 @@ async def get_settled_records(
 
     It leaves out a partija that is not settled, or has the text of a dispute. Ask for that one's own record.
     """
-    return await settled_records(database, signer, caller, club, ids.split(","))
+    return await sources.settled_records(caller, club, ids.split(","))
 
 
 @get("/v1/ledger/actors", guards=[Allow(policy.money.audit_books)])
 async def list_actors(
-    database: Injected[Database],
+    actors: Injected[Actors],
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
@@ -178,32 +167,34 @@ async def list_actors(
 
     With `club` it knows the club's members and keys, and the server's admins and arbiters.
     """
-    return await actors.list_actors(database, caller, club, paging, None if ids is None else ids.split(","))
+    return await actors.list_actors(caller, club, paging, None if ids is None else ids.split(","))
 
 
 @get("/v1/ledger/link-codes", guards=[Allow(policy.money.audit_books)])
 async def list_issued_link_codes(
-    database: Injected[Database],
+    actors: Injected[Actors],
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
 ) -> Page[IssuedLinkCode]:
     """Who was given a way into whose account by an admin. With `club`: into a member's, also by an owner."""
-    return await actors.list_link_codes(database, caller, club, paging)
+    return await actors.list_link_codes(caller, club, paging)
 
 
 @get("/v1/partijas/{id:str}/audit", guards=[Allow(policy.server.signed_in)])
 async def audit_one_partija(
-    database: Injected[Database],
-    partijas: Injected[Partijas],
-    log: Injected[Log],
-    identities: Injected[Identities],
-    signer: Injected[Signer],
+    audits: Injected[Audits],
     caller: Injected[Caller],
     id: FromPath[str],
 ) -> PartijaAudit:
     """The record verified from the stored events, and held against the ledger."""
-    return await audit.audit_one_partija(database, partijas, log, identities, signer, caller, id)
+    return await audits.audit_partija(caller, id)
+
+
+@get("/v1/sheets/{id:str}/audit", guards=[Allow(policy.sheets.read_sheet)])
+async def audit_sheet(audits: Injected[Audits], caller: Injected[Caller], id: FromPath[str]) -> PartijaAudit:
+    """Check the sheet's events, and hold them against the club's ledger."""
+    return await audits.audit_sheet(caller, id)
 
 
 HANDLERS = [

@@ -8,18 +8,12 @@ from litestar.params import FromPath, FromQuery, JSONBody
 from kingas_client.wire.books import LedgerPage, NewPayment, NewReversal, Payment
 from kingas_domain.club.state import Club
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
-from kingas_server.books.payments import Payments, page_of_payments, reverse
-from kingas_server.clubs.access import Clubs
+from kingas_server.books.payments import Payments
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import AccountInQuery, Injected
-from kingas_server.statements.paying import record
-from kingas_server.statements.treasury import Treasury
-from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
-from kingas_store.log import Log
 
 
 @post(
@@ -38,9 +32,7 @@ from kingas_store.log import Log
     },
 )
 async def record_payment(
-    treasury: Injected[Treasury],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    payments: Injected[Payments],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     data: JSONBody[NewPayment],
@@ -49,15 +41,12 @@ async def record_payment(
 
     With `club` and a statement's `reference` it pays that transfer, which its payee may record too.
     """
-    return await record(treasury, log, identities, caller, data, key)
+    return await payments.record(caller, data, key)
 
 
 @get("/v1/payments", guards=[Allow(policy.money.read_account)])
 async def list_payments(
-    database: Injected[Database],
     payments: Injected[Payments],
-    log: Injected[Log],
-    identities: Injected[Identities],
     caller: Injected[Caller],
     paging: Injected[Paging],
     club: Injected[Club | None],
@@ -65,9 +54,7 @@ async def list_payments(
     order: FromQuery[Literal["oldest", "newest"]] = "oldest",
 ) -> LedgerPage[Payment]:
     """Oldest first by default, reversed ones too. A player gets their own."""
-    return await page_of_payments(
-        database, payments, log, identities, caller, club, paging, player, order == "newest"
-    )
+    return await payments.list_payments(caller, club, paging, player, newest_first=order == "newest")
 
 
 @post(
@@ -76,18 +63,14 @@ async def list_payments(
     refusals={409: ("already_reversed",), 422: ("balance_too_large",)},
 )
 async def reverse_payment(
-    database: Injected[Database],
     payments: Injected[Payments],
-    clubs: Injected[Clubs],
-    log: Injected[Log],
-    identities: Injected[Identities],
     caller: Injected[Caller],
     id: FromPath[str],
     key: Injected[IdempotencyKey | None],
     data: JSONBody[NewReversal],
 ) -> Payment:
     """Undo a mistaken payment with a new entry."""
-    return await reverse(database, payments, clubs, log, identities, caller, id, data.reason, key)
+    return await payments.reverse(caller, id, data.reason, key)
 
 
 HANDLERS = [record_payment, list_payments, reverse_payment]

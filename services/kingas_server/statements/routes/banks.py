@@ -16,12 +16,12 @@ from kingas_client.wire.statements import (
 )
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
+from kingas_server.books.payments import Payments
 from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
 from kingas_server.statements import bank_accounts, bank_statements
-from kingas_server.statements.treasury import Treasury
 from kingas_store.database import Database
 
 _PLAYER = [Allow(policy.money.manage_bank_account)]
@@ -97,7 +97,7 @@ async def remove_club_bank_account(
     refusals={422: ("unreadable_file",)},
 )
 async def preview_bank_statement(
-    treasury: Injected[Treasury],
+    payments: Injected[Payments],
     identities: Injected[Identities],
     caller: Injected[Caller],
     id: FromPath[str],
@@ -114,15 +114,15 @@ async def preview_bank_statement(
     options = ReadingOptions(
         encoding, decimal_mark, date_order, {name: it for name, it in headers.items() if it}
     )
-    return await bank_statements.preview(treasury, identities, caller, id, body, options)
+    return await bank_statements.preview(payments, identities, caller, id, body, options)
 
 
 @post("/v1/clubs/{id:str}/bank-bookings", guards=_TREASURER, status_code=200)
 async def book_bank_rows(
-    treasury: Injected[Treasury], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewBankBookings]
+    payments: Injected[Payments], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewBankBookings]
 ) -> BookedRows:
     """Accept rows of a preview. Each is booked once, however often it is sent."""
-    return await bank_statements.book(treasury, caller, id, data.bookings)
+    return await bank_statements.book(payments, caller, id, data.bookings)
 
 
 HANDLERS = [

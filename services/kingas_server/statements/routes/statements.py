@@ -9,17 +9,15 @@ from kingas_client.wire.books import Payment
 from kingas_client.wire.common import Page
 from kingas_client.wire.statements import HowToPay, NewStatement, NewTransferPayment, Statement
 from kingas_server import policy
-from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected, Locale
 from kingas_server.routing.responses import attachment
-from kingas_server.statements import bank_accounts, closing, exports, paying, reading
-from kingas_server.statements.treasury import Treasury
+from kingas_server.statements import exports
+from kingas_server.statements.closing import Closings
+from kingas_server.statements.statements import Statements
 from kingas_store.idempotency import IdempotencyKey
-from kingas_store.log import Log
-from kingas_store.shares import aside
 
 _READER = [Allow(policy.money.read_account)]
 _TRANSFER = "/v1/statements/{id:str}/transfers/{reference:str}"
@@ -31,46 +29,46 @@ _TRANSFER = "/v1/statements/{id:str}/transfers/{reference:str}"
     refusals={409: ("already_closed", "too_many"), 422: ("period_not_over",)},
 )
 async def close_period(
-    treasury: Injected[Treasury],
+    closings: Injected[Closings],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
     data: JSONBody[NewStatement],
 ) -> Statement:
     """The treasurer closes the books from the end of the last statement up to `before`. It cannot be undone."""
-    return await closing.close_period(treasury, caller, id, data.before, key)
+    return await closings.close_period(caller, id, data.before, key)
 
 
 @get("/v1/clubs/{id:str}/statements", guards=_READER)
 async def list_statements(
-    treasury: Injected[Treasury], caller: Injected[Caller], paging: Injected[Paging], id: FromPath[str]
+    statements: Injected[Statements], caller: Injected[Caller], paging: Injected[Paging], id: FromPath[str]
 ) -> Page[Statement]:
     """Newest first, and at most 24 on a page."""
-    return await reading.list_statements(treasury, caller, id, paging)
+    return await statements.list_statements(caller, id, paging)
 
 
 @get("/v1/statements/{id:str}", guards=_READER, exports=("text/csv", "text/plain", exports.XLSX))
 async def get_statement(
-    treasury: Injected[Treasury],
+    statements: Injected[Statements],
     caller: Injected[Caller],
     id: FromPath[str],
     format: FromQuery[Literal["json", "csv", "xlsx", "hledger"]] = "json",
     locale: Locale = "en",
 ) -> Response[Statement]:
     """Save the JSON for `kingas verify`. A member gets their own extract."""
-    statement = await reading.get_statement(treasury, caller, id)
+    statement = await statements.get_statement(caller, id)
     if format == "json":
         return Response(statement)
-    file, media_type, name = await aside(exports.export, statement, format, locale)
+    file, media_type, name = await statements.export(statement, format, locale)
     return Response(file, media_type=media_type, headers=attachment(name))  # type: ignore[arg-type]
 
 
 @get(_TRANSFER, guards=_READER)
 async def how_to_pay(
-    treasury: Injected[Treasury], caller: Injected[Caller], id: FromPath[str], reference: FromPath[str]
+    statements: Injected[Statements], caller: Injected[Caller], id: FromPath[str], reference: FromPath[str]
 ) -> HowToPay:
     """A transfer with its payee's bank account, and a QR code for a banking app."""
-    return await bank_accounts.how_to_pay(treasury, caller, id, reference)
+    return await statements.how_to_pay(caller, id, reference)
 
 
 @post(
@@ -79,9 +77,7 @@ async def how_to_pay(
     refusals={409: ("already_paid", "carried_over"), 422: ("balance_too_large",)},
 )
 async def mark_transfer_paid(
-    treasury: Injected[Treasury],
-    log: Injected[Log],
-    identities: Injected[Identities],
+    statements: Injected[Statements],
     caller: Injected[Caller],
     key: Injected[IdempotencyKey | None],
     id: FromPath[str],
@@ -89,7 +85,7 @@ async def mark_transfer_paid(
     data: JSONBody[NewTransferPayment],
 ) -> Payment:
     """The payee or the treasurer says that the money has come. Reversing the payment makes it unpaid again."""
-    return await paying.mark_paid(treasury, log, identities, caller, id, reference, data.paid_on, key)
+    return await statements.mark_paid(caller, id, reference, data.paid_on, key)
 
 
 HANDLERS = [close_period, list_statements, get_statement, how_to_pay, mark_transfer_paid]

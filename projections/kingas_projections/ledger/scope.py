@@ -1,5 +1,0 @@
-"""Moved to `reader`."""
-
-from kingas_projections.ledger.reader import BookReader
-
-__all__ = ["BookReader"]
