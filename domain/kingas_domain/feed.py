@@ -22,12 +22,13 @@ class FeedEvent(Value, frozen=True, forbid_unknown_fields=True):
 
 
 class Append(Value, frozen=True, array_like=True):
-    """The events of one command. `kind` is the stream's, and is empty from a relay of release 0.1.0."""
+    """The events of one command. `kind` and `club` are the stream's."""
 
     position: int
     stream: str
     events: tuple[FeedEvent, ...]
-    kind: str = ""
+    kind: str
+    club: str | None
 
 
 class Excerpt(Value, frozen=True):

@@ -1,9 +1,5 @@
 """Which clubs each player is in, and the results that a club's standings are made of."""
 
-from typing import assert_never
-
-from msgspec import Struct, field
-
 from kingas_domain.club.decide import CLUB
 from kingas_domain.club.events import ClubCreated, MemberJoined, MemberLeft
 from kingas_domain.partija import events as e
@@ -12,32 +8,35 @@ from kingas_domain.sheet.decide import SHEET
 from kingas_domain.sheet.events import SheetEntered
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.documents import Documents
+from kingas_projections.lineups import Lineup, LineupEvent
 from kingas_projections.ports import Connection, Database
 from kingas_projections.projection import Placed, Projection
 
 
-class PlayedInClub(Struct):
+class PlayedInClub(Lineup):
     """One partija of a club. `at` is when it first ended, and `settled` follows the rulings."""
 
     id: str
-    club: str
     shuffled: bool
     paper: bool = False
-    players: list[str | None] = field(default_factory=lambda: [None] * 4)
     at: Timestamp | None = None
-    away: list[int] = field(default_factory=list)
-    ended_unscored: bool = False
     settled: e.PartijaSettled | None = None
-
-    @property
-    def counts(self) -> bool:
-        return self.shuffled and all(self.players) and self.settled is not None and not self.ended_unscored
 
 
 _RESULTS = Documents(
-    "club_results", PlayedInClub, lambda it: {"club": it.club, "at": it.at if it.counts else None}
+    "club_results",
+    PlayedInClub,
+    lambda it: {"club": it.club, "at": it.at if it.shuffled and it.counts and it.settled else None},
 )
-_Event = e.TableEvent | ClubCreated | MemberJoined | MemberLeft | SheetEntered
+_Event = (
+    LineupEvent
+    | e.PartijaOpened
+    | e.PartijaSettled
+    | e.PartijaVoided
+    | ClubCreated
+    | MemberJoined
+    | MemberLeft
+)
 
 
 async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
@@ -55,51 +54,19 @@ async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
             case e.PartijaOpened():
                 # If the table is a club's, the very next event says so.
                 shuffled = data.shuffle == "committed"
+            case e.ClubAssigned():
+                results[event.stream] = PlayedInClub(event.stream, shuffled)
             case SheetEntered():
                 results[event.stream] = PlayedInClub(
-                    event.stream,
-                    data.club,
-                    shuffled=True,
-                    paper=True,
-                    players=[*data.players],
-                    at=data.played_at,
+                    event.stream, shuffled=True, paper=True, at=data.played_at
                 )
-            case e.ClubAssigned():
-                results[event.stream] = PlayedInClub(event.stream, data.club, shuffled)
-            case _ if event.stream in results:
-                _mark(results[event.stream], data, event.at)
+        if played := results.get(event.stream):
+            played.follow(data)
+            if isinstance(data, e.PartijaSettled):
+                played.at, played.settled = played.at or event.at, data
+            elif isinstance(data, e.PartijaVoided):
+                played.settled = None
     await _RESULTS.save(connection, results)
-
-
-def _mark(played: PlayedInClub, event: e.TableEvent, at: Timestamp) -> None:
-    match event:
-        case e.SeatTaken():
-            played.players[event.seat] = event.player
-        case e.PartijaSettled():
-            played.at, played.settled = played.at or at, event
-        case e.SeatWentAway():
-            played.away.append(event.seat)
-        case e.SeatCameBack():
-            played.away.remove(event.seat)
-        case e.PartijaEnded():
-            played.ended_unscored = event.deal == 1
-        case e.PartijaVoided():
-            played.settled = None
-        case (
-            e.PartijaOpened()
-            | e.ClubAssigned()
-            | e.SeatLeft()
-            | e.RematchOffered()
-            | e.SeatsReserved()
-            | e.PartijaStarted()
-            | e.PartijaCancelled()
-            | e.DisputeOpened()
-            | e.DisputeRuled()
-            | e.DisputeWithdrawn()
-        ):
-            pass
-        case _:
-            assert_never(event)
 
 
 CLUBS = Projection("clubs", ("club_members", "club_results"), (CLUB, PARTIJA, SHEET), _Event, _apply)

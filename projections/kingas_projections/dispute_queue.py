@@ -36,9 +36,8 @@ async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
     for event in events:
         match data := event.data:
             case DisputeOpened():
-                club = await connection.fetch("SELECT club FROM streams WHERE id = %s", [event.stream])
                 dispute = Dispute(data, event.seq, event.at)
-                queue[data.dispute] = Queued(event.position, event.stream, dispute, club[0][0])
+                queue[data.dispute] = Queued(event.position, event.stream, dispute, event.club)
             case _:
                 queued = queue[data.dispute]
                 queued.dispute = queued.dispute.after(data, event.seq, event.at)

@@ -23,7 +23,7 @@ class CannotApply(Exception):
 
 
 class Placed(Struct, Generic[E], frozen=True):
-    """A decoded event, with its place in the feed and in its stream."""
+    """A decoded event, with its place in the feed and in its stream, and that stream's club."""
 
     position: int
     stream: str
@@ -31,6 +31,7 @@ class Placed(Struct, Generic[E], frozen=True):
     at: str
     hash: str
     data: E
+    club: str | None
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ class Projection:
                 if decoder := decoders[event.type]:
                     data = decoder.decode(event.data)
                     placed.append(
-                        Placed(append.position, event.stream, event.seq, event.at, event.hash, data)
+                        Placed(
+                            append.position, event.stream, event.seq, event.at, event.hash, data, append.club
+                        )
                     )
         return placed
 

@@ -1,14 +1,14 @@
 """Each player's rating, over the partijas as they stand after rulings, in the order in which they ended."""
 
 from collections.abc import AsyncIterator, Collection
-from typing import assert_never
 
-from msgspec import Struct, field
+from msgspec import field
 
 from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.standings import Skill, places_of, rate
 from kingas_projections.documents import Documents
+from kingas_projections.lineups import Lineup, LineupEvent
 from kingas_projections.ports import Connection, Database
 from kingas_projections.projection import Placed, Projection
 
@@ -16,11 +16,7 @@ from kingas_projections.projection import Placed, Projection
 PAGE = 250
 
 
-class _Source(Struct):
-    players: list[str | None] = field(default_factory=lambda: [None] * 4)
-    away: list[int] = field(default_factory=list)
-    ended_unscored: bool = False
-    in_a_club: bool = False
+class _Source(Lineup):
     position: int | None = None
     # None once the partija is void.
     places: tuple[int, ...] | None = None
@@ -30,16 +26,7 @@ class _Source(Struct):
 
 _SOURCES = Documents("rating_sources", _Source, lambda source: {"position": source.position})
 _SKILLS = Documents("ratings", Skill, lambda skill: {"rating": skill.rating})
-_Event = (
-    e.PartijaOpened
-    | e.ClubAssigned
-    | e.SeatTaken
-    | e.SeatWentAway
-    | e.SeatCameBack
-    | e.PartijaEnded
-    | e.PartijaSettled
-    | e.PartijaVoided
-)
+_Event = LineupEvent | e.PartijaOpened | e.PartijaSettled | e.PartijaVoided
 
 
 async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
@@ -54,31 +41,17 @@ async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
                 changed[event.stream] = source.position
     await _SOURCES.save(connection, sources)
     if changed:
-        players = {player for partija in changed for player in sources[partija].players if player}
+        players = {player for partija in changed for player in sources[partija].players}
         await _rate_from(connection, min(changed.values()), changed, await _SKILLS.load(connection, players))
 
 
 def _mark(source: _Source, event: Placed[_Event]) -> None:
-    match data := event.data:
-        case e.PartijaOpened():
-            pass
-        case e.ClubAssigned():
-            source.in_a_club = True
-        case e.SeatTaken():
-            # Every seat is taken before play, so whoever took one last is who played in it.
-            source.players[data.seat] = data.player
-        case e.SeatWentAway() | e.SeatCameBack():
-            source.away = sorted({*source.away} ^ {data.seat})
-        case e.PartijaEnded():
-            source.ended_unscored = data.deal == 1
-        case e.PartijaSettled():
-            if all(source.players) and not (source.ended_unscored or source.in_a_club):
-                source.position = source.position or event.position
-                source.places = places_of(data.totals, source.away)
-        case e.PartijaVoided():
-            source.places = None
-        case _:
-            assert_never(data)
+    source.follow(data := event.data)
+    if isinstance(data, e.PartijaSettled) and source.counts and not source.club:
+        source.position = source.position or event.position
+        source.places = places_of(data.totals, source.away)
+    elif isinstance(data, e.PartijaVoided):
+        source.places = None
 
 
 async def _rate_from(
@@ -89,7 +62,7 @@ async def _rate_from(
     async for page in _rated_since(connection, position):
         rated = {}
         for partija, source in page:
-            players = [player for player in source.players if player]
+            players = source.players
             if partija in changed or any(player in skills for player in players):
                 known = source.before or stored
                 before = [skills.get(player) or known.get(player) or Skill() for player in players]

@@ -1,7 +1,7 @@
 """The score sheet of every partija. The lobby and a player's history are lists of these."""
 
 from collections.abc import Iterable
-from typing import Any, assert_never
+from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import asdict, replace
@@ -10,28 +10,22 @@ from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.terms import Status
 from kingas_projections.documents import Documents, replace_rows
+from kingas_projections.lineups import Lineup
 from kingas_projections.ports import Connection, Database
 from kingas_projections.projection import Placed, Projection
 
 
-class ScoreboardRow(Struct):
+class ScoreboardRow(Lineup):
     id: str
     position: int
     opened_at: str
     terms: e.PartijaOpened
     status: Status = "open"
-    seats: list[e.SeatTaken | None] = field(default_factory=lambda: [None] * 4)
     scores: list[tuple[int, ...]] = field(default_factory=list)
     settled: e.PartijaSettled | None = None
     open_disputes: int = 0
-    away: list[int] = field(default_factory=list)
     ended: e.EndingCause | None = None
     reserved_for: list[str] = field(default_factory=list)
-    club: str | None = None
-
-    @property
-    def players(self) -> list[str]:
-        return [sitter.player for sitter in self.seats if sitter and sitter.player]
 
 
 _SHEETS = Documents(
@@ -49,15 +43,8 @@ _Event = e.TableEvent | e.DealScored
 
 
 def _mark(sheet: ScoreboardRow, event: _Event) -> None:
+    sheet.follow(event)
     match event:
-        case e.PartijaOpened() | e.RematchOffered():
-            pass
-        case e.ClubAssigned():
-            sheet.club = event.club
-        case e.SeatTaken():
-            sheet.seats[event.seat] = event
-        case e.SeatLeft():
-            sheet.seats[event.seat] = None
         case e.PartijaStarted():
             sheet.status = "playing"
         case e.PartijaCancelled():
@@ -76,16 +63,10 @@ def _mark(sheet: ScoreboardRow, event: _Event) -> None:
             sheet.open_disputes -= 1
             if event.scores is not None:
                 sheet.scores[event.deal - 1] = event.scores
-        case e.SeatWentAway():
-            sheet.away = sorted({*sheet.away, event.seat})
-        case e.SeatCameBack():
-            sheet.away = [seat for seat in sheet.away if seat != event.seat]
         case e.PartijaEnded():
             sheet.ended = event.cause
         case e.SeatsReserved():
             sheet.reserved_for = [player for player in event.players if player]
-        case _:
-            assert_never(event)
 
 
 def _members(sheet: ScoreboardRow) -> list[dict[str, Any]]:

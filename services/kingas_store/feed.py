@@ -20,11 +20,12 @@ HEAD = "coalesce((SELECT position FROM feed ORDER BY position DESC LIMIT 1), 0)"
 # These three are about a row named `placed` that is shaped like one of `feed`.
 _ITS_EVENTS = "events WHERE stream = placed.stream AND seq BETWEEN placed.first_seq AND placed.last_seq"
 ENVELOPES = f"array_to_string(ARRAY(SELECT envelope(hash, body) FROM {_ITS_EVENTS} ORDER BY seq), ',')"
-KIND = "(SELECT kind FROM streams WHERE id = placed.stream)"
+ITS_STREAM = "streams WHERE id = placed.stream"
 
 # The join gives the epoch even when there is no append.
 _READ = f"""
-    SELECT epoch, position, stream, convert_to('[' || {ENVELOPES} || ']', 'UTF8'), {KIND}
+    SELECT epoch, position, stream, convert_to('[' || {ENVELOPES} || ']', 'UTF8'),
+        (SELECT ARRAY[kind, club] FROM {ITS_STREAM})
     FROM feed_epoch() AS epoch LEFT JOIN (
         SELECT * FROM feed AS placed WHERE position > %(after)s AND {{}} ORDER BY position LIMIT {PAGE}
     ) AS placed ON true ORDER BY position
@@ -64,8 +65,8 @@ class StoredFeed:
         if rows[0][0] != epoch:
             raise HistoryChanged
         return [
-            Append(position, stream, _readable(events), kind or "")
-            for _, position, stream, events, kind in rows
+            Append(position, stream, _readable(events), *(row or ("", None)))
+            for _, position, stream, events, row in rows
             if position
         ]
 

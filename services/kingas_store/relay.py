@@ -9,7 +9,7 @@ from redis.asyncio import Redis
 
 from kingas_domain.feed import PAGE
 from kingas_store.database import BY_KEY_ONLY, Connection, Database, deadline
-from kingas_store.feed import ENVELOPES, HEAD, KIND, Authenticator, HistoryChanged, redis_key
+from kingas_store.feed import ENVELOPES, HEAD, ITS_STREAM, Authenticator, HistoryChanged, redis_key
 
 log = logging.getLogger("kingas.relay")
 
@@ -25,7 +25,9 @@ _SCHEMA = """
 # What `decode_appends` reads.
 _APPENDS_JSON = f"""
     convert_to(concat('[', string_agg(
-        concat('[', position, ',"', stream, '",[', {ENVELOPES}, '],"', {KIND}, '"]'), ',' ORDER BY position
+        concat('[', position, ',"', stream, '",[', {ENVELOPES}, '],',
+            (SELECT concat(to_json(kind), ',', coalesce(to_json(club), 'null')) FROM {ITS_STREAM}), ']'),
+        ',' ORDER BY position
     ), ']'), 'UTF8')
 """
 # The ids are an array, and not a subquery to join: a join's plan would depend on the statistics of `outbox`.

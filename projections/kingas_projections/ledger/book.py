@@ -1,8 +1,6 @@
 """Which entries each event makes."""
 
-from typing import assert_never
-
-from msgspec import Struct, field
+from msgspec import Struct
 
 from kingas_domain.books.ledger import Entry, EntryKind, EntrySource, Posting, hash_after
 from kingas_domain.books.payments import ClubPaymentRecorded, PaymentEvent, PaymentRecorded, PaymentReversed
@@ -10,6 +8,7 @@ from kingas_domain.chain import Head
 from kingas_domain.partija import events as e
 from kingas_domain.sheet.events import SheetEntered
 from kingas_domain.terms import Shuffle
+from kingas_projections.lineups import Lineup
 from kingas_projections.projection import CannotApply, Placed
 
 LedgerEvent = e.TableEvent | PaymentEvent | SheetEntered
@@ -24,19 +23,16 @@ class Reversible(Struct):
     postings: list[Posting]
 
 
-class Source(Struct):
+class Source(Lineup):
     """What the ledger remembers of a staked partija, or of a payment or a `paper` sheet, which have no `shuffle`."""
 
     currency: str
     shuffle: Shuffle | None = None
     paid_on: str | None = None
-    players: list[str | None] = field(default_factory=lambda: [None] * 4)
     standing: Reversible | None = None
     revision: int | None = None
     window_ends: str | None = None
     open_disputes: int = 0
-    ended_unscored: bool = False
-    club: str | None = None
     paper: bool = False
 
     @property
@@ -72,21 +68,16 @@ class Book:
                 self._reverse(event)
             case SheetEntered(stake=stake):
                 if stake:
-                    self.sources[event.stream] = Source(
-                        stake.currency, players=[*data.players], club=data.club, paper=True
-                    )
+                    source = self.sources[event.stream] = Source(stake.currency, paper=True)
+                    source.follow(data)
             case e.PartijaOpened(stake=stake) if stake:
                 self.sources[event.stream] = Source(stake.currency, data.shuffle)
             case _ if event.stream in self.sources:
                 self._take_staked(event, data, self.sources[event.stream])
 
     def _take_staked(self, event: Placed[LedgerEvent], data: e.TableEvent, source: Source) -> None:
+        source.follow(data)
         match data:
-            case e.ClubAssigned():
-                source.club = data.club
-            case e.SeatTaken():
-                # Every seat is taken before play, so whoever took one last is who played in it.
-                source.players[data.seat] = data.player
             case e.DisputeOpened():
                 source.open_disputes += 1
             case e.DisputeWithdrawn():
@@ -100,17 +91,9 @@ class Book:
                 self._reverse(event)
                 if not source.ended_unscored:
                     self._settle(event, source, data)
-            case e.PartijaEnded():
-                source.ended_unscored = data.deal == 1
-            case e.SeatWentAway() | e.SeatCameBack() | e.RematchOffered() | e.SeatsReserved():
-                pass
-            case e.PartijaOpened() | e.SeatLeft() | e.PartijaStarted() | e.PartijaCancelled():
-                pass
-            case _:
-                assert_never(data)
 
     def _settle(self, event: Placed[LedgerEvent], source: Source, settled: e.PartijaSettled) -> None:
-        players = [player for player in source.players if player]
+        players = source.players
         if len(set(players)) != 4 or settled.currency != source.currency:
             raise CannotApply("the settlement is not between four players in the stake's currency")
         postings = [Posting(*pair) for pair in zip(players, settled.amounts, strict=True)]

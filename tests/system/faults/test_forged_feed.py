@@ -70,9 +70,9 @@ def test_a_forged_payment_is_not_booked_and_the_true_one_that_it_displaces_is(no
     payer, payee, *_ = players = four_players(node)
     pay(node, payer, payee, 5)
     with feed_of(node) as feed:
-        _, _, [event], kind = json.loads(feed.last_entry()[b"appends"])[-1]
+        _, _, [event], kind, club = json.loads(feed.last_entry()[b"appends"])[-1]
         event |= {"stream": "f" * 32, "data": event["data"] | {"amount": 50_000}}
-        feed.add([event["stream"], [event], kind], lambda appends: MACS[mac](feed, appends))
+        feed.add([event["stream"], [event], kind, club], lambda appends: MACS[mac](feed, appends))
     pay(node, payer, payee, 7)
     assert balances(node, players) == [12, -12, None, None]
     assert_equal_to_a_fresh_fold(node)
@@ -104,7 +104,7 @@ def test_a_forged_event_reaches_no_stream_and_no_cached_table(node, mac):
             "sealed": None,
             "prev": last["hash"],
         }
-        feed.add([partija.id, [forged], "partija"], lambda appends: MACS[mac](feed, appends))
+        feed.add([partija.id, [forged], "partija", None], lambda appends: MACS[mac](feed, appends))
         eventually(lambda: len(refusals(node)) > seen)
         assert next_move(partija)().is_success
         log = partija.opener.items(f"{partija.path}/events")

@@ -12,15 +12,18 @@ def _documents(tables, table):
     return ((row, json.loads(row["document"])) for row in tables[table])
 
 
+def _players(lineup):
+    return [sitter and sitter["player"] for sitter in lineup["seats"]]
+
+
 def _scoreboard(tables, placed):
     due, found = folds.sheets(placed), {}
     for row, sheet in _documents(tables, "scoreboards"):
-        players = [sitter and sitter["player"] for sitter in sheet["seats"]]
         found[row["id"]] = {
             name: sheet[name] for name in ("terms", "scores", "settled", "open_disputes", "away", "ended")
         }
         found[row["id"]] |= {"reserved_for": sheet["reserved_for"], "club": row["club"]}
-        found[row["id"]] |= {"position": row["position"], "status": row["status"], "players": players}
+        found[row["id"]] |= {"position": row["position"], "status": row["status"], "players": _players(sheet)}
     yield "scoreboards", found, due
     yield (
         "scoreboard_members",
@@ -91,7 +94,7 @@ def _clubs(tables, placed):
     members = {(row["player"], row["club"]) for row in tables["club_members"]}
     yield "club_members", dict.fromkeys(members, True), dict.fromkeys(folds.club_members(placed), True)
     found = {
-        row["id"]: (row["club"], played["players"], played["settled"], row["at"] is not None)
+        row["id"]: (row["club"], _players(played), played["settled"], row["at"] is not None)
         for row, played in _documents(tables, "club_results")
     }
     due = {
