@@ -1,1 +1,1 @@
-"""Files from banks and spreadsheets: CSV, XLSX and camt.053, read right or refused with a row and a cause."""
+"""Files from banks and spreadsheets: CSV, XLSX and camt, read right or refused with a row and a cause."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta, timezone
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from kingas_bankfiles.text import quoted, unaccented
 
@@ -15,6 +16,9 @@ _MONTHS = (
     *("jul|liep", "aug|rugp", "sep|rugs", "oct|spal", "nov|lapkr", "dec|gruod"),
 )
 _TIME = re.compile(r"(?:t|,? )\d{1,2}:\d\d.*")
+_MOMENT = re.compile(
+    r"(?:t| )([01]?\d|2[0-3]):([0-5]\d)(:\d\d)?(?:[.,]\d+)? ?([ap]m)? ?(z|utc|gmt)? ?(?:([-+]\d\d?):?([0-5]\d)?)?$"
+)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 
@@ -42,6 +46,25 @@ class DateReader:
                 f"{quoted(cell)} is not a date{' in the order of the others' if readings else ''}."
             )
         return days[0]
+
+
+def local_day(day: date, cell: str, time_zone: str, is_utc: bool = False) -> date:
+    """The day in this zone, if the cell that was read as `day` also gives a time and its offset from UTC."""
+    if not (found := _MOMENT.search(cell[:60].lower())):
+        return day
+    written, minute, second, half, utc, hours, minutes = found.groups("")
+    hour = int(written) % 12 + 12 * (half == "pm") if half else int(written)
+    # Some banks write a mere day as its midnight.
+    is_midnight = not (hour or int(minute) or int(second[1:] or 0))
+    if is_midnight or not (is_utc or utc or hours) or abs(int(hours or 0)) > 14 or not 1 < day.year < 9999:
+        return day
+    offset = timedelta(hours=int(hours or 0), minutes=int(hours[:1] + minutes if minutes else 0))
+    moment = datetime(day.year, day.month, day.day, hour, int(minute), tzinfo=timezone(offset))
+    return moment.astimezone(ZoneInfo(time_zone)).date()
+
+
+def looks_like_a_date(cell: str) -> bool:
+    return bool(_readings(cell))
 
 
 def _readings(cell: str) -> dict[DateOrder, date]:

@@ -8,64 +8,20 @@ from kingas_bankfiles.text import quoted, unaccented
 
 Direction = Literal["debit", "credit"]
 
-# Each is a column's header, or a mark in a cell, in English, Lithuanian or ISO 20022.
-WORDS: dict[Direction, tuple[str, ...]] = {
-    "debit": (
-        *(
-            "d",
-            "db",
-            "dr",
-            "dt",
-            "deb",
-            "dbit",
-            "debit",
-            "debits",
-            "debet",
-            "debetas",
-            "debeto",
-            "out",
-            "outgoing",
-        ),
-        *("paid out", "money out", "withdrawal", "withdrawals", "islaidos", "ismoketa", "nurasyta"),
-    ),
-    "credit": (
-        *(
-            "k",
-            "c",
-            "cr",
-            "kr",
-            "ct",
-            "kt",
-            "kred",
-            "crdt",
-            "credit",
-            "credits",
-            "kredit",
-            "kreditas",
-            "kredito",
-            "in",
-        ),
-        *(
-            "incoming",
-            "paid in",
-            "money in",
-            "deposit",
-            "deposits",
-            "pajamos",
-            "iplaukos",
-            "imoketa",
-            "gauta",
-            "iskaityta",
-        ),
-    ),
+# Each is a column's header, or a mark in a cell, in English, a Baltic language or ISO 20022.
+WORDS: dict[Direction, str] = {
+    "debit": "d, db, dr, dt, deb, dbit, debit, debits, debet, debets, deebet, debetas, debeto, out, outgoing, "
+    "paid out, money out, withdrawal, withdrawals, islaidos, ismoketa, nurasyta",
+    "credit": "k, c, cr, kr, ct, kt, kred, crdt, credit, credits, kredit, kredits, kreedit, kreditas, kredito, "
+    "in, incoming, paid in, money in, deposit, deposits, pajamos, iplaukos, imoketa, gauta, iskaityta",
 }
-_DIRECTIONS = {word: direction for direction, words in WORDS.items() for word in words}
+_DIRECTIONS = {word: direction for direction, words in WORDS.items() for word in words.split(", ")}
 # Beside an amount, `kr` is a currency and `ct` is cents.
 _MARK = r"d|db|dr|dbit|debit|debetas|k|c|cr|crdt|credit|kreditas"
 _MARKED = re.compile(
     rf"\(?({_MARK})(?![^\W\d])[.)]?(.*\d.*)|(.*\d.*?)\(?(?<![^\W\d])({_MARK})[.)]?", re.IGNORECASE
 )
-_FILLER = re.compile(r"\b(amount|suma|indicator|mark|flag|pozymis|or|ar)\b|[^\w]+")
+_FILLER = re.compile(r"\b(amount|summ?a|indicator|mark|flag|pozymis|or|ar)\b|[^\w]+")
 
 # The ways in which one file can combine marks with signs. Any other mixture may hold a reversal.
 _CONVENTIONS = (
@@ -82,11 +38,11 @@ def direction_of(cell: str) -> Direction | None:
 
 
 def names_both_directions(header: str) -> bool:
-    """Whether a header is one such as `D/K`, `DC`, `Dr/Cr` or `Debeto/kredito požymis`."""
+    """Whether a header is one such as `D/K`, `DC`, `Debit/Credit (D/C)` or `Debeto/kredito požymis`."""
     words = _FILLER.sub(" ", unaccented(header)).replace("_", " ").split()
     if words in (["dk"], ["dc"], ["cd"], ["drcr"], ["debitcredit"], ["creditdebit"], ["cdtdbtind"]):
         return True
-    return len(words) == 2 and set(map(_DIRECTIONS.get, words)) == set(WORDS)
+    return set(map(_DIRECTIONS.get, words)) == set(WORDS)
 
 
 def split_mark(cell: str) -> tuple[str, Direction | None]:

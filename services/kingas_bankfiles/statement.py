@@ -1,168 +1,141 @@
-"""A bank statement's rows, from any of the kinds of file."""
+"""A bank file's rows, from any of the kinds of file."""
 
-import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kingas_bankfiles.amounts import currencies_meant, in_minor_units
-from kingas_bankfiles.camt import read_camt
-from kingas_bankfiles.dates import DateOrder, DateReader
-from kingas_bankfiles.direction import SignConvention
-from kingas_bankfiles.table import MOST_TITLE_ROWS, Layout, SheetRow, rows_of_sheets, rows_of_text
-from kingas_bankfiles.text import quoted, read_text, unaccented
-from kingas_bankfiles.workbook import read_sheets
+from kingas_bankfiles.camt import CamtReader
+from kingas_bankfiles.dates import DateOrder
+from kingas_bankfiles.headers import Layout
+from kingas_bankfiles.layouts import BANKS, HEADERS
+from kingas_bankfiles.markup import is_xml, unpacked
+from kingas_bankfiles.parties import with_party
+from kingas_bankfiles.table import MOST_TITLE_ROWS, Cells, table_of_sheets, table_of_text, widest_split
+from kingas_bankfiles.tabular import read_table
+from kingas_bankfiles.text import ENCODINGS, read_text
+from kingas_bankfiles.workbook import is_workbook, read_sheets
 from kingas_domain import Unreadable
-from kingas_domain.books.bank_rows import BankRow
+from kingas_domain.books.bank_rows import LONGEST_TEXT, MOST_ROWS, BankRow, facts_of, pair_off, words_of
 from kingas_domain.books.payments import LARGEST_PAYMENT
 from kingas_domain.books.references import references_in
 
 LARGEST_FILE = 2 * 2**20
-MOST_ROWS = 5000
-LONGEST_TEXT = 500
-
-
-def _headers(names: str) -> tuple[str, ...]:
-    return tuple(names.split(", "))
-
-
-_HEADERS = {
-    "date": _headers(
-        "date, Data, booking date, booked, booked on, completed date, date completed, operacijos data, "
-        "transaction date, payment date, mokėjimo data, data ir laikas, date and time, posting date, "
-        "entry date, value date, paid on"
-    ),
-    "amount": _headers("amount, Suma, suma ir valiuta, amount and currency, transaction amount"),
-    "currency": _headers("currency, Valiuta, valiutos, ccy"),
-    "direction": ("D/K",),
-    "name": _headers(
-        "counterparty, counterparty name, mokėtojo arba gavėjo pavadinimas, gavėjas / mokėtojas, "
-        "gavėjas/mokėtojas, mokėtojas / gavėjas, mokėtojas/gavėjas, payer/payee, payer / payee, "
-        "beneficiary/payer, recipient / payer, partner name, kita šalis, name, vardas, vardas pavardė, "
-        "pavadinimas, player, žaidėjas, member, narys"
-    ),
-    "payer": _headers("payer, payer name, mokėtojas, mokėtojo pavadinimas, sender, debtor, from"),
-    "payee": _headers("payee, payee name, gavėjas, gavėjo pavadinimas, beneficiary, recipient, creditor, to"),
-    "iban": _headers(
-        "counterparty iban, counterparty account, partner iban, gavėjo/mokėtojo sąskaita, "
-        "mokėtojo/gavėjo sąskaita, evp / iban, iban, sąskaita, account, account no"
-    ),
-    "payer_iban": _headers("payer iban, payer account, mokėtojo sąskaita, mokėtojo iban"),
-    "payee_iban": _headers(
-        "payee iban, payee account, beneficiary account, beneficiary's account, gavėjo sąskaita, gavėjo iban"
-    ),
-    "reference": _headers("reference, payment reference, creditor reference, įmokos kodas, nuoroda, ref"),
-    "text": _headers(
-        "details, mokėjimo paskirtis, paskirtis, paaiškinimai, details of payments, payment details, "
-        "description, aprašymas, purpose, message, narrative, text, memo, note"
-    ),
-    "state": _headers("state, status, būsena"),
-}
-_SUMMARY = re.compile(
-    r"(opening|closing|starting|ending|final|available) balance|balance|turnover|(grand |sub-? ?)?totals?|sum"
-    r"|(pradinis |galutinis )?likutis( pradziai| pabaigai)?|(debeto |kredito )?apyvarta|(is )?viso"
-)
-_NOT_BOOKED = re.compile(r"pend|pdng|revert|declin|fail|cancel|reject|reserv|rezerv|atmest|atsaukt|laukia")
+FIRST_ROWS = 30
+# Banks further west write Windows-1252.
+_LIKELY = (*ENCODINGS, "cp1252")
 
 
 class ReadingOptions(Struct, frozen=True):
-    """What settles a file that could be read in two ways. `named` gives a column's header."""
+    """What settles a file that could be read in two ways. `named` gives a column's header, or its place as `#3`.
+
+    A row that gives a moment, and not only a day, belongs to that moment's day in `time_zone`.
+    """
 
     encoding: str | None = None
     decimal_mark: str | None = None
     date_order: DateOrder | None = None
     named: Mapping[str, str] = {}
+    time_zone: str = "UTC"
 
 
 def read_bank_statement(data: bytes, currency: str, options: ReadingOptions) -> list[BankRow]:
     """`currency` is that of rows that give none. Raises `Unreadable`."""
-    if len(data) > LARGEST_FILE:
-        raise Unreadable(f"It is larger than {LARGEST_FILE // 2**20} MiB.")
-    ranked = frozenset(_HEADERS) - {"amount", "direction"}
-    layout = Layout(_HEADERS, frozenset({"date", "amount"}), options.named, ranked, MOST_ROWS)
-    if data.startswith(b"PK\x03\x04"):
-        sheets = read_sheets(data, options.decimal_mark, MOST_ROWS + MOST_TITLE_ROWS)
-        rows = _from_table(rows_of_sheets(sheets, layout), currency, options)
-    elif (text := read_text(data, options.encoding)).lstrip().startswith("<"):
-        rows = read_camt(text)
+    files = _files(data)
+    if is_workbook(files) or not (files or is_xml(data)):
+        ranked = frozenset(HEADERS) - {"amount", "direction", "debit", "credit"}
+        required, banks = frozenset({"date", "amount"}), tuple(BANKS.values())
+        layout = Layout(HEADERS, required, options.named, ranked, MOST_ROWS, banks, "credit")
+        if files:
+            table = table_of_sheets(_sheets(data, files, options), layout)
+        else:
+            table = table_of_text(read_text(data, options.encoding, _LIKELY), layout)
+        rows = read_table(table, currency, options.time_zone, options.decimal_mark, options.date_order)
     else:
-        rows = _from_table(rows_of_text(text, layout), currency, options)
-    if len(rows) > MOST_ROWS:
-        raise Unreadable(f"It has more than {MOST_ROWS:,} rows.")
+        rows = _camt_rows(files or {"": data}, options)
     for row in rows:
         if abs(row.amount) > LARGEST_PAYMENT:
             raise Unreadable(f"Row {row.row}: The amount is larger than any payment can be.")
-    return [
-        replace(
-            row, name=_short(row.name), iban="".join(row.iban.split()).upper()[:34], text=_short(row.text)
-        )
-        for row in rows
-    ]
+    return _with_refunds([replace(row, name=_short(row.name), text=_short(row.text)) for row in rows])
+
+
+def first_rows(data: bytes, options: ReadingOptions) -> list[list[str]]:
+    """The top of a CSV or XLSX file, for a person to point at its columns. Raises `Unreadable`."""
+    files, rows = _files(data), Cells()
+    if is_workbook(files):
+        rows = max(_sheets(data, files, options), key=lambda it: sum(len(row) for _, row in it), default=[])
+    elif not (files or is_xml(data)):
+        rows = widest_split(read_text(data, options.encoding, _LIKELY))[1]
+    return [[_short(cell)[:80] for cell in cells[:40]] for _, cells in rows if any(cells)][:FIRST_ROWS]
+
+
+def _files(data: bytes) -> dict[str, bytes]:
+    """None, unless it is a ZIP."""
+    if len(data) > LARGEST_FILE:
+        raise Unreadable(f"It is larger than {LARGEST_FILE // 2**20} MiB.")
+    return unpacked(data) if data.startswith(b"PK\x03\x04") else {}
+
+
+def _sheets(data: bytes, files: Mapping[str, bytes], options: ReadingOptions) -> list[Cells]:
+    return read_sheets(data, files, options.decimal_mark, MOST_ROWS + MOST_TITLE_ROWS)
 
 
 def _short(text: str) -> str:
     return " ".join(text.split())[:LONGEST_TEXT]
 
 
-def _from_table(table: list[SheetRow], currency: str, options: ReadingOptions) -> list[BankRow]:
-    table = [row for row in table if _is_payment(row)]
-    dates, signs = DateReader((row["date"] for row in table), options.date_order), SignConvention()
-    read = []
-    for row in table:
-        try:
-            if row.too_long:
-                raise ValueError(
-                    "It has more cells than the header. Is there a separator in a cell, unquoted?"
-                )
-            if not (row.amount and row["date"]):
-                raise ValueError(f"It has no {'date' if row.amount else 'amount'}.")
-            amount, unit = row.paid_out(signs, options.decimal_mark)
-            code = _currency(row, unit, currency)
-            read.append((row, dates.read(row["date"]), in_minor_units(amount, code, row.amount), code))
-        except ValueError as error:
-            raise Unreadable(f"Row {row.number}: {error}") from None
-    # In a file without debit and credit marks, a positive amount is money that came in.
-    sign = -1 if signs.has_marks else 1
-    rows = [_bank_row(row, day.isoformat(), sign * amount, code) for row, day, amount, code in read]
-    # One IBAN beside different names is that of the statement's own account.
-    if len({row.iban for row in rows}) == 1 and len({row.name for row in rows}) > 1:
-        return [replace(row, iban="") for row in rows]
-    return rows
+def _camt_rows(files: Mapping[str, bytes], options: ReadingOptions) -> list[BankRow]:
+    """Files may overlap, so a row that an earlier one has is left out."""
+    # Banks pack a PDF of the statement beside it, and macOS adds files of its own.
+    statements = [
+        it for name, it in files.items() if is_xml(it) and not name.lower().endswith((".xsl", ".xsd"))
+    ]
+    if not statements or any(name.lower().endswith((".csv", ".xlsx", ".zip", ".ods")) for name in files):
+        raise Unreadable("It is a ZIP, but not an XLSX workbook or a ZIP of camt files. Unpack it first.")
+    if "mimetype" in files:
+        raise Unreadable("It is not an XLSX workbook. Save it as XLSX or CSV.")
+    reader, rows, seen = CamtReader(options.time_zone), list[BankRow](), defaultdict[str, list[BankRow]](list)
+    for xml in statements:
+        read = list(
+            map(with_party, reader.read(read_text(xml, options.encoding) if options.encoding else xml))
+        )
+        for facts, equal in _by_facts(read).items():
+            places = pair_off([it.number for it in equal], [it.number for it in seen[facts]])
+            new = [row for row, place in zip(equal, places, strict=True) if place is None]
+            seen[facts] += new
+            rows += new
+    return sorted(rows, key=lambda row: row.row)
 
 
-def _is_payment(row: SheetRow) -> bool:
-    """False for a balance, a total, or a remark among the rows."""
-    cells = [cell for cell in row.cells if cell]
-    if any(map(references_in, cells)):
-        return True
-    has_party = any(row[column] for column in ("name", "payer", "payee", "iban"))
-    if any(_SUMMARY.fullmatch(unaccented(cell[:40]).rstrip(":= ")) for cell in cells):
-        return has_party and any(map(str.isdigit, row["date"]))
-    if not any(map(str.isdigit, row.amount)):
-        return has_party and any(map(str.isdigit, row["date"])) and len(cells) > 2
-    return has_party or any(map(str.isdigit, row["date"]))
+def _by_facts(rows: Iterable[BankRow]) -> dict[str, list[BankRow]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[facts_of(row)].append(row)
+    return groups
 
 
-def _currency(row: SheetRow, unit: str, default: str) -> str:
-    if row.currency and not currencies_meant(row.currency):
-        raise ValueError(f"{quoted(row.currency)} is not a currency. Use a code such as EUR.")
-    written = [text for text in (row.currency, unit, row.unit) if text]
-    possible = frozenset.intersection(*map(currencies_meant, written)) if written else {default}
-    if not possible:
-        raise ValueError(f"It gives different currencies: {' and '.join(map(quoted, written))}.")
-    if default not in possible and len(possible) > 1:
-        raise ValueError(f"{quoted(written[0])} could be one of several currencies, and is not {default}.")
-    return default if default in possible else min(possible)
+def _with_refunds(rows: list[BankRow]) -> list[BankRow]:
+    """Marks each payment that the bank has returned further on in the file."""
 
+    def marks(row: BankRow, amount: int) -> list[tuple[object, ...]]:
+        """What a return may share with its payment, the surest first."""
+        party, text = frozenset(words_of(row.name)), tuple(words_of(row.text))
+        shared = (tuple(references_in(row.text)), party and text and (party, text), row.iban, party, text)
+        return [(amount, row.currency, kind, it) for kind, it in enumerate(shared) if it]
 
-def _bank_row(row: SheetRow, day: str, amount: int, currency: str) -> BankRow:
-    other, own = ("payer", "payee") if amount > 0 else ("payee", "payer")
-    # Some banks have one column for the other party, and call it the payee whichever way the money went.
-    name = row["name"] or row.others.get(other, row[own])
-    iban = row.others.get(f"{other}_iban", row["iban"] or row[f"{own}_iban"])
-    text = " ".join(filter(None, (row["reference"], row["text"])))
-    if not references_in(text):
-        text = " ".join([*(found for cell in row.cells for found in references_in(cell)), text])
-    booked = not _NOT_BOOKED.match(unaccented(row["state"]))
-    return BankRow(row.number, day, amount, currency, name, iban, text, "booked" if booked else "pending")
+    if all(row.state != "returned" for row in rows):
+        return rows
+    standing, refunded = defaultdict[tuple[object, ...], list[int]](list), set[int]()
+    for place, row in sorted(enumerate(rows), key=lambda it: (it[1].date, it[1].state == "returned")):
+        if row.state == "booked":
+            for mark in marks(row, row.amount):
+                standing[mark].append(place)
+        elif row.state == "returned":
+            for earlier in map(standing.__getitem__, marks(row, -row.amount)):
+                while earlier and earlier[-1] in refunded:
+                    earlier.pop()
+                if earlier:
+                    refunded.add(earlier.pop())
+                    break
+    return [replace(row, state="refunded") if place in refunded else row for place, row in enumerate(rows)]

@@ -3,21 +3,19 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from kingas_bankfiles.amounts import currencies_meant, read_amount
-from kingas_bankfiles.direction import (
-    Direction,
-    SignConvention,
-    direction_of,
-    names_both_directions,
-    split_mark,
-)
+from kingas_bankfiles.dates import looks_like_a_date
+from kingas_bankfiles.direction import Direction, SignConvention, direction_of, split_mark
+from kingas_bankfiles.headers import Column, Layout
 from kingas_bankfiles.text import quoted, unaccented
 from kingas_domain import Unreadable
 
@@ -25,12 +23,9 @@ MOST_COLUMNS = 200
 MOST_TITLE_ROWS = 100
 
 _SEPARATORS = ";\t,|"
-_DECORATION = "#*: "
 _OF_THE_AMOUNT = ("amount", "currency", "direction", "debit", "credit")
 # Such a column gives the direction if it holds both debit and credit marks, or nothing but such marks.
 _VAGUE_HEADER = re.compile(r"\b(direction|type|side|kryptis|tipas|pozymis|operacija)\b")
-# A currency after a header, as in "Suma, €" or "Amount (EUR)".
-_WITH_UNIT = re.compile(r"(.+?)[ ,_(\[]+([^ ,_()\[\]]+)[)\]]?")
 
 # Cells, with the number of their row.
 Row = tuple[int, list[str]]
@@ -80,70 +75,87 @@ class SheetRow(Struct):
         return sum(amounts[1:], amounts[0]), min(units, default="")
 
 
-class Layout(Struct, frozen=True):
-    """The headers by which a kind of file names its columns, and the columns that it must have.
+class Table(Struct):
+    """`title` is the text above the header. `headers` has the file's own header for each column."""
 
-    `named` gives the user's own header for some. Of several headers for a `ranked` column, the one listed
-    first is taken. Two headers for any other column are refused.
-    """
-
-    headers: Mapping[str, tuple[str, ...]]
-    required: frozenset[str]
-    named: Mapping[str, str]
-    ranked: frozenset[str] = frozenset()
-    most_rows: int = 2**31
-
-    def headers_of(self, column: str) -> tuple[str, ...]:
-        return (self.named[column],) if column in self.named else self.headers[column]
+    title: str
+    headers: dict[str, str]
+    rows: list[SheetRow]
 
 
-def rows_of_text(text: str, layout: Layout) -> list[SheetRow]:
+class _Header(NamedTuple):
+    """Without a header row, `number` is that of the row above the first payment, and the cells are empty."""
+
+    number: int
+    cells: list[str]
+    columns: list[Column]
+    title: str
+
+
+def table_of_text(text: str, layout: Layout) -> Table:
     """Raises `Unreadable`."""
-    splits = ((separator, partial(_split, text, separator)) for separator in _SEPARATORS)
+    separators = widest_split(text)[0] if layout.pointed else _SEPARATORS
+    splits = ((separator, partial(_split, text, separator)) for separator in separators)
     return _find(splits, layout, " Or is a quote not closed?" if text.count('"') % 2 else "")
 
 
-def rows_of_sheets(sheets: Sequence[Cells], layout: Layout) -> list[SheetRow]:
-    """Those of the one sheet that has such a table. Raises `Unreadable`."""
-    wanted = _wanted(layout)
-    tables = [sheet for sheet in sheets if _header(sheet, layout, wanted)[0]] or sheets[:1]
+def table_of_sheets(sheets: Sequence[Cells], layout: Layout) -> Table:
+    """That of the one sheet that has such a table. Raises `Unreadable`."""
+    tables = [sheet for sheet in sheets if _header(sheet, layout)[0]] or sheets[:1]
     if len(tables) > 1:
         raise Unreadable(f"It has {len(tables)} sheets of payments. Save each as a file of its own.")
     return _find([("", lambda strict: tables[0] if tables else [])], layout, "")
 
 
-def _wanted(layout: Layout) -> dict[str, str]:
-    # A header that the user named comes last, so that it wins over a default header of another column.
-    order = sorted(layout.headers, key=lambda column: column in layout.named)
-    return {unaccented(header): column for column in order for header in layout.headers_of(column)}
+def widest_split(text: str) -> tuple[str, Cells]:
+    """The separator that gives the first rows the most cells, and those rows. For a file of unknown headers."""
+    splits = {it: list(islice(_split(text, it, False), MOST_TITLE_ROWS)) for it in _SEPARATORS}
+
+    def regularity(separator: str) -> int:
+        widths = Counter(len(cells) - 1 for _, cells in splits[separator])
+        return max((width * rows * rows for width, rows in widths.items()), default=0)
+
+    return (separator := max(splits, key=regularity)), splits[separator]
 
 
-def _header(rows: Iterable[Row], layout: Layout, wanted: Mapping[str, str]) -> tuple[Row | None, set[str]]:
-    """The header row, or else the most of the required columns that any row names."""
+def _header(rows: Iterable[Row], layout: Layout) -> tuple[_Header | None, set[str]]:
+    """The header, or else the most of the required columns that any row names."""
+    top = [(number, cells[:MOST_COLUMNS]) for number, cells in islice(rows, MOST_TITLE_ROWS) if any(cells)]
     required, best = {*layout.required, *layout.named}, set[str]()
-    for number, cells in islice(rows, MOST_TITLE_ROWS):
-        found = {column for cell in cells[:MOST_COLUMNS] if (column := _column(cell, wanted)[0])}
+    for number, cells in _above_pointed(top, layout.pointed) if "date" in layout.pointed else top:
+        columns = layout.columns(cells)
+        found = {column for column, _ in columns if column}
         found |= {"amount"} if found & {"debit", "credit"} and "amount" not in layout.named else set()
         if required <= found:
-            return (number, cells), required
+            title = "\n".join(" ".join(above)[:1000] for it, above in top if it < number)
+            return _Header(number, cells, columns, title), required
         best = max(best, found & required, key=len)
     return None, best
 
 
-def _find(
-    splits: Iterable[tuple[str, Callable[[bool], Iterable[Row]]]], layout: Layout, hint: str
-) -> list[SheetRow]:
-    wanted, best = _wanted(layout), set[str]()
+def _above_pointed(top: Cells, pointed: Mapping[str, int]) -> Cells:
+    """The header of a table whose columns are given by place: the row of words above its first dated row."""
+    date, width = pointed["date"], max((len(cells) for _, cells in top), default=0)
+    for place, (number, cells) in enumerate(top):
+        if len(cells) > max(date, 1) and looks_like_a_date(cells[date]):
+            above = top[place - 1] if place else (0, [])
+            has_header = 2 * sum(map(bool, above[1])) > len(cells)
+            return [above if has_header else (number - 1, [""] * width)]
+    return []
+
+
+def _find(splits: Iterable[tuple[str, Callable[[bool], Iterable[Row]]]], layout: Layout, hint: str) -> Table:
+    best = set[str]()
     for separator, split in splits:
-        header, found = _header(split(False), layout, wanted)
+        header, found = _header(split(False), layout)
         if header:
-            number, cells = header[0], header[1][:MOST_COLUMNS]
-            columns = _best_ranked([_column(cell, wanted) for cell in cells], cells, layout)
+            number, cells, columns, title = header
             filled = (row for row in islice(split(True), number, None) if any(row[1]))
             if len(body := list(islice(filled, layout.most_rows + 1))) > layout.most_rows:
                 raise Unreadable(f"It has more than {layout.most_rows:,} rows.")
-            places = _places(number, cells, columns, body, layout.named)
-            return list(_rows(body, separator, cells, columns, places))
+            places = _places(number, cells, columns, body, layout)
+            headers = {column: cells[place] for column, place in places.items()}
+            return Table(title, headers, list(_rows(body, separator, cells, columns, places)))
         best = max(best, found, key=len)
     lacking = [column for column in layout.headers if column in {*layout.required, *layout.named} - best]
     names = " and ".join(" or ".join(map(quoted, layout.headers_of(column)[:2])) for column in lacking)
@@ -151,24 +163,6 @@ def _find(
     raise Unreadable(
         f"It has no header row with {names}. If it calls that something else, use {options}.{hint}"
     )
-
-
-def _best_ranked(
-    columns: list[tuple[str | None, str]], header: list[str], layout: Layout
-) -> list[tuple[str | None, str]]:
-    def rank(place: int, column: str) -> int:
-        known = [unaccented(each) for each in layout.headers_of(column)]
-        title = unaccented(header[place]).strip(_DECORATION)
-        return known.index(title) if title in known else len(known)
-
-    kept = {
-        min((rank(place, column), place) for place, (own, _) in enumerate(columns) if own == column)[1]
-        for column in layout.ranked & {own for own, _ in columns if own}
-    }
-    return [
-        (None, "") if column in layout.ranked and place not in kept else (column, unit)
-        for place, (column, unit) in enumerate(columns)
-    ]
 
 
 def _split(text: str, separator: str, strict: bool) -> Iterator[Row]:
@@ -192,33 +186,13 @@ def _split(text: str, separator: str, strict: bool) -> Iterator[Row]:
             raise Unreadable(f"Row {number + 1} cannot be read: {error}. Is a quote not closed?") from None
 
 
-def _column(cell: str, wanted: Mapping[str, str]) -> tuple[str | None, str]:
-    """Which column a header names, and the currency that it gives."""
-    if len(cell) > 200:
-        return None, ""
-    header = unaccented(cell)
-    parts = _WITH_UNIT.fullmatch(header)
-    stem, unit = parts.groups() if parts and currencies_meant(parts[2]) else ("", "")
-    column = wanted.get(header) or wanted.get(header.strip(_DECORATION))
-    if not column and wanted.get(stem) == "amount":
-        column = "amount"
-    if not column and wanted.get("d/k") and names_both_directions(header):
-        column = "direction"
-    # A single letter is too little to take a column for amounts.
-    return column or (direction_of(stem or header) if len(stem or header) > 1 else None), unit
-
-
 def _places(
-    number: int,
-    header: list[str],
-    columns: list[tuple[str | None, str]],
-    body: Cells,
-    named: Mapping[str, str],
+    number: int, header: list[str], columns: list[Column], body: Cells, layout: Layout
 ) -> dict[str, int]:
     """Where each column is. Refuses a file whose amounts or directions could be read in two ways."""
     found = [column for column, _ in columns]
     if "amount" in found:
-        if {"debit", "credit"} <= set(found) and "amount" not in named:
+        if {"debit", "credit"} <= set(found) and "amount" not in layout.named:
             raise Unreadable(
                 f"Row {number} has a column for the amount, and also for debit and credit. "
                 "Delete what does not apply, or give --amount-column."
@@ -242,9 +216,9 @@ def _places(
         marks = {"debit", "credit"} <= directions or (directions and None not in directions)
         if marks and is_vague:
             places["direction"] = place
-        elif directions == {"debit", "credit"}:
+        elif marks and directions != {layout.unmarked}:
             raise Unreadable(
-                f"Column {place + 1}, {quoted(title)}, holds debit and credit marks. "
+                f"Column {place + 1}, {quoted(title)}, holds debit or credit marks. "
                 "Call it D/K or name it with --direction-column, or else delete it."
             )
     return places
@@ -254,7 +228,7 @@ def _rows(
     body: Cells,
     separator: str,
     header: list[str],
-    columns: list[tuple[str | None, str]],
+    columns: list[Column],
     places: dict[str, int],
 ) -> Iterator[SheetRow]:
     amounts = [places[column] for column in ("amount", "debit", "credit") if column in places]

@@ -12,20 +12,20 @@ from kingas_domain.books.bank_rows import STROKED
 from kingas_domain.proof.verifier.strict_json import MAX_BYTES
 from kingas_domain.text import isolate
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1257")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1257")
 _INVISIBLE = regex.compile(r"\p{Cf}")
 # The last two are letters that NFKC turns into accents.
 _MANY_ACCENTS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 
 
-def read_text(data: bytes, encoding: str | None) -> str:
+def read_text(data: bytes, encoding: str | None, likely: tuple[str, ...] = ENCODINGS) -> str:
     if len(data) > MAX_BYTES:
         raise Unreadable(f"It is larger than {MAX_BYTES // 2**20} MiB.")
     encoding = (
         encoding
-        or chardet.detect(
-            data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, no_match_encoding="cp1257"
-        )["encoding"]
+        or chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=likely, no_match_encoding="cp1257")[
+            "encoding"
+        ]
     )
     if encoding is None:
         raise Unreadable(

@@ -94,7 +94,7 @@ class _Matcher:
         if row.currency != self._owing.currency:
             return Match(doubt="other_currency")
         if row.state != "booked":
-            return Match(doubt=row.state)
+            return Match(doubt="returned" if row.state in ("returned", "refunded") else "pending")
         return None if row.amount else Match(doubt="unknown")
 
     def by_reference(self, row: BankRow) -> Match | None:

@@ -1678,7 +1678,8 @@ export interface PreviewRow {
   name: string;
   iban: string;
   text: string;
-  state: "booked" | "pending" | "returned";
+  state: "booked" | "pending" | "refunded" | "returned" | "unclear";
+  number: [string, string] | null;
   status: "booked" | "doubtful" | "left" | "matched";
   matched_by: "iban" | "name" | "reference" | null;
   doubt: "already_paid" | "ambiguous" | "carried_over" | "no_transfer" | "other_amount" | "other_currency" | "part_of_name" | "pending" | "returned" | "reversed" | "too_early" | "unknown" | "wrong_direction" | null;

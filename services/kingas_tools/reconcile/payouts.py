@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from kingas_bankfiles.amounts import currencies_meant, in_minor_units
 from kingas_bankfiles.direction import SignConvention
-from kingas_bankfiles.table import Layout, SheetRow, rows_of_text
+from kingas_bankfiles.headers import Layout
+from kingas_bankfiles.table import SheetRow, table_of_text
 from kingas_bankfiles.text import normalized, plain, quoted, unaccented
 from kingas_tools.reconcile.owed import Owed
 
@@ -30,7 +31,7 @@ _TOTAL = re.compile(
 
 def read_rows(text: str, named: Mapping[str, str]) -> list[SheetRow]:
     """`named` gives other headers for some columns. Raises `Unreadable`."""
-    return rows_of_text(text, Layout(HEADERS, frozenset({"player", "amount"}), named))
+    return table_of_text(text, Layout(HEADERS, frozenset({"player", "amount"}), named)).rows
 
 
 class Payout(Struct):

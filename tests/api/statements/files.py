@@ -1,6 +1,7 @@
 """Bank statements in each format, from rows of (day, amount, name, IBAN, text)."""
 
 import io
+import zipfile
 from datetime import date
 from xml.sax.saxutils import escape
 
@@ -48,6 +49,21 @@ def workbook(*sheets):
             sheet.append(row)
     book.save(file)
     return file.getvalue()
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def repacked(file, part, change):
+    with zipfile.ZipFile(io.BytesIO(file)) as old:
+        return zipped(
+            {it: change(old.read(it)) if it.endswith(part) else old.read(it) for it in old.namelist()}
+        )
 
 
 def as_xlsx(rows):

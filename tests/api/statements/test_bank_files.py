@@ -1,14 +1,16 @@
 """Bank statements as banks and spreadsheets save them: each is read right, or refused with its row and its cause."""
 
-import io
-import zipfile
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-from kingas_bankfiles.statement import ReadingOptions, read_bank_statement
+from kingas_bankfiles.statement import ReadingOptions, first_rows, read_bank_statement
 from kingas_domain import Unreadable
 from kingas_domain.books.references import reference_of
-from tests.api.statements.files import as_camt, as_csv, as_xlsx, document, entry, workbook
+from tests.api.statements.files import as_camt, as_csv, as_xlsx, document, entry, workbook, zipped
+from tests.api.statements.files import repacked as repacked_workbook
 
 REFERENCE, IBAN = reference_of("c1", 1, 1), "LT121000011101001000"
 ROWS = [
@@ -30,19 +32,20 @@ def dated(first, second):
 
 
 def repacked(change):
-    file = io.BytesIO()
-    with (
-        zipfile.ZipFile(io.BytesIO(as_xlsx(ROWS))) as old,
-        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new,
-    ):
-        for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if name.endswith("sheet2.xml") else old.read(name))
-    return file.getvalue()
+    return repacked_workbook(as_xlsx(ROWS), "sheet2.xml", change)
 
 
 FILES = {
     "camt 02": as_camt(ROWS),
     "camt 08": as_camt(ROWS, 8),
+    "camt 054": as_camt(ROWS)
+    .replace(b"BkToCstmrStmt", b"BkToCstmrDbtCdtNtfctn")
+    .replace(b"Stmt>", b"Ntfctn>"),
+    "camt in utf-16": as_camt(ROWS).decode().replace("UTF-8", "UTF-16").encode("utf-16"),
+    "camt with a byte-order mark": b"\xef\xbb\xbf" + as_camt(ROWS),
+    "overlapping camt files": zipped(
+        {"1.xml": as_camt(ROWS[:1]), "2.xml": as_camt(ROWS, 8), "2.pdf": "%PDF", "__MACOSX/._1.xml": "\0\5"}
+    ),
     "csv": as_csv(ROWS),
     "xlsx": as_xlsx(ROWS),
     "xlsx with a wrong size": repacked(lambda sheet: sheet.replace(b'ref="A1:E5"', b'ref="A1"')),
@@ -111,7 +114,10 @@ REFUSED = {
     "more than 5,000 rows": "date,amount\n" + "2026-02-03,1\n" * 5001,
     "unpacks to more than 8 MiB": repacked(lambda sheet: sheet + b" " * 2**23),
     "is damaged": as_xlsx(ROWS)[:-40],
-    "not an XLSX workbook": repacked(lambda sheet: b'<!DOCTYPE a [<!ENTITY e "x">]>' + sheet),
+    "DOCTYPE or entities": repacked(lambda sheet: b'<!DOCTYPE a [<!ENTITY e "x">]>' + sheet),
+    "not an XLSX workbook": repacked(lambda sheet: sheet.replace(b'r="A4"', b'r="?"')),
+    "Unpack it first": zipped({"a.csv": PLAIN}),
+    "holds debit or credit marks": "date,amount,Ženklas\n2026-02-03,1,D",
     "has a DOCTYPE": as_camt(ROWS).replace(b"?>", b'?><!DOCTYPE a [<!ENTITY e "x">]>'),
     "XML is broken": as_camt(ROWS)[:-9],
     "not a camt.053": "<html></html>",
@@ -129,3 +135,52 @@ def test_options_settle_what_is_ambiguous():
     file = "Diena;Kiek\n03/02/2026;1.234\n"
     [row] = read(file, date_order="mdy", decimal_mark=",", named={"date": "Diena", "amount": "Kiek"})
     assert (row.date, row.amount) == ("2026-03-02", 123400)
+
+
+@pytest.mark.parametrize("top", ["", "Kasa, 2026-03-01\n", "Kasa\nKada;Kam;Kiek;Valiuta\n"])
+def test_columns_are_pointed_at_by_place_with_or_without_a_header(top):
+    file = top + "2026-02-03;Ona;1,20;USD\n2026-02-04;Jonas;-3,40;USD\n"
+    assert first_rows(file.encode(), ReadingOptions())[-1] == ["2026-02-04", "Jonas", "-3,40", "USD"]
+    currency = "USD" if "Valiuta" in top else "EUR"
+    rows = read(file, named={"date": "#1", "name": "#2", "amount": "#3"})
+    assert [(row.name, row.amount, row.currency) for row in rows] == [
+        *(("Ona", 120, currency), ("Jonas", -340, currency))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "day"),
+    [
+        *(
+            ("date", f"2026-01-31{time}", "2026-02-01")
+            for time in ("T22:30:00Z", " 22:30 UTC", "T18:00:00.5-05:00")
+        ),
+        *(
+            ("date", f"2026-01-31{time}", "2026-01-31")
+            for time in (" 23:30", "T23:30:00+02:00", "T00:00:00+09:00")
+        ),
+        ("Date completed (UTC)", "2026-01-31 22:30:00", "2026-02-01"),
+        ("Date completed (UTC)", "2026-01-31", "2026-01-31"),
+    ],
+)
+def test_a_moment_belongs_to_its_day_in_the_clubs_zone(header, cell, day):
+    assert read(f"{header};amount\n{cell};1", time_zone="Europe/Vilnius")[0].date == day
+    if "T" in cell[:11]:
+        camt = as_camt([(cell, "1", "", "", "")]).replace(b"<Dt>", b"<DtTm>").replace(b"</Dt>", b"</DtTm>")
+        assert read(camt, time_zone="Europe/Vilnius")[0].date == day
+
+
+def test_equal_rows_of_two_camt_files_are_two_payments_only_if_the_bank_numbers_them_apart():
+    first, second = (document(entry(*ROWS[1], more=f"<AcctSvcrRef>{it}</AcctSvcrRef>")) for it in "AB")
+    assert [row.number[1] for row in read(zipped({"1": first, "2": second, "3": first}))] == ["A", "B"]
+
+
+def test_a_status_that_is_not_known_is_not_taken_for_booked():
+    rows = read("date,amount,status\n" + "".join(f"2026-02-03,1,{it}\n" for it in ("Įvykdyta", "", "Unpaid")))
+    assert [row.state for row in rows] == ["booked", "booked", "unclear"]
+
+
+def test_costly_and_damaged_files_are_read_or_refused_under_a_cap():
+    command = [sys.executable, "-m", "tests.api.statements.hostile_files", "300"]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[3])
+    assert result.returncode == 0, result.stderr[-3000:]
