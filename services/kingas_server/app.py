@@ -78,6 +78,7 @@ _PARTS = (
     "hasher",
     "hub",
     "identities",
+    "inboxes",
     "leaving",
     "ledger",
     "limits",
@@ -86,6 +87,7 @@ _PARTS = (
     "members",
     "metrics",
     "notice_streams",
+    "notices",
     "open_signup",
     "paper",
     "partijas",
@@ -105,7 +107,7 @@ _PARTS = (
     "sources",
     "standings",
     "statements",
-    "webhook_networks",
+    "webhooks",
 )
 
 

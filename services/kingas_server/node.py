@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 
 from kingas_domain.books.payments import PAYMENT
 from kingas_domain.feed import Append
@@ -36,9 +35,15 @@ from kingas_server.disputes.disputes import Disputes
 from kingas_server.live.following import Following
 from kingas_server.live.hub import Hub
 from kingas_server.monitoring.metrics import Metrics
+from kingas_server.notices.inbox import Inboxes
 from kingas_server.notices.live import NoticeStreams
 from kingas_server.notices.notifier import Notifier
-from kingas_server.notices.reading import tables_waiting_for
+from kingas_server.notices.occasions.clubs import ClubOccasions
+from kingas_server.notices.occasions.partijas import PartijaOccasions
+from kingas_server.notices.occasions.sheets import SheetOccasions
+from kingas_server.notices.occasions.statements import StatementOccasions
+from kingas_server.notices.occasions.telling import Occasions
+from kingas_server.notices.reading import Notices
 from kingas_server.personal_data import personal_data
 from kingas_server.screening.screenings import Screenings
 from kingas_server.sheets.access import Sheets
@@ -56,6 +61,7 @@ from kingas_server.tables.scoreboards import Scoreboards
 from kingas_server.tables.seating import Seating
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_server.webhooks.delivery import Deliveries
+from kingas_server.webhooks.webhooks import Webhooks
 from kingas_store.catalogue import Catalogue
 from kingas_store.database import Database
 from kingas_store.feed import Authenticator, StoredFeed, redis_client
@@ -96,6 +102,7 @@ class Node:
         )
         self.writer = Writer(self.database, self._committed)
         self.log = Log(self.database)
+        self.notices = Notices(self.database)
         self.clubs = Clubs(self.database, self.writer)
         self.club_office = ClubOffice(self.database, self.clubs, self.log)
         self.members = Members(self.database, self.clubs, self.identities)
@@ -114,7 +121,7 @@ class Node:
             self.database,
             self.partijas,
             self.identities,
-            partial(tables_waiting_for, self.database),
+            self.notices.tables_waiting_for,
             open_signup=settings.open_signup,
         )
         self.replays = Replays(self.partijas, self.identities)
@@ -144,10 +151,17 @@ class Node:
         )
         self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
         self.following = Following(self.hub, self.partijas, self.log)
-        self.notifier = Notifier(self.database, self.feed, self.partijas, self.sheets)
-        self.notice_streams = NoticeStreams(self.database, self.hub)
-        self.webhook_networks = settings.webhook_networks
-        self.deliveries = Deliveries(self.database, self.webhook_networks)
+        occasions: list[Occasions] = [
+            ClubOccasions(self.clubs),
+            PartijaOccasions(self.partijas),
+            SheetOccasions(self.sheets),
+            StatementOccasions(periods, self.payments),
+        ]
+        self.notifier = Notifier(self.database, self.feed, self.partijas, occasions)
+        self.inboxes = Inboxes(self.database, self.identities, occasions)
+        self.notice_streams = NoticeStreams(self.database, self.hub, self.notices)
+        self.webhooks = Webhooks(self.database, settings.webhook_networks)
+        self.deliveries = Deliveries(self.database, settings.webhook_networks)
 
         self.partijas.on_change = self.timekeeper.notice
         self.feed.on_appends = self._appended

@@ -82,6 +82,11 @@ class Loader(Generic[State]):
     async def history(self, stream: str) -> list[Envelope[Any]]:
         return (await self._tail(stream, 0))[2]
 
+    async def last_seqs(self, streams: Sequence[str]) -> dict[str, int]:
+        """How many events each of these streams has."""
+        query = "SELECT wanted, coalesce((SELECT seq FROM streams WHERE id = wanted), 0) FROM unnest(%s::text[]) wanted"
+        return {row[0]: row[1] for row in await self._database.read(query, [list(streams)])}
+
     async def states(self, streams: Sequence[str]) -> list[State]:
         """Those of these streams that exist, in the order given."""
         found: dict[str, State] = {}

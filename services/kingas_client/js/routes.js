@@ -47,6 +47,8 @@ export const ROUTES = {
   listNotices: "GET /notices",
   allNotices: "ALL /notices",
   createNoticeTicket: "POST /notices/tickets",
+  getInbox: "GET /inbox",
+  markInboxSeen: "PUT /inbox/seen body",
   listWebhooks: "GET /webhooks",
   allWebhooks: "ALL /webhooks",
   createWebhook: "POST /webhooks body",

@@ -92,6 +92,10 @@ export interface Methods {
   allNotices(options?: { after?: string | null; limit?: number | null }): Promise<Notice[]>;
   /** A ticket for `stream?ticket=`, since a browser's EventSource sends no header. It dies with its token. */
   createNoticeTicket(): Promise<Ticket>;
+  /** The caller's open turns and what waits for their answer, up to 100 of each, and the latest 50 other notices. */
+  getInbox(): Promise<Inbox>;
+  /** The news up to this cursor is no longer unread, on any of the player's devices. */
+  markInboxSeen(body: NewInboxMark): Promise<null>;
   /** The frontend's webhooks, oldest first. */
   listWebhooks(options?: { after?: string | null; limit?: number | null }): Promise<WebhookPage>;
   allWebhooks(options?: { after?: string | null; limit?: number | null }): Promise<Webhook[]>;
@@ -104,7 +108,7 @@ export interface Methods {
   /** The notices whose last attempt failed, oldest first. */
   listWebhookFailures(id: string, options?: { after?: string | null; limit?: number | null }): Promise<FailedDeliveryPage>;
   allWebhookFailures(id: string, options?: { after?: string | null; limit?: number | null }): Promise<FailedDelivery[]>;
-  /** Send a notice again in a moment, under the same id. */
+  /** Send a notice again in a moment, under the same id. This also resumes a webhook that is stopped or paused. */
   retryDelivery(id: string, notice: string): Promise<null>;
   /** The score sheet, rulings included. */
   getScoreboard(id: string): Promise<Scoreboard>;
@@ -289,6 +293,7 @@ export interface Raw {
   getView(id: string, options?: { invite?: string | null }): Promise<Response>;
   listEvents(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listNotices(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
+  getInbox(): Promise<Response>;
   listWebhooks(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listWebhookFailures(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   getScoreboard(id: string): Promise<Response>;
@@ -906,6 +911,16 @@ export interface HowToPay {
   qr: string | null;
 }
 
+/** `turns` are the open turns, and `waiting` needs the player's answer. `news` is the rest, newest first. `unread` has the ids of the news that the player has yet to see, and should. `names` are by player. */
+export interface Inbox {
+  turns: Notice[];
+  waiting: Notice[];
+  news: Notice[];
+  unread: string[];
+  cursor: string;
+  names: Names;
+}
+
 /** A table's invite, which seats its holder while the status is `open`. */
 export interface Invitation {
   invite: string;
@@ -1152,6 +1167,11 @@ export interface NewDispute {
   turn?: number | null;
 }
 
+/** The `cursor` of the inbox that the player has seen. */
+export interface NewInboxMark {
+  cursor: string;
+}
+
 /** Frontend keys with one name share their players and partijas, so that a key can be replaced. */
 export interface NewKey {
   role: StaffRole;
@@ -1319,7 +1339,7 @@ export interface NewWebhook {
   types?: NoticeType[] | null;
 }
 
-/** Something that `player` should hear of. The members that do not apply to its `type` are null. `id` is also the cursor that follows it. `amount` is in minor units of `currency`. */
+/** Something that `player` should hear of. The members that do not apply to its `type` are null. `id` is also the cursor that follows it. `amount` is in minor units of `currency`. `by` is whose act it tells of. */
 export interface Notice {
   id: string;
   type: NoticeType;
@@ -1338,6 +1358,11 @@ export interface Notice {
   amount: number | null;
   currency: string | null;
   reference: string | null;
+  payment: string | null;
+  from: string | null;
+  by: string | null;
+  roles: ClubRole[] | null;
+  change: "added" | "bank_account" | "device_linked" | "frontend_allowed" | "frontend_linked" | "passkey_added" | "passkey_removed" | "password_set" | "reinstated" | "removed" | "suspended" | null;
 }
 
 /** `next` is null on the last page. `cursor` never is: keep it, and pass it as `after` to resume. */
@@ -1347,7 +1372,7 @@ export interface NoticePage {
   cursor: string;
 }
 
-export type NoticeType = "dispute_opened" | "dispute_ruled" | "marked_away" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "rematch_offered" | "sheet_to_confirm" | "your_turn";
+export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_to_confirm" | "vote_cast" | "your_turn";
 
 /** The view of a new table, and the invite that others need to sit at it. */
 export interface OpenedView {
@@ -2385,11 +2410,14 @@ export interface VoteWithdrawnEvent {
   hash: string;
 }
 
+/** `stopped_at` is when the receiver answered 410. `paused_until` is the end of the last pause that it asked for. */
 export interface Webhook {
   id: string;
   url: string;
   types: NoticeType[] | null;
   created_at: string;
+  stopped_at: string | null;
+  paused_until: string | null;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */
@@ -2404,6 +2432,8 @@ export interface WebhookSecret {
   url: string;
   types: NoticeType[] | null;
   created_at: string;
+  stopped_at: string | null;
+  paused_until: string | null;
   secret: string;
 }
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from kingas_client.wire.inputs import Input
+from kingas_domain.club.events import ClubRole
 from kingas_domain.disputes.events import Outcome
 from kingas_domain.timestamps import Timestamp
 
@@ -19,13 +20,30 @@ NoticeType = Literal[
     "dispute_ruled",
     "sheet_to_confirm",
     "payment_due",
+    "payment_recorded",
+    "vote_cast",
+    "roles_changed",
+    "settings_changed",
+    "membership_changed",
+    "credentials_changed",
+]
+MembershipChange = Literal["added", "removed", "suspended", "reinstated"]
+CredentialsChange = Literal[
+    "password_set",
+    "passkey_added",
+    "passkey_removed",
+    "frontend_linked",
+    "frontend_allowed",
+    "device_linked",
+    "bank_account",
 ]
 
 
 class Notice(Struct):
     """Something that `player` should hear of. The members that do not apply to its `type` are null.
 
-    `id` is also the cursor that follows it. `amount` is in minor units of `currency`.
+    `id` is also the cursor that follows it. `amount` is in minor units of `currency`. `by` is whose act it
+    tells of.
     """
 
     id: str
@@ -45,6 +63,11 @@ class Notice(Struct):
     amount: int | None = None
     currency: str | None = None
     reference: str | None = None
+    payment: str | None = None
+    payer: str | None = field(name="from", default=None)
+    by: str | None = None
+    roles: list[ClubRole] | None = None
+    change: Literal[MembershipChange, CredentialsChange] | None = None
 
 
 class NoticePage(Struct):
@@ -55,6 +78,26 @@ class NoticePage(Struct):
     cursor: str
 
 
+class Inbox(Struct):
+    """`turns` are the open turns, and `waiting` needs the player's answer. `news` is the rest, newest first.
+
+    `unread` has the ids of the news that the player has yet to see, and should. `names` are by player.
+    """
+
+    turns: list[Notice]
+    waiting: list[Notice]
+    news: list[Notice]
+    unread: list[str]
+    cursor: str
+    names: dict[str, str | None]
+
+
+class NewInboxMark(Input, frozen=True):
+    """The `cursor` of the inbox that the player has seen."""
+
+    cursor: Annotated[str, Meta(pattern=r"^[0-9]{1,18}\Z")]
+
+
 class NewWebhook(Input, frozen=True):
     """Without `types`, every type is sent, including those of later releases."""
 
@@ -63,10 +106,14 @@ class NewWebhook(Input, frozen=True):
 
 
 class Webhook(Struct):
+    """`stopped_at` is when the receiver answered 410. `paused_until` is the end of the last pause that it asked for."""
+
     id: str
     url: str
     types: list[NoticeType] | None
     created_at: Timestamp
+    stopped_at: Timestamp | None
+    paused_until: Timestamp | None
 
 
 class WebhookSecret(Webhook):

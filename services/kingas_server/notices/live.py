@@ -9,7 +9,7 @@ from msgspec.json import encode
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.live.hub import Hub, Listener, Quota
-from kingas_server.notices.reading import list_notices, reader_of
+from kingas_server.notices.reading import Notices, reader_of
 from kingas_store.database import Database
 
 # No stream has this id. The hub counts the listeners under it, and tells them of revocations and heartbeats.
@@ -21,7 +21,8 @@ _NEWS = "SELECT last_id, ARRAY(SELECT reader FROM notices WHERE id + 0 > %s::big
 
 
 class NoticeStreams:
-    def __init__(self, database: Database, hub: Hub) -> None:
+    def __init__(self, database: Database, hub: Hub, notices: Notices) -> None:
+        self._notices = notices
         self._database = database
         self._hub = hub
         self._listeners: dict[str, set[Listener]] = defaultdict(set)
@@ -49,7 +50,7 @@ class NoticeStreams:
             try:
                 while not listener.closed:
                     listener.woken.clear()
-                    page = await list_notices(self._database, caller, Paging(after, BACKLOG_NOTICES))
+                    page = await self._notices.page(caller, Paging(after, BACKLOG_NOTICES))
                     after, chunk, preface = page.cursor, preface, b""
                     for notice in page.items:
                         chunk += b"event: notice\nid: %b\ndata: %b\n\n" % (notice.id.encode(), encode(notice))

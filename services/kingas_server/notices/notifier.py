@@ -7,10 +7,9 @@ is not even folded: its turn is left to the step that gets there.
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain
 
 from msgspec import MsgspecError
 
@@ -18,10 +17,11 @@ from kingas_client.wire.notices import Notice
 from kingas_domain.errors import UnknownEvent
 from kingas_domain.feed import PAGE, Append, FeedEvent
 from kingas_projections.tasks import stop_tasks
-from kingas_server.notices import occasions, storing
+from kingas_server.notices import storing
+from kingas_server.notices.occasions.partijas import MOVES, turn_at
+from kingas_server.notices.occasions.telling import Occasions
 from kingas_server.notices.reading import decode_notice
-from kingas_server.notices.storing import NotifierPosition
-from kingas_server.sheets.access import Sheets
+from kingas_server.notices.storing import NotifierPosition, Request
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Connection, Database, deadline
 from kingas_store.errors import NotFound
@@ -35,14 +35,12 @@ LONGEST_STEP_S = 0.2
 IDLE_STEP_S = 0.5
 LOCK_POLL_S = 1.0
 EXPIRE_EVERY_S = 60.0
-MOST_ANNOUNCED_AT_ONCE = 100
+MOST_REQUESTS_AT_ONCE = 100
 
 # The table's oid gives each install a lock of its own.
 _LOCK = "SELECT pg_try_advisory_lock('notice_progress'::regclass::oid::bigint)"
-_TABLES = """
-    SELECT wanted, (SELECT seq FROM streams WHERE id = wanted),
-        (SELECT body FROM notices WHERE turn_at = wanted LIMIT 1)
-    FROM unnest(%s::text[]) AS wanted
+_TURNS_TOLD = """
+    SELECT wanted, (SELECT body FROM notices WHERE turn_at = wanted LIMIT 1) FROM unnest(%s::text[]) AS wanted
 """
 
 
@@ -54,13 +52,15 @@ class _Step:
 
 
 class Notifier:
-    """One process at a time does the work, whichever holds the relay: that may be of a release without notices."""
+    """One process at a time does the work."""
 
-    def __init__(self, database: Database, feed: FeedReader, partijas: Partijas, sheets: Sheets) -> None:
+    def __init__(
+        self, database: Database, feed: FeedReader, partijas: Partijas, occasions: Sequence[Occasions]
+    ) -> None:
         self._database = database
         self._feed = feed
         self._partijas = partijas
-        self._sheets = sheets
+        self._occasions = occasions
 
     async def run(self, deliver: Callable[[asyncio.Event], Awaitable[None]]) -> None:
         """`deliver` runs for as long as this process leads. Its event is set after each step that caught up."""
@@ -82,12 +82,12 @@ class Notifier:
         progress, expire_at = await storing.resume(database), 0.0
         while True:
             appends = await self._next_appends(progress)
-            asked = await storing.turns_to_announce(database, MOST_ANNOUNCED_AT_ONCE)
-            if appends or asked:
-                step = await self._work_out(appends, set(chain(*asked.values())))
+            requests = await storing.requests(database, MOST_REQUESTS_AT_ONCE)
+            if appends or requests:
+                step = await self._work_out(appends, requests)
                 position = appends[-1].position if appends else progress.position
                 progress = await storing.store(
-                    database, progress, position, step.notices, step.turns_over, list(asked)
+                    database, progress, position, step.notices, step.turns_over, [it.id for it in requests]
                 )
             if clock() > expire_at and await storing.expire(database):
                 expire_at = clock() + EXPIRE_EVERY_S
@@ -106,37 +106,35 @@ class Notifier:
                 return []
         return await self._feed.after(progress.epoch, progress.position)
 
-    async def _work_out(self, appends: list[Append], asked: set[str]) -> _Step:
-        step = _Step()
+    async def _work_out(self, appends: list[Append], requests: list[Request]) -> _Step:
+        step = _Step([decode_notice(it.notice) for it in requests if it.notice])
         by_kind: dict[str, dict[str, list[FeedEvent]]] = defaultdict(lambda: defaultdict(list))
         for append in appends:
             by_kind[append.kind][append.stream] += append.events
-        tables = {partija: list[FeedEvent]() for partija in asked} | by_kind["partija"]
-        for partija, seq, told in await self._database.read(_TABLES, [list(tables)]) if tables else ():
-            with _unless_unreadable(partija):
-                await self._visit(step, partija, tables[partija], seq, told, again=partija in asked)
-        for sheet, events in by_kind["sheet"].items():
-            with _unless_unreadable(sheet):
-                step.notices += occasions.of_sheet((await self._sheets.after(sheet, events)).state, events)
-        for statement, events in by_kind["statement"].items():
-            with _unless_unreadable(statement):
-                step.notices += occasions.of_statement(events)
+        for occasions in self._occasions:
+            for stream, events in by_kind[occasions.kind].items():
+                with _unless_unreadable(stream):
+                    step.notices += await occasions.news(stream, events)
+        asked = {partija for it in requests for partija in it.partijas}
+        if tables := {partija: list[FeedEvent]() for partija in asked} | by_kind["partija"]:
+            heads = await self._partijas.loader.last_seqs(list(tables))
+            for partija, told in await self._database.read(_TURNS_TOLD, [list(tables)]):
+                with _unless_unreadable(partija):
+                    await self._visit(
+                        step, partija, tables[partija], heads[partija], told, again=partija in asked
+                    )
         return step
 
     async def _visit(
         self, step: _Step, partija: str, events: list[FeedEvent], seq: int, told: str | None, *, again: bool
     ) -> None:
         """`seq` is the table's head in Postgres, and `told` its stored `your_turn`, if any."""
-        types = {event.type for event in events}
-        is_overtaken = bool(events) and seq > events[-1].seq
-        if not is_overtaken or types & occasions.NEWS_OF_A_PARTIJA:
-            table = await self._partijas.after(partija, events)
-            step.notices += occasions.of_partija(table.state, events)
-        if is_overtaken:
-            if told and (again or types & occasions.MOVES):
+        if events and seq > events[-1].seq:
+            if told and (again or any(event.type in MOVES for event in events)):
                 step.turns_over.append(partija)
             return
-        turn = occasions.turn_at(table.state, table.at)
+        table = await self._partijas.after(partija, events)
+        turn = turn_at(table.state, table.at)
         if told and turn and not again:
             before = decode_notice(told)
             if (before.turn, before.deadline) == (turn.turn, turn.deadline):

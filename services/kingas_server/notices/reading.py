@@ -1,17 +1,18 @@
-"""Reading notices on a caller's behalf."""
+"""Reading notices on a caller's behalf, and what a change of an account does to them."""
 
 from typing import NamedTuple
 
-from msgspec.json import Decoder
+from msgspec.json import Decoder, encode
 
 from kingas_client.wire.common import Page
-from kingas_client.wire.notices import Notice, NoticePage
+from kingas_client.wire.notices import CredentialsChange, Notice, NoticePage
 from kingas_domain.errors import WrongMoment
 from kingas_server import policy
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.notices.storing import FRONTEND, KEPT_DAYS
 from kingas_store.database import Connection, Database
+from kingas_store.now import now
 
 decode_notice = Decoder(Notice).decode
 
@@ -46,29 +47,32 @@ def reader_of(caller: Caller) -> NoticeReader:
     return NoticeReader(FRONTEND + frontend if frontend else caller.id, caller.confined_to)
 
 
-async def list_notices(database: Database, caller: Caller, paging: Paging) -> NoticePage:
-    after = paging.number()
-    [(last_id, expired_id, gap_end, bodies)] = await database.read(
-        _AFTER, reader_of(caller)._asdict() | {"after": after, "limit": paging.limit + 1}
-    )
-    if after and after < expired_id:
-        raise WrongMoment("cursor_expired", f"Notices are kept for {KEPT_DAYS} days. {_START_AGAIN}")
-    if after > last_id or (gap_end and after < gap_end):
-        detail = "The cursor is another server's, or this one has been restored from an earlier backup."
-        raise WrongMoment("cursor_expired", f"{detail} {_START_AGAIN}")
-    notices, following = paging.split([decode_notice(body) for body in bodies], lambda notice: notice.id)
-    return NoticePage(list(notices), following, following or str(last_id))
+class Notices:
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
+    async def page(self, caller: Caller, paging: Paging) -> NoticePage:
+        after = paging.number()
+        [(last_id, expired_id, gap_end, bodies)] = await self._database.read(
+            _AFTER, reader_of(caller)._asdict() | {"after": after, "limit": paging.limit + 1}
+        )
+        if after and after < expired_id:
+            raise WrongMoment("cursor_expired", f"Notices are kept for {KEPT_DAYS} days. {_START_AGAIN}")
+        if after > last_id or (gap_end and after < gap_end):
+            detail = "The cursor is another server's, or this one has been restored from an earlier backup."
+            raise WrongMoment("cursor_expired", f"{detail} {_START_AGAIN}")
+        notices, following = paging.split([decode_notice(body) for body in bodies], lambda notice: notice.id)
+        return NoticePage(list(notices), following, following or str(last_id))
 
-async def tables_waiting_for(database: Database, player: str) -> list[str]:
-    rows = await database.read(
-        "SELECT array_remove(array_agg(turn_at), NULL) FROM notices WHERE reader = %s", [player]
-    )
-    return rows[0][0] or []
+    async def tables_waiting_for(self, player: str) -> list[str]:
+        rows = await self._database.read(
+            "SELECT array_remove(array_agg(turn_at), NULL) FROM notices WHERE reader = %s", [player]
+        )
+        return rows[0][0] or []
 
 
 async def own_notices(database: Database, me: Caller, paging: Paging) -> Page[Notice]:
-    page = await list_notices(database, me, paging)
+    page = await Notices(database).page(me, paging)
     return Page(page.items, page.next)
 
 
@@ -76,8 +80,15 @@ async def erase_notices(connection: Connection, player: str) -> None:
     await connection.fetch(
         "DELETE FROM notices WHERE id + 0 = ANY(ARRAY(SELECT id FROM notices WHERE reader = %s))", [player]
     )
+    await connection.fetch("DELETE FROM inboxes_seen WHERE player = %s", [player])
 
 
 async def announce_turns_again(connection: Connection, player: str) -> None:
     """For a frontend that has just been linked, whose cursor is already past the player's open turns."""
-    await connection.fetch("INSERT INTO turns_to_announce (player) VALUES (%s)", [player])
+    await connection.fetch("INSERT INTO notice_requests (player) VALUES (%s)", [player])
+
+
+async def tell_of_credentials(connection: Connection, player: str, change: CredentialsChange) -> None:
+    """The notice is given if, and only if, the transaction that makes the change commits."""
+    notice = Notice("", "credentials_changed", player, now(), change=change)
+    await connection.fetch("INSERT INTO notice_requests (notice) VALUES (%s)", [encode(notice).decode()])

@@ -1,22 +1,22 @@
-"""Notices, as a list or live."""
+"""Notices: as a list, live, or sorted into an inbox."""
 
 from typing import Annotated
 
-from litestar import Response, get, post
-from litestar.params import HeaderParameter, QueryParameter
+from litestar import Response, get, post, put
+from litestar.params import HeaderParameter, JSONBody, QueryParameter
 
-from kingas_client.wire.notices import NoticePage
+from kingas_client.wire.notices import Inbox, NewInboxMark, NoticePage
 from kingas_client.wire.tables import Ticket
 from kingas_server import policy
 from kingas_server.accounts.identities import ticket_for
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
-from kingas_server.notices import reading
+from kingas_server.notices.inbox import Inboxes
 from kingas_server.notices.live import NOTICES, NoticeStreams
+from kingas_server.notices.reading import Notices
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
 from kingas_server.routing.responses import Streamed
-from kingas_store.database import Database
 
 _AFTER = "The `id` of the last notice that the client has, or a page's `cursor`."
 _TICKET = "From `create_notice_ticket`, in place of a token."
@@ -29,13 +29,13 @@ heartbeats, and may bring a newer `id`. If the stream ends, open it again after 
 
 @get("/v1/notices", guards=[Allow(policy.players.read_notices)], refusals={409: ("cursor_expired",)})
 async def list_notices(
-    database: Injected[Database], caller: Injected[Caller], paging: Injected[Paging]
+    notices: Injected[Notices], caller: Injected[Caller], paging: Injected[Paging]
 ) -> NoticePage:
     """The notices of a player, or of all a frontend's players, oldest first.
 
     They are kept for 30 days, and a `your_turn` only for as long as it is true.
     """
-    return await reading.list_notices(database, caller, paging)
+    return await notices.page(caller, paging)
 
 
 @get(
@@ -67,4 +67,18 @@ async def create_notice_ticket(caller: Injected[Caller]) -> Ticket:
     return Ticket(ticket_for(caller, NOTICES))
 
 
-HANDLERS = [list_notices, stream_notices, create_notice_ticket]
+@get("/v1/inbox", guards=[Allow(policy.notices.read_inbox)])
+async def get_inbox(inboxes: Injected[Inboxes], caller: Injected[Caller]) -> Inbox:
+    """The caller's open turns and what waits for their answer, up to 100 of each, and the latest 50 other notices."""
+    return await inboxes.read(caller)
+
+
+@put("/v1/inbox/seen", guards=[Allow(policy.notices.tend_inbox)], status_code=204)
+async def mark_inbox_seen(
+    inboxes: Injected[Inboxes], caller: Injected[Caller], data: JSONBody[NewInboxMark]
+) -> None:
+    """The news up to this cursor is no longer unread, on any of the player's devices."""
+    await inboxes.mark_seen(caller, data.cursor)
+
+
+HANDLERS = [list_notices, stream_notices, create_notice_ticket, get_inbox, mark_inbox_seen]

@@ -29,8 +29,8 @@ _STORE = f"""
         RETURNING 1
     ), over AS (
         DELETE FROM notices WHERE turn_at = ANY(%(turns_over)s::text[]) AND EXISTS (TABLE moved)
-    ), announced AS (
-        DELETE FROM turns_to_announce WHERE id = ANY(%(announced)s::bigint[]) AND EXISTS (TABLE moved)
+    ), served AS (
+        DELETE FROM notice_requests WHERE id = ANY(%(served)s::bigint[]) AND EXISTS (TABLE moved)
     ), added AS (
         INSERT INTO notices
         SELECT n.id, reader, n.player, n.club, n.type, CASE WHEN n.type = 'your_turn' THEN n.partija END, n.at, body
@@ -44,11 +44,11 @@ _STORE = f"""
         WHERE EXISTS (TABLE moved)
     ) TABLE moved
 """
-_TO_ANNOUNCE = """
+_REQUESTS = """
     SELECT id, array_remove(partija || ARRAY(
         SELECT turn_at FROM notices WHERE reader = asked.player AND type = 'your_turn'
-    ), NULL)
-    FROM turns_to_announce asked ORDER BY id LIMIT %s
+    ), NULL), notice
+    FROM notice_requests asked ORDER BY id LIMIT %s
 """
 _EXPIRE = f"""
     WITH gone AS (
@@ -68,6 +68,14 @@ class NotifierPosition(Struct, frozen=True):
     last_id: int
 
 
+class Request(Struct, frozen=True):
+    """What the feed does not bring: partijas whose open turns are to be told again, or a notice without a stream."""
+
+    id: int
+    partijas: list[str]
+    notice: str | None
+
+
 async def resume(database: Database) -> NotifierPosition:
     async with database.connection() as connection:
         await connection.fetch(_SKIP_AHEAD, [1000 * to_ms(now())])
@@ -75,9 +83,8 @@ async def resume(database: Database) -> NotifierPosition:
     return NotifierPosition(*row)
 
 
-async def turns_to_announce(database: Database, most: int) -> dict[int, list[str]]:
-    """The partijas of each request."""
-    return {row[0]: row[1] for row in await database.read(_TO_ANNOUNCE, [most])}
+async def requests(database: Database, most: int) -> list[Request]:
+    return [Request(*row) for row in await database.read(_REQUESTS, [most])]
 
 
 async def store(
@@ -86,7 +93,7 @@ async def store(
     position: int,
     notices: list[Notice],
     turns_over: list[str],
-    announced: list[int],
+    served: list[int],
 ) -> NotifierPosition:
     """Gives the notices their ids. Raises `HistoryChanged` if the progress is not what this process believes."""
     for number, notice in enumerate(notices, progress.last_id + 1):
@@ -94,9 +101,7 @@ async def store(
     given = {"epoch": progress.epoch, "from": progress.position, "last_id": progress.last_id}
     step = {"position": position, "count": len(notices), "notices": encode(notices).decode()}
     async with database.connection() as connection:
-        if not await connection.fetch(
-            _STORE, given | step | {"turns_over": turns_over, "announced": announced}
-        ):
+        if not await connection.fetch(_STORE, given | step | {"turns_over": turns_over, "served": served}):
             raise HistoryChanged
     return NotifierPosition(progress.epoch, position, progress.last_id + len(notices))
 

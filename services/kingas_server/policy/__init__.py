@@ -5,6 +5,6 @@ A use case calls the permission, which checks the role and then its rule about t
 A rule about something that a club may own takes that `club`, and without it grants nothing on the club's account.
 """
 
-from kingas_server.policy import clubs, disputes, money, players, server, sheets, tables
+from kingas_server.policy import clubs, disputes, money, notices, players, server, sheets, tables
 
-__all__ = ["clubs", "disputes", "money", "players", "server", "sheets", "tables"]
+__all__ = ["clubs", "disputes", "money", "notices", "players", "server", "sheets", "tables"]

@@ -6,9 +6,10 @@ No database connection is held while a receiver is waited for.
 
 import asyncio
 import logging
+import random
 import time
 from collections import deque
-from contextlib import closing, suppress
+from contextlib import aclosing, suppress
 from itertools import chain, zip_longest
 
 from msgspec import Struct
@@ -32,13 +33,16 @@ FRESH_FOR_S = 0.5
 LINGER_S = 30.0
 FIRST_RETRY_S = 1
 LONGEST_RETRY_S = 3600
+# Up to this share of each wait is taken off at random, so that what failed together does not return together.
+JITTER = 0.25
 
+_AWAKE = "stopped_at IS NULL AND (paused_until IS NULL OR paused_until <= %(now)s)"
 # A frontend whose keys are all revoked hears no more.
-_WITH_WORK = """
+_WITH_WORK = f"""
     SELECT id, reader, club, url FROM webhooks w
-    WHERE (
+    WHERE {_AWAKE} AND (
         sent_id < (SELECT id FROM notices WHERE reader = w.reader ORDER BY id DESC LIMIT 1)
-        OR %s >= (SELECT next_at FROM webhook_retries WHERE webhook = w.id AND next_at IS NOT NULL
+        OR %(now)s >= (SELECT next_at FROM webhook_retries WHERE webhook = w.id AND next_at IS NOT NULL
             ORDER BY next_at LIMIT 1)
     ) AND (SELECT true FROM staff_keys WHERE actor = w.actor AND NOT revoked LIMIT 1)
 """
@@ -53,11 +57,13 @@ _ROUND = f"""
         FROM webhook_retries WHERE webhook = w.id AND next_at <= %(now)s AND notice <= w.sent_id
         ORDER BY next_at LIMIT {ROUND_SIZE}
     )) AS due
-    WHERE w.id = %(id)s
+    WHERE w.id = %(id)s AND {_AWAKE}
 """
 _RECORD = """
     WITH hook AS (
-        UPDATE webhooks SET sent_id = greatest(sent_id, %(sent_id)s) WHERE id = %(id)s RETURNING id
+        UPDATE webhooks SET sent_id = greatest(sent_id, %(sent_id)s), stopped_at = %(stopped_at)s,
+            paused_until = %(paused_until)s
+        WHERE id = %(id)s RETURNING id
     ), done AS (
         DELETE FROM webhook_retries WHERE webhook = (TABLE hook) AND notice = ANY(%(done)s::bigint[])
     ), expired AS (
@@ -87,11 +93,15 @@ class _Delivery(Struct):
     failure: FailedPost | None = None
 
 
-def next_attempt(attempts: int, first_at: Timestamp, at: Timestamp) -> Timestamp | None:
-    """The waits treble from a second up to an hour. The first attempt that is a day late is the last."""
-    if at >= later(first_at, 1000 * DAY_S):
-        return None
-    return later(at, 1000 * min(LONGEST_RETRY_S, FIRST_RETRY_S * 3 ** min(attempts - 1, 10)))
+def _asks_for_quiet(failure: FailedPost) -> bool:
+    """Such an answer is about the whole webhook, and not only this notice."""
+    return failure.status in (410, 429) or failure.retry_after_s is not None
+
+
+def _wait_ms(attempts: int, failure: FailedPost) -> int:
+    """The waits treble from a second up to an hour. A receiver may ask for up to a day."""
+    own = min(LONGEST_RETRY_S, FIRST_RETRY_S * 3 ** min(attempts - 1, 10)) * random.uniform(1 - JITTER, 1)
+    return round(1000 * max(own, min(failure.retry_after_s or 0, DAY_S)))
 
 
 class Deliveries:
@@ -107,7 +117,9 @@ class Deliveries:
                 await stepped.wait()
                 stepped.clear()
                 with suppress(*OUTAGES):
-                    for hook in [_Hook(*row) for row in await self._database.read(_WITH_WORK, [now()])]:
+                    for hook in [
+                        _Hook(*row) for row in await self._database.read(_WITH_WORK, {"now": now()})
+                    ]:
                         if hook.id not in senders:
                             senders[hook.id] = asyncio.Event()
                             tasks.create_task(self._serve(hook, senders))
@@ -116,13 +128,15 @@ class Deliveries:
     async def _serve(self, hook: _Hook, senders: dict[str, asyncio.Event]) -> None:
         has_work = senders[hook.id]
         try:
-            with closing(Receiver(hook.url, self._networks)) as receiver, suppress(TimeoutError, *OUTAGES):
+            async with aclosing(Receiver(hook.url, self._networks)) as receiver:
                 while True:
                     async with asyncio.timeout(LINGER_S):
                         await has_work.wait()
                     has_work.clear()
                     if await self._round(hook, receiver):
                         has_work.set()
+        except (TimeoutError, *OUTAGES):
+            pass
         except Exception as error:
             log.error("Webhook %s cannot be served", hook.id, exc_info=error)
             await asyncio.sleep(LINGER_S)
@@ -148,6 +162,8 @@ class Deliveries:
                     body = delivery.body.encode()
                     headers = signed_headers(rows[0][0], str(delivery.notice), to_ms(now()) // 1000, body)
                     delivery.failure = await receiver.post(headers, body)
+                    if delivery.failure and _asks_for_quiet(delivery.failure):
+                        waiting.clear()
 
         await asyncio.gather(*(send() for _ in range(min(MOST_AT_ONCE, len(waiting)))))
         if tried:
@@ -155,24 +171,34 @@ class Deliveries:
         return bool(waiting) or len(due) >= ROUND_SIZE
 
     async def _record(self, hook: _Hook, tried: list[_Delivery]) -> None:
-        at = now()
-        failed = [
-            {
-                "webhook": hook.id,
-                "notice": it.notice,
-                "attempts": it.attempts + 1,
-                "first_at": it.first_at or at,
-                "last_at": at,
-                "next_at": next_attempt(it.attempts + 1, it.first_at or at, at),
-                **it.failure._asdict(),
-            }
-            for it in tried
-            if it.failure
-        ]
+        at, failed, stopped_at, pauses = now(), [], None, []
+        for it in tried:
+            if failure := it.failure:
+                first_at, next_at = it.first_at or at, later(at, _wait_ms(it.attempts + 1, failure))
+                if failure.status == 410:
+                    stopped_at = at
+                elif _asks_for_quiet(failure):
+                    pauses.append(next_at)
+                # The first attempt that is a day late is the last.
+                is_last = failure.status == 410 or at >= later(first_at, 1000 * DAY_S)
+                failed.append(
+                    {
+                        "webhook": hook.id,
+                        "notice": it.notice,
+                        "attempts": it.attempts + 1,
+                        "first_at": first_at,
+                        "last_at": at,
+                        "next_at": None if is_last else next_at,
+                        "status": failure.status,
+                        "error": failure.error,
+                    }
+                )
         outcome = {
             "id": hook.id,
             "sent_id": max((it.notice for it in tried if not it.first_at), default=0),
             "done": [it.notice for it in tried if it.first_at and not it.failure],
+            "stopped_at": stopped_at,
+            "paused_until": max(pauses, default=None),
             "failed": encode(failed).decode(),
         }
         async with self._database.connection() as connection:

@@ -13,6 +13,7 @@ def signed_headers(secrets: Iterable[bytes], message: str, seconds: int, body: b
     content = f"{message}.{seconds}.".encode() + body
     signatures = ("v1," + b64encode(hmac.digest(secret, content, "sha256")).decode() for secret in secrets)
     return {
+        "content-type": "application/json",
         "webhook-id": message,
         "webhook-timestamp": str(seconds),
         "webhook-signature": " ".join(signatures),

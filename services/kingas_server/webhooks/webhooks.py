@@ -1,6 +1,7 @@
 """A frontend's webhooks, and their failures. All of one frontend's keys reach the same ones."""
 
 import secrets
+from typing import Any
 
 from kingas_client.wire.common import Page
 from kingas_client.wire.notices import FailedDelivery, NewWebhook, Webhook, WebhookSecret
@@ -22,7 +23,7 @@ from kingas_store.now import now
 MOST_WEBHOOKS = 10
 SECRET_BYTES = 32
 
-_SHOWN = "id, url, types, as_timestamp(created_at)"
+_SHOWN = "id, url, types, as_timestamp(created_at), as_timestamp(stopped_at), as_timestamp(paused_until)"
 # It starts with the turns that are open now, which a bot would otherwise never hear of.
 _CREATE = """
     WITH hook AS (
@@ -43,6 +44,7 @@ _FAILURES = f"""
     FROM webhook_retries, LATERAL (SELECT body FROM notices n WHERE id = notice AND {READABLE} LIMIT 1) AS found
     WHERE webhook = %(id)s AND notice > %(after)s AND attempts > 0 ORDER BY notice LIMIT %(limit)s
 """
+_RESUME = "UPDATE webhooks SET stopped_at = NULL, paused_until = NULL WHERE id = %(id)s"
 _SEND_AGAIN = f"""
     INSERT INTO webhook_retries (webhook, notice, first_at, next_at)
     SELECT %(id)s, n.id, %(now)s, %(now)s FROM notices n WHERE id = %(notice)s AND {READABLE}
@@ -55,76 +57,92 @@ def _owner(caller: Caller) -> dict[str, object]:
     return reader_of(caller)._asdict()
 
 
-async def _own(database: Database, caller: Caller, webhook: str) -> dict[str, object]:
-    """The parameters that name this webhook and its reader, if it is the caller's."""
-    names = _owner(caller) | {"id": webhook}
-    if not await database.read("SELECT 1 FROM webhooks WHERE id = %(id)s AND reader = %(reader)s", names):
-        raise NotFound("webhook")
-    return names
+class Webhooks:
+    def __init__(self, database: Database, networks: Networks) -> None:
+        self._database = database
+        self._networks = networks
 
+    async def _own(self, caller: Caller, webhook: str) -> dict[str, object]:
+        """The parameters that name this webhook and its reader, if it is the caller's."""
+        names = _owner(caller) | {"id": webhook}
+        if not await self._database.read(
+            "SELECT 1 FROM webhooks WHERE id = %(id)s AND reader = %(reader)s", names
+        ):
+            raise NotFound("webhook")
+        return names
 
-async def create_webhook(
-    database: Database, networks: Networks, caller: Caller, new: NewWebhook
-) -> WebhookSecret:
-    owner = _owner(caller)
-    check_url(new.url, networks)
-    secret = secrets.token_bytes(SECRET_BYTES)
-    made = WebhookSecret(
-        new_id(), new.url, new.types and list(dict.fromkeys(new.types)), now(), spelled(secret)
-    )
-    row = {"id": made.id, "actor": caller.actor, "url": made.url, "types": made.types, "now": made.created_at}
-    async with database.transaction() as connection:
-        await connection.fetch(
-            "SELECT pg_advisory_xact_lock(hashtext('webhooks'), hashtext(%(reader)s))", owner
+    async def create(self, caller: Caller, new: NewWebhook) -> WebhookSecret:
+        owner = _owner(caller)
+        check_url(new.url, self._networks)
+        secret = secrets.token_bytes(SECRET_BYTES)
+        made = WebhookSecret(
+            new_id(),
+            new.url,
+            new.types and list(dict.fromkeys(new.types)),
+            now(),
+            None,
+            None,
+            spelled(secret),
         )
-        [(count,)] = await connection.fetch("SELECT count(*) FROM webhooks WHERE reader = %(reader)s", owner)
-        if count >= MOST_WEBHOOKS:
-            raise WrongMoment("too_many", f"A frontend may have {MOST_WEBHOOKS} webhooks. Delete one first.")
-        await connection.fetch(_CREATE, owner | row | {"secret": secret})
-    return made
+        row = {
+            "id": made.id,
+            "actor": caller.actor,
+            "url": made.url,
+            "types": made.types,
+            "now": made.created_at,
+        }
+        async with self._database.transaction() as connection:
+            await connection.fetch(
+                "SELECT pg_advisory_xact_lock(hashtext('webhooks'), hashtext(%(reader)s))", owner
+            )
+            [(count,)] = await connection.fetch(
+                "SELECT count(*) FROM webhooks WHERE reader = %(reader)s", owner
+            )
+            if count >= MOST_WEBHOOKS:
+                raise WrongMoment(
+                    "too_many", f"A frontend may have {MOST_WEBHOOKS} webhooks. Delete one first."
+                )
+            await connection.fetch(_CREATE, owner | row | {"secret": secret})
+        return made
 
+    async def page(self, caller: Caller, paging: Paging) -> Page[Webhook]:
+        rows = await self._database.read(
+            f"""
+            SELECT number, {_SHOWN} FROM webhooks WHERE reader = %(reader)s AND number > %(after)s
+            ORDER BY number LIMIT %(limit)s
+            """,
+            _owner(caller) | {"after": paging.number(), "limit": paging.limit + 1},
+        )
+        page, cursor = paging.split(rows, lambda row: row[0])
+        return Page([Webhook(*shown) for _, *shown in page], cursor)
 
-async def list_webhooks(database: Database, caller: Caller, paging: Paging) -> Page[Webhook]:
-    rows = await database.read(
-        f"""
-        SELECT number, {_SHOWN} FROM webhooks WHERE reader = %(reader)s AND number > %(after)s
-        ORDER BY number LIMIT %(limit)s
-        """,
-        _owner(caller) | {"after": paging.number(), "limit": paging.limit + 1},
-    )
-    page, cursor = paging.split(rows, lambda row: row[0])
-    return Page([Webhook(*shown) for _, *shown in page], cursor)
+    async def delete(self, caller: Caller, webhook: str) -> None:
+        names = await self._own(caller, webhook)
+        async with self._database.connection() as connection:
+            await connection.fetch("DELETE FROM webhooks WHERE id = %(id)s", names)
 
+    async def replace_secret(self, caller: Caller, webhook: str) -> WebhookSecret:
+        secret = secrets.token_bytes(SECRET_BYTES)
+        change = _owner(caller) | {"id": webhook, "secret": secret, "until": later(now(), 1000 * DAY_S)}
+        async with self._database.connection() as connection:
+            rows = await connection.fetch(_REPLACE_SECRET, change)
+        if not rows:
+            raise NotFound("webhook")
+        shown: list[Any] = [*rows[0], spelled(secret)]
+        return WebhookSecret(*shown)
 
-async def delete_webhook(database: Database, caller: Caller, webhook: str) -> None:
-    names = await _own(database, caller, webhook)
-    async with database.connection() as connection:
-        await connection.fetch("DELETE FROM webhooks WHERE id = %(id)s", names)
+    async def failures(self, caller: Caller, webhook: str, paging: Paging) -> Page[FailedDelivery]:
+        names = await self._own(caller, webhook)
+        rows = await self._database.read(
+            _FAILURES, names | {"after": paging.number(), "limit": paging.limit + 1}
+        )
+        page, cursor = paging.split(rows, lambda row: row[0])
+        return Page([FailedDelivery(decode_notice(body), *rest) for _, body, *rest in page], cursor)
 
-
-async def replace_secret(database: Database, caller: Caller, webhook: str) -> WebhookSecret:
-    secret = secrets.token_bytes(SECRET_BYTES)
-    change = _owner(caller) | {"id": webhook, "secret": secret, "until": later(now(), 1000 * DAY_S)}
-    async with database.connection() as connection:
-        rows = await connection.fetch(_REPLACE_SECRET, change)
-    if not rows:
-        raise NotFound("webhook")
-    _, url, types, created_at = rows[0]
-    return WebhookSecret(webhook, url, types, created_at, spelled(secret))
-
-
-async def list_failures(
-    database: Database, caller: Caller, webhook: str, paging: Paging
-) -> Page[FailedDelivery]:
-    names = await _own(database, caller, webhook)
-    rows = await database.read(_FAILURES, names | {"after": paging.number(), "limit": paging.limit + 1})
-    page, cursor = paging.split(rows, lambda row: row[0])
-    return Page([FailedDelivery(decode_notice(body), *rest) for _, body, *rest in page], cursor)
-
-
-async def send_again(database: Database, caller: Caller, webhook: str, notice: str) -> None:
-    names = await _own(database, caller, webhook)
-    number = int(notice) if notice.isdigit() and len(notice) <= 18 else 0
-    async with database.connection() as connection:
-        if not await connection.fetch(_SEND_AGAIN, names | {"notice": number, "now": now()}):
-            raise NotFound("notice")
+    async def send_again(self, caller: Caller, webhook: str, notice: str) -> None:
+        names = await self._own(caller, webhook)
+        number = int(notice) if notice.isdigit() and len(notice) <= 18 else 0
+        async with self._database.transaction() as connection:
+            await connection.fetch(_RESUME, names)
+            if not await connection.fetch(_SEND_AGAIN, names | {"notice": number, "now": now()}):
+                raise NotFound("notice")

@@ -1,7 +1,7 @@
 """What only a browser can tell: CORS, EventSource and /docs."""
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.api.front.compatibility import operations
 from tests.api.front.guide import BROWSER_FOLLOWER
@@ -18,20 +18,23 @@ def page():
         yield playwright.chromium.launch(executable_path=chromium).new_page()
 
 
-def test_the_docs_show_every_operation_and_schema_and_ask_no_other_host(server, document, page):
+def test_the_docs_show_every_operation_and_error_code_and_ask_no_other_host(server, document, page):
     asked, complaints = [], []
     page.on("request", lambda request: asked.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
-    page.set_viewport_size({"width": 360, "height": 800})
-    assert "default-src 'none'" in page.goto(f"{server.url}/docs").headers["content-security-policy"]
-    ids = page.eval_on_selector_all("[id]", "all => all.map(each => each.id)")
-    targets = page.eval_on_selector_all("a[href^='#']", "all => all.map(each => each.hash.slice(1))")
-    described = {operation["operationId"] for _, operation in operations(document)}
-    assert described | document["components"]["schemas"].keys() | set(targets) <= set(ids)
-    assert len(ids) == len(set(ids))
-    assert "must_follow_suit" in page.inner_text("#make_move")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert f"{server.url}/docs/style.css" in asked
+    assert "default-src 'none'" in page.goto(f"{server.url}/docs#errors").headers["content-security-policy"]
+    errors = page.locator("#operations-tag-errors")
+    expect(errors).to_be_in_viewport(timeout=30_000)
+    assert set(errors.locator("td:first-child").all_inner_texts()) == document["x-error-codes"].keys()
+    shown = page.locator(".opblock-summary-operation-id").all_inner_texts()
+    assert sorted(shown) == sorted(operation["operationId"] for _, operation in operations(document))
+
+    operation = page.locator("#operations-operations-get_liveness")
+    operation.locator(".opblock-summary-control").click()
+    expect(operation).to_contain_text("For: admin, anonymous", timeout=30_000)
+    for button in ("Try it out", "Execute"):
+        operation.get_by_role("button", name=button).click()
+    expect(operation.locator(".live-responses-table .response")).to_contain_text("200", timeout=30_000)
     assert [url for url in asked if not url.startswith(server.url)] == complaints == []
 
 

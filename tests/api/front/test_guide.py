@@ -81,12 +81,6 @@ def test_the_operations_have_the_same_codes(server, document, listed):
     assert described | {refusal(server.admin.send("PUT", "/v1/me"))} == listed
 
 
-def test_the_docs_show_each_code_with_its_meaning(server, listed):
-    page = server.http.get("/docs").text
-    assert set(re.findall(r'id="error-(\w+)"', page)) == {code for _, code in listed}
-    assert "must_follow_suit<td>422<td>The seat holds the suit led." in page
-
-
 def test_every_route_that_the_guide_names_exists(document):
     named = set(re.findall(r"`((?:GET|POST|DELETE) /v1/[^` ?]+)", GUIDE))
     assert len(named) > 15

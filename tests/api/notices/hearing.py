@@ -9,7 +9,7 @@ from tests.support.waiting import eventually
 
 _BEHIND = """
     SELECT 1 FROM notice_progress WHERE position < (SELECT coalesce(max(position), 0) FROM feed)
-        OR EXISTS (TABLE outbox) OR EXISTS (TABLE turns_to_announce)
+        OR EXISTS (TABLE outbox) OR EXISTS (TABLE notice_requests)
 """
 
 

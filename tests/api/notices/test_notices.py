@@ -70,11 +70,14 @@ def test_whoever_resumes_misses_no_open_turn_whichever_node_took_the_moves(serve
 
 def test_a_vote_does_not_repeat_a_turn_and_an_early_end_withdraws_it(server, frontend):
     partija = Partija(server, players_of(frontend))
-    before = notices(frontend)
+    before, ids = notices(frontend, "your_turn"), [player.id for player in partija.players]
     partija.vote(0)
-    assert notices(frontend) == before
+    assert notices(frontend, "your_turn") == before
+    assert [(it["player"], it["by"]) for it in notices(frontend, "vote_cast")] == [
+        (it, ids[0]) for it in ids[1:]
+    ]
     partija.vote(1, 2, 3)
-    assert types(frontend) == ["partija_started"] * 4 + ["partija_settled"] * 4
+    assert types(frontend) == ["partija_started"] * 4 + ["vote_cast"] * 12 + ["partija_settled"] * 4
 
     rematch = partija.players[1].post(f"{partija.path}/rematch", {})["id"]
     invited = [(it["player"], it["partija"]) for it in notices(frontend, "rematch_offered")]
@@ -164,6 +167,28 @@ def test_each_payer_hears_of_their_transfers_when_a_statement_is_closed(start_se
     assert sorted((it["player"], it["to"], it["amount"], it["reference"]) for it in due) == sorted(
         (it["from"], it["to"], it["amount"], it["reference"]) for it in statement["transfers"]
     )
+
+
+def test_a_member_hears_of_what_others_change_in_their_club(server):
+    club = Club(server, "ABC")
+    owner, member, other = club.members
+    owner.put(f"{club.path}/members/{member.id}", {"roles": ["treasurer"]})
+    for send in (owner.put, owner.delete):
+        send(f"{club.path}/members/{member.id}/suspension")
+    owner.put(f"{club.path}/settings", {"highest_stake": 5})
+    noticed(server)
+    owner.delete(f"{club.path}/members/{member.id}")
+    other.delete(f"{club.path}/members/{other.id}")
+    told = notices(member)
+    assert {(it["club"], it["by"]) for it in told} == {(club.id, owner.id)}
+    assert [(it["type"], it["roles"] or it["change"]) for it in told] == [
+        ("roles_changed", ["treasurer"]),
+        ("membership_changed", "suspended"),
+        ("membership_changed", "reinstated"),
+        ("settings_changed", None),
+        ("membership_changed", "removed"),
+    ]
+    assert (types(other), types(owner)) == (["settings_changed"], [])
 
 
 def test_a_frontend_hears_of_a_linked_player_until_they_unlink_it_or_are_erased(server, frontend):

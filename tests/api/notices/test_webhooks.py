@@ -1,5 +1,6 @@
 from base64 import b64decode
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 import redis
@@ -134,7 +135,10 @@ def test_retries_back_off_for_a_day_and_a_failure_can_be_sent_again(start_server
         waits.append((to_ms(last["next_attempt_at"]) - to_ms(last["last_attempt_at"])) // 1000)
         clock.advance_to(last["next_attempt_at"])
         last = failure(len(waits) + 1)
-    assert waits == [100, 300, 900, 2700, *[3600] * 23]
+    longest = [100, 300, 900, 2700, *[3600] * (len(waits) - 4)]
+    assert all(0.75 * most - 1 <= wait <= most for wait, most in zip(waits, longest, strict=True))
+    assert len(set(waits[4:])) > 10
+    assert sum(waits[:-1]) < 24 * 3600 <= sum(waits) + 120
     assert (last["status"], last["error"]) == (503, "The answer was 503.")
 
     receiver.answer = 200
@@ -144,6 +148,47 @@ def test_retries_back_off_for_a_day_and_a_failure_can_be_sent_again(start_server
     assert {it.headers["webhook-id"] for it in receiver.got} == {last["notice"]["id"]}
     signatures = [len(it.headers["webhook-signature"].split()) for it in receiver.got]
     assert (signatures[0], signatures[-1]) == (2, 1)
+
+
+def test_410_stops_a_webhook_until_a_failure_is_sent_again(server, hook):
+    frontend = new_frontend(server)
+    gone, witness = hook(frontend, "partija_started", answer=410), hook(frontend, "partija_started")
+    players = players_of(frontend, "A")
+    Partija(server, players, bots=3)
+    [failure] = eventually(lambda: failures(frontend, gone))
+    assert (failure["status"], failure["next_attempt_at"]) == (410, None)
+    assert [it["stopped_at"] for it in frontend.items("/v1/webhooks")] == [failure["last_attempt_at"], None]
+    Partija(server, players, bots=3)
+    all_tried(server, witness)
+    assert len(gone.got) == 1
+
+    gone.answer = 204
+    frontend.post(f"{gone.path}/failures/{failure['notice']['id']}/retry")
+    assert {it.body for it in gone.wait_for(3)} == {it.body for it in witness.got}
+    assert [it["stopped_at"] for it in frontend.items("/v1/webhooks")] == [None, None]
+
+
+def test_429_and_retry_after_pause_the_whole_webhook(start_server, clock, hook):
+    server = start_server(clock=clock, webhook_networks=LOOPBACK, timeouts=QUICK | {"FIRST_RETRY_S": 100})
+    for status, header, least_s, most_s in (
+        (429, b"", 75, 100),
+        (429, b"retry-after: 500\r\n", 500, 500),
+        (503, b"retry-after: 99999999999999999999\r\n", 86_400, 86_400),
+    ):
+        frontend = new_frontend(server)
+        busy = hook(frontend, "partija_started", answer=b"HTTP/1.1 %d So\r\n%b\r\n" % (status, header))
+        witness, players = hook(frontend, "partija_started"), players_of(frontend, "A")
+        Partija(server, players, bots=3)
+        [failure] = eventually(partial(failures, frontend, busy))
+        until = frontend.items("/v1/webhooks")[0]["paused_until"]
+        assert until == failure["next_attempt_at"]
+        assert least_s <= (to_ms(until) - to_ms(failure["last_attempt_at"])) / 1000 <= most_s
+        Partija(server, players, bots=3)
+        all_tried(server, witness)
+        assert len(busy.got) == 1
+        busy.answer = 204
+        clock.advance_to(until)
+        assert {it.body for it in busy.wait_for(3)} == {it.body for it in witness.got}
 
 
 def test_no_retry_is_made_of_a_turn_that_is_over_or_for_a_player_who_has_unlinked(start_server, clock, hook):

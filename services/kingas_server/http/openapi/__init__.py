@@ -1,1 +1,1 @@
-"""The API described: `/openapi.json`, and `/docs` made from that."""
+"""The API described: `/openapi.json`, and Swagger UI at `/docs` to read it."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -13,31 +13,36 @@ from msgspec.json import encode
 
 from kingas_server.http.openapi.asyncapi import describe_socket
 from kingas_server.http.openapi.document import describe
-from kingas_server.http.openapi.page import render
 from kingas_server.http.pages import StaticFile
-from kingas_store.shares import aside
+
+_VIEWER = Path(__file__).with_name("viewer")
+_SWAGGER_UI = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
+_FILES = {
+    "/docs": _VIEWER / "index.html",
+    "/docs/start.js": _VIEWER / "start.js",
+    "/docs/swagger-ui.css": _SWAGGER_UI / "swagger-ui.css",
+    "/docs/swagger-ui-bundle.js": _SWAGGER_UI / "swagger-ui-bundle.js",
+}
 
 
 def description_handler(
     api: Mapping[str, Sequence[HTTPRouteHandler]], dependencies: Callable[[], dict[str, Provide]]
 ) -> HTTPRouteHandler:
+    documents = {"/openapi.json": lambda: describe(api, dependencies()), "/asyncapi.json": describe_socket}
+    made: dict[str, StaticFile] = {}
     making = asyncio.Lock()
 
-    @cache
-    def files() -> dict[str, StaticFile]:
-        document = describe(api, dependencies())
-        return {
-            "/openapi.json": StaticFile(encode(document), "application/json"),
-            "/asyncapi.json": StaticFile(encode(describe_socket()), "application/json"),
-            "/docs": StaticFile(render(document).encode(), "text/html"),
-            "/docs/style.css": StaticFile(Path(__file__).with_name("style.css").read_bytes(), "text/css"),
-        }
+    def make(path: str) -> StaticFile:
+        if path in documents:
+            return StaticFile(encode(documents[path]()), ".json")
+        return StaticFile(_FILES[path].read_bytes(), _FILES[path].suffix)
 
-    @route(["/openapi.json", "/asyncapi.json", "/docs", "/docs/style.css"], http_method=["GET", "HEAD"])
+    @route([*documents, *_FILES], http_method=["GET", "HEAD"])
     async def description(request: Request[Any, Any, Any]) -> Response[bytes]:
-        # They are made when first asked for, and in a thread, so that neither a start nor a move waits for them.
+        # Each is made when first asked for, and in a thread, so that neither a start nor a move waits for it.
         async with making:
-            made = files() if files.cache_info().currsize else await aside(files)
-        return made[request.scope["path_template"]].response(request)
+            if (path := request.scope["path_template"]) not in made:
+                made[path] = await asyncio.to_thread(make, path)
+        return made[path].response(request)
 
     return description

@@ -8,8 +8,8 @@ from collections import Counter
 from tests.system.chaos.judge.history import MOVES
 
 _FOR_ALL = ("partija_started", "partija_settled", "partija_voided", "dispute_opened", "dispute_ruled")
-# These are given only if they are still true when the notifier gets to them.
-_PASSING = ("your_turn", "sheet_to_confirm")
+# Who is told of the others depends on the state when the notifier gets to them. They must still be delivered.
+_FROM_THE_LOG = (*_FOR_ALL, "marked_away", "rematch_offered", "vote_cast", "payment_due")
 
 
 def _due(history):
@@ -21,6 +21,8 @@ def _due(history):
             told = [(kind, player, data.get("dispute")) for player in players]
         elif kind == "seat_went_away" and data["marked_by"] != data["seat"]:
             told = [("marked_away", history.seats[stream][data["seat"]], None)]
+        elif kind == "vote_cast":
+            told = [(kind, it, None) for it in players if it != history.seats[stream][data["seat"]]]
         elif kind == "seats_reserved":
             told = [("rematch_offered", it, None) for it in data["players"] if it != first["opened_by"]]
         elif kind == "statement_closed":
@@ -54,7 +56,7 @@ def check_notices(history, evidence):
         if status == 204:
             accepted.add(id)
     due = Counter(_due(history))
-    for occasion in Counter(_occasion(it) for it in sent.values() if it["type"] not in _PASSING) - due:
+    for occasion in Counter(_occasion(it) for it in sent.values() if it["type"] in _FROM_THE_LOG) - due:
         yield f"{occasion} came under more ids than the log calls for"
     for occasion in due - Counter(_occasion(sent[id]) for id in accepted):
         yield f"{occasion} was never delivered"

@@ -1,0 +1,80 @@
+"""A player's inbox: their open turns, what waits for their answer, and the latest of the rest."""
+
+from collections.abc import Sequence
+
+from kingas_client.wire.notices import Inbox, Notice
+from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.core.callers import Caller
+from kingas_server.notices.occasions.telling import Occasions
+from kingas_server.notices.reading import READABLE, decode_notice, reader_of
+from kingas_store.database import Database
+
+MOST_WAITING = 100
+MOST_NEWS = 50
+# A player is usually at the table when these happen, so they are listed, but not counted as unread.
+_EXPECTED = ("partija_started", "partija_settled")
+
+_ROWS = f"SELECT body FROM notices n WHERE {READABLE}"
+_READ = f"""
+    SELECT last_id, coalesce((SELECT id FROM inboxes_seen WHERE player = %(reader)s), 0),
+        ARRAY({_ROWS} AND type = 'your_turn' ORDER BY id LIMIT {MOST_WAITING}),
+        ARRAY({_ROWS} AND type = ANY(%(asks)s) AND NOT answered ORDER BY id DESC LIMIT {MOST_WAITING}),
+        ARRAY({_ROWS} AND type <> 'your_turn' ORDER BY id DESC LIMIT {MOST_WAITING + MOST_NEWS})
+    FROM notice_progress
+"""
+_ANSWERED = "UPDATE notices SET answered = true WHERE reader = %s AND id = ANY(%s::bigint[])"
+_SEE = """
+    INSERT INTO inboxes_seen SELECT %s, least(%s, last_id) FROM notice_progress
+    ON CONFLICT (player) DO UPDATE SET id = greatest(inboxes_seen.id, excluded.id)
+"""
+
+
+class Inboxes:
+    def __init__(self, database: Database, identities: Identities, occasions: Sequence[Occasions]) -> None:
+        self._database = database
+        self._identities = identities
+        self._occasions = occasions
+        self._asks = sorted({kind for each in occasions for kind in each.asks})
+
+    async def read(self, caller: Caller) -> Inbox:
+        policy.notices.read_inbox(caller)
+        [(cursor, seen, *lists)] = await self._database.read(
+            _READ, reader_of(caller)._asdict() | {"asks": self._asks}
+        )
+        turns, asked, latest = ([decode_notice(body) for body in bodies] for bodies in lists)
+        waiting = await self._still_waiting(caller.id, asked)
+        news = [it for it in latest if it not in waiting][:MOST_NEWS]
+        unread = [
+            it.id
+            for it in news
+            if int(it.id) > seen and it.type not in _EXPECTED and it.type not in self._asks
+        ]
+        named = {who for it in (*waiting, *news) for who in (it.by, it.payer, it.to) if who}
+        return Inbox(turns, waiting, news, unread, str(cursor), await self._identities.names(sorted(named)))
+
+    async def mark_seen(self, caller: Caller, cursor: str) -> None:
+        policy.notices.tend_inbox(caller)
+        async with self._database.connection() as connection:
+            await connection.fetch(_SEE, [caller.id, int(cursor)])
+
+    async def _still_waiting(self, player: str, asked: Sequence[Notice]) -> list[Notice]:
+        """The streams are asked, so an answer counts at once. What is answered is marked, and not asked about again."""
+        waiting: dict[tuple[object, ...], Notice] = {}
+        answered = []
+        for notice in asked:
+            occasions, stream = next(
+                (each, stream)
+                for each in self._occasions
+                if notice.type in each.asks and (stream := getattr(notice, each.kind))
+            )
+            # Three votes at one table are one question.
+            question = (notice.type, stream, notice.dispute, notice.reference)
+            if question not in waiting and await occasions.awaits(stream, notice):
+                waiting[question] = notice
+            else:
+                answered.append(int(notice.id))
+        if answered:
+            async with self._database.connection() as connection:
+                await connection.fetch(_ANSWERED, [player, answered])
+        return list(waiting.values())
