@@ -3,6 +3,7 @@
 from collections import Counter
 
 from kingas_domain.bot.sight import Sight
+from kingas_domain.bot.ties import cheapest
 from kingas_domain.cards import Card, Cards
 from kingas_domain.games.count import MARKS, PIPS, total
 
@@ -16,15 +17,15 @@ def avoid_marks(sight: Sight) -> Card:
     count, rises = total(sight.table), _rises(sight.unseen)
     held = [PIPS[card] for card in sight.hand]
 
-    def cost(pips: int) -> float:
-        kept = held.copy()
+    def cost(card: Card) -> float:
+        pips, kept = PIPS[card], held.copy()
         kept.remove(pips)
         least = min(kept, default=0)
         later = sum([chance * _charge(count + pips + rise, least) for rise, chance in rises.items()])
         return _charge(count, pips) + CORNERED * later - PIP * pips + BLANK * (pips == 0)
 
-    best = min(sorted(set(held)), key=cost)
-    return sight.hand[held.index(best)]
+    one_of_each = tuple([sight.hand[held.index(pips)] for pips in sorted(set(held))])
+    return cheapest(one_of_each, cost)[0]
 
 
 def _charge(count: int, pips: int) -> int:

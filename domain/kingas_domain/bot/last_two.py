@@ -3,7 +3,8 @@
 from kingas_domain.bot.odds import Odds
 from kingas_domain.bot.penalties import chance_to_take
 from kingas_domain.bot.sight import Sight
-from kingas_domain.cards import HEIGHT, Card, suit_of
+from kingas_domain.bot.ties import cheapest, highest
+from kingas_domain.cards import Card, suit_of
 
 # What taking a trick costs, by the cards in hand. An early one is a gain: its taker picks the next suit.
 TAKING = {2: 1.5, 3: 0.65}
@@ -16,9 +17,9 @@ def avoid_last_two(sight: Sight) -> Card:
     odds = Odds(sight)
     taking = TAKING.get(len(sight.hand), TAKING_EARLY)
 
-    def cost(card: Card) -> tuple[float, int]:
+    def cost(card: Card) -> float:
         out = len(odds.out[suit_of(card)])
         danger = odds.standing(card) * (1 - 0.5**out) if out else ALONE
-        return taking * chance_to_take(odds, card) - danger, -HEIGHT[card]
+        return taking * chance_to_take(odds, card) - danger
 
-    return min(sight.playable, key=cost)
+    return highest(cheapest(sight.playable, cost))

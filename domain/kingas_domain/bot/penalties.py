@@ -3,7 +3,8 @@
 from kingas_domain.bot.odds import Odds
 from kingas_domain.bot.sight import Sight
 from kingas_domain.bot.sweep import card_for_sweep
-from kingas_domain.cards import HEIGHT, SUITS, Card, Cards, of_suit, suit_of
+from kingas_domain.bot.ties import cheapest, highest
+from kingas_domain.cards import SUITS, Card, Cards, of_suit, suit_of
 from kingas_domain.games import GAMES
 from kingas_domain.games.penalties import PenaltyGame
 
@@ -30,11 +31,11 @@ def avoid_penalties(sight: Sight) -> Card:
     # Costs are counted in penalty cards. Deal 1 has none, and there each trick counts as one.
     average = len(costly.intersection(odds.unseen)) / len(sight.hand) if costly else 1.0
 
-    def cost(card: Card) -> tuple[float, int]:
+    def cost(card: Card) -> float:
         now = chance_to_take(odds, card) * (_in_trick(odds, card, costly) + LEAD * average)
-        return now + _danger(odds, sight.without(card), costly, average), -HEIGHT[card]
+        return now + _danger(odds, sight.without(card), costly, average)
 
-    return min(sight.playable, key=cost)
+    return highest(cheapest(sight.playable, cost))
 
 
 def chance_to_take(odds: Odds, card: Card) -> float:

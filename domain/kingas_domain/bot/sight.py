@@ -5,6 +5,7 @@ from kingas_domain.games import GAMES
 from kingas_domain.games.deal import Deal, GameName, Phase, Trick
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Play
+from kingas_domain.partija.view import DealView, View
 from kingas_domain.values import Value
 
 
@@ -46,5 +47,22 @@ def sight_of(deal: Deal) -> Sight:
         trump=deal.trump,
         table=deal.table,
         tricks=deal.tricks,
+        taken=deal.taken,
+    )
+
+
+def sight_in(view: View, deal: DealView, seat: int, tricks: tuple[Trick, ...]) -> Sight:
+    """The same from a seat's view, which has only the last of the tricks."""
+    return Sight(
+        seat=seat,
+        number=deal.number,
+        game=deal.game,
+        phase=deal.phase,
+        hand=deal.hand or (),
+        playable=tuple([move.card for move in view.legal_moves if isinstance(move, Play)]),
+        cards_left=deal.cards_left,
+        trump=deal.trump,
+        table=deal.count.cards if deal.count else deal.trick,
+        tricks=tricks,
         taken=deal.taken,
     )

@@ -1,6 +1,7 @@
 """Deals 1 to 4: with a hand too high to duck, try to take everything."""
 
 from kingas_domain.bot.odds import Odds
+from kingas_domain.bot.ties import TIE, cheapest, highest
 from kingas_domain.cards import SUITS, Card, of_suit, suit_of
 
 # A sweep turns a heavy loss into a gain, so a small chance is worth trying. With nothing taken yet, there is
@@ -20,9 +21,12 @@ def card_for_sweep(odds: Odds, costly: frozenset[Card]) -> Card | None:
     own = sight.taken[sight.seat]
     if sum(sight.taken) > own:
         return None
-    winners = filter(odds.is_best_so_far, sight.playable)
-    chance, card = max([(_chance_after(odds, card, costly), card) for card in winners], default=(0.0, ""))
-    return card if chance > (WORTH_TRYING if own else WORTH_STARTING) else None
+    chances = {
+        card: _chance_after(odds, card, costly) for card in sight.playable if odds.is_best_so_far(card)
+    }
+    if max(chances.values(), default=0.0) < (WORTH_TRYING if own else WORTH_STARTING) + TIE:
+        return None
+    return highest(cheapest(tuple(chances), lambda card: -chances[card]))
 
 
 def _chance_after(odds: Odds, card: Card, costly: frozenset[Card]) -> float:

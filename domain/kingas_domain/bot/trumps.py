@@ -4,6 +4,7 @@ from math import prod
 
 from kingas_domain.bot.odds import Odds
 from kingas_domain.bot.sight import Sight
+from kingas_domain.bot.ties import cheapest, lowest
 from kingas_domain.cards import HEIGHT, SUITS, Card, Cards, Suit, of_suit, suit_of
 from kingas_domain.games.moves import NameTrump, TrumpRequest, TurnForHighest, TurnForSuit
 
@@ -31,10 +32,10 @@ def request_trump(sight: Sight) -> TrumpRequest:
 def take_tricks(sight: Sight) -> Card:
     odds, trump = Odds(sight), sight.trump or ""
 
-    def gain(card: Card) -> tuple[float, int]:
-        return _gain_now(odds, card, trump) + _worth(odds, sight.without(card), trump), -HEIGHT[card]
+    def cost(card: Card) -> float:
+        return -_gain_now(odds, card, trump) - _worth(odds, sight.without(card), trump)
 
-    return max(sight.playable, key=gain)
+    return lowest(cheapest(sight.playable, cost))
 
 
 def _gain_now(odds: Odds, card: Card, trump: Suit) -> float:

@@ -57,3 +57,17 @@ with event.install_recorder("numba:compile") as compiled:
 print(len(compiled.buffer))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "0\n"
+
+
+@pytest.mark.parametrize("suffix", [".nbi", ".nbc"])
+@pytest.mark.parametrize("content", [b"", b"not a pickle"])
+def test_a_damaged_file_is_replaced(core, monkeypatch, suffix, content):
+    def double(number: int) -> int:
+        return 2 * number
+
+    monkeypatch.setattr(compiling, "cache_directory", choose_directory)
+    compiling.compiled(double)
+    [file] = core.rglob(f"*{suffix}")
+    file.write_bytes(content)
+    assert compiling.compiled(double)(21) == 42
+    assert compiling.compiled(double).stats.cache_hits

@@ -43,12 +43,13 @@ def test_the_core_has_the_domains_legal_moves_and_scores(number):
 
 
 @EVERY_DEAL
-def test_the_compiled_bot_moves_as_the_bot_does_but_for_ties(number):
-    same = [
-        at.stand_in(position, bot_move(position)) == at.stand_in(position, CODES[choose_move(states[-1])])
-        for (_, position, _), states in choices_in(number, SEEDS)
+def test_the_compiled_bot_always_makes_the_bots_move(number):
+    moves = [
+        (at.MOVES[bot_move(position)], choose_move(states[-1]))
+        for (_, position, _), states in choices_in(number, range(20))
     ]
-    assert sum(same) >= 0.95 * len(same) > 0
+    assert len(moves) > 100
+    assert [(compiled, plain) for compiled, plain in moves if compiled != plain] == []
 
 
 @EVERY_DEAL

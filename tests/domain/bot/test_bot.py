@@ -3,12 +3,17 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from kingas_domain.bot import choose_move
+from kingas_domain.bot import Bot, choose_move
 from kingas_domain.cards import PACK, as_hand
 from kingas_domain.games.legality import legal_moves
+from kingas_domain.partija.view import view_of
 from kingas_domain.terms import Rules
 from tests.domain.bot.matches import against_random
 from tests.support.offline import OfflinePartija
+
+
+def view_for_mover(partija):
+    return view_of(partija.state, partija.log[-1], {}, partija.state.deal.to_move)
 
 
 def with_the_unseen_cards_dealt_anew(state, chance):
@@ -39,6 +44,23 @@ def test_four_bots_make_only_honest_moves_whatever_the_cards_that_they_have_not_
             assert choose_move(with_the_unseen_cards_dealt_anew(partija.state, chance)) == move
         partija.move(move)
     assert partija.state.status == "finished"
+
+
+def test_one_bot_makes_the_same_moves_from_the_views_of_many_tables():
+    bot, partijas = Bot(), [OfflinePartija(seed) for seed in range(3)]
+    while playing := [partija for partija in partijas if partija.state.in_play]:
+        for partija in playing:
+            move = bot(view_for_mover(partija))
+            assert move == choose_move(partija.state)
+            partija.move(move)
+
+
+def test_a_bot_that_joins_late_still_makes_legal_moves():
+    partija = OfflinePartija(1)
+    while deal := partija.state.in_play:
+        move = Bot()(view_for_mover(partija))
+        assert move in legal_moves(deal)
+        partija.move(move)
 
 
 def test_the_bot_beats_random_players_in_every_deal():

@@ -50,13 +50,22 @@ def _compile(function: F, **options: bool) -> F:
     config.CACHE_DIR = str(directory or "")
     # Without numba's runtime, passing an array costs no reference count.
     options |= {"cache": directory is not None, "_nrt": False, "no_cfunc_wrapper": True}
-    jit: Any = numba.njit
+    njit: Any = numba.njit
+    jit = njit(signature, error_model="numpy", **options)
     try:
         with (directory / "lock" if directory else Path(os.devnull)).open("w") as lock:
             # Processes that start together take turns, so that only one of them compiles each function.
             with suppress(OSError):
                 fcntl.flock(lock, fcntl.LOCK_EX)
-            result: F = jit(signature, error_model="numpy", **options)(function)
+            try:
+                result: F = jit(function)
+            except Exception:
+                if directory is None:
+                    raise
+                # numba never replaces a file that it cannot load, as one that a crash has left empty.
+                for file in directory.glob(f"*/*.{function.__name__}-*.nb?"):
+                    file.unlink()
+                result = jit(function)
     finally:
         config.CACHE_DIR = before
     return result

@@ -10,9 +10,7 @@ from kingas_domain.analysis.core.bot.rows import rows_card
 from kingas_domain.analysis.core.bot.trumps import request, trump_gain
 from kingas_domain.analysis.core.compiling import Ints, compiled, inner
 from kingas_domain.bot.sweep import WORTH_STARTING, WORTH_TRYING
-
-# Costs this close are a tie, which goes to the higher card, or with trumps to the lower.
-TIE = 1e-12
+from kingas_domain.bot.ties import TIE
 
 
 @inner
@@ -36,11 +34,14 @@ def _trick_card(position: Ints, cards: int, hand: int, unseen: int) -> int:
             cost = last_two_cost(position, card, hand, unseen)
         else:
             cost = penalty_cost(position, card, hand, unseen, costly)
+        # A tie goes to the higher card, or with trumps to the lower.
         if cost < least - TIE or (cost < least + TIE and preference >= preferred):
             best, least, preferred = card, cost, preference
         if may_sweep:
             chance = sweep_chance(position, card, hand, unseen, costly)
-            if chance > likeliest:
+            if chance > likeliest + TIE or (
+                sweeper >= 0 and chance > likeliest - TIE and preference >= sweeper & 7
+            ):
                 sweeper, likeliest = card, chance
     return sweeper if sweeper >= 0 else best
 

@@ -8,6 +8,7 @@ from kingas_domain.analysis.core.bits import bits_of, highest, size
 from kingas_domain.analysis.core.compiling import inner
 from kingas_domain.analysis.core.position import PAID
 from kingas_domain.bot.count import BLANK, CORNERED, PIP
+from kingas_domain.bot.ties import TIE
 from kingas_domain.games import count
 
 # The kinds of card from the blanks up: their pips, and their cards.
@@ -56,6 +57,6 @@ def count_card(hand: int, unseen: int, total: int) -> int:
                     later += MARK_PRICES[mark] * _ways_to_rise(unseen, gap - least, gap - 1)
             cost = PAID[after] - PAID[total] + CORNERED * later / max(1, size(unseen)) ** 3
             cost += (BLANK if kind == 0 else 0.0) - PIP * KIND_PIPS[kind]
-            if cost < least_cost:
+            if cost < least_cost - TIE:
                 best, least_cost = card, cost
     return best
