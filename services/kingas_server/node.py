@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from kingas_domain.books.payments import PAYMENT
 from kingas_domain.feed import Append
@@ -10,9 +11,17 @@ from kingas_domain.receipt import Signer
 from kingas_projections.registry import PROJECTIONS
 from kingas_projections.runner import Runner
 from kingas_projections.tasks import stop_tasks
-from kingas_server.accounts.hasher import Hasher
+from kingas_server.accounts.devices import Devices
+from kingas_server.accounts.frontends import Frontends
 from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.keys import Keys
+from kingas_server.accounts.link_codes import LinkCodes
+from kingas_server.accounts.own_data import OwnData
+from kingas_server.accounts.passkeys import Passkeys
+from kingas_server.accounts.passwords import Passwords
+from kingas_server.accounts.players import Players
 from kingas_server.accounts.relying_party import RelyingParty
+from kingas_server.accounts.sign_ins import SignIns
 from kingas_server.accounts.upkeep import keep_up
 from kingas_server.analysis.analyses import SOLVING, Analyses
 from kingas_server.analysis.luck import LuckReports
@@ -23,8 +32,9 @@ from kingas_server.books.payments import Payments
 from kingas_server.books.periods import Periods
 from kingas_server.books.sources import Sources
 from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.keys import ClubKeys
 from kingas_server.clubs.leaving import Departures
-from kingas_server.clubs.members import Members
+from kingas_server.clubs.members import Members, enrol_frontends_player, is_owners_guest
 from kingas_server.clubs.office import ClubOffice
 from kingas_server.clubs.standings import Standings
 from kingas_server.core.jobs import Job, keep_running
@@ -43,8 +53,8 @@ from kingas_server.notices.occasions.partijas import PartijaOccasions
 from kingas_server.notices.occasions.sheets import SheetOccasions
 from kingas_server.notices.occasions.statements import StatementOccasions
 from kingas_server.notices.occasions.telling import Occasions
-from kingas_server.notices.reading import Notices
-from kingas_server.personal_data import personal_data
+from kingas_server.notices.reading import Notices, announce_turns_again, tell_of_credentials
+from kingas_server.personal_data import before_erasure, personal_data
 from kingas_server.screening.screenings import Screenings
 from kingas_server.sheets.access import Sheets
 from kingas_server.sheets.paper import Paper
@@ -81,8 +91,6 @@ class Node:
         self.metrics = metrics
         self.open_signup = settings.open_signup
         self.public_url = settings.public_url
-        self.relying_party = RelyingParty(settings.public_url)
-        self.hasher = Hasher()
         self.signer = Signer(bytes.fromhex(settings.signing_key))
         self.limits = RateLimits(settings.rate_limit)
         self.workers = Workers()
@@ -103,9 +111,12 @@ class Node:
         self.writer = Writer(self.database, self._committed)
         self.log = Log(self.database)
         self.notices = Notices(self.database)
-        self.clubs = Clubs(self.database, self.writer)
+        self.clubs = Clubs(self.database, self.writer, self.identities)
+        self._wire_accounts()
+        self.club_keys = ClubKeys(self.clubs, self.keys)
+        self.revoke_any_key = self.club_keys.revoke_any
         self.club_office = ClubOffice(self.database, self.clubs, self.log)
-        self.members = Members(self.database, self.clubs, self.identities)
+        self.members = Members(self.database, self.clubs, self.identities, open_signup=settings.open_signup)
         self.departures = Departures(self.database, self.clubs)
         self.standings = Standings(self.database, self.clubs, self.identities)
         self.partijas = Partijas(self.database, self.writer, self.clubs, self.identities)
@@ -141,8 +152,12 @@ class Node:
             self.database, self.clubs, periods, self.payments, self.signer, self.workers
         )
         self.closings = Closings(self.clubs, self.ledger, periods, self.statements, self.workers)
-        self.personal_data = personal_data(
-            self.database, self.scoreboards, self.ledger, self.payments, self.clubs
+        parts = personal_data(
+            self.database, self.devices, self.scoreboards, self.ledger, self.payments, self.clubs
+        )
+        steps = before_erasure(self.database, self.partijas, self.departures)
+        self.own_data = OwnData(
+            self.database, self.identities, self.limits, self.players, self.frontends, parts, steps
         )
         self.luck = LuckReports(self.database, self.log, self.workers, open_signup=settings.open_signup)
         self.analyses = Analyses(self.database, self.partijas, self.solvers)
@@ -168,6 +183,22 @@ class Node:
         self.feed.on_new_history = self.hub.drop_all
         self.identities.on_forget = self.hub.recheck_tokens
 
+    def _wire_accounts(self) -> None:
+        """What accounts must ask of clubs and notices, which come after them, they get as functions."""
+        database, identities, limits, tell = self.database, self.identities, self.limits, tell_of_credentials
+        enrol, hosts = (
+            partial(enrol_frontends_player, self.clubs),
+            partial(is_owners_guest, database, self.clubs),
+        )
+        self.keys = Keys(database, identities.forget)
+        self.players = Players(database, identities, limits, enrol, open_signup=self.settings.open_signup)
+        self.devices = Devices(database, identities)
+        self.frontends = Frontends(database, identities, tell, announce_turns_again)
+        self.passwords = Passwords(database, identities, limits, tell)
+        self.passkeys = Passkeys(database, identities, RelyingParty(self.settings.public_url), tell)
+        self.link_codes = LinkCodes(database, identities, limits, self.frontends, tell, hosts)
+        self.sign_ins = SignIns(database, self.passwords, self.passkeys, self.link_codes)
+
     def _committed(self, commands: int) -> None:
         self.metrics.batch_size.observe(commands)
         self.relay.wake()
@@ -190,7 +221,7 @@ class Node:
             "publisher": self.relay.publish,
             "feed reader": self.feed.run,
             "identity watch": self.identities.run,
-            "account upkeep": lambda: keep_up(self.database, self.identities),
+            "account upkeep": lambda: keep_up(self.database, self.identities, self.keys),
             "timekeeper": self.timekeeper.run,
             "token watch": self.hub.watch_tokens,
             "notifier": lambda: self.notifier.run(self.deliveries.run),

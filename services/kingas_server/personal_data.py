@@ -1,28 +1,44 @@
-"""Everything that is kept about a player. A feature that keeps more adds a `Part` here."""
+"""Everything that is kept about a player. A feature adds here its `Part`, and what stands in the way of erasure."""
 
+from contextlib import suppress
 from functools import partial
 
+from kingas_domain.errors import WrongMoment
+from kingas_domain.partija.commands import Cancel
+from kingas_projections.ledger.balances import has_balance, has_contestable_money
 from kingas_projections.ledger.entries import Selection
-from kingas_projections.scoreboard import Search
-from kingas_server.accounts import devices, own_data
-from kingas_server.accounts.own_data import Part
+from kingas_projections.ledger.reader import BookReader
+from kingas_projections.scoreboard import Search, is_at_a_table, open_tables_of
+from kingas_server.accounts.devices import Devices
+from kingas_server.accounts.own_data import ErasureStep, Part, list_texts
 from kingas_server.books.ledger import Ledger
 from kingas_server.books.payments import Payments
 from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.leaving import Departures
 from kingas_server.clubs.own_data import own_clubs
+from kingas_server.core.callers import Caller
+from kingas_server.core.freshness import require_caught_up
 from kingas_server.notices.reading import erase_notices, own_notices
 from kingas_server.statements import bank_accounts
-from kingas_server.statements.names import list_own_names
+from kingas_server.statements.names import erase_names, list_own_names
+from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.scoreboards import Scoreboards
-from kingas_store.database import Database
+from kingas_store.database import Connection, Database
+from kingas_store.now import now
+from kingas_store.texts import erase_texts
 
 
 def personal_data(
-    database: Database, scoreboards: Scoreboards, ledger: Ledger, payments: Payments, clubs: Clubs
+    database: Database,
+    devices: Devices,
+    scoreboards: Scoreboards,
+    ledger: Ledger,
+    payments: Payments,
+    clubs: Clubs,
 ) -> list[Part]:
     return [
-        Part("devices", lambda me, paging: devices.list_devices(database, me, me.id, paging)),
-        Part("texts", partial(own_data.list_texts, database), own_data.erase_texts),
+        Part("devices", lambda me, paging: devices.list(me, me.id, paging)),
+        Part("texts", partial(list_texts, database), erase_texts),
         Part(
             "partijas",
             lambda me, paging: scoreboards.list_partijas(
@@ -34,7 +50,41 @@ def personal_data(
         Part("payments", lambda me, paging: payments.list_payments(me, None, paging)),
         Part("notices", partial(own_notices, database), erase_notices),
         Part("clubs", partial(own_clubs, database, clubs)),
-        # A trigger in the database erases these two.
-        Part("bank_accounts", partial(bank_accounts.list_own, database)),
-        Part("names_in_statements", partial(list_own_names, database)),
+        Part("bank_accounts", partial(bank_accounts.list_own, database), _erase_bank_account),
+        Part("names_in_statements", partial(list_own_names, database), erase_names),
     ]
+
+
+async def _erase_bank_account(connection: Connection, player: str) -> None:
+    await connection.fetch("DELETE FROM bank_accounts WHERE owner = %s", [player])
+
+
+def before_erasure(database: Database, partijas: Partijas, departures: Departures) -> list[ErasureStep]:
+    """The checks come first, so that a refusal changes nothing."""
+
+    async def require_no_seat(caller: Caller, player: str, force: bool) -> None:
+        await require_caught_up(database, "scoreboard")
+        if await is_at_a_table(database, player):
+            raise WrongMoment("still_playing", "The player sits at a table that is open or in play.")
+
+    async def require_square(caller: Caller, player: str, force: bool) -> None:
+        if force:
+            return
+        await require_caught_up(database, "ledger")
+        if await has_balance(book := BookReader(database, None), player):
+            detail = "The player owes money or is owed some. Settle it, or have an admin add `?force=true`."
+            raise WrongMoment("balance_outstanding", detail)
+        if await has_contestable_money(book, player, now()):
+            detail = "A ruling could still change the player's money: a dispute, or its window, is open."
+            raise WrongMoment("money_contestable", detail)
+
+    async def leave_clubs(caller: Caller, player: str, force: bool) -> None:
+        await departures.leave_every_club(caller.id, player, force=force)
+
+    async def cancel_tables(caller: Caller, player: str, force: bool) -> None:
+        for table in await open_tables_of(database, player):
+            # The table may have started meanwhile, and then belongs to those who play at it.
+            with suppress(WrongMoment):
+                await partijas.execute(table, lambda *_: [Cancel(caller.actor)])
+
+    return [require_no_seat, require_square, leave_clubs, cancel_tables]

@@ -20,14 +20,14 @@ export interface Methods {
   erasePlayer(id: string, options?: { force?: boolean | null }): Promise<null>;
   /** A token for another device. */
   createToken(id: string): Promise<PlayerToken>;
-  /** Revoke all of a player's tokens, and close their streams. */
+  /** Revoke all of a player's tokens, and close their streams. A linked frontend revokes only those that it got. */
   revokeTokens(id: string): Promise<null>;
   /** Exchange a login and password, a link code or a passkey's answer for a new token. */
   signIn(body?: NewSignIn): Promise<PlayerToken>;
-  /** Set or change your login and password. Your devices stay signed in. */
+  /** Set or change your login and password. Your devices stay signed in, unless a club made the account. */
   setPassword(id: string, body: NewPassword): Promise<null>;
   /** A code that signs the player in once, within ten minutes. An admin's is recorded, and the player sees it. */
-  createLinkCode(id: string): Promise<LinkCode>;
+  createLinkCode(id: string, body?: NewLinkCode): Promise<LinkCode>;
   /** Where this server's passkeys work. */
   getSite(): Promise<Site>;
   /** Options for `navigator.credentials.get`. Give its answer to `sign_in` within five minutes. */
@@ -42,14 +42,16 @@ export interface Methods {
   getAccount(id: string): Promise<Account>;
   /** Change a player's name, in past partijas too. */
   renamePlayer(id: string, body: NewName): Promise<null>;
-  /** One for each of the player's tokens. */
+  /** One for each of the player's tokens. A linked frontend sees only those that it got. */
   listDevices(id: string, options?: { after?: string | null; limit?: number | null }): Promise<DevicePage>;
   allDevices(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Device[]>;
   /** Revoke every token of yours but the one that you call with, and your unused link codes. */
   revokeOtherDevices(id: string): Promise<null>;
   /** Revoke one token, and close its streams. */
   revokeDevice(id: string, device: string): Promise<null>;
-  /** Stop a frontend that redeemed your code from getting more tokens. Those that it has are among your devices. */
+  /** Say what a frontend of yours may do. It holds for the tokens and streams that the frontend has, too. */
+  allowFrontend(id: string, body: NewAllowances, options: { name: string }): Promise<null>;
+  /** Take back all that a frontend is allowed, and let it get no more tokens. Those it has are among your devices. */
   unlinkFrontend(id: string, options: { name: string }): Promise<null>;
   /** All that is kept about you, as one file. The moves of each partija are in its record. */
   downloadData(id: string): Promise<PlayerData>;
@@ -217,10 +219,10 @@ export interface Methods {
   suspendMember(id: string, player: string): Promise<null>;
   /** An owner lifts a suspension. */
   liftSuspension(id: string, player: string): Promise<null>;
-  /** The club's keys that have not been revoked, oldest first. */
+  /** The club's keys that have not been revoked, oldest first, with who made each. */
   listClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<StaffKeyPage>;
   allClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<StaffKey[]>;
-  /** An owner makes a frontend's key. It reaches this club alone, and so do the players' tokens that it makes. */
+  /** An owner makes a key. It and the tokens that it makes reach this club alone, and end with the role. */
   createClubKey(id: string, body: NewName): Promise<KeyToken>;
   /** An owner revokes one of the club's keys. */
   revokeClubKey(id: string, keyId: string): Promise<null>;
@@ -711,7 +713,7 @@ export interface DefaultTerms {
   dispute_window_s: number;
 }
 
-/** A token. `last_used_at` may be an hour behind, and a token of release 0.1.0 has null for what was not kept. */
+/** A token. `last_used_at` may be an hour behind, and a token of release 0.1.0 has null for what was not kept. `frontend` is the name of the frontend that got it, or null for a device of the player's own. */
 export interface Device {
   id: string;
   current: boolean;
@@ -719,6 +721,7 @@ export interface Device {
   user_agent: string | null;
   created_at: string | null;
   last_used_at: string | null;
+  frontend: string | null;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */
@@ -875,11 +878,14 @@ export interface FramePage {
   next: string | null;
 }
 
-/** A frontend that can get the player's tokens. The one that created the player cannot be unlinked. */
+/** A frontend that can get the player's tokens. The one that created the player cannot be unlinked. A `club`'s frontend has a key that one of the players in `held_by` made. */
 export interface FrontendLink {
   name: string;
   external_id: string | null;
   created_player: boolean;
+  allow: ("money" | "seats")[];
+  club: string | null;
+  held_by: string[];
 }
 
 /** A player whom the calling frontend signed up, or linked with a code. */
@@ -1032,10 +1038,12 @@ export interface Markable {
   after: string;
 }
 
+/** `allow` is there for a token that a frontend got, and says what that frontend is allowed. */
 export interface Me {
   id: string;
   role: Role;
   name: string;
+  allow?: ("money" | "seats")[] | null;
 }
 
 export type MemberStatus = "active" | "left" | "suspended";
@@ -1083,6 +1091,11 @@ export interface NameTrumpMove {
 }
 
 export type Names = Record<string, string | null>;
+
+/** All that the frontend is to be allowed. An empty list takes everything back. */
+export interface NewAllowances {
+  allow: ("money" | "seats")[];
+}
 
 /** `name` is the holder's, as the bank has it. */
 export interface NewBankAccount {
@@ -1180,6 +1193,11 @@ export interface NewKey {
   expires_at?: string | null;
 }
 
+/** A code with `allow`, even an empty one, is for a frontend alone. Any other allows a frontend nothing. `seats` lets it see and play the seats that were not taken through it. `money` lets it bind the player's money. */
+export interface NewLinkCode {
+  allow?: ("money" | "seats")[] | null;
+}
+
 /** Either the `invite`, to join, or from an owner the `name` of a guest to add. */
 export interface NewMember {
   invite?: string | null;
@@ -1209,7 +1227,7 @@ export interface NewPasskey {
   credential: object;
 }
 
-/** A login is unique without regard to letter case. `old_password` is needed once there is one. */
+/** A login is unique without regard to letter case. `old_password` is needed once there is one. A password that is easy to guess is refused. */
 export interface NewPassword {
   login: string;
   password: string;
@@ -2158,11 +2176,15 @@ export interface Site {
   public_url: string | null;
 }
 
+/** A `club`'s key names the player who made it, unless it is from before that was noted. */
 export interface StaffKey {
   id: string;
   role: StaffRole;
   name: string;
   expires_at?: string | null;
+  club?: string | null;
+  made_by?: string | null;
+  made_by_name?: string | null;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */

@@ -13,6 +13,7 @@ StaffRole = Literal["frontend", "arbiter", "auditor", "admin"]
 Role = Literal["player", StaffRole]
 SignInMethod = Literal["sign_up", "frontend", "token", "password", "passkey", "link_code", "recovery"]
 Allowance = Literal["seats", "money"]
+Allowances = Annotated[list[Allowance], Meta(max_length=2)]
 ExternalId = Annotated[str, Meta(min_length=1, max_length=255)]
 Login = Annotated[str, Meta(min_length=1, max_length=100)]
 GivenPassword = Annotated[str, Meta(min_length=1, max_length=256)]
@@ -52,7 +53,10 @@ class FrontendPlayer(Struct):
 
 
 class NewPassword(Input, frozen=True):
-    """A login is unique without regard to letter case. `old_password` is needed once there is one."""
+    """A login is unique without regard to letter case. `old_password` is needed once there is one.
+
+    A password that is easy to guess is refused.
+    """
 
     login: Login
     password: Annotated[str, Meta(min_length=8, max_length=256)]
@@ -82,6 +86,21 @@ class NewSignIn(Input, frozen=True):
             )
         check_name("login", self.login)
         check_text("external_id", self.external_id)
+
+
+class NewLinkCode(Input, frozen=True):
+    """A code with `allow`, even an empty one, is for a frontend alone. Any other allows a frontend nothing.
+
+    `seats` lets it see and play the seats that were not taken through it. `money` lets it bind the player's money.
+    """
+
+    allow: Allowances | None = None
+
+
+class NewAllowances(Input, frozen=True):
+    """All that the frontend is to be allowed. An empty list takes everything back."""
+
+    allow: Allowances
 
 
 class LinkCode(Struct):
@@ -118,7 +137,10 @@ class Passkey(Struct):
 
 
 class Device(Struct):
-    """A token. `last_used_at` may be an hour behind, and a token of release 0.1.0 has null for what was not kept."""
+    """A token. `last_used_at` may be an hour behind, and a token of release 0.1.0 has null for what was not kept.
+
+    `frontend` is the name of the frontend that got it, or null for a device of the player's own.
+    """
 
     id: str
     current: bool
@@ -126,14 +148,21 @@ class Device(Struct):
     user_agent: str | None
     created_at: Timestamp | None
     last_used_at: Timestamp | None
+    frontend: str | None = None
 
 
 class FrontendLink(Struct):
-    """A frontend that can get the player's tokens. The one that created the player cannot be unlinked."""
+    """A frontend that can get the player's tokens. The one that created the player cannot be unlinked.
+
+    A `club`'s frontend has a key that one of the players in `held_by` made.
+    """
 
     name: str
     external_id: str | None
     created_player: bool
+    allow: list[Allowance] = []
+    club: str | None = None
+    held_by: list[str] = []
 
 
 class Recovery(Struct):
@@ -160,10 +189,13 @@ class Account(Struct):
     recoveries: list[Recovery]
 
 
-class Me(Struct):
+class Me(Struct, omit_defaults=True):
+    """`allow` is there for a token that a frontend got, and says what that frontend is allowed."""
+
     id: str
     role: Role
     name: str
+    allow: list[Allowance] | None = None
 
 
 class Player(Struct):
@@ -210,7 +242,12 @@ class KeyToken(Struct, omit_defaults=True):
 
 
 class StaffKey(Struct, frozen=True, omit_defaults=True):
+    """A `club`'s key names the player who made it, unless it is from before that was noted."""
+
     id: str
     role: StaffRole
     name: str
     expires_at: Timestamp | None = None
+    club: str | None = None
+    made_by: str | None = None
+    made_by_name: str | None = None

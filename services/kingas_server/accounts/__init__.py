@@ -1,1 +1,1 @@
-"""Players, staff keys their tokens, and the ways to sign in."""
+"""Players, staff keys, their tokens, and the ways to sign in."""

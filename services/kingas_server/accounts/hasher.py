@@ -1,4 +1,4 @@
-"""Argon2id, on one thread of its own, so that a crowd of sign-ins takes neither the loop nor every core."""
+"""Work on passwords, on one thread of its own, so that a crowd of sign-ins takes neither the loop nor every core."""
 
 import asyncio
 import unicodedata
@@ -15,6 +15,12 @@ from kingas_store.errors import Unavailable
 ARGON2_MEMORY_KIB = 64 * 1024
 ARGON2_PASSES = 3
 MOST_HASHES_WAITING = 32
+# zxcvbn's 2 stands for a million guesses, which is thousands of times what the server lets through in a day.
+LEAST_SCORE = 2
+# Its time grows steeply with the length, to seconds for 72 symbols.
+JUDGED_CHARACTERS = 24
+# Its own lists are in English.
+_FIRST_GUESSES = ("kingas", "slaptazodis", "slaptažodis", "labas", "lietuva", "vilnius", "kaunas", "zalgiris")
 
 T = TypeVar("T")
 
@@ -37,6 +43,16 @@ class Hasher:
             return await self._run(lambda: self._argon2.verify(stored, _normalised(password)))
         except VerifyMismatchError:
             return False
+
+    async def is_weak(self, password: str, known_of_the_player: list[str]) -> bool:
+        def score() -> int:
+            # Its lists take 17 MB, which a process that sets no password is spared.
+            from zxcvbn import zxcvbn  # type: ignore[import-untyped]
+
+            judged, *known = (_normalised(it)[:JUDGED_CHARACTERS] for it in (password, *known_of_the_player))
+            return int(zxcvbn(judged, [*known, *_FIRST_GUESSES])["score"])
+
+        return await self._run(score) < LEAST_SCORE
 
     async def _run(self, work: Callable[[], T]) -> T:
         if self._waiting >= MOST_HASHES_WAITING:

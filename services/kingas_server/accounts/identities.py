@@ -9,8 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from kingas_server.accounts.lookups import Lookups
+from kingas_server.accounts.rights import ALLOWED
 from kingas_server.accounts.tokens import digest_of
-from kingas_server.core.callers import Caller
+from kingas_server.core.callers import EVERYTHING, Caller
 from kingas_store.database import Database
 from kingas_store.now import now
 
@@ -19,17 +20,23 @@ TRUSTED_FOR_S = 3.0
 MOST_CACHED = 100_000
 
 # The lateral look-ups have one plan, where that of a join would depend on the statistics.
-_CALLER = """
+_CALLER = f"""
     SELECT owner, coalesce(k.role, 'player'), coalesce(k.name, p.name), coalesce(k.actor, owner), t.id, digest,
-        as_timestamp(k.expires_at), coalesce(k.club, t.club)
+        as_timestamp(k.expires_at), coalesce(k.club, t.club), via, coalesce(f.holders, k.holders, '{{}}'),
+        CASE WHEN via IS NOT NULL THEN {ALLOWED} END
     FROM tokens t
         LEFT JOIN LATERAL (SELECT * FROM players WHERE id = t.owner LIMIT 1) p ON true
         LEFT JOIN LATERAL (SELECT * FROM staff_keys WHERE id = t.owner LIMIT 1) k ON true
+        LEFT JOIN LATERAL (SELECT * FROM staff_keys WHERE id = t.via LIMIT 1) f ON true
     WHERE coalesce(k.name, p.name) IS NOT NULL AND
 """
-_PLAYER_OF = """
-    SELECT name FROM players WHERE id = %(player)s AND name IS NOT NULL AND (
-        frontend = %(frontend)s OR %(frontend)s = ANY(ARRAY(SELECT frontend FROM frontend_links WHERE player = id)))
+# For pairs of a player and a frontend's actor.
+_THROUGH = f"""
+    SELECT p.id, f.actor, p.name, {ALLOWED},
+        p.frontend = f.frontend OR f.frontend = ANY(ARRAY(SELECT frontend FROM frontend_links WHERE player = p.id))
+    FROM unnest(%s::text[], %s::text[]) AS asked(player, via),
+        LATERAL (SELECT * FROM players WHERE id = asked.player AND name IS NOT NULL LIMIT 1) p,
+        LATERAL (SELECT * FROM staff_keys WHERE id = asked.via LIMIT 1) f
 """
 # The versions that followed a given one, for as far as each change was recorded.
 _CHANGES = """
@@ -45,6 +52,12 @@ _CHANGES = """
 def ticket_for(caller: Caller, partija: str) -> str:
     """Nothing is stored: a ticket is good for as long as the row of its token exists."""
     return f"{caller.token_id}.{hmac.digest(caller.token_digest, partija.encode(), 'sha256')[:20].hex()}"
+
+
+def _caller_from(*row: Any) -> Caller:
+    *fields, key_holders, allowed = row
+    rights = EVERYTHING if allowed is None else frozenset(allowed)
+    return replace(Caller(*fields), key_holders=tuple(key_holders), allowed=rights)
 
 
 def _unless_expired(caller: Caller) -> Caller | None:
@@ -80,7 +93,7 @@ class Identities:
             await asyncio.sleep(WATCH_S)
 
     async def _follow(self, version: tuple[Any, ...]) -> None:
-        """The chain breaks at a restore, and at a change that a node of the first release made."""
+        """The chain breaks at a restore, and for a node that has missed more than the last minute."""
         changes = await self._database.read(_CHANGES, [self._version[0]])
         if version[1] == self._version[1] and any(after == version[0] for after, _ in changes):
             for _, owner in changes:
@@ -122,15 +135,19 @@ class Identities:
         self._used.add(caller.token_id)
         return _unless_expired(caller)
 
-    async def player_of(self, frontend: Caller, name: str, player: str) -> Caller | None:
-        """A player as a caller on a frontend's token, if the frontend of that name knows them."""
+    async def player_of(self, frontend: Caller, player: str) -> Caller | None:
+        """A player as a caller on a frontend's token, if the frontend knows them."""
         key = frontend.token_digest + player.encode()
         if (caller := self._callers.get(key)) and time.monotonic() < self._trusted_until:
             return caller
         began = self._times_forgotten
-        if not (rows := await self._database.read(_PLAYER_OF, {"player": player, "frontend": name})):
+        rows = await self._database.read(_THROUGH, [[player], [frontend.actor]])
+        if not rows or not rows[0][-1]:
             return None
-        caller = replace(frontend, id=player, role="player", name=rows[0][0], actor=player)
+        [(_, via, name, allowed, _)] = rows
+        caller = replace(
+            frontend, id=player, role="player", name=name, actor=player, via=via, allowed=frozenset(allowed)
+        )
         if began == self._times_forgotten:
             self._callers[key] = caller
             self._digests.setdefault(player, set()).add(key)
@@ -154,11 +171,23 @@ class Identities:
 
     async def _find(self, condition: str, value: object) -> list[Caller]:
         rows = await self._database.read(_CALLER + condition, [value])
-        return [caller for row in rows if (caller := _unless_expired(Caller(*row)))]
+        return [caller for row in rows if (caller := _unless_expired(_caller_from(*row)))]
 
     async def revoked(self, token_ids: Collection[str]) -> set[str]:
         rows = await self._database.read("SELECT id FROM tokens WHERE id = ANY(%s)", [list(token_ids)])
         return set(token_ids) - {token_id for (token_id,) in rows} - {self._admin.token_id}
+
+    async def outdated(self, callers: Collection[Caller]) -> set[Caller]:
+        """Those whose token has been revoked, or whose frontend is now allowed something else."""
+        revoked = await self.revoked({caller.token_id for caller in callers})
+        through, allowed = [caller for caller in callers if caller.via], {}
+        if through:
+            rows = await self._database.read(
+                _THROUGH, [[it.id for it in through], [it.via for it in through]]
+            )
+            allowed = {(player, via): frozenset(rights) for player, via, _, rights, _ in rows}
+        changed = {caller for caller in through if allowed.get((caller.id, caller.via)) != caller.allowed}
+        return changed | {caller for caller in callers if caller.token_id in revoked}
 
     def cached_names(self, players: Iterable[str]) -> Mapping[str, str | None] | None:
         """The whole cache, if it has all these players. It spares a move a copy and a coroutine."""

@@ -63,7 +63,9 @@ class RelyingParty:
             expected["expected_challenge"], made.credential_id, made.credential_public_key, made.sign_count
         )
 
-    def check_assertion(self, credential: Json, public_key: bytes, sign_count: int) -> Answer | None:
+    def check_assertion(
+        self, credential: Json, player: str, public_key: bytes, sign_count: int
+    ) -> Answer | None:
         try:
             parsed = helpers.parse_authentication_credential_json(credential)
             expected = self._expected(parsed.response.client_data_json)
@@ -75,10 +77,15 @@ class RelyingParty:
             )
         except Exception:
             return None
+        # The sign-in names no player beforehand, so WebAuthn requires the handle. The library does not check it.
+        if parsed.response.user_handle != player.encode():
+            return None
         return Answer(expected["expected_challenge"], signed.credential_id, public_key, signed.new_sign_count)
 
     def _expected(self, client_data: bytes) -> Json:
         claimed = helpers.parse_client_data_json(client_data)
+        if claimed.cross_origin:
+            raise ValueError("The ceremony ran in a frame of another site.")
         # A node cannot know which port of localhost was forwarded to it.
         local = [claimed.origin] if re.fullmatch(r"https?://localhost(:\d+)?", claimed.origin) else []
         return {

@@ -8,22 +8,27 @@ import secrets
 from hashlib import sha256
 
 from kingas_client.wire.accounts import PlayerToken, SignInMethod
-from kingas_server.core.callers import Caller
+from kingas_server import policy
+from kingas_server.core.callers import NOBODY, Caller
 from kingas_server.core.errors import Unauthenticated
 from kingas_store.database import Connection
 from kingas_store.errors import NotFound
 from kingas_store.now import now
 
-# Each method is counted apart, so that a frontend that asks for a token daily cannot push out the player's phone.
+# Each method and each frontend is counted apart, so that none can push out the player's phone or another's token.
 MOST_TOKENS_PER_METHOD = 32
 
+# Whoever signed in by one of these has just proved who they are.
+_PROOFS = ("password", "passkey", "recovery")
+
 _ISSUE = """
-    INSERT INTO tokens (digest, id, owner, method, user_agent, created_at, last_used_at, club)
-    VALUES (%(digest)s, %(id)s, %(owner)s, %(method)s, %(user_agent)s, %(now)s, %(now)s, %(club)s)
+    INSERT INTO tokens (digest, id, owner, method, user_agent, created_at, last_used_at, club, via, proved_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
 """
 _RETIRE_UNUSED = """
     DELETE FROM tokens WHERE id = ANY(ARRAY(
-        SELECT id FROM tokens WHERE owner = %s AND method = %s ORDER BY id = %s DESC, last_used_at DESC OFFSET %s
+        SELECT id FROM tokens WHERE owner = %s AND method = %s AND via IS NOT DISTINCT FROM %s
+        ORDER BY id = %s DESC, last_used_at DESC OFFSET %s
     )) RETURNING 1
 """
 _ANNOUNCE = """
@@ -59,11 +64,13 @@ async def issue_token(
     owner: str,
     method: SignInMethod | None = None,
     user_agent: str | None = None,
-    club: str | None = None,
+    maker: Caller = NOBODY,
 ) -> str:
-    token = "kg_" + secrets.token_urlsafe(32)
-    row = {"digest": digest_of(token.encode()), "id": new_id(), "owner": owner, "now": now()}
-    await connection.fetch(_ISSUE, row | {"method": method, "user_agent": user_agent, "club": club})
+    """A token is confined as its maker is, and comes through the same frontend."""
+    token, at = "kg_" + secrets.token_urlsafe(32), now()
+    row = [digest_of(token.encode()), new_id(), owner, method, user_agent, at, at]
+    via, proved_at = policy.players.through(maker), at if method in _PROOFS else None
+    await connection.fetch(_ISSUE, [*row, maker.confined_to, via, proved_at])
     return token
 
 
@@ -72,18 +79,25 @@ async def add_device(
     player: str,
     method: SignInMethod,
     user_agent: str | None,
-    caller: Caller | None = None,
+    maker: Caller | None = None,
 ) -> PlayerToken:
     """A token for a player. Past the limit, it replaces the one that has gone unused longest."""
-    name = await lock_player(connection, player, caller)
-    if await connection.fetch(
+    name, maker = await lock_player(connection, player, maker), maker or NOBODY
+    via = policy.players.through(maker)
+    # The lock makes the key's revocation, which ends its tokens, come wholly before this or wholly after it.
+    if maker.confined_to and not await connection.fetch(
+        "SELECT 1 FROM staff_keys WHERE actor = %s AND NOT revoked FOR SHARE", [via]
+    ):
+        raise Unauthenticated("The key has been revoked.")
+    if via is None and await connection.fetch(
         "UPDATE players SET claimed = true WHERE id = %s AND NOT claimed RETURNING 1", [player]
     ):
         # Whoever added the player by name must not keep a way in.
         await connection.fetch("DELETE FROM link_codes WHERE player = %s", [player])
-    kept = caller.token_id if caller else ""
-    retired = await connection.fetch(_RETIRE_UNUSED, [player, method, kept, MOST_TOKENS_PER_METHOD - 1])
-    token = await issue_token(connection, player, method, user_agent, caller.confined_to if caller else None)
+    retired = await connection.fetch(
+        _RETIRE_UNUSED, [player, method, via, maker.token_id, MOST_TOKENS_PER_METHOD - 1]
+    )
+    token = await issue_token(connection, player, method, user_agent, maker)
     if retired:
         await announce_change(connection, player)
     return PlayerToken(player, name, token)

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from kingas_server.accounts.identities import Identities
-from kingas_server.accounts.keys import revoke_key
+from kingas_server.accounts.keys import Keys
 from kingas_store.database import Database
 from kingas_store.now import now
 
@@ -32,15 +32,11 @@ _RUN_OUT = {
 }
 
 
-async def keep_up(database: Database, identities: Identities) -> None:
+async def keep_up(database: Database, identities: Identities, keys: Keys) -> None:
     tidied = time.monotonic()
     while True:
         await asyncio.sleep(EXPIRY_POLL_S)
-        # Revoking an expired key closes its streams, and ends it on nodes of the first release too.
-        for (key,) in await database.read(
-            "SELECT id FROM staff_keys WHERE NOT revoked AND expires_at <= %s", [now()]
-        ):
-            await revoke_key(database, identities, key)
+        await keys.revoke_expired()
         if time.monotonic() - tidied > UPKEEP_S:
             tidied = time.monotonic()
             async with database.connection() as connection:

@@ -1,22 +1,60 @@
 """Reaching a club on a caller's behalf. Rights are always decided on the club's own stream, as it is now."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from kingas_domain.club.commands import ClubCommand
+from kingas_domain.club.commands import ClubCommand, RevokeKey
 from kingas_domain.club.decide import CLUB
 from kingas_domain.club.state import Club
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
+from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.keys import end_club_keys
 from kingas_server.core.callers import Caller
-from kingas_store.database import Database
+from kingas_store.database import Connection, Database
 from kingas_store.idempotency import IdempotencyKey
-from kingas_store.streams import Streams
-from kingas_store.writer import Writer
+from kingas_store.loader import Snapshot
+from kingas_store.streams import Plan, Streams
+from kingas_store.writer import Also, Writer
 
 
 class Clubs(Streams[Club, ClubCommand]):
-    def __init__(self, database: Database, writer: Writer) -> None:
+    def __init__(self, database: Database, writer: Writer, identities: Identities) -> None:
         super().__init__(CLUB, database, writer)
+        self._identities = identities
+
+    async def execute(
+        self,
+        stream: str,
+        plan: Plan[Club, ClubCommand],
+        *,
+        key: IdempotencyKey | None = None,
+        author: str | None = None,
+        also: Also | None = None,
+    ) -> Snapshot[Club]:
+        """A key ends in the same transaction as whatever revokes it, or takes its maker's role."""
+        revoked, ended = set[str](), set[str]()
+
+        def noting(state: Club, at: Timestamp) -> Sequence[ClubCommand]:
+            commands = list(plan(state, at))
+            revoked.update(it.key for it in commands if isinstance(it, RevokeKey))
+            return commands
+
+        async def with_keys(connection: Connection) -> None:
+            if also:
+                await also(connection)
+            club = (await self.loader.catch_up(stream, self.cached(stream), connection)).state
+            ended.update(
+                await end_club_keys(
+                    connection, stream, lambda it, holders: it in revoked or not all(map(club.holds, holders))
+                )
+            )
+
+        after = await super().execute(stream, noting, key=key, author=author, also=with_keys)
+        for owner in ended:
+            self._identities.forget(owner)
+        return after
 
     async def load(self, club: str | None) -> Club | None:
         """The club that something belongs to, if any. This asks no permission."""
@@ -28,7 +66,12 @@ class Clubs(Streams[Club, ClubCommand]):
         return state
 
     async def as_owner(
-        self, caller: Caller, club: str, command: ClubCommand, key: IdempotencyKey | None = None
+        self,
+        caller: Caller,
+        club: str,
+        command: ClubCommand,
+        key: IdempotencyKey | None = None,
+        also: Also | None = None,
     ) -> Club:
         def plan(state: Club, at: Timestamp) -> list[ClubCommand]:
             policy.clubs.manage_club(caller, state)
@@ -36,8 +79,4 @@ class Clubs(Streams[Club, ClubCommand]):
             return [replace(command, via=caller.via)]
 
         # The club is the author of its names, so that they outlast the erasure of the owner who typed them.
-        return (await self.execute(club, plan, key=key, author=club)).state
-
-
-load_club = Clubs.load
-visible_club = Clubs.visible
+        return (await self.execute(club, plan, key=key, author=club, also=also)).state

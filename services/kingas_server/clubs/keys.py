@@ -1,34 +1,41 @@
-"""Frontends' keys that reach one club."""
+"""Frontends' keys that reach one club. Each is made and revoked in one transaction with the club's record of it."""
 
 from kingas_client.wire.accounts import KeyToken, NewKey, StaffKey
 from kingas_client.wire.common import Page
-from kingas_domain.errors import WrongMoment
+from kingas_domain.club.commands import MakeKey, RevokeKey
 from kingas_server import policy
-from kingas_server.accounts import keys
-from kingas_server.accounts.identities import Identities
-from kingas_server.clubs.access import Clubs, visible_club
+from kingas_server.accounts.keys import Keys, add_key
+from kingas_server.accounts.tokens import new_id
+from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
-from kingas_store.database import Database
-
-MOST_KEYS = 20
+from kingas_store.database import Connection
 
 
-async def create_key(database: Database, clubs: Clubs, caller: Caller, club: str, name: str) -> KeyToken:
-    if len((await list_keys(database, clubs, caller, club, Paging(None, MOST_KEYS))).items) == MOST_KEYS:
-        raise WrongMoment("too_many", f"A club may have {MOST_KEYS} keys. Revoke one first.")
-    return await keys.create_key(database, NewKey("frontend", name), club=club)
+class ClubKeys:
+    def __init__(self, clubs: Clubs, keys: Keys) -> None:
+        self._clubs = clubs
+        self._keys = keys
 
+    async def create(self, caller: Caller, club: str, name: str) -> KeyToken:
+        maker, key, made = policy.players.make_club_key(caller), new_id(), []
 
-async def list_keys(
-    database: Database, clubs: Clubs, caller: Caller, club: str, paging: Paging
-) -> Page[StaffKey]:
-    policy.clubs.manage_club(caller, await visible_club(clubs, caller, club))
-    return await keys.list_keys(database, paging, club=club)
+        async def add(connection: Connection) -> None:
+            made.append(await add_key(connection, key, NewKey("frontend", name), club, maker))
 
+        await self._clubs.as_owner(caller, club, MakeKey(caller.id, key, name), also=add)
+        return made[-1]
 
-async def revoke_key(
-    database: Database, clubs: Clubs, identities: Identities, caller: Caller, club: str, key: str
-) -> None:
-    policy.clubs.manage_club(caller, await visible_club(clubs, caller, club))
-    await keys.revoke_key(database, identities, key, club=club)
+    async def list(self, caller: Caller, club: str, paging: Paging) -> Page[StaffKey]:
+        policy.clubs.manage_club(caller, await self._clubs.visible(caller, club))
+        return await self._keys.list(paging, club)
+
+    async def revoke(self, caller: Caller, club: str, key: str) -> None:
+        policy.clubs.manage_club(caller, await self._clubs.visible(caller, club))
+        if await self._keys.is_live(key, club):
+            await self._clubs.as_owner(caller, club, RevokeKey(caller.id, key))
+
+    async def revoke_any(self, caller: Caller, key: str) -> None:
+        """For an admin, whose revoking of a club's key belongs in that club's history too."""
+        club = await self._keys.club_of(key)
+        await (self.revoke(caller, club, key) if club else self._keys.revoke(key))

@@ -31,7 +31,10 @@ async def require_room_for_a_club(database: Database, player: str) -> None:
 
 
 class Members:
-    def __init__(self, database: Database, clubs: Clubs, identities: Identities) -> None:
+    def __init__(
+        self, database: Database, clubs: Clubs, identities: Identities, *, open_signup: bool
+    ) -> None:
+        self._open_signup = open_signup
         self._database = database
         self._clubs = clubs
         self._identities = identities
@@ -56,6 +59,8 @@ class Members:
         name: str,
         key: IdempotencyKey | None,
     ) -> ClubMember:
+        policy.clubs.manage_club(caller, await self._clubs.visible(caller, club))
+        policy.players.make_player(caller, open_signup=self._open_signup)
         # The club decides first, so that a refusal leaves no player behind, and a repeat finds the first one's id.
         state = await self._clubs.as_owner(caller, club, c.Join(new_id(), caller.id), key)
         guest = list(state.members)[-1]

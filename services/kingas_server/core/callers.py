@@ -18,7 +18,7 @@ class Caller(Struct, frozen=True, gc=False):
     `confined_to` is the one club that a club's frontend reaches, with its key and with the tokens that it makes.
 
     `via` is the `actor` of the frontend through which a player acts, and None on a device of their own. `allowed` is
-    what that frontend may do for them, and `key_holder` is the member who made its key, if it is a club's.
+    what that frontend may do for them, and `key_holders` has the member who made its key, if it is a club's.
     """
 
     id: str
@@ -30,7 +30,7 @@ class Caller(Struct, frozen=True, gc=False):
     expires_at: Timestamp | None = None
     confined_to: str | None = None
     via: str | None = None
-    key_holder: str | None = None
+    key_holders: tuple[str, ...] = ()
     allowed: frozenset[Right] = EVERYTHING
 
     def __repr__(self) -> str:

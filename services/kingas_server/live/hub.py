@@ -177,9 +177,9 @@ class Hub:
         while True:
             self._must_recheck.clear()
             listeners = [listener for listener in self._listeners() if listener.caller.token_id]
-            revoked = await self._identities.revoked({listener.caller.token_id for listener in listeners})
+            outdated = await self._identities.outdated({listener.caller for listener in listeners})
             for listener in listeners:
-                if listener.caller.token_id in revoked:
+                if listener.caller in outdated:
                     listener.close()
                 elif listener.acts_for_others:
                     listener.woken.set()

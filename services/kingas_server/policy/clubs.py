@@ -33,7 +33,8 @@ def roles_in(caller: Caller, club: Club | None) -> tuple[ClubRole, ...]:
     """The roles in which a caller may act in a club, or with None in the server's own affairs."""
     if caller.role in _STAFF_IN_CLUBS:
         return _STAFF_IN_CLUBS[caller.role]
-    if club is None or not belongs_to(caller, club):
+    # An officer's rights reach other people's money and books, so a linked frontend has none unless allowed.
+    if club is None or not belongs_to(caller, club) or "money" not in caller.allowed:
         return ()
     return tuple(role for role in _ALL_CLUB_ROLES if club.holds(caller.id, role))
 

@@ -6,6 +6,7 @@ from kingas_server.core.callers import Caller
 from kingas_server.core.errors import Forbidden
 from kingas_server.policy.clubs import require_role, roles_in, see_club
 from kingas_server.policy.permissions import ADMINS, AUDITORS, also_confined, open_to
+from kingas_server.policy.players import require_own_account
 
 
 @also_confined
@@ -52,8 +53,10 @@ def pay_transfer(caller: Caller, club: Club, payee: str) -> None:
         raise Forbidden("Only the payee or the treasurer may say that a transfer is paid.")
 
 
+@also_confined
 @open_to(frozenset({"player"}))
 def manage_bank_account(caller: Caller, player: str) -> None:
-    """Neither a frontend nor an admin may, since whoever sets the account gets the player's winnings."""
+    """Neither a linked frontend nor an admin may, since whoever sets the account gets the player's winnings."""
     if caller.id != player:
         raise Forbidden("Only the player may see or change their bank account.")
+    require_own_account(caller)

@@ -12,7 +12,7 @@ from kingas_projections.clubs import PlayedInClub, list_results
 from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
-from kingas_server.clubs.access import Clubs, visible_club
+from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.standings import CATCH_UP_S
 from kingas_server.core.callers import Caller
 from kingas_server.core.period import read_period
@@ -47,7 +47,7 @@ class Screenings:
     async def of_club(
         self, caller: Caller, club_id: str, since: str | None, before: str | None
     ) -> ClubScreening:
-        club = await visible_club(self._clubs, caller, club_id)
+        club = await self._clubs.visible(caller, club_id)
         period = read_period(since, before, None, club)
         policy.clubs.read_screening(caller, club)
         await caught_up(self._database, "clubs", within_s=CATCH_UP_S)

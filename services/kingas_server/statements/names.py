@@ -50,3 +50,7 @@ async def list_own_names(database: Database, me: Caller, paging: Paging) -> Page
     )
     page, cursor = paging.split(rows, lambda row: row[0])
     return Page([{"statement": statement, "name": name} for statement, name in page], cursor)
+
+
+async def erase_names(connection: Connection, player: str) -> None:
+    await connection.fetch("DELETE FROM statement_names WHERE player = %s", [player])

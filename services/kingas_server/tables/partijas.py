@@ -8,7 +8,7 @@ from kingas_domain.partija.view import View, view_of
 from kingas_server import policy
 from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
-from kingas_server.clubs.access import Clubs, load_club
+from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 from kingas_store.loader import Snapshot
@@ -27,7 +27,7 @@ class Partijas(Streams[Partija, Command]):
     async def club_of(self, partija: str) -> Club | None:
         """A partija's club never changes, so a cached state tells which it is."""
         snapshot = self.cached(partija) or await self.current(partija)
-        return await load_club(self.clubs, snapshot.state.club)
+        return await self.clubs.load(snapshot.state.club)
 
     async def reader(self, caller: Caller, state: Partija) -> Caller:
         """The caller whose right to read is asked: a frontend may read the tables that its players opened."""

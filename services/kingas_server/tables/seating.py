@@ -15,7 +15,6 @@ from kingas_domain.shuffle import SEEDS
 from kingas_domain.terms import Clock, Rules, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
-from kingas_server.clubs.access import load_club
 from kingas_server.clubs.terms import with_club_terms
 from kingas_server.core.callers import Caller
 from kingas_server.tables.partijas import Partijas
@@ -40,7 +39,7 @@ class Seating:
 
         `given` names the members that the request spelled out. A club's default terms fill in the others.
         """
-        club = await load_club(self._partijas.clubs, new.club)
+        club = await self._partijas.clubs.load(new.club)
         policy.tables.open_partija(caller, club, arranged=new.arranged is not None)
         if club:
             new = with_club_terms(club, new, given)

@@ -14,15 +14,18 @@ from msgspec import convert
 
 from kingas_client.wire.accounts import NewKey, StaffRole
 from kingas_domain.errors import UserError
+from kingas_domain.text import harmless_line
 from kingas_migrations import apply
 from kingas_projections.projection import CannotApply
 from kingas_projections.rebuild import rebuild as rebuild_projections
 from kingas_projections.registry import PROJECTIONS
-from kingas_server.accounts.keys import create_key
+from kingas_server.accounts.keys import Keys
+from kingas_server.core.paging import Paging
 from kingas_server.core.settings import read_settings
 from kingas_server.monitoring.logs import configure_logs
 from kingas_server.projector import Projector
 from kingas_store.database import Database
+from kingas_store.errors import NotFound
 from kingas_store.feed import HistoryChanged, StoredFeed
 from kingas_tools.cli.options import data_dir_option
 from kingas_tools.hosting.stores import connected, explaining_postgres, operators_database
@@ -120,6 +123,45 @@ def create(role: StaffRole, name: str | None, days: int | None, data_dir: Path |
         raise UserError(f"--name is wrong: {error}") from None
 
     async def work(database: Database) -> None:
-        click.echo((await create_key(database, new)).token)
+        click.echo((await Keys(database).create(new)).token)
+
+    _on_the_database(data_dir, work)
+
+
+@keys.command("list")
+@data_dir_option
+def list_keys(data_dir: Path | None) -> None:
+    """List the keys that have not been revoked, oldest first."""
+
+    async def work(database: Database) -> None:
+        found = (await Keys(database).list(Paging(None, 2**31))).items
+        for key in found:
+            notes = [key.club and f"of club {key.club}", key.expires_at and f"until {key.expires_at}"]
+            click.echo("  ".join([key.id, f"{key.role:8}", harmless_line(key.name), *filter(None, notes)]))
+        if not found:
+            click.echo("There are no keys but the admin key, which is a setting.", err=True)
+
+    _on_the_database(data_dir, work)
+
+
+@keys.command()
+@click.argument("key_id", metavar="ID")
+@data_dir_option
+def revoke(key_id: str, data_dir: Path | None) -> None:
+    """Revoke a key, by the id that `list` shows. Every node refuses it within 5 seconds."""
+
+    async def work(database: Database) -> None:
+        try:
+            club = await Keys(database).club_of(ascii(key_id)[1:-1])
+        except NotFound:
+            # What was given may be a token, so it is not repeated.
+            raise UserError("No key has that id. `kingas keys list` shows them") from None
+        if club:
+            raise UserError(
+                f"That key is club {club}'s, whose history must show who revoked it. "
+                f"Use the club's settings, or DELETE /v1/keys/{key_id} as an admin"
+            )
+        await Keys(database).revoke(key_id)
+        click.echo(f"Revoked {key_id}.")
 
     _on_the_database(data_dir, work)

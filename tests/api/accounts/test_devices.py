@@ -47,7 +47,7 @@ def test_a_player_revokes_one_device_or_all_the_others_on_every_node(nodes):
     assert [device["current"] for device in devices_of(phone)] == [True]
 
 
-def test_a_revocation_leaves_other_players_cached_unless_the_first_release_made_it(nodes):
+def test_a_revocation_leaves_other_players_cached_unless_the_chain_of_changes_is_broken(nodes):
     first, second = nodes
     revoked, bystander = first.player(), first.player().on(second)
     assert not is_dead(revoked.on(second)) and not is_dead(bystander)

@@ -69,7 +69,7 @@ def test_no_secret_is_ever_stored_or_logged_and_erasure_removes_every_credential
     player, traces = server.player(), ["ieva.login", "chat-id-5521", "IevasPhone/7", device.id.hex()]
     body = {"login": "ieva.login", "password": PASSWORD}
     assert player.send("PUT", f"/v1/players/{player.id}/password", body, key="first").status_code == 204
-    device.register(player)
+    assert device.register(sign_in(server.anonymous, **body)).status_code == 201
     used, unused = link_code(player), link_code(player, server.admin)
     linked = sign_in(server.staff("frontend"), code=used, external_id="chat-id-5521")
     phone = server.anonymous.post("/v1/sign-ins", body, key="second", headers={"User-Agent": "IevasPhone/7"})

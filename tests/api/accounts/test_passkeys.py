@@ -35,8 +35,19 @@ def test_an_answer_is_good_on_any_node_but_only_once_and_for_five_minutes(nodes,
         {"flags": PRESENT},
         {"key": Ed25519PrivateKey.generate()},
         {"id": b"1"},
+        {"handle": b"u0123"},
+        {"handle": b""},
+        {"cross_origin": True},
     ],
-    ids=["another origin", "nobody verified", "another key", "another id"],
+    ids=[
+        "another origin",
+        "nobody verified",
+        "another key",
+        "another id",
+        "another player",
+        "no player",
+        "in a frame",
+    ],
 )
 def test_an_answer_that_does_not_hold_signs_nobody_in(server, change):
     _, device = registered(server)

@@ -5,96 +5,89 @@ from typing import Annotated
 from litestar import Response, delete, get, put
 from litestar.params import FromPath, JSONBody, QueryParameter
 
-from kingas_client.wire.accounts import Account, Device, PlayerData
+from kingas_client.wire.accounts import Account, Device, NewAllowances, PlayerData
 from kingas_client.wire.common import Page
 from kingas_client.wire.inputs import NewName
 from kingas_server import policy
-from kingas_server.accounts import devices, frontends, overview, own_data, players
-from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.devices import Devices
+from kingas_server.accounts.frontends import Frontends
+from kingas_server.accounts.own_data import OwnData
+from kingas_server.accounts.players import Players
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
-from kingas_server.core.rate_limits import RateLimits
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
 from kingas_server.routing.responses import Streamed, attachment
-from kingas_store.database import Database
-from kingas_store.now import now
+
+FrontendName = Annotated[str, QueryParameter(max_length=200, description="The frontend's name.")]
 
 
-@get("/v1/players/{id:str}/account", guards=[Allow(policy.players.be_player)])
-async def get_account(database: Injected[Database], caller: Injected[Caller], id: FromPath[str]) -> Account:
+@get("/v1/players/{id:str}/account", guards=[Allow(policy.players.read_own_data)])
+async def get_account(own_data: Injected[OwnData], caller: Injected[Caller], id: FromPath[str]) -> Account:
     """Your login, passkeys and frontends, and the link codes that others have issued for you."""
-    return await overview.get_account(database, caller, id)
+    return await own_data.account(caller, id)
 
 
 @put("/v1/players/{id:str}/name", guards=[Allow(policy.players.manage_player)], status_code=204)
 async def rename_player(
-    database: Injected[Database],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    data: JSONBody[NewName],
+    players: Injected[Players], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewName]
 ) -> None:
     """Change a player's name, in past partijas too."""
-    await players.rename_player(database, identities, caller, id, data.name)
+    await players.rename(caller, id, data.name)
 
 
-@get("/v1/players/{id:str}/devices", guards=[Allow(policy.players.manage_player)])
+@get("/v1/players/{id:str}/devices", guards=[Allow(policy.players.manage_devices)])
 async def list_devices(
-    database: Injected[Database], caller: Injected[Caller], paging: Injected[Paging], id: FromPath[str]
+    devices: Injected[Devices], caller: Injected[Caller], paging: Injected[Paging], id: FromPath[str]
 ) -> Page[Device]:
-    """One for each of the player's tokens."""
-    return await devices.list_devices(database, caller, id, paging)
+    """One for each of the player's tokens. A linked frontend sees only those that it got."""
+    return await devices.list(caller, id, paging)
 
 
 @delete("/v1/players/{id:str}/devices", guards=[Allow(policy.players.be_player)])
 async def revoke_other_devices(
-    database: Injected[Database],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
+    devices: Injected[Devices], caller: Injected[Caller], id: FromPath[str]
 ) -> None:
     """Revoke every token of yours but the one that you call with, and your unused link codes."""
-    await devices.revoke_other_devices(database, identities, caller, id)
+    await devices.revoke_others(caller, id)
 
 
-@delete("/v1/players/{id:str}/devices/{device:str}", guards=[Allow(policy.players.manage_player)])
+@delete("/v1/players/{id:str}/devices/{device:str}", guards=[Allow(policy.players.manage_devices)])
 async def revoke_device(
-    database: Injected[Database],
-    identities: Injected[Identities],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    device: FromPath[str],
+    devices: Injected[Devices], caller: Injected[Caller], id: FromPath[str], device: FromPath[str]
 ) -> None:
     """Revoke one token, and close its streams."""
-    await devices.revoke_device(database, identities, caller, id, device)
+    await devices.revoke(caller, id, device)
+
+
+@put("/v1/players/{id:str}/frontends", guards=[Allow(policy.players.allow_frontend)], status_code=204)
+async def allow_frontend(
+    frontends: Injected[Frontends],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    name: FrontendName,
+    data: JSONBody[NewAllowances],
+) -> None:
+    """Say what a frontend of yours may do. It holds for the tokens and streams that the frontend has, too."""
+    await frontends.allow(caller, id, name, data.allow)
 
 
 @delete("/v1/players/{id:str}/frontends", guards=[Allow(policy.players.be_player)])
 async def unlink_frontend(
-    database: Injected[Database],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    name: Annotated[str, QueryParameter(max_length=200, description="The frontend's name.")],
+    frontends: Injected[Frontends], caller: Injected[Caller], id: FromPath[str], name: FrontendName
 ) -> None:
-    """Stop a frontend that redeemed your code from getting more tokens. Those that it has are among your devices."""
-    await frontends.unlink_frontend(database, caller, id, name)
+    """Take back all that a frontend is allowed, and let it get no more tokens. Those it has are among your devices."""
+    await frontends.unlink(caller, id, name)
 
 
-@get("/v1/players/{id:str}/data", guards=[Allow(policy.players.be_player)])
+@get("/v1/players/{id:str}/data", guards=[Allow(policy.players.read_own_data)])
 async def download_data(
-    database: Injected[Database],
-    limits: Injected[RateLimits],
-    personal_data: Injected[list[own_data.Part]],
-    caller: Injected[Caller],
-    id: FromPath[str],
+    own_data: Injected[OwnData], caller: Injected[Caller], id: FromPath[str]
 ) -> Response[PlayerData]:
     """All that is kept about you, as one file. The moves of each partija are in its record."""
-    limits.account_work.take(caller.id)
-    account = await overview.get_account(database, caller, id)
-    head = PlayerData(now(), account, await players.get_player(database, caller, id, open_signup=False))
-    chunks = own_data.as_json(head, personal_data, caller)
-    return await Streamed.start(chunks, "application/json", attachment(f"kingas-{caller.id}.json"))
+    return await Streamed.start(
+        own_data.download(caller, id), "application/json", attachment(f"kingas-{caller.id}.json")
+    )
 
 
 HANDLERS = [
@@ -103,6 +96,7 @@ HANDLERS = [
     list_devices,
     revoke_other_devices,
     revoke_device,
+    allow_frontend,
     unlink_frontend,
     download_data,
 ]

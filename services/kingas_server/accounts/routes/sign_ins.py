@@ -5,6 +5,7 @@ from litestar.params import FromPath, JSONBody
 
 from kingas_client.wire.accounts import (
     LinkCode,
+    NewLinkCode,
     NewPasskey,
     NewPassword,
     NewSignIn,
@@ -14,15 +15,13 @@ from kingas_client.wire.accounts import (
     Site,
 )
 from kingas_server import policy
-from kingas_server.accounts import link_codes, passkeys, passwords, sign_ins
-from kingas_server.accounts.hasher import Hasher
-from kingas_server.accounts.relying_party import RelyingParty
-from kingas_server.clubs.access import Clubs
+from kingas_server.accounts.link_codes import LinkCodes
+from kingas_server.accounts.passkeys import Passkeys
+from kingas_server.accounts.passwords import Passwords
+from kingas_server.accounts.sign_ins import SignIns
 from kingas_server.core.callers import Caller
-from kingas_server.core.rate_limits import RateLimits
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
-from kingas_store.database import Database
 
 
 @post(
@@ -30,54 +29,50 @@ from kingas_store.database import Database
     guards=[Allow(policy.players.sign_in)],
     refusals={
         401: ("unauthenticated", "wrong_credentials"),
+        403: ("frontend_code",),
         409: ("already_linked",),
         429: ("too_many_guesses",),
     },
 )
 async def sign_in(
-    database: Injected[Database],
-    hasher: Injected[Hasher],
-    relying_party: Injected[RelyingParty],
+    sign_ins: Injected[SignIns],
     caller: Injected[Caller],
     address: Injected[str],
     user_agent: Injected[str | None],
     data: JSONBody[NewSignIn],
 ) -> PlayerToken:
     """Exchange a login and password, a link code or a passkey's answer for a new token."""
-    return await sign_ins.sign_in(database, hasher, relying_party, caller, address, user_agent, data)
+    return await sign_ins.sign_in(caller, data, address, user_agent)
 
 
 @put(
     "/v1/players/{id:str}/password",
     guards=[Allow(policy.players.be_player)],
     status_code=204,
-    refusals={403: ("wrong_password",), 409: ("login_taken",), 429: ("too_many_guesses",)},
+    refusals={
+        403: ("wrong_password", "fresh_sign_in_needed"),
+        409: ("login_taken",),
+        422: ("weak_password",),
+        429: ("too_many_guesses",),
+    },
 )
 async def set_password(
-    database: Injected[Database],
-    hasher: Injected[Hasher],
-    limits: Injected[RateLimits],
-    caller: Injected[Caller],
-    id: FromPath[str],
-    data: JSONBody[NewPassword],
+    passwords: Injected[Passwords], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewPassword]
 ) -> None:
-    """Set or change your login and password. Your devices stay signed in."""
-    limits.account_work.take(caller.id)
-    await passwords.set_password(database, hasher, caller, id, data)
+    """Set or change your login and password. Your devices stay signed in, unless a club made the account."""
+    await passwords.set(caller, id, data)
 
 
-@post("/v1/players/{id:str}/link-codes", guards=[Allow(policy.players.manage_player)])
+@post("/v1/players/{id:str}/link-codes", guards=[Allow(policy.players.issue_link_code)])
 async def create_link_code(
-    database: Injected[Database],
-    clubs: Injected[Clubs],
-    limits: Injected[RateLimits],
+    link_codes: Injected[LinkCodes],
     caller: Injected[Caller],
     site_url: Injected[str],
     id: FromPath[str],
+    data: JSONBody[NewLinkCode],
 ) -> LinkCode:
     """A code that signs the player in once, within ten minutes. An admin's is recorded, and the player sees it."""
-    limits.account_work.take(f"{caller.id} {id}")
-    return await link_codes.with_qr(await link_codes.create_link_code(database, clubs, caller, id), site_url)
+    return await link_codes.create(caller, id, data.allow, site_url)
 
 
 @get("/v1/site", guards=[Allow(policy.server.anyone)])
@@ -87,51 +82,49 @@ async def get_site(public_url: Injected[str | None]) -> Site:
 
 
 @post("/v1/passkey-challenges", guards=[Allow(policy.players.sign_in)])
-async def start_passkey_sign_in(
-    database: Injected[Database], relying_party: Injected[RelyingParty]
-) -> PasskeyChallenge:
+async def start_passkey_sign_in(passkeys: Injected[Passkeys]) -> PasskeyChallenge:
     """Options for `navigator.credentials.get`. Give its answer to `sign_in` within five minutes."""
-    return await passkeys.start_sign_in(database, relying_party)
+    return await passkeys.start_sign_in()
 
 
 @post(
     "/v1/players/{id:str}/passkey-challenges",
     guards=[Allow(policy.players.be_player)],
-    refusals={409: ("too_many_passkeys",)},
+    refusals={403: ("fresh_sign_in_needed",), 409: ("too_many_passkeys",)},
 )
 async def start_passkey_registration(
-    database: Injected[Database],
-    relying_party: Injected[RelyingParty],
-    caller: Injected[Caller],
-    id: FromPath[str],
+    passkeys: Injected[Passkeys], caller: Injected[Caller], id: FromPath[str]
 ) -> PasskeyChallenge:
     """Options for `navigator.credentials.create`. Give its answer to `add_passkey` within five minutes."""
-    return await passkeys.start_registration(database, relying_party, caller, id)
+    return await passkeys.start_registration(caller, id)
 
 
 @post(
     "/v1/players/{id:str}/passkeys",
     guards=[Allow(policy.players.be_player)],
-    refusals={409: ("too_many_passkeys",), 422: ("bad_passkey",)},
+    refusals={403: ("fresh_sign_in_needed",), 409: ("too_many_passkeys",), 422: ("bad_passkey",)},
 )
 async def add_passkey(
-    database: Injected[Database],
-    relying_party: Injected[RelyingParty],
+    passkeys: Injected[Passkeys],
     caller: Injected[Caller],
     user_agent: Injected[str | None],
     id: FromPath[str],
     data: JSONBody[NewPasskey],
 ) -> Passkey:
     """Register the passkey that the browser has made."""
-    return await passkeys.add_passkey(database, relying_party, caller, id, data.credential, user_agent)
+    return await passkeys.add(caller, id, data.credential, user_agent)
 
 
-@delete("/v1/players/{id:str}/passkeys/{passkey:str}", guards=[Allow(policy.players.be_player)])
+@delete(
+    "/v1/players/{id:str}/passkeys/{passkey:str}",
+    guards=[Allow(policy.players.be_player)],
+    refusals={403: ("fresh_sign_in_needed",)},
+)
 async def remove_passkey(
-    database: Injected[Database], caller: Injected[Caller], id: FromPath[str], passkey: FromPath[str]
+    passkeys: Injected[Passkeys], caller: Injected[Caller], id: FromPath[str], passkey: FromPath[str]
 ) -> None:
     """Remove a passkey. Devices that signed in with it stay signed in."""
-    await passkeys.remove_passkey(database, caller, id, passkey)
+    await passkeys.remove(caller, id, passkey)
 
 
 HANDLERS = [

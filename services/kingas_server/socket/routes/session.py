@@ -232,9 +232,7 @@ class Session:
             raise _revoked()
         if player is None or player == caller.id:
             return caller
-        if (frontend := policy.players.frontend_of(caller)) and (
-            acting := await identities.player_of(caller, frontend, player)
-        ):
+        if policy.players.frontend_of(caller) and (acting := await identities.player_of(caller, player)):
             return acting
         raise Forbidden("Only a frontend may name a `player`, and only one of its own.")
 

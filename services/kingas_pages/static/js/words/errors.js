@@ -168,6 +168,22 @@ export const ERRORS = {
     "Per daug nesėkmingų bandymų. Truputį palaukite ir bandykite vėl.",
   ],
   "error.wrong_password": ["The current password is wrong.", "Neteisingas dabartinis slaptažodis."],
+  "error.fresh_sign_in_needed": [
+    "Sign in again with your password or passkey first.",
+    "Pirmiausia iš naujo prisijunkite slaptažodžiu arba prieigos raktu.",
+  ],
+  "error.frontend_code": [
+    "This code is for a chat bot or an app, not for signing in here.",
+    "Šis kodas skirtas pokalbių botui ar programėlei, o ne prisijungti čia.",
+  ],
+  "error.weak_password": [
+    "This password is too easy to guess. Try a few words that do not belong together.",
+    "Šį slaptažodį per lengva atspėti. Pabandykite kelis tarpusavyje nesusijusius žodžius.",
+  ],
+  "error.name_taken": [
+    "Another owner's key has this name. Revoke it, or choose another name.",
+    "Taip vadinasi kito savininko raktas. Atšaukite jį arba pasirinkite kitą pavadinimą.",
+  ],
   "error.login_taken": [
     "That login is taken. Choose another.",
     "Šis prisijungimo vardas užimtas. Pasirinkite kitą.",
