@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from kingas_domain.disputes.events import DisputeOpened, DisputeRuled, DisputeWithdrawn, RemarkEvent
+from kingas_domain.disputes.events import DisputeOpened, DisputeRuled, DisputeWithdrawn, HearingEvent
 from kingas_domain.disputes.state import Dispute, DisputeStatus
 from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.sheet.decide import SHEET
@@ -28,7 +28,7 @@ _QUEUE = Documents(
         "status": q.dispute.status,
     },
 )
-_Event = DisputeOpened | DisputeRuled | DisputeWithdrawn | RemarkEvent
+_Event = DisputeOpened | DisputeRuled | DisputeWithdrawn | HearingEvent
 
 
 async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:

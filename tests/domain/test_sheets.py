@@ -12,7 +12,8 @@ from kingas_domain.disputes.commands import OpenDispute, Rule
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Fact, Secret
 from kingas_domain.proof.audit.sheets import audit_sheet
-from kingas_domain.sheet.decide import SHEET, Amend, Confirm, enter_sheet
+from kingas_domain.sheet.commands import Amend, Confirm
+from kingas_domain.sheet.decide import SHEET, enter_sheet
 from kingas_domain.sheet.events import SheetConfirmed, SheetEntered
 from kingas_domain.terms import Rules, Stake
 

@@ -17,6 +17,7 @@ class OpenDispute(Value, frozen=True):
     deal: int
     turn: int | None
     reason: str
+    via: str | None = None
 
 
 class Rule(Value, frozen=True):
@@ -25,10 +26,19 @@ class Rule(Value, frozen=True):
     outcome: Outcome
     scores: tuple[int, ...] | None
     reason: str
+    via: str | None = None
 
 
 class WithdrawDispute(Value, frozen=True):
     dispute: str
+    via: str | None = None
+
+
+class AcceptArbiter(Value, frozen=True):
+    dispute: str
+    seat: int
+    arbiter: str
+    via: str | None = None
 
 
 class AddRemark(Value, frozen=True):
@@ -43,4 +53,4 @@ class WithdrawRemark(Value, frozen=True):
 
 
 # What the players can do in a dispute between its opening and its ruling.
-HearingCommand = WithdrawDispute | AddRemark | WithdrawRemark
+HearingCommand = WithdrawDispute | AcceptArbiter | AddRemark | WithdrawRemark

@@ -2,14 +2,16 @@
 
 from typing import Literal
 
-from kingas_domain.events import Event
+from kingas_domain.events import Act, Event
 from kingas_domain.terms import DealNumber
 from kingas_domain.values import BySeat, Seat
 
 Outcome = Literal["dismissed", "adjusted", "void"]
+# All four players have confirmed a correction of the sheet, or the sheet has lapsed.
+ClosingCause = Literal["agreed", "lapsed"]
 
 
-class DisputeOpened(Event, frozen=True):
+class DisputeOpened(Act, frozen=True):
     type = "dispute_opened"
     secret_members = ("reason",)
     dispute: str
@@ -18,7 +20,7 @@ class DisputeOpened(Event, frozen=True):
     opened_by: str
 
 
-class DisputeRuled(Event, frozen=True):
+class DisputeRuled(Act, frozen=True):
     type = "dispute_ruled"
     secret_members = ("reason",)
     dispute: str
@@ -28,12 +30,23 @@ class DisputeRuled(Event, frozen=True):
     scores: BySeat[int] | None
 
 
-class DisputeWithdrawn(Event, frozen=True):
-    """Its opener takes a dispute back, and it needs no ruling."""
+class DisputeWithdrawn(Act, frozen=True):
+    """A dispute needs no ruling. Its opener has taken it back, unless there is another `cause`."""
 
     type = "dispute_withdrawn"
     dispute: str
     deal: DealNumber
+    cause: ClosingCause | None = None
+
+
+class ArbiterAccepted(Act, frozen=True):
+    """A seat agrees that this arbiter may rule on the dispute, in place of any whom it accepted before."""
+
+    type = "arbiter_accepted"
+    dispute: str
+    deal: DealNumber
+    seat: Seat
+    arbiter: str
 
 
 class RemarkAdded(Event, frozen=True):
@@ -55,4 +68,4 @@ class RemarkWithdrawn(Event, frozen=True):
 
 
 # What is said in a dispute changes no score and no money.
-RemarkEvent = RemarkAdded | RemarkWithdrawn
+HearingEvent = RemarkAdded | RemarkWithdrawn | ArbiterAccepted

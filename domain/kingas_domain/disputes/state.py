@@ -6,11 +6,13 @@ from typing import Literal, Protocol
 from msgspec.structs import replace
 
 from kingas_domain.disputes.events import (
+    ArbiterAccepted,
+    ClosingCause,
     DisputeOpened,
     DisputeRuled,
     DisputeWithdrawn,
+    HearingEvent,
     RemarkAdded,
-    RemarkEvent,
 )
 from kingas_domain.settlement.events import PartijaSettled
 from kingas_domain.settlement.results import settle
@@ -40,13 +42,19 @@ class Dispute(Value, frozen=True):
     ruled_at: Timestamp = ""
     withdrawn_at: Timestamp | None = None
     remarks: tuple[Remark, ...] = ()
+    cause: ClosingCause | None = None
+    acceptances: tuple[ArbiterAccepted, ...] = ()
 
     @property
     def status(self) -> DisputeStatus:
         return "ruled" if self.ruled else "withdrawn" if self.withdrawn_at else "open"
 
+    def seats_accepting(self, arbiter: str) -> list[int]:
+        latest = {it.seat: it.arbiter for it in self.acceptances}
+        return sorted(seat for seat, accepted in latest.items() if accepted == arbiter)
+
     def after(
-        self, event: DisputeRuled | DisputeWithdrawn | RemarkEvent, seq: int, at: Timestamp
+        self, event: DisputeRuled | DisputeWithdrawn | HearingEvent, seq: int, at: Timestamp
     ) -> "Dispute":
         """An event of another dispute leaves this one as it is."""
         if event.dispute != self.opened.dispute:
@@ -54,7 +62,9 @@ class Dispute(Value, frozen=True):
         if isinstance(event, DisputeRuled):
             return replace(self, ruled=event, ruled_seq=seq, ruled_at=at)
         if isinstance(event, DisputeWithdrawn):
-            return replace(self, withdrawn_at=at)
+            return replace(self, withdrawn_at=at, cause=event.cause)
+        if isinstance(event, ArbiterAccepted):
+            return replace(self, acceptances=(*self.acceptances, event))
         if isinstance(event, RemarkAdded):
             return replace(self, remarks=(*self.remarks, Remark(event.seat, seq, at)))
         place = event.remark - 1
@@ -84,6 +94,8 @@ class Disputable(Protocol):
     def terms(self) -> _Staked: ...
     @property
     def status(self) -> str: ...
+    @property
+    def began_at(self) -> Timestamp: ...
     @property
     def seats(self) -> Sequence[Sitter | None]: ...
     @property

@@ -3,7 +3,14 @@
 from typing import assert_never
 
 from kingas_domain.aggregate import Aggregate, Decision
-from kingas_domain.disputes.commands import AddRemark, OpenDispute, Rule, WithdrawDispute, WithdrawRemark
+from kingas_domain.disputes.commands import (
+    AcceptArbiter,
+    AddRemark,
+    OpenDispute,
+    Rule,
+    WithdrawDispute,
+    WithdrawRemark,
+)
 from kingas_domain.disputes.hearing import hear
 from kingas_domain.partija import commands as c
 from kingas_domain.partija import disputes, leaving, play, rematch, seating
@@ -34,7 +41,7 @@ def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Parti
             disputes.open_dispute(decision, command)
         case Rule():
             disputes.rule(decision, command)
-        case WithdrawDispute() | AddRemark() | WithdrawRemark():
+        case WithdrawDispute() | AddRemark() | WithdrawRemark() | AcceptArbiter():
             hear(decision, command)
         case c.MarkAway():
             leaving.mark_away(decision, command)

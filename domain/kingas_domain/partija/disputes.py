@@ -46,7 +46,8 @@ def open_dispute(decision: PartijaDecision, command: OpenDispute) -> None:
         raise WrongMoment("too_many", "This partija has had as many disputes as it can hold.")
     dispute = f"{state.id}-{len(state.disputes) + 1}"
     decision.emit(
-        DisputeOpened(dispute, number, command.turn, command.opened_by), Secret(reason=command.reason)
+        DisputeOpened(dispute, number, command.turn, command.opened_by, via=command.via),
+        Secret(reason=command.reason),
     )
 
 
@@ -56,7 +57,7 @@ def rule(decision: PartijaDecision, command: Rule) -> None:
     if command.outcome == "adjusted" and number > len(state.played):
         raise _not_scored(number)
 
-    ruled = DisputeRuled(command.dispute, number, command.ruled_by, command.outcome, scores)
+    ruled = DisputeRuled(command.dispute, number, command.ruled_by, command.outcome, scores, via=command.via)
     decision.emit(ruled, Secret(reason=command.reason))
     if command.outcome == "adjusted" and (before := state.settled):
         totals = decision.state.totals

@@ -6,11 +6,12 @@ The events of its settlement and its disputes are a sheet's too, and are declare
 from typing import Literal
 
 from kingas_domain.cards import Card, Cards, Laid, Suit
+from kingas_domain.disputes.events import ArbiterAccepted as ArbiterAccepted
 from kingas_domain.disputes.events import DisputeOpened as DisputeOpened
 from kingas_domain.disputes.events import DisputeRuled as DisputeRuled
 from kingas_domain.disputes.events import DisputeWithdrawn as DisputeWithdrawn
+from kingas_domain.disputes.events import HearingEvent as HearingEvent
 from kingas_domain.disputes.events import RemarkAdded as RemarkAdded
-from kingas_domain.disputes.events import RemarkEvent as RemarkEvent
 from kingas_domain.disputes.events import RemarkWithdrawn as RemarkWithdrawn
 from kingas_domain.events import Event
 from kingas_domain.games.deal import Charge, GameName
@@ -260,4 +261,4 @@ PlayEvent = (
     | VoteCast
     | VoteWithdrawn
 )
-PartijaEvent = TableEvent | PlayEvent | DealScored | RemarkEvent
+PartijaEvent = TableEvent | PlayEvent | DealScored | HearingEvent

@@ -89,7 +89,7 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
                 state, seats=put(state.seats, event.seat, None), leavers=(*state.leavers, event.player)
             )
         case e.PartijaStarted():
-            return replace(state, status="playing", turn_began=at, moved_at=at)
+            return replace(state, status="playing", began_at=at, turn_began=at, moved_at=at)
         case e.ClockRestarted():
             return replace(state, turn_began=at)
         case e.PartijaSettled():
@@ -98,7 +98,7 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
             return replace(state, disputes=(*state.disputes, Dispute(event, seq, at)))
         case e.DisputeRuled():
             return _ruled(state, event, seq, at)
-        case e.DisputeWithdrawn() | e.RemarkAdded() | e.RemarkWithdrawn():
+        case e.DisputeWithdrawn() | e.RemarkAdded() | e.RemarkWithdrawn() | e.ArbiterAccepted():
             return replace(state, disputes=tuple(it.after(event, seq, at) for it in state.disputes))
         case e.PartijaCancelled():
             return replace(state, status="cancelled")

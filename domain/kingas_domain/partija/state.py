@@ -61,6 +61,7 @@ class Partija(Value, frozen=True):
     seats: tuple[SeatTaken | None, ...] = (None, None, None, None)
     # Who left a seat before play, once for each time.
     leavers: tuple[str | None, ...] = ()
+    began_at: Timestamp = ""
     turn: int = 0
     turn_began: Timestamp = ""
     deal: Deal | None = None

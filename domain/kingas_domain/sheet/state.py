@@ -5,6 +5,7 @@ from typing import Literal, assert_never
 from msgspec.structs import replace
 
 from kingas_domain.disputes.events import (
+    ArbiterAccepted,
     DisputeOpened,
     DisputeRuled,
     DisputeWithdrawn,
@@ -16,17 +17,21 @@ from kingas_domain.errors import UnknownEvent
 from kingas_domain.events import Secret
 from kingas_domain.settlement.events import PartijaSettled, PartijaVoided
 from kingas_domain.settlement.results import totals_of
-from kingas_domain.sheet.events import Rows, SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
-from kingas_domain.timestamps import Timestamp
+from kingas_domain.sheet.events import (
+    Rows,
+    SheetAmended,
+    SheetConfirmed,
+    SheetEntered,
+    SheetEvent,
+    SheetLapsed,
+    SheetRefused,
+)
+from kingas_domain.terms import DAY_S
+from kingas_domain.timestamps import Timestamp, later
 from kingas_domain.values import Value, put
 
 SheetStatus = Literal["pending", "settled", "void"]
-# No partija's id begins so, and a link or a dispute's id therefore tells which of the two it is about.
-SHEET_PREFIX = "sh"
-
-
-def is_sheet(stream: str) -> bool:
-    return stream.startswith(SHEET_PREFIX)
+LAPSE_DAYS = 30
 
 
 class Place(Value, frozen=True):
@@ -35,10 +40,18 @@ class Place(Value, frozen=True):
 
 
 class Confirmation(Value, frozen=True):
-    """`by` is the player, or the treasurer who confirmed for them."""
+    """`by` is the player, or the treasurer who confirmed for a guest."""
 
     player: str
     by: str
+    at: Timestamp
+
+
+class Refused(Value, frozen=True):
+    """Any reason is in the secret of event `seq`."""
+
+    player: str
+    seq: int
     at: Timestamp
 
 
@@ -68,6 +81,21 @@ class Sheet(Value, frozen=True):
     changes: tuple[Change, ...] = ()
     settled: PartijaSettled | None = None
     disputes: tuple[Dispute, ...] = ()
+    # Of the pending sheet as it stands, or of the last proposal.
+    refusals: tuple[Refused, ...] = ()
+    # Whoever has confirmed the pending sheet in any version, for themselves or for a guest.
+    backers: tuple[str, ...] = ()
+    lapsed: bool = False
+
+    @property
+    def began_at(self) -> Timestamp:
+        return self.entered_at
+
+    @property
+    def lapses_at(self) -> Timestamp | None:
+        """When the sheet, or the proposal to change it, will have waited too long."""
+        since = self.entered_at if self.status == "pending" else self.proposal and self.proposal.at
+        return later(since, 1000 * DAY_S * LAPSE_DAYS) if since else None
 
     @property
     def players(self) -> list[str]:
@@ -97,6 +125,17 @@ class Sheet(Value, frozen=True):
         given = {confirmation.player for confirmation in (self.proposal or self).confirmations}
         return [player for player in self.terms.players if player not in given]
 
+    @property
+    def unanswered(self) -> list[str]:
+        """Those of the awaited who have not refused either."""
+        refusing = {refusal.player for refusal in self.refusals}
+        return [player for player in self.awaited if player not in refusing]
+
+    def may_yet_bind(self, player: str) -> bool:
+        """Whether money waits on the sheet for one of its players: they have confirmed it, or a change is proposed."""
+        is_committed = self.status == "pending" and player not in self.awaited
+        return self.terms.stake is not None and (is_committed or self.proposal is not None)
+
     def scores_before(self, adjustment: Dispute) -> tuple[int, ...]:
         """The deal's scores as they stood when an adjustment was made."""
         change = next(it for it in self.changes if it.seq == adjustment.ruled_seq)
@@ -114,9 +153,12 @@ def evolve(state: Sheet, event: SheetEvent, seq: int, at: Timestamp) -> Sheet:
         case SheetConfirmed():
             return _confirmed(state, Confirmation(event.player, event.by, at))
         case SheetAmended():
-            return _amended(
-                replace(state, version=seq), event, Change(seq, at, event.by, state.rows, event.rows)
-            )
+            change = Change(seq, at, event.by, state.rows, event.rows)
+            return _amended(replace(state, version=seq, refusals=()), event, change)
+        case SheetRefused():
+            return replace(state, proposal=None, refusals=(*state.refusals, Refused(event.player, seq, at)))
+        case SheetLapsed():
+            return replace(state, proposal=None, lapsed=state.status == "pending")
         case PartijaSettled():
             return replace(state, status="settled", settled=event)
         case PartijaVoided():
@@ -125,7 +167,7 @@ def evolve(state: Sheet, event: SheetEvent, seq: int, at: Timestamp) -> Sheet:
             return replace(state, disputes=(*state.disputes, Dispute(event, seq, at)))
         case DisputeRuled():
             return _ruled(state, event, seq, at)
-        case DisputeWithdrawn() | RemarkAdded() | RemarkWithdrawn():
+        case DisputeWithdrawn() | RemarkAdded() | RemarkWithdrawn() | ArbiterAccepted():
             return replace(state, disputes=tuple(it.after(event, seq, at) for it in state.disputes))
         case SheetEntered():
             raise UnknownEvent(f"Event {seq} enters sheet {state.id} again.")
@@ -135,7 +177,12 @@ def evolve(state: Sheet, event: SheetEvent, seq: int, at: Timestamp) -> Sheet:
 
 def _confirmed(state: Sheet, confirmation: Confirmation) -> Sheet:
     if state.proposal is None:
-        return replace(state, confirmations=(*state.confirmations, confirmation))
+        return replace(
+            state,
+            confirmations=(*state.confirmations, confirmation),
+            refusals=tuple(it for it in state.refusals if it.player != confirmation.player),
+            backers=tuple(sorted({*state.backers, confirmation.by})),
+        )
     proposal = replace(state.proposal, confirmations=(*state.proposal.confirmations, confirmation))
     return (
         _changed(state, proposal) if len(proposal.confirmations) == 4 else replace(state, proposal=proposal)
@@ -156,7 +203,7 @@ def _ruled(state: Sheet, event: DisputeRuled, seq: int, at: Timestamp) -> Sheet:
         return replace(state, disputes=disputes)
     after = put(state.rows, event.deal - 1, event.scores) if event.scores else None
     change = Change(seq, at, event.ruled_by, state.rows, after, event.dispute)
-    return _changed(replace(state, disputes=disputes, version=seq), change)
+    return _changed(replace(state, disputes=disputes, version=seq, refusals=()), change)
 
 
 def _changed(state: Sheet, change: Change) -> Sheet:

@@ -18,3 +18,6 @@ WITH next AS (
     UPDATE streams SET seq = appended.seq, hash = appended.hash FROM appended WHERE id = appended.stream
 )
 INSERT INTO outbox (stream, first_seq, last_seq) SELECT stream, seq, seq FROM appended ORDER BY stream;
+
+-- A sheet that waits for confirmations now lapses. A node looks at each older one when its time is up.
+UPDATE streams SET due_at = now() + interval '30 days' WHERE kind = 'sheet';

@@ -148,6 +148,8 @@ export interface Methods {
   withdrawDispute(id: string): Promise<null>;
   /** Rule on a dispute. With `preview` the answer is 200, and nothing is stored. */
   ruleOnDispute(id: string, body: NewRuling, options?: { preview?: boolean | null; idempotencyKey?: string }): Promise<RulingAnswer>;
+  /** Accept a club's arbiter who was appointed after the partija began. They may rule once all its players have. */
+  acceptArbiter(id: string, body: NewAcceptance, options?: { idempotencyKey?: string }): Promise<Dispute>;
   /** Add a statement to your open dispute, or answer another's. The other seats see it once play is over. */
   addRemark(id: string, body: NewRemark, options?: { idempotencyKey?: string }): Promise<Dispute>;
   /** Take back your remark while the dispute is open. Only you and staff can then read it. */
@@ -239,9 +241,11 @@ export interface Methods {
   getSheet(id: string): Promise<SheetView>;
   /** Confirm a sheet, or the proposal to change it; 200 if that was done already. The fourth settles and books it. */
   confirmSheet(id: string, body?: NewConfirmation, options?: { idempotencyKey?: string }): Promise<SheetView>;
-  /** All four then confirm anew. An arbiter who did not play corrects a settled sheet at once. */
+  /** Say no to a pending sheet, which then waits to be corrected or to lapse. Or end the proposal to change one. */
+  refuseSheet(id: string, body?: NewRefusal, options?: { idempotencyKey?: string }): Promise<SheetView>;
+  /** All four then confirm anew. An arbiter who may rule on it corrects a settled sheet at once. */
   correctSheet(id: string, body: NewCorrection, options?: { idempotencyKey?: string }): Promise<SheetView>;
-  /** At once if the sheet is pending, or if an arbiter who did not play asks. Otherwise all four must confirm it. */
+  /** At once if an arbiter who may rule asks, or the author before others confirm. A settled one takes all four. */
   voidSheet(id: string, body: NewVoid, options?: { idempotencyKey?: string }): Promise<SheetView>;
   /** Check the sheet's events, and hold them against the club's ledger. */
   auditSheet(id: string): Promise<PartijaAudit>;
@@ -398,6 +402,26 @@ export interface Analysis {
   moves: AnalysedMove[];
 }
 
+/** A seat agrees that this arbiter may rule on the dispute, in place of any whom it accepted before. */
+export interface ArbiterAcceptedData {
+  dispute: string;
+  deal: number;
+  seat: SeatNumber;
+  arbiter: string;
+  via?: string | null;
+}
+
+export interface ArbiterAcceptedEvent {
+  type: "arbiter_accepted";
+  stream: string;
+  seq: number;
+  at: string;
+  data: ArbiterAcceptedData;
+  sealed: string | null;
+  prev: string;
+  hash: string;
+}
+
 /** Given packs in place of the shuffle, each with its top card first. */
 export interface Arranged {
   first_dealer: SeatNumber;
@@ -533,6 +557,14 @@ export interface Club {
   members: number;
   settings: ClubSettings;
   seasons: Season[];
+}
+
+/** One who `may_rule` held the role when the partija began, or is `accepted_by` the seats of all its players. */
+export interface ClubArbiter {
+  player: string;
+  name: string | null;
+  may_rule: boolean;
+  accepted_by: SeatNumber[];
 }
 
 /** The table is a club's. It is the second event, appended together with the first. */
@@ -730,7 +762,7 @@ export interface DevicePage {
   next: string | null;
 }
 
-/** `reason` is null if it was erased, and until the ruling for all but its opener and staff. If `paper` is set, `partija` is a sheet's id. The one row of a sheet of `totals` counts as deal 1. */
+/** `reason` is null if it was erased, or is not open to the caller. It is open to its opener and staff. Once play is over it is open to the other seats, and after a ruling to all readers. `arbiters` are those of the club who did not play, while the dispute is open. One that was withdrawn without its opener has a `cause`: all four `agreed` on a correction, or the sheet `lapsed`. If `paper` is set, `partija` is a sheet's id. The one row of a sheet of `totals` counts as deal 1. */
 export interface Dispute {
   id: string;
   partija: string;
@@ -746,6 +778,8 @@ export interface Dispute {
   paper: "scores" | "totals" | null;
   withdrawn_at: string | null;
   remarks: RemarkView[];
+  cause: "agreed" | "lapsed" | null;
+  arbiters: ClubArbiter[];
 }
 
 export interface DisputeOpenedData {
@@ -753,6 +787,7 @@ export interface DisputeOpenedData {
   deal: number;
   turn: number | null;
   opened_by: string;
+  via?: string | null;
 }
 
 export interface DisputeOpenedEvent {
@@ -779,6 +814,7 @@ export interface DisputeRuledData {
   ruled_by: string;
   outcome: RulingOutcome;
   scores: number[] | null;
+  via?: string | null;
 }
 
 export interface DisputeRuledEvent {
@@ -795,10 +831,12 @@ export interface DisputeRuledEvent {
 
 export type DisputeStatus = "open" | "ruled" | "withdrawn";
 
-/** Its opener takes a dispute back, and it needs no ruling. */
+/** A dispute needs no ruling. Its opener has taken it back, unless there is another `cause`. */
 export interface DisputeWithdrawnData {
   dispute: string;
   deal: number;
+  cause?: "agreed" | "lapsed" | null;
+  via?: string | null;
 }
 
 export interface DisputeWithdrawnEvent {
@@ -831,7 +869,7 @@ export interface EntrySource {
 }
 
 /** An entry of a partija's log. `seq` runs 1, 2, 3, and `stream` is the partija's id. `prev` is the `hash` of the event before, and `sealed` the hash of this event's secret if it has one. */
-export type Event = PartijaOpenedEvent | ClubAssignedEvent | SeatTakenEvent | SeatLeftEvent | PartijaStartedEvent | PartijaSettledEvent | DisputeOpenedEvent | DisputeRuledEvent | DisputeWithdrawnEvent | PartijaCancelledEvent | PartijaVoidedEvent | SeatWentAwayEvent | SeatCameBackEvent | PartijaEndedEvent | RematchOfferedEvent | SeatsReservedEvent | DealStartedEvent | PackCutEvent | CardsDealtEvent | TrumpRequestedEvent | TrumpFixedEvent | CardPlayedEvent | PassedEvent | TrickTakenEvent | ClockRestartedEvent | VoteCastEvent | VoteWithdrawnEvent | DealScoredEvent | RemarkAddedEvent | RemarkWithdrawnEvent;
+export type Event = PartijaOpenedEvent | ClubAssignedEvent | SeatTakenEvent | SeatLeftEvent | PartijaStartedEvent | PartijaSettledEvent | DisputeOpenedEvent | DisputeRuledEvent | DisputeWithdrawnEvent | PartijaCancelledEvent | PartijaVoidedEvent | SeatWentAwayEvent | SeatCameBackEvent | PartijaEndedEvent | RematchOfferedEvent | SeatsReservedEvent | DealStartedEvent | PackCutEvent | CardsDealtEvent | TrumpRequestedEvent | TrumpFixedEvent | CardPlayedEvent | PassedEvent | TrickTakenEvent | ClockRestartedEvent | VoteCastEvent | VoteWithdrawnEvent | DealScoredEvent | RemarkAddedEvent | RemarkWithdrawnEvent | ArbiterAcceptedEvent;
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */
 export interface EventPage {
@@ -1092,6 +1130,10 @@ export interface NameTrumpMove {
 
 export type Names = Record<string, string | null>;
 
+export interface NewAcceptance {
+  arbiter: string;
+}
+
 /** All that the frontend is to be allowed. An empty list takes everything back. */
 export interface NewAllowances {
   allow: ("money" | "seats")[];
@@ -1148,7 +1190,7 @@ export interface NewClubSettings {
   settles_with?: SettlesWith;
 }
 
-/** The treasurer may name another `player`. Give the `version` that you read, and a later one is refused. */
+/** A treasurer may name a guest as `player`. Give the `version` that you read, and a later one is refused. */
 export interface NewConfirmation {
   player?: string | null;
   version?: number | null;
@@ -1254,6 +1296,12 @@ export interface NewPlayer {
   external_id?: string | null;
 }
 
+/** Give the `version` that you read, and a later one is not refused unseen. */
+export interface NewRefusal {
+  reason?: string | null;
+  version?: number | null;
+}
+
 export interface NewRemark {
   /** Not blank, and without NUL. */
   text: string;
@@ -1282,12 +1330,13 @@ export interface NewRules {
   false_pass?: "penalise" | "refuse";
 }
 
-/** `adjusted` takes the deal's four new `scores`. `void` ends the whole partija for good. */
+/** `adjusted` takes the deal's four new `scores`. `void` ends the whole partija for good. Give the deal's `previous_scores` as you read them, and the ruling is refused if they have changed since. */
 export interface NewRuling {
   outcome: RulingOutcome;
   /** Not blank, and without NUL. */
   reason: string;
   scores?: number[] | null;
+  previous_scores?: number[] | null;
 }
 
 /** From the day `since` up to, but without, the day `before`. */
@@ -1305,12 +1354,14 @@ export interface NewSeat {
   entropy?: string;
 }
 
-/** Either `totals` or twelve rows of `scores`, each in the order of `players`. Without `per_point` or `rules`, the club's defaults apply. A `per_point` of null is no stake. */
+/** Either `totals` or twelve rows of `scores`, each in the order of `players`. Without `per_point` or `rules`, the club's defaults apply. A `per_point` of null is no stake. A `played_on` that is over a year ago takes `insist`. */
 export interface NewSheet {
   players: string[];
   played_on: string;
   per_point?: number | null;
   rules?: NewRules | null;
+  /** Default: `false`. */
+  insist?: boolean;
   scores?: number[][] | null;
   totals?: number[] | null;
 }
@@ -2118,16 +2169,22 @@ export interface SheetChange {
   confirmations: SheetConfirmation[];
 }
 
-/** `by` is the player, or the treasurer who confirmed for them. */
+/** `by` is the player, or the treasurer who confirmed for a guest. */
 export interface SheetConfirmation {
   player: string;
   by: string;
   at: string;
 }
 
+export interface SheetRefusal {
+  player: string;
+  at: string;
+  reason: string | null;
+}
+
 export type SheetStatus = "pending" | "settled" | "void";
 
-/** `scores` is null for a sheet of totals. `amounts` are what it comes to, also while it is pending. `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. */
+/** `scores` is null for a sheet of totals. `amounts` are what it comes to, also while it is pending. `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. It waits for them until `lapses_at`. `refusals` are of the pending sheet, or of the last proposal. A sheet that `lapsed` is void. A treasurer may confirm for the `guests`. */
 export interface SheetView {
   id: string;
   club: string;
@@ -2150,6 +2207,10 @@ export interface SheetView {
   settlement: Settlement | null;
   open_disputes: number;
   names: Names;
+  refusals: SheetRefusal[];
+  lapses_at: string | null;
+  lapsed: boolean;
+  guests: string[];
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */

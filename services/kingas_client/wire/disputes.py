@@ -1,12 +1,12 @@
 """Disputes and rulings."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from kingas_client.wire.inputs import Counter, Input, Text, check_text
 from kingas_domain.disputes.commands import RuledScore
-from kingas_domain.disputes.events import Outcome
+from kingas_domain.disputes.events import ClosingCause, Outcome
 from kingas_domain.disputes.state import DisputeStatus
 from kingas_domain.partija.view import SeatView
 from kingas_domain.settlement.results import Settlement
@@ -25,11 +25,15 @@ class NewDispute(Input, frozen=True):
 
 
 class NewRuling(Input, frozen=True):
-    """`adjusted` takes the deal's four new `scores`. `void` ends the whole partija for good."""
+    """`adjusted` takes the deal's four new `scores`. `void` ends the whole partija for good.
+
+    Give the deal's `previous_scores` as you read them, and the ruling is refused if they have changed since.
+    """
 
     outcome: Outcome
     reason: Text
     scores: BySeat[RuledScore] | None = None
+    previous_scores: BySeat[int] | None = None
 
     def __post_init__(self) -> None:
         check_text("reason", self.reason)
@@ -42,6 +46,19 @@ class NewRemark(Input, frozen=True):
 
     def __post_init__(self) -> None:
         check_text("text", self.text)
+
+
+class NewAcceptance(Input, frozen=True):
+    arbiter: Annotated[str, Meta(min_length=1, max_length=64)]
+
+
+class ClubArbiter(Struct):
+    """One who `may_rule` held the role when the partija began, or is `accepted_by` the seats of all its players."""
+
+    player: str
+    name: str | None
+    may_rule: bool
+    accepted_by: list[Seat]
 
 
 class RemarkView(Struct):
@@ -71,7 +88,11 @@ class Ruling(Struct):
 
 
 class DisputeView(Struct):
-    """`reason` is null if it was erased, and until the ruling for all but its opener and staff.
+    """`reason` is null if it was erased, or is not open to the caller. It is open to its opener and staff.
+    Once play is over it is open to the other seats, and after a ruling to all readers.
+
+    `arbiters` are those of the club who did not play, while the dispute is open. One that was withdrawn
+    without its opener has a `cause`: all four `agreed` on a correction, or the sheet `lapsed`.
 
     If `paper` is set, `partija` is a sheet's id. The one row of a sheet of `totals` counts as deal 1.
     """
@@ -90,6 +111,8 @@ class DisputeView(Struct):
     paper: Literal["scores", "totals"] | None
     withdrawn_at: Timestamp | None = None
     remarks: tuple[RemarkView, ...] = ()
+    cause: ClosingCause | None = None
+    arbiters: tuple[ClubArbiter, ...] = ()
 
 
 class RulingAnswer(Struct):

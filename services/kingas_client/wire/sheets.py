@@ -36,19 +36,31 @@ class NewSheet(_Figures, frozen=True):
     """Either `totals` or twelve rows of `scores`, each in the order of `players`.
 
     Without `per_point` or `rules`, the club's defaults apply. A `per_point` of null is no stake.
+    A `played_on` that is over a year ago takes `insist`.
     """
 
     players: BySeat[_Player]
     played_on: date
     per_point: PerPoint | UnsetType | None = UNSET
     rules: NewRules | None = None
+    insist: bool = False
 
 
 class NewConfirmation(Input, frozen=True):
-    """The treasurer may name another `player`. Give the `version` that you read, and a later one is refused."""
+    """A treasurer may name a guest as `player`. Give the `version` that you read, and a later one is refused."""
 
     player: _Player | None = None
     version: Counter | None = None
+
+
+class NewRefusal(Input, frozen=True):
+    """Give the `version` that you read, and a later one is not refused unseen."""
+
+    reason: Text | None = None
+    version: Counter | None = None
+
+    def __post_init__(self) -> None:
+        check_text("reason", self.reason)
 
 
 class NewCorrection(_Figures, frozen=True):
@@ -79,11 +91,17 @@ class NewSheetDispute(Input, frozen=True):
 
 
 class SheetConfirmation(Struct):
-    """`by` is the player, or the treasurer who confirmed for them."""
+    """`by` is the player, or the treasurer who confirmed for a guest."""
 
     player: str
     by: str
     at: Timestamp
+
+
+class SheetRefusal(Struct):
+    player: str
+    at: Timestamp
+    reason: str | None
 
 
 class SheetChange(Struct):
@@ -105,7 +123,9 @@ class SheetChange(Struct):
 class SheetView(Struct):
     """`scores` is null for a sheet of totals. `amounts` are what it comes to, also while it is pending.
 
-    `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one.
+    `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. It waits for them
+    until `lapses_at`. `refusals` are of the pending sheet, or of the last proposal. A sheet that `lapsed` is void.
+    A treasurer may confirm for the `guests`.
     """
 
     id: str
@@ -129,6 +149,10 @@ class SheetView(Struct):
     settlement: Settlement | None
     open_disputes: int
     names: Names
+    refusals: list[SheetRefusal]
+    lapses_at: Timestamp | None
+    lapsed: bool
+    guests: list[str]
 
 
 class PossibleScores(Struct):

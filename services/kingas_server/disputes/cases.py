@@ -19,7 +19,7 @@ from kingas_store.streams import Streams
 
 
 class Case(NamedTuple):
-    """Seats, openers and authors never change once there is a dispute, so a retry need not ask the policy again."""
+    """Seats, openers and authors never change once there is a dispute, so a retry need not ask about them again."""
 
     aggregate: Aggregate[Any, Any]
     streams: Streams[Any, Any]
@@ -42,6 +42,12 @@ class Cases:
             return Case(SHEET, self.sheets, *await self.sheets.readable(caller, stream))
         current = await self.partijas.readable(caller, stream)
         return Case(PARTIJA, self.partijas, current, await self.partijas.club_of(stream))
+
+    async def state_of(self, stream: str) -> Partija | Sheet:
+        """This asks no permission."""
+        with suppress(NotFound):
+            return (await self.sheets.current(stream)).state
+        return (await self.partijas.current(stream)).state
 
 
 def existing_dispute(state: Disputable, dispute: str) -> Dispute:

@@ -6,7 +6,14 @@ from litestar import Response, delete, get, post
 from litestar.params import FromPath, FromQuery, JSONBody, PathParameter
 
 from kingas_client.wire.common import Page
-from kingas_client.wire.disputes import DisputeView, NewDispute, NewRemark, NewRuling, RulingAnswer
+from kingas_client.wire.disputes import (
+    DisputeView,
+    NewAcceptance,
+    NewDispute,
+    NewRemark,
+    NewRuling,
+    RulingAnswer,
+)
 from kingas_client.wire.sheets import NewSheetDispute
 from kingas_domain.club.state import Club
 from kingas_domain.disputes.state import DisputeStatus
@@ -83,7 +90,7 @@ async def get_dispute(
     "/v1/disputes/{id:str}/ruling",
     guards=[Allow(policy.disputes.rule_on_dispute)],
     other_status=200,
-    refusals={409: ("already_ruled", "already_withdrawn", "not_scored", "already_void")},
+    refusals={409: ("already_ruled", "already_withdrawn", "not_scored", "already_void", "scores_changed")},
 )
 async def rule_on_dispute(
     disputes: Injected[Disputes],
@@ -106,6 +113,26 @@ async def rule_on_dispute(
 async def withdraw_dispute(disputes: Injected[Disputes], caller: Injected[Caller], id: FromPath[str]) -> None:
     """Take back a dispute that you opened. It stays in the log, and needs no ruling."""
     await disputes.withdraw(caller, id)
+
+
+@post(
+    "/v1/disputes/{id:str}/acceptances",
+    guards=[Allow(policy.disputes.accept_arbiter)],
+    refusals={
+        403: ("not_seated",),
+        409: ("already_ruled", "already_withdrawn", "too_many"),
+        422: ("not_an_arbiter",),
+    },
+)
+async def accept_arbiter(
+    disputes: Injected[Disputes],
+    caller: Injected[Caller],
+    key: Injected[IdempotencyKey | None],
+    id: FromPath[str],
+    data: JSONBody[NewAcceptance],
+) -> DisputeView:
+    """Accept a club's arbiter who was appointed after the partija began. They may rule once all its players have."""
+    return await disputes.accept_arbiter(caller, id, data.arbiter, key)
 
 
 @post(
@@ -146,6 +173,7 @@ HANDLERS = [
     get_dispute,
     rule_on_dispute,
     withdraw_dispute,
+    accept_arbiter,
     add_remark,
     withdraw_remark,
 ]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from kingas_client.wire.disputes import DisputeView, RemarkView, Ruling
+from kingas_client.wire.disputes import ClubArbiter, DisputeView, RemarkView, Ruling
+from kingas_domain.club.arbiters import impartial_arbiters, is_entitled
 from kingas_domain.club.state import Club
 from kingas_domain.disputes.state import (
     Dispute,
@@ -38,17 +39,18 @@ class DisputeViews:
         return view
 
     async def many(self, caller: Caller, club: Club | None, disputes: Sequence[Dispute]) -> list[DisputeView]:
-        return await self._views(caller, club, disputes, await self._tables_of(disputes))
+        return await self._views(caller, club, disputes, await self._tables_of(club, disputes))
 
-    async def _tables_of(self, disputes: Sequence[Dispute]) -> dict[str, Table]:
-        """A scoreboard is cheaper than a partija's log, which only an adjustment needs, or a scoreboard that trails."""
+    async def _tables_of(self, club: Club | None, disputes: Sequence[Dispute]) -> dict[str, Table]:
+        """A scoreboard is cheaper than a partija's log, which is read for an adjustment and for who may rule."""
         ids = {partija_of(dispute.opened.dispute) for dispute in disputes}
         rows = await find_sheets(self._database, ids)
         tables: dict[str, Table] = {partija: row for partija, row in rows.items() if row.status != "open"}
         tables |= {sheet.id: sheet for sheet in await self._cases.sheets.loader.states([*ids - rows.keys()])}
         for dispute in disputes:
             table = tables.get(partija := partija_of(dispute.opened.dispute))
-            if table is None or (dispute.ruled and dispute.ruled.scores and isinstance(table, ScoreboardRow)):
+            needs_log = dispute.ruled.scores if dispute.ruled else club and dispute.status == "open"
+            if table is None or (needs_log and isinstance(table, ScoreboardRow)):
                 tables[partija] = (await self._cases.partijas.current(partija)).state
         return tables
 
@@ -60,27 +62,32 @@ class DisputeViews:
             [text for each in about for text in _open_texts(caller, club, *each)]
         )
         reasons = {event: secret.reason for event, secret in secrets.items()}
-        names = await self._identities.names(
-            {player for table in tables.values() for player in table.players}
-        )
-        return [_view(dispute, table, reasons, names) for dispute, table in about]
+        people = {player for table in tables.values() for player in table.players}
+        arbiters = {player for player in club.members if club.holds(player, "arbiter")} if club else set()
+        names = await self._identities.names(people | arbiters)
+        return [_view(dispute, table, reasons, names, club) for dispute, table in about]
 
 
 def _open_texts(
     caller: Caller, club: Club | None, dispute: Dispute, table: Table
 ) -> Iterator[tuple[str, int]]:
     """The events of a dispute whose text the caller may read. A scoreboard that trails only keeps one shut longer."""
-    if policy.disputes.may_read_reason(caller, dispute, club, table.players):
-        yield from ((table.id, dispute.opened_seq), (table.id, dispute.ruled_seq))
+    in_play = table.status == "playing"
+    if policy.disputes.may_read_reason(caller, dispute, club, table.players, in_play=in_play):
+        yield table.id, dispute.opened_seq
+    if dispute.ruled:
+        yield table.id, dispute.ruled_seq
     for remark in dispute.remarks:
-        if policy.disputes.may_read_remark(
-            caller, dispute, remark, club, table.seats, in_play=table.status == "playing"
-        ):
+        if policy.disputes.may_read_remark(caller, dispute, remark, club, table.seats, in_play=in_play):
             yield table.id, remark.seq
 
 
 def _view(
-    dispute: Dispute, table: Table, reasons: Mapping[tuple[str, int], str | None], names: Names
+    dispute: Dispute,
+    table: Table,
+    reasons: Mapping[tuple[str, int], str | None],
+    names: Names,
+    club: Club | None,
 ) -> DisputeView:
     opened, ruled, ruling = dispute.opened, dispute.ruled, None
     if ruled:
@@ -109,4 +116,14 @@ def _view(
             RemarkView(number, it.seat, reasons.get((table.id, it.seq)), it.at, it.withdrawn_at)
             for number, it in enumerate(dispute.remarks, start=1)
         ),
+        cause=dispute.cause,
+        arbiters=tuple(_arbiters(dispute, table, names, club)),
     )
+
+
+def _arbiters(dispute: Dispute, table: Table, names: Names, club: Club | None) -> Iterator[ClubArbiter]:
+    if club and dispute.status == "open" and not isinstance(table, ScoreboardRow):
+        for it in impartial_arbiters(club, table):
+            yield ClubArbiter(
+                it, names[it], is_entitled(club, it, table, dispute), dispute.seats_accepting(it)
+            )

@@ -1,7 +1,8 @@
 """Reaching a sheet on a caller's behalf."""
 
 from kingas_domain.club.state import Club
-from kingas_domain.sheet.decide import SHEET, SheetCommand
+from kingas_domain.sheet.commands import SheetCommand
+from kingas_domain.sheet.decide import SHEET
 from kingas_domain.sheet.state import Sheet
 from kingas_server import policy
 from kingas_server.clubs.access import Clubs

@@ -1,18 +1,20 @@
-"""Entering, reading, confirming and amending sheets."""
+"""Entering, reading, confirming, refusing and amending sheets."""
 
 import secrets
 from collections.abc import Iterable
 from datetime import date, datetime, time
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from msgspec import UNSET
 
 from kingas_client.wire.common import Page
-from kingas_client.wire.sheets import NewConfirmation, NewSheet, PossibleScores, SheetView
+from kingas_client.wire.sheets import NewConfirmation, NewRefusal, NewSheet, PossibleScores, SheetView
 from kingas_domain.club.decide import check_stake
 from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules
-from kingas_domain.sheet.decide import Amend, Confirm, SheetCommand, enter_sheet
+from kingas_domain.sheet.commands import Amend, Confirm, Refuse, SheetCommand
+from kingas_domain.sheet.decide import enter_sheet
 from kingas_domain.sheet.events import Rows, SheetEntered
 from kingas_domain.sheet.state import Sheet, SheetStatus
 from kingas_domain.terms import DAY_S, Rules, Stake
@@ -21,18 +23,21 @@ from kingas_projections.progress import caught_up
 from kingas_projections.sheets import sheets_of
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.players import unclaimed_among
 from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
+from kingas_server.core.dates import require_recent
 from kingas_server.core.errors import Malformed
 from kingas_server.core.paging import Paging, in_parts
 from kingas_server.sheets.access import Sheets
+from kingas_server.sheets.lapses import closings
 from kingas_server.sheets.views import possible_scores, sheet_views
 from kingas_store.database import Database
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log
 from kingas_store.now import now
 
-# A player for whom the treasurer has confirmed may not look at the sheet until the club's next evening.
+# A guest for whom the treasurer has confirmed may not see the sheet until the club's next evening.
 SHORTEST_WINDOW_S = 7 * DAY_S
 CATCH_UP_S = 1.5
 
@@ -51,10 +56,11 @@ class Paper:
         self, caller: Caller, club_id: str, new: NewSheet, key: IdempotencyKey | None
     ) -> SheetView:
         club = await self._clubs.visible(caller, club_id)
-        policy.sheets.enter_sheet(caller, club)
-        _require_members(club, new.players, active=True)
         defaults = club.settings.default_terms
         per_point = defaults.per_point if new.per_point is UNSET else new.per_point
+        stake = Stake(per_point, club.currency) if per_point else None
+        policy.sheets.enter_sheet(caller, club, stake)
+        _require_members(club, new.players, active=True)
         check_stake(club, per_point)
         entered = SheetEntered(
             club=club.id,
@@ -63,11 +69,13 @@ class Paper:
             played_on=new.played_on.isoformat(),
             played_at=_played_at(new.played_on, ZoneInfo(club.time_zone)),
             rules=Rules(new.rules.last_trick_penalty, new.rules.false_pass) if new.rules else defaults.rules,
-            stake=Stake(per_point, club.currency) if per_point else None,
+            stake=stake,
             dispute_window_s=max(SHORTEST_WINDOW_S, defaults.dispute_window_s),
             rows=new.rows,
+            via=caller.via,
         )
-        own = [Confirm(caller.id, caller.id)] if caller.id in new.players else []
+        require_recent("played_on", new.played_on, new.insist)
+        own = [Confirm(caller.id, caller.id, via=caller.via)] if caller.id in new.players else []
         # The letters keep a spreadsheet from reading an id as a number.
         sheet = "sh" + secrets.token_hex(12)
         return await self._view(
@@ -78,44 +86,72 @@ class Paper:
         self, caller: Caller, sheet: str, new: NewConfirmation, key: IdempotencyKey | None
     ) -> tuple[SheetView, bool]:
         """The sheet, and whether the player had confirmed it already."""
-        before, club = await self._sheets.readable(caller, sheet)
-        player = new.player or caller.id
-        policy.sheets.confirm_sheet(caller, before.state, club, player)
-        if player in before.state.awaited:
-            # No debt is booked to somebody who has left, and may have been erased.
-            _require_members(club, before.state.players, active=False)
+        current, club = await self._sheets.readable(caller, sheet)
+        before, player = current.state, new.player or caller.id
+
+        def check(club: Club, *, is_guest: bool) -> None:
+            policy.sheets.confirm_sheet(caller, before, club, player, is_guest=is_guest)
+            if before.status == "pending" and player in before.awaited:
+                # No new debt is booked to somebody who has left, and may have been erased.
+                _require_members(club, before.players, active=False)
+
+        is_guest = player != caller.id and bool(await unclaimed_among(self._database, [player]))
+        check(club, is_guest=is_guest)
+        command = Confirm(player, caller.id, new.version, caller.via)
         after = await self._sheets.execute(
-            sheet, lambda *_: [Confirm(player, caller.id, new.version)], key=key
+            sheet,
+            lambda state, _: [command, *closings(state)],
+            key=key,
+            also=self._clubs.provided(club.id, partial(check, is_guest=is_guest)),
         )
-        return await self._view(after.state), player not in before.state.awaited
+        return await self._view(after.state), player not in before.awaited
+
+    async def refuse(
+        self, caller: Caller, sheet: str, new: NewRefusal, key: IdempotencyKey | None
+    ) -> SheetView:
+        current, _ = await self._sheets.readable(caller, sheet)
+        policy.sheets.answer_sheet(caller, current.state)
+        command = Refuse(caller.id, new.reason, new.version, caller.via)
+        after = await self._sheets.execute(sheet, lambda *_: [command], key=key, author=caller.id)
+        return await self._view(after.state)
 
     async def amend(
-        self,
-        caller: Caller,
-        sheet: str,
-        rows: Rows | None,
-        reason: str,
-        key: IdempotencyKey | None,
+        self, caller: Caller, sheet: str, rows: Rows | None, reason: str, key: IdempotencyKey | None
     ) -> SheetView:
         """Correct a sheet, or with no rows void it."""
-        _, club = await self._sheets.readable(caller, sheet)
+        current, club = await self._sheets.readable(caller, sheet)
+        state, binding = current.state, False
 
-        def plan(state: Sheet, at: Timestamp) -> list[SheetCommand]:
-            binding = policy.sheets.amend_sheet(caller, state, club, is_void=rows is None)
-            return [Amend(caller.id, rows, reason, binding)]
+        def plan(latest: Sheet, at: Timestamp) -> list[SheetCommand]:
+            nonlocal state, binding
+            state, binding = latest, policy.sheets.amend_sheet(caller, latest, club, is_void=rows is None)
+            return [Amend(caller.id, rows, reason, binding, caller.via)]
 
-        return await self._view((await self._sheets.execute(sheet, plan, key=key, author=caller.id)).state)
+        def check(club: Club) -> None:
+            policy.sheets.amend_sheet(caller, state, club, is_void=rows is None)
+            if binding:
+                policy.disputes.rule_on_dispute(caller, state, club)
+
+        still_so = self._clubs.provided(club.id, check)
+        after = await self._sheets.execute(sheet, plan, key=key, author=caller.id, also=still_so)
+        return await self._view(after.state)
 
     async def get(self, caller: Caller, sheet: str) -> SheetView:
         current, _ = await self._sheets.readable(caller, sheet)
         return await self._view(current.state)
 
     async def possible_scores(self, caller: Caller, club: str) -> PossibleScores:
-        await self._clubs.visible(caller, club)
+        policy.clubs.see_own_affairs(caller, await self._clubs.load(club))
         return possible_scores()
 
     async def _view(self, sheet: Sheet) -> SheetView:
-        return (await sheet_views(self._log, self._identities, [sheet]))[0]
+        return (await self._views([sheet]))[0]
+
+    async def _views(self, sheets: list[Sheet]) -> list[SheetView]:
+        guests = await unclaimed_among(
+            self._database, [player for sheet in sheets for player in sheet.awaited]
+        )
+        return await sheet_views(self._log, self._identities, sheets, guests)
 
     @in_parts
     async def page(
@@ -128,7 +164,7 @@ class Paper:
         status: SheetStatus | None,
         waiting: bool | None,
     ) -> Page[SheetView]:
-        await self._clubs.visible(caller, club)
+        player = policy.sheets.list_sheets(caller, (await self._clubs.current(club)).state, player)
         before = paging.number(default=2**62)
         if paging.after is None:
             await caught_up(self._database, "sheets", within_s=CATCH_UP_S)
@@ -142,7 +178,7 @@ class Paper:
             limit=paging.limit + 1,
         )
         page, cursor = paging.split(found, lambda listed: listed.position)
-        return Page(await sheet_views(self._log, self._identities, [listed.sheet for listed in page]), cursor)
+        return Page(await self._views([listed.sheet for listed in page]), cursor)
 
 
 def _played_at(day: date, zone: ZoneInfo) -> Timestamp:

@@ -7,6 +7,7 @@ from kingas_client.wire.common import Page
 from kingas_client.wire.sheets import (
     NewConfirmation,
     NewCorrection,
+    NewRefusal,
     NewSheet,
     NewVoid,
     PossibleScores,
@@ -27,7 +28,7 @@ from kingas_store.idempotency import IdempotencyKey
     guards=[Allow(policy.sheets.enter_sheet)],
     refusals={
         403: ("suspended",),
-        422: ("impossible_score", "bad_players", "not_a_member", "stake_too_high"),
+        422: ("impossible_score", "bad_players", "not_a_member", "stake_too_high", "date_too_old"),
     },
 )
 async def enter_sheet(
@@ -41,7 +42,7 @@ async def enter_sheet(
     return await paper.enter(caller, id, data, key)
 
 
-@get("/v1/clubs/{id:str}/sheets", guards=[Allow(policy.clubs.see_club)])
+@get("/v1/clubs/{id:str}/sheets", guards=[Allow(policy.sheets.list_sheets)])
 async def list_sheets(
     paper: Injected[Paper],
     caller: Injected[Caller],
@@ -92,6 +93,22 @@ async def confirm_sheet(
 
 
 @post(
+    "/v1/sheets/{id:str}/refusals",
+    guards=[Allow(policy.sheets.answer_sheet)],
+    refusals={403: ("not_seated",), 409: ("sheet_changed", "already_confirmed", "already_void")},
+)
+async def refuse_sheet(
+    paper: Injected[Paper],
+    caller: Injected[Caller],
+    key: Injected[IdempotencyKey | None],
+    id: FromPath[str],
+    data: JSONBody[NewRefusal],
+) -> SheetView:
+    """Say no to a pending sheet, which then waits to be corrected or to lapse. Or end the proposal to change one."""
+    return await paper.refuse(caller, id, data, key)
+
+
+@post(
     "/v1/sheets/{id:str}/corrections",
     guards=[Allow(policy.sheets.amend_sheet)],
     refusals={
@@ -107,7 +124,7 @@ async def correct_sheet(
     id: FromPath[str],
     data: JSONBody[NewCorrection],
 ) -> SheetView:
-    """All four then confirm anew. An arbiter who did not play corrects a settled sheet at once."""
+    """All four then confirm anew. An arbiter who may rule on it corrects a settled sheet at once."""
     return await paper.amend(caller, id, data.rows, data.reason, key)
 
 
@@ -123,7 +140,7 @@ async def void_sheet(
     id: FromPath[str],
     data: JSONBody[NewVoid],
 ) -> SheetView:
-    """At once if the sheet is pending, or if an arbiter who did not play asks. Otherwise all four must confirm it."""
+    """At once if an arbiter who may rule asks, or the author before others confirm. A settled one takes all four."""
     return await paper.amend(caller, id, None, data.reason, key)
 
 
@@ -133,6 +150,7 @@ HANDLERS = [
     get_possible_scores,
     get_sheet,
     confirm_sheet,
+    refuse_sheet,
     correct_sheet,
     void_sheet,
 ]

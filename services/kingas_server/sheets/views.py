@@ -1,30 +1,36 @@
 """Sheets as they are shown: with the names and the reasons, which can be erased."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
 
-from kingas_client.wire.sheets import PossibleScores, SheetChange, SheetConfirmation, SheetView
+from kingas_client.wire.sheets import PossibleScores, SheetChange, SheetConfirmation, SheetRefusal, SheetView
 from kingas_domain.events import Secret
 from kingas_domain.games import GAMES
 from kingas_domain.partija.view import Names, seat_views
 from kingas_domain.settlement.results import settle, settlement_table, totals_of
 from kingas_domain.sheet.events import Rows
 from kingas_domain.sheet.possible import possible_rows
-from kingas_domain.sheet.state import Change, Confirmation, Sheet
+from kingas_domain.sheet.state import Change, Confirmation, Refused, Sheet
 from kingas_server.accounts.identities import Identities
 from kingas_store.log import Log
 
 _Secrets = Mapping[tuple[str, int], Secret]
 
 
-async def sheet_views(log: Log, identities: Identities, sheets: Sequence[Sheet]) -> list[SheetView]:
+async def sheet_views(
+    log: Log, identities: Identities, sheets: Sequence[Sheet], guests: Container[str]
+) -> list[SheetView]:
     names = await identities.names({person for sheet in sheets for person in _people(sheet)})
-    secrets = await log.secrets([(sheet.id, change.seq) for sheet in sheets for change in _changes(sheet)])
-    return [_view(sheet, names, secrets) for sheet in sheets]
+    secrets = await log.secrets([(sheet.id, it.seq) for sheet in sheets for it in _explained(sheet)])
+    return [_view(sheet, names, secrets, guests) for sheet in sheets]
 
 
 def _changes(sheet: Sheet) -> tuple[Change, ...]:
     return (*sheet.changes, sheet.proposal) if sheet.proposal else sheet.changes
+
+
+def _explained(sheet: Sheet) -> list[Change | Refused]:
+    return [*_changes(sheet), *sheet.refusals]
 
 
 def _people(sheet: Sheet) -> list[str]:
@@ -37,7 +43,7 @@ def _people(sheet: Sheet) -> list[str]:
     ]
 
 
-def _view(sheet: Sheet, names: Names, secrets: _Secrets) -> SheetView:
+def _view(sheet: Sheet, names: Names, secrets: _Secrets, guests: Container[str]) -> SheetView:
     terms = sheet.terms
     return SheetView(
         id=sheet.id,
@@ -61,6 +67,13 @@ def _view(sheet: Sheet, names: Names, secrets: _Secrets) -> SheetView:
         settlement=settlement_table(sheet.settled, sheet.open_disputes) if sheet.settled else None,
         open_disputes=sheet.open_disputes,
         names={person: names[person] for person in _people(sheet)},
+        refusals=[
+            SheetRefusal(it.player, it.at, secrets.get((sheet.id, it.seq), Secret()).reason)
+            for it in sheet.refusals
+        ],
+        lapses_at=sheet.lapses_at,
+        lapsed=sheet.lapsed,
+        guests=[player for player in sheet.awaited if player in guests],
     )
 
 

@@ -81,8 +81,12 @@ def _texts(state: Partija, club: Club | None, reader: Caller) -> Iterator[tuple[
     """The seq of each event that has free text, and whether the reader may see that."""
     players, in_play = state.players, state.status == "playing"
     for dispute in state.disputes:
-        is_open = policy.disputes.may_read_reason(reader, dispute, club, players)
-        yield from ((dispute.opened_seq, is_open), (dispute.ruled_seq, is_open))
+        yield (
+            dispute.opened_seq,
+            policy.disputes.may_read_reason(reader, dispute, club, players, in_play=in_play),
+        )
+        if dispute.ruled:
+            yield dispute.ruled_seq, True
         for it in dispute.remarks:
             yield (
                 it.seq,

@@ -86,6 +86,10 @@ def _told(event: e.PartijaEvent, names: Sequence[str]) -> Iterator[Text]:
             yield safe(
                 f"Before this move {who} added a statement to a dispute of deal {event.deal}.", "yellow"
             )
+        case e.ArbiterAccepted():
+            yield safe(
+                f"Before this move {names[event.seat]} accepted an arbiter for deal {event.deal}.", "yellow"
+            )
         case e.RemarkWithdrawn():
             yield Text(f"Before this move a statement on deal {event.deal} was withdrawn.", "yellow")
         case e.DisputeRuled():

@@ -11,6 +11,7 @@ from msgspec import ValidationError, convert
 from kingas_domain.chain import Envelope, envelope_union
 from kingas_domain.disputes.commands import OpenDispute, Rule
 from kingas_domain.disputes.events import (
+    ArbiterAccepted,
     DisputeOpened,
     DisputeRuled,
     DisputeWithdrawn,
@@ -24,8 +25,16 @@ from kingas_domain.proof.audit.due import Json, due_for_sheet
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.streams import Outcome, broken_link, hold, unreadable
 from kingas_domain.proof.verifier.check_chain import is_time
-from kingas_domain.sheet.decide import SHEET, Amend, Confirm, SheetCommand, enter_sheet
-from kingas_domain.sheet.events import SheetAmended, SheetConfirmed, SheetEntered, SheetEvent
+from kingas_domain.sheet.commands import Amend, CloseDispute, Confirm, Lapse, Refuse, SheetCommand
+from kingas_domain.sheet.decide import SHEET, enter_sheet
+from kingas_domain.sheet.events import (
+    SheetAmended,
+    SheetConfirmed,
+    SheetEntered,
+    SheetEvent,
+    SheetLapsed,
+    SheetRefused,
+)
 from kingas_domain.sheet.state import Sheet
 
 
@@ -75,14 +84,20 @@ def _decide(state: Sheet | None, envelope: Envelope[Any]) -> list[Event]:
         case _ if state is None:
             return [enter_sheet(event).event] if isinstance(event, SheetEntered) else []
         case SheetConfirmed():
-            command = Confirm(event.player, event.by)
+            command = Confirm(event.player, event.by, via=event.via)
+        case SheetRefused():
+            command = Refuse(event.player, via=event.via)
+        case SheetLapsed():
+            command = Lapse()
+        case DisputeWithdrawn() if event.cause:
+            command = CloseDispute(event.dispute)
         case SheetAmended():
-            command = Amend(event.by, event.rows, "", event.binding)
+            command = Amend(event.by, event.rows, "", event.binding, event.via)
         case DisputeOpened():
-            command = OpenDispute(event.opened_by, event.deal, event.turn, "")
+            command = OpenDispute(event.opened_by, event.deal, event.turn, "", event.via)
         case DisputeRuled():
-            command = Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
-        case DisputeWithdrawn() | RemarkAdded() | RemarkWithdrawn():
+            command = Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "", event.via)
+        case DisputeWithdrawn() | RemarkAdded() | RemarkWithdrawn() | ArbiterAccepted():
             command = command_of(event)
         case _:
             return []

@@ -103,10 +103,10 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
         case e.PartijaCancelled():
             return c.Cancel(event.cancelled_by)
         case e.DisputeOpened():
-            return OpenDispute(event.opened_by, event.deal, event.turn, "")
+            return OpenDispute(event.opened_by, event.deal, event.turn, "", event.via)
         case e.DisputeRuled():
-            return Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "")
-        case e.DisputeWithdrawn() | e.RemarkAdded() | e.RemarkWithdrawn():
+            return Rule(event.dispute, event.ruled_by, event.outcome, event.scores, "", event.via)
+        case e.DisputeWithdrawn() | e.RemarkAdded() | e.RemarkWithdrawn() | e.ArbiterAccepted():
             return command_of(event)
         case e.SeatWentAway():
             return c.MarkAway(event.seat, event.marked_by)

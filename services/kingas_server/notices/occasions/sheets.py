@@ -31,5 +31,5 @@ class SheetOccasions:
     async def awaits(self, stream: str, notice: Notice) -> bool:
         state = (await self.sheets.current(stream)).state
         if notice.type == "sheet_to_confirm":
-            return notice.version == state.version and notice.player in state.awaited
+            return notice.version == state.version and notice.player in state.unanswered
         return awaits_remark(state, notice)

@@ -9,6 +9,7 @@ const NEWS = [
   "dispute_withdrawn",
   "remark_added",
   "remark_withdrawn",
+  "arbiter_accepted",
   "partija_ended",
 ];
 

@@ -149,6 +149,19 @@ export const ERRORS = {
     "The club keeps its books in another currency.",
     "Klubo apskaita tvarkoma kita valiuta.",
   ],
+  "error.already_confirmed": [
+    "You have already confirmed this sheet. You can dispute it.",
+    "Šį lapą jau patvirtinote. Galite jį ginčyti.",
+  ],
+  "error.scores_changed": [
+    "These scores have been changed meanwhile. Look at the preview again before you rule.",
+    "Šie taškai ką tik pakeisti. Prieš spręsdami dar kartą peržiūrėkite pasekmes.",
+  ],
+  "error.not_an_arbiter": [
+    "That member is not an arbiter of the club, or played in this partija.",
+    "Šis narys nėra klubo teisėjas arba žaidė šioje partijoje.",
+  ],
+  "error.date_too_old": ["That date is over a year ago.", "Ši data senesnė nei metų."],
   "error.window_too_short": [
     "That is less time to dispute than the club gives.",
     "Klube ginčams skiriama daugiau laiko.",
