@@ -33,11 +33,13 @@ def analysed(frame, cost):
 def test_a_costly_move_is_a_tap_away_and_shows_both_figures_on_each_card(visit, server):
     partija = example_partija(server, [server.player(name) for name in NAMES])
     moves = partija.players[0].get(f"{partija.path}/deals/6/analysis")["moves"]
+    for deal in {*range(1, 13)} - {6}:
+        keep_analysis(server, partija, deal, [])
     worst = max(moves, key=lambda move: move["cost"])
     ona = visit(f"/#/replay/{partija.id}?deal=6", player=partija.players[0], width=390)
     ona.button("Show the analysis").click()
     expect(ona.page.locator(".deal-graph polyline")).to_have_count(4)
-    ona.page.locator(".costliest").nth(worst["seat"]).get_by_role("button").first.click()
+    ona.page.locator(".costliest").nth(worst["seat"]).get_by_role("link").first.click()
     ona.at_turn(worst["turn"])
     expect(ona.page.locator(".options")).to_be_in_viewport()
     for option in worst["options"]:
@@ -48,12 +50,36 @@ def test_a_costly_move_is_a_tap_away_and_shows_both_figures_on_each_card(visit, 
         assert (expected, sure) == (pytest.approx(option["expected"], abs=0.051), option["sure"])
     assert ona.cards(".options .made") == [worst["move"]["card"]]
     assert ona.page.evaluate(FITS)
-    assert server.sql("SELECT deal FROM analyses WHERE partija = %s", [partija.id]) == [(6,)]
+    hand, controls = (ona.page.locator(it).bounding_box() for it in (".near .hand", ".transport"))
+    assert 0 < hand["y"] < hand["y"] + hand["height"] <= controls["y"] < 800 - controls["height"]
+
+
+def test_the_analysis_opens_with_the_luck_and_the_partijas_three_costliest_moves(visit, server):
+    partija = example_partija(server, [server.player(name) for name in NAMES])
+    frames = partija.players[1].items(f"{partija.path}/replay")
+    costs, turns = {2: 0.5, 5: 3, 9: 1, 12: 2}, {}
+    for deal in range(1, 13):
+        own = next(it for it in frames if (it["view"]["deal"]["number"], it["move"]["seat"]) == (deal, 1))
+        turns[deal] = own["turn"]
+        keep_analysis(server, partija, deal, [analysed(own, costs[deal])] if deal in costs else [])
+    him = visit(f"/#/replay/{partija.id}", player=partija.players[1], width=390)
+    him.button("Show the analysis").click()
+    him.page.wait_for_url("**?analysis=1")
+    links = him.page.locator(".analysis-summary").get_by_role("link")
+    for _ in ("at once", "after a reload"):
+        him.sees("Žilvinas had unlucky cards. Of a result of −48, −22 came from the cards and −26 from play.")
+        expect(links.locator(".cost")).to_have_text(
+            ["−3.0 points−€0.12", "−2.0 points−€0.08", "−1.0 points−€0.04"]
+        )
+        expect(links.last).to_be_in_viewport(ratio=1)
+        him.page.reload()
+    links.first.click()
+    him.at_turn(turns[5])
 
 
 def test_the_clocks_cost_is_previewed_as_a_ruling_and_is_not_offered_twice(visit, server):
     partija = Partija(server, [server.player(name) for name in NAMES], stake=EURO_CENT)
-    partija.leave(0)
+    partija.seed_play(lambda state: state.turn == 5).leave(0)
     view = partija.view()
     while not view["scores"]:
         seat = view["to_move"]
@@ -76,13 +102,13 @@ def test_the_clocks_cost_is_previewed_as_a_ruling_and_is_not_offered_twice(visit
     arbiter = visit("/#/arbiter", width=390)
     arbiter.give_key(server.staff("arbiter"))
     arbiter.open(f"/#/replay/{partija.id}?deal=1&dispute={dispute['id']}")
-    expect(arbiter.page.locator(".clock-costs .cost")).to_have_text("−1.4−€0.04away")
+    expect(arbiter.page.locator(".clock-costs .cost")).to_have_text("−1.4 points−€0.04away")
     arbiter.button("Preview this ruling").click()
     expect(arbiter.page.locator(".preview tbody td").first).to_have_text(f"+€0.{3 * (offered + 9):02}")
     assert arbiter.page.evaluate(FITS)
     expect(arbiter.page.locator(".preview")).to_be_in_viewport()
     arbiter.button("Make the ruling").click()
-    arbiter.sees("There is nothing to give back")
+    arbiter.sees("A ruling has already made up for this.")
     assert partija.view()["scores"][0] == [offered, *played[1:]]
 
 

@@ -6,7 +6,7 @@ import { signed } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { seatTag } from "../core/names.js";
 import { actions, button, hint } from "../core/widgets.js";
-import { moveButton } from "./costliest.js";
+import { moveLink } from "./costliest.js";
 import { tenths } from "./figures.js";
 
 // A point more for one seat is a point more against each of the other three.
@@ -30,12 +30,12 @@ export const scoresAsPlayed = (present, deal) =>
 /**
  * @typedef {object} Desk
  * @property {Api.Frame[]} frames
- * @property {(turn: number) => void} seek
+ * @property {import("./costliest.js").Turns} turns
  * @property {(deal: number, scores: number[], reason: string) => unknown} offer
  */
 
 /** @param {number} deal @param {Api.AnalysedMove[]} moves of that deal @param {View} present @param {Desk} desk */
-export function clockCosts(deal, moves, present, { frames, seek, offer }) {
+export function clockCosts(deal, moves, present, { frames, turns, offer }) {
   const { seats, stake } = present;
   const inMoney = (/** @type {number} */ cost) =>
     stake && signedMoney(-Math.round(cost * STAKES_A_POINT * stake.per_point), stake.currency);
@@ -49,12 +49,12 @@ export function clockCosts(deal, moves, present, { frames, seek, offer }) {
           "p",
           { class: "mover" },
           seatTag(seats, seat),
-          h("b", {}, tenths(-costs[seat]), " ", inMoney(costs[seat])),
+          h("b", {}, t("analysis.points", { points: tenths(-costs[seat]) }), " ", inMoney(costs[seat])),
         ),
         h(
           "ul",
           { class: "moves" },
-          own.map((move) => moveButton(move, seek, [inMoney(move.cost), away(move.turn)])),
+          own.map((move) => moveLink(move, turns, [inMoney(move.cost), away(move.turn)])),
         ),
       ]
     );
@@ -75,13 +75,18 @@ export function clockCosts(deal, moves, present, { frames, seek, offer }) {
           h("b", {}, `${signed(standing[seat])} → ${signed(score)}`),
         ),
   );
+  const whyNothing = () => {
+    if (!bySeat.flat().length) return "clock.forced";
+    if (!costs.some(Math.round)) return "clock.little";
+    return present.ruled_deals.some((ruled) => ruled.deal === deal) ? "clock.given" : "clock.best";
+  };
   const ruling = changes.length
     ? [
         hint(t("clock.giving")),
         changes,
         actions(button(t("clock.offer"), () => offer(deal, scores, t("clock.grounds")))),
       ]
-    : hint(t(bySeat.flat().length ? "clock.nothing" : "clock.forced"));
+    : hint(t(whyNothing()));
   return h(
     "div",
     { class: "clock-costs", "data-key": deal },

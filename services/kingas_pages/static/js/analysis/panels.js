@@ -2,6 +2,7 @@
 
 import { h, patch } from "../core/dom.js";
 import { t } from "../core/language.js";
+import { seatTag } from "../core/names.js";
 import { actions, button, hint } from "../core/widgets.js";
 import { isArbiter } from "../desks/door.js";
 import { offerRuling } from "../replay/disputing.js";
@@ -10,6 +11,7 @@ import { clockCosts, dealsWithClockMoves, scoresAsPlayed } from "./clock.js";
 import { costliestMoves } from "./costliest.js";
 import { optionFigures } from "./figures.js";
 import { dealGraph } from "./graph.js";
+import { summaryOf } from "./summary.js";
 
 /** @typedef {{present: View, reel: import("../replay/reel.js").Reel, turn: number, seat: number | null, disputes: Dispute[]}} Showing */
 
@@ -19,27 +21,32 @@ import { dealGraph } from "./graph.js";
  * @param {(turn: number) => void} seek @param {AbortSignal} signal
  */
 export function analysisPanels(caller, partija, query, seek, signal) {
-  const [hand, overview, clock] = ["hand-figures", "analysis", "clock-desk"].map((look) =>
-    h("section", { class: `paper ${look}` }),
+  const [summary, hand, overview, clock] = ["analysis-summary", "hand-figures", "analysis", "clock-desk"].map(
+    (look) => h("section", { class: `paper ${look}` }),
   );
   const analyses = analysesOf(caller, partija, () => show(showing), signal);
-  let [on, everyDeal, everyClockDeal] = [query.has("analysis"), false, false];
+  let [on, everyClockDeal] = [query.has("analysis"), false];
   /** @type {Showing} */
   let showing;
+  summary.tabIndex = -1;
 
   /** @param {boolean} wanted */
   function turnOn(wanted) {
     on = wanted;
     seek(showing.turn);
-    if (on) hand.scrollIntoView({ block: "nearest" });
+    if (!on) return;
+    scrollTo(0, 0);
+    summary.focus({ preventScroll: true });
   }
 
-  /** On a phone the lists are far below the cards. @param {number} turn */
+  /** The figures come into view, with the table above them. @param {number} turn */
   function visit(turn) {
     on = true;
     seek(turn);
-    hand.scrollIntoView({ block: "nearest" });
+    hand.scrollIntoView({ block: "end" });
   }
+
+  const turns = { visit, address: (/** @type {number} */ turn) => `#/replay/${partija}/${turn}?analysis=1` };
 
   /** @param {Showing} next */
   function show(next) {
@@ -52,15 +59,18 @@ export function analysisPanels(caller, partija, query, seek, signal) {
     analyses.want([
       ...scored.filter((each) => on && each === deal),
       ...clocked.filter((each) => everyClockDeal || each === disputed),
-      ...scored.filter(() => on && everyDeal),
+      ...scored.filter(() => on),
     ]);
     [hand.hidden, overview.hidden, clock.hidden] = [!on, !scored.length, !clocked.length];
+    summary.hidden = !on || !scored.length;
+    patch(summary, !summary.hidden && summaryOf(analyses, present, next.seat ?? present.you, turns));
     patch(hand, on && handFigures(deal));
-    patch(overview, h("h2", {}, t("analysis")), on ? dealOverview(deal, scored) : invitation());
+    patch(overview, on ? dealOverview(deal) : invitation());
     patch(clock, clocked.length > 0 && clockDesk(clocked));
   }
 
   const invitation = () => [
+    h("h2", {}, t("analysis")),
     hint(t("analysis.about")),
     actions(button(t("analysis.show"), () => turnOn(true))),
   ];
@@ -70,40 +80,38 @@ export function analysisPanels(caller, partija, query, seek, signal) {
     const { present, reel, turn, seat } = showing;
     const moves = analyses.deals.get(deal);
     if (deal > present.scores.length) return hint(t("analysis.unscored"));
-    if (!moves) return analyses.progress();
+    if (!moves) return hint(t("analysis.working", { n: deal }));
     const analysed = moves.find((move) => move.turn === turn);
     if (!analysed) return hint(t("analysis.no.choice"));
     if (seat !== null && seat !== analysed.seat) return hint(t("analysis.other.seat"));
     return optionFigures(analysed, reel.frames[turn].view.deal?.hands?.[analysed.seat] ?? [], present.seats);
   }
 
-  /** @param {number} deal @param {number[]} scored */
-  function dealOverview(deal, scored) {
+  /** @param {number} deal */
+  function dealOverview(deal) {
     const { present, reel, turn } = showing;
-    const moves = analyses.deals.get(deal);
-    const turns = {
+    const [moves, all] = [analyses.deals.get(deal), [...analyses.deals.values()].flat()];
+    const span = {
       first: reel.deals[deal - 1],
       end: reel.deals[deal] ?? reel.frames.length - 1,
       current: turn,
     };
-    const rest = () => {
-      everyDeal = true;
-      show(showing);
-    };
+    const bySeat = present.seats.map((_, seat) =>
+      h(
+        "div",
+        { class: "costliest" },
+        h("h3", {}, seatTag(present.seats, seat)),
+        costliestMoves(all, present, seat, turns),
+      ),
+    );
     return [
+      h("h2", {}, t("analysis.graph")),
       moves && [
-        h("h3", {}, t("analysis.graph")),
-        dealGraph(moves, scoresAsPlayed(present, deal), present.seats, turns),
+        dealGraph(moves, scoresAsPlayed(present, deal), present.seats, span),
         hint(t("analysis.graph.key")),
       ],
-      h("h3", {}, t("analysis.costliest")),
-      hint(t("analysis.done", { n: analyses.deals.size, all: scored.length })),
-      analyses.deals.size > 0 && costliestMoves([...analyses.deals.values()].flat(), present.seats, visit),
-      moves && analyses.progress(),
-      actions(
-        !everyDeal && analyses.deals.size < scored.length && button(t("analysis.all"), rest),
-        button(t("analysis.hide"), () => turnOn(false)),
-      ),
+      analyses.deals.size > 0 && [h("h2", {}, t("analysis.by.seat")), bySeat],
+      actions(button(t("analysis.hide"), () => turnOn(false))),
       hint(t("analysis.figures")),
     ];
   }
@@ -114,7 +122,7 @@ export function analysisPanels(caller, partija, query, seek, signal) {
     /** @type {import("./clock.js").Desk} */
     const desk = {
       frames: reel.frames,
-      seek: visit,
+      turns,
       offer(deal, scores, reason) {
         const open = disputes.filter((dispute) => dispute.status === "open" && dispute.deal === deal);
         const dispute = open.find(({ id }) => id === query.get("dispute")) ?? open[0];
@@ -133,7 +141,7 @@ export function analysisPanels(caller, partija, query, seek, signal) {
         return moves && clockCosts(deal, moves, present, desk);
       }),
       waiting.length > 0 &&
-        (analyses.progress() ?? [
+        ((on ? hint(t("clock.deals", { deals: waiting.join(", ") })) : analyses.progress()) ?? [
           hint(t("clock.deals", { deals: waiting.join(", ") })),
           actions(button(t("clock.work.out"), rest)),
         ]),
@@ -141,5 +149,5 @@ export function analysisPanels(caller, partija, query, seek, signal) {
     ];
   }
 
-  return { hand, overview, clock, show, isOn: () => on };
+  return { summary, hand, overview, clock, show, isOn: () => on };
 }

@@ -171,7 +171,7 @@ export async function replayPage({ params: [id, asked], query, signal }) {
     "div",
     { class: "room replay" },
     h("h1", { class: "unseen" }, t("replay")),
-    h("div", { class: "stage" }, h("div", {}, analysis.hand, board, controls.element)),
+    h("div", { class: "stage" }, h("div", {}, analysis.summary, board, controls.element, analysis.hand)),
     h(
       "div",
       { class: "column" },

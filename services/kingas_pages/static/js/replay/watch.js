@@ -11,6 +11,7 @@ const NEWS = [
   "remark_withdrawn",
   "arbiter_accepted",
   "partija_ended",
+  "partija_voided",
 ];
 
 /** @param {Caller | null} caller @param {View} view @param {(view: View) => void} changed @param {AbortSignal} signal */

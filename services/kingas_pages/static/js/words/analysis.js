@@ -8,7 +8,6 @@ export const ANALYSIS = {
   ],
   "analysis.show": ["Show the analysis", "Rodyti analizę"],
   "analysis.hide": ["Hide the analysis", "Slėpti analizę"],
-  "analysis.all": ["Analyse every deal", "Analizuoti visus žaidimus"],
   "analysis.working": ["Analysing deal {n}…", "Analizuojamas {n} žaidimas…"],
   "analysis.retry": ["Try again", "Bandyti dar kartą"],
   "analysis.done": ["Deals analysed: {n} of {all}.", "Išanalizuota žaidimų: {n} iš {all}."],
@@ -22,7 +21,7 @@ export const ANALYSIS = {
   "analysis.sure": ["sure", "garantuota"],
   "analysis.made": ["the move made", "padarytas ėjimas"],
   "analysis.best": ["the best", "geriausias"],
-  "analysis.cost": ["Cost: {cost}", "Kainavo: {cost}"],
+  "analysis.cost": ["Cost: {cost} points", "Kainavo: {cost} tšk."],
   "analysis.free": ["Cost nothing", "Nieko nekainavo"],
   "analysis.key": [
     "Above: expected score. Below: sure score. ★ best; framed: played.",
@@ -39,6 +38,20 @@ export const ANALYSIS = {
     "Kiekvieno žaidėjo tikėtini taškai. Linija stačiai krinta tiek, kiek kainavo ėjimas.",
   ],
   "analysis.costliest": ["Costliest moves", "Brangiausi ėjimai"],
+  "analysis.costliest.so.far": ["Costliest moves so far", "Kol kas brangiausi ėjimai"],
+  "analysis.by.seat": ["Each player’s costliest moves", "Kiekvieno žaidėjo brangiausi ėjimai"],
+  "analysis.points": ["{points} points", "{points} tšk."],
+  "analysis.money": [
+    "A point that passes to another player is worth four stakes.",
+    "Kitam žaidėjui atitekęs taškas vertas keturgubo statymo.",
+  ],
+  "cards.lucky": ["{name} had lucky cards.", "{name}: su kortomis pasisekė."],
+  "cards.unlucky": ["{name} had unlucky cards.", "{name}: su kortomis nepasisekė."],
+  "cards.ordinary": ["{name} had ordinary cards.", "{name}: kortos buvo vidutinės."],
+  "cards.split": [
+    "Of a result of {result}, {cards} came from the cards and {play} from play.",
+    "Rezultatas {result}: dėl kortų {cards}, dėl ėjimų {play}.",
+  ],
   "analysis.better": ["better:", "geriau:"],
   "analysis.none": ["No costly move.", "Brangių ėjimų nėra."],
   "clock.costs": ["What the clock’s moves cost", "Kiek kainavo laikrodžio ėjimai"],
@@ -51,9 +64,14 @@ export const ANALYSIS = {
     "The clock only cut, or made moves that left no choice. They cost nothing.",
     "Laikrodis tik perkėlė kortas arba ėjo, kai nebuvo iš ko rinktis. Tai nieko nekainavo.",
   ],
-  "clock.nothing": [
-    "There is nothing to give back: the cost is under half a point, or the score is high enough already.",
-    "Grąžinti nėra ko: nuostolis mažesnis nei pusė taško arba taškų jau ir taip pakanka.",
+  "clock.little": [
+    "That is under half a point, so there is nothing to give back.",
+    "Tai mažiau nei pusė taško, todėl grąžinti nėra ko.",
+  ],
+  "clock.given": ["A ruling has already made up for this.", "Teisėjo sprendimu tai jau atlyginta."],
+  "clock.best": [
+    "The score is as good as the deal allows, so there is nothing to give back.",
+    "Daugiau taškų šiame žaidime gauti neįmanoma, todėl grąžinti nėra ko.",
   ],
   "clock.giving": [
     "Given back in whole points, up to the deal’s best score:",
@@ -65,11 +83,11 @@ export const ANALYSIS = {
     "Grąžinami taškai, kuriuos kainavo laikrodžio ėjimai.",
   ],
   "clock.money": [
-    "A point is worth three stakes: one from each of the other players.",
-    "Taškas vertas trigubo statymo: po vieną iš kiekvieno kito žaidėjo.",
+    "A point given back is worth three stakes: one from each of the other players.",
+    "Grąžintas taškas vertas trigubo statymo: po vieną iš kiekvieno kito žaidėjo.",
   ],
   split: ["Cards and play", "Kortos ir žaidimas"],
-  "split.result": ["Result", "Rezultatas"],
+  "split.result": ["In these partijas", "Šiose partijose"],
   "split.cards": ["From the cards", "Dėl kortų"],
   "split.play": ["From play", "Dėl ėjimų"],
   "split.key": [
