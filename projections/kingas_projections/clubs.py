@@ -14,19 +14,27 @@ from kingas_projections.projection import Placed, Projection
 
 
 class PlayedInClub(Lineup):
-    """One partija of a club. `at` is when it first ended, and `settled` follows the rulings."""
+    """One partija of a club. `at` is when it first ended, and `settled` follows the rulings.
+
+    `position` is that of its last change in the feed.
+    """
 
     id: str
     shuffled: bool
     paper: bool = False
     at: Timestamp | None = None
     settled: e.PartijaSettled | None = None
+    position: int = 0
 
 
 _RESULTS = Documents(
     "club_results",
     PlayedInClub,
-    lambda it: {"club": it.club, "at": it.at if it.shuffled and it.counts and it.settled else None},
+    lambda it: {
+        "club": it.club,
+        "at": it.at if it.shuffled and it.counts and it.settled else None,
+        "position": it.position,
+    },
 )
 _Event = (
     LineupEvent
@@ -62,6 +70,7 @@ async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
                 )
         if played := results.get(event.stream):
             played.follow(data)
+            played.position = event.position
             if isinstance(data, e.PartijaSettled):
                 played.at, played.settled = played.at or event.at, data
             elif isinstance(data, e.PartijaVoided):
@@ -82,6 +91,22 @@ async def all_clubs(database: Database, after: str, limit: int) -> list[str]:
         "SELECT DISTINCT club FROM club_members WHERE club > %s ORDER BY club LIMIT %s", [after, limit]
     )
     return [club for (club,) in rows]
+
+
+async def changes_of_results(
+    database: Database, club: str, since: Timestamp | None, before: Timestamp | None, position: int
+) -> tuple[int, Timestamp | None]:
+    """Of the results that changed after a position: the newest position, and the earliest time within the period."""
+    [(newest, earliest)] = await database.read(
+        """
+        SELECT max(position), min(ended) FILTER (WHERE ended >= %s AND ended < %s) FROM (
+            SELECT position, (document::json ->> 'at') COLLATE "C" AS ended FROM club_results
+            WHERE club = %s AND position > %s ORDER BY position
+        ) AS changed
+        """,
+        [since or "", before or "~", club, position],
+    )
+    return position if newest is None else newest, earliest
 
 
 async def list_results(

@@ -14,8 +14,10 @@ _MOMENT = re.compile(
 _LAST_MS = to_ms("9999-01-01T00:00:00.000Z")
 
 
-# ZoneInfo takes its argument for a file's path, so only these names reach it.
-_zones = cache(available_timezones)
+@cache
+def _zones() -> set[str]:
+    """ZoneInfo takes its argument for a file's path, so only these names reach it. Three files there are no place."""
+    return available_timezones() - {"localtime", "Factory", "posixrules"}
 
 
 def read_zone(name: str, text: str) -> tzinfo:

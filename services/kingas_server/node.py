@@ -57,6 +57,7 @@ from kingas_server.notices.reading import Notices, announce_turns_again, tell_of
 from kingas_server.personal_data import before_erasure, personal_data
 from kingas_server.screening.screenings import Screenings
 from kingas_server.sheets.access import Sheets
+from kingas_server.sheets.lapses import Lapses
 from kingas_server.sheets.paper import Paper
 from kingas_server.statements.closing import Closings
 from kingas_server.statements.statements import Statements
@@ -115,7 +116,7 @@ class Node:
         self._wire_accounts()
         self.club_keys = ClubKeys(self.clubs, self.keys)
         self.revoke_any_key = self.club_keys.revoke_any
-        self.club_office = ClubOffice(self.database, self.clubs, self.log)
+        self.club_office = ClubOffice(self.database, self.clubs, self.log, self.identities)
         self.members = Members(self.database, self.clubs, self.identities, open_signup=settings.open_signup)
         self.departures = Departures(self.database, self.clubs)
         self.standings = Standings(self.database, self.clubs, self.identities)
@@ -180,7 +181,7 @@ class Node:
 
         self.partijas.on_change = self.timekeeper.notice
         self.feed.on_appends = self._appended
-        self.feed.on_new_history = self.hub.drop_all
+        self.feed.on_new_history = self._history_changed
         self.identities.on_forget = self.hub.recheck_tokens
 
     def _wire_accounts(self) -> None:
@@ -203,6 +204,10 @@ class Node:
         self.metrics.batch_size.observe(commands)
         self.relay.wake()
 
+    def _history_changed(self) -> None:
+        self.hub.drop_all()
+        self.standings.tallies.forget()
+
     def _appended(self, appends: list[Append]) -> None:
         self.hub.deliver(appends)
         self.projections.wake()
@@ -223,6 +228,7 @@ class Node:
             "identity watch": self.identities.run,
             "account upkeep": lambda: keep_up(self.database, self.identities, self.keys),
             "timekeeper": self.timekeeper.run,
+            "lapse of sheets": Lapses(self.sheets, self.clubs).run,
             "token watch": self.hub.watch_tokens,
             "notifier": lambda: self.notifier.run(self.deliveries.run),
             "notice watch": self.notice_streams.run,

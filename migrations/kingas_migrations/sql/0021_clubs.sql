@@ -21,3 +21,7 @@ INSERT INTO outbox (stream, first_seq, last_seq) SELECT stream, seq, seq FROM ap
 
 -- A sheet that waits for confirmations now lapses. A node looks at each older one when its time is up.
 UPDATE streams SET due_at = now() + interval '30 days' WHERE kind = 'sheet';
+
+-- Where in the feed a result last changed, so that standings need fold only what is new.
+ALTER TABLE club_results ADD position bigint NOT NULL DEFAULT 0;
+CREATE INDEX club_results_by_change ON club_results (club, position);

@@ -106,6 +106,8 @@ export const ROUTES = {
   allClubs: "ALL /clubs",
   createClub: "POST /clubs body",
   getClub: "GET /clubs/{id}",
+  listClubHistory: "GET /clubs/{id}/history",
+  allClubHistory: "ALL /clubs/{id}/history",
   renameClub: "PUT /clubs/{id}/name body",
   replaceInvite: "POST /clubs/{id}/invite",
   changeClubSettings: "PUT /clubs/{id}/settings body",

@@ -193,8 +193,11 @@ export interface Methods {
   allClubs(options?: { after?: string | null; limit?: number | null }): Promise<Club[]>;
   /** Found a club, and become its owner. Others join with its `invite`. */
   createClub(body: NewClub, options?: { idempotencyKey?: string }): Promise<Club>;
-  /** For its members, and for whoever has the `invite`. */
+  /** For its members, for whoever has the `invite`, and for a former member whom its books name. */
   getClub(id: string, options?: { invite?: string | null }): Promise<Club>;
+  /** For every member, newest first: changes of members, roles, settings, keys and IBANs, with who and when. */
+  listClubHistory(id: string, options?: { after?: string | null; limit?: number | null }): Promise<ClubChangePage>;
+  allClubHistory(id: string, options?: { after?: string | null; limit?: number | null }): Promise<ClubChange[]>;
   /** An owner renames the club. */
   renameClub(id: string, body: NewName): Promise<Club>;
   /** An owner makes a new invitation, and the old one stops working. */
@@ -327,6 +330,7 @@ export interface Raw {
   listPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<Response>;
   listClubs(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   getClub(id: string, options?: { invite?: string | null }): Promise<Response>;
+  listClubHistory(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listClubResults(id: string, options?: { after?: string | null; limit?: number | null; since?: string | null; before?: string | null }): Promise<Response>;
   listMembers(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listClubKeys(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
@@ -545,7 +549,7 @@ export interface ClockRestartedEvent {
   hash: string;
 }
 
-/** `roles` are those in which the caller may act, so an owner has all four. Only an owner sees `invite`. `status` is the caller's, and is null for staff and for one who has only the invitation. */
+/** `roles` are those in which the caller may act, so an owner has all four. Only an owner sees `invite`. `status` is the caller's, and is null for staff and for one who has only the invitation. One who has `left` still sees the club if its books name them. */
 export interface Club {
   id: string;
   name: string | null;
@@ -583,7 +587,29 @@ export interface ClubAssignedEvent {
   hash: string;
 }
 
-/** A `guest` was added by name, and nobody has claimed the account yet. */
+/** An event of a club, whose `type` is as in its log. The members that do not apply to the type are null. `by` made the change, `via` a frontend if they used one, and `player` is whom it is about. `name` is that of the club, a season or a key. A change of the club's own IBAN has no `player`. */
+export interface ClubChange {
+  seq: number;
+  at: string;
+  type: string;
+  names: Names;
+  by: string | null;
+  via: string | null;
+  player: string | null;
+  roles: ClubRole[] | null;
+  suspended: boolean | null;
+  settings: ClubSettings | null;
+  key: string | null;
+  name: string | null;
+}
+
+/** Pass `next` as `after` to get the next page. It is null on the last. */
+export interface ClubChangePage {
+  items: ClubChange[];
+  next: string | null;
+}
+
+/** A `guest` was added by name, and nobody has claimed the account yet. A suspension outlasts leaving, so one who has `left` may still be `suspended`. */
 export interface ClubMember {
   player: string;
   name: string | null;
@@ -591,6 +617,7 @@ export interface ClubMember {
   status: MemberStatus;
   guest: boolean;
   joined_at: string;
+  suspended: boolean;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */

@@ -89,7 +89,10 @@ class Season(Struct):
 
 
 class ClubMember(Struct):
-    """A `guest` was added by name, and nobody has claimed the account yet."""
+    """A `guest` was added by name, and nobody has claimed the account yet.
+
+    A suspension outlasts leaving, so one who has `left` may still be `suspended`.
+    """
 
     player: str
     name: str | None
@@ -97,12 +100,14 @@ class ClubMember(Struct):
     status: MemberStatus
     guest: bool
     joined_at: Timestamp
+    suspended: bool
 
 
 class ClubView(Struct):
     """`roles` are those in which the caller may act, so an owner has all four. Only an owner sees `invite`.
 
-    `status` is the caller's, and is null for staff and for one who has only the invitation.
+    `status` is the caller's, and is null for staff and for one who has only the invitation. One who has `left`
+    still sees the club if its books name them.
     """
 
     id: str
@@ -115,6 +120,27 @@ class ClubView(Struct):
     members: int
     settings: ClubSettings
     seasons: list[Season]
+
+
+class ClubChange(Struct):
+    """An event of a club, whose `type` is as in its log. The members that do not apply to the type are null.
+
+    `by` made the change, `via` a frontend if they used one, and `player` is whom it is about.
+    `name` is that of the club, a season or a key. A change of the club's own IBAN has no `player`.
+    """
+
+    seq: int
+    at: Timestamp
+    type: str
+    names: Names
+    by: str | None = None
+    via: str | None = None
+    player: str | None = None
+    roles: tuple[ClubRole, ...] | None = None
+    suspended: bool | None = None
+    settings: ClubSettings | None = None
+    key: str | None = None
+    name: str | None = None
 
 
 class ClubResult(Struct):

@@ -67,11 +67,16 @@ class Departures:
             await self._clubs.execute(club, lambda *_: [command])
 
     async def _require_no_pending_sheet(self, club: str, player: str) -> None:
+        """A sheet that the player has not confirmed holds nobody, since anybody may enter one."""
         await require_caught_up(self._database, "sheets")
-        for listed in await sheets_of(self._database, club, player=player, status="pending"):
-            if listed.sheet.terms.stake:
-                detail = f"The member played for money on sheet {listed.sheet.id}, which is not yet confirmed or void."
-                raise WrongMoment("still_playing", detail)
+        for listed in await sheets_of(self._database, club, player=player, waiting=True):
+            if not (sheet := listed.sheet).may_yet_bind(player):
+                continue
+            if sheet.proposal:
+                detail = f"A change of sheet {sheet.id} is proposed. The member can confirm or refuse it."
+                raise WrongMoment("money_contestable", detail)
+            detail = f"The member has confirmed sheet {sheet.id}, which has a stake and is still pending."
+            raise WrongMoment("still_playing", detail)
 
     async def _require_square(self, club: str, player: str, forcer: str) -> None:
         book, remedy = BookReader(self._database, club), f"or have {forcer} add `?force=true`."
@@ -85,7 +90,3 @@ class Departures:
                 "money_contestable",
                 f"A ruling could still change the member's money in club {club}. Wait, {remedy}",
             )
-
-
-async def leave_every_club(database: Database, clubs: Clubs, by: str, player: str, *, force: bool) -> None:
-    await Departures(database, clubs).leave_every_club(by, player, force=force)

@@ -128,6 +128,6 @@ async def enrol_frontends_player(clubs: Clubs, caller: Caller, player: str) -> N
 
 
 def status_of(member: Member) -> MemberStatus:
-    if member.suspended:
-        return "suspended"
-    return "left" if member.left else "active"
+    if member.left:
+        return "left"
+    return "suspended" if member.suspended else "active"

@@ -1,4 +1,4 @@
-"""Creating a club, reading it, and changing its name, invitation, settings and seasons."""
+"""Creating a club, reading it and its history, and changing its name, invitation, settings and seasons."""
 
 import secrets
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import convert, to_builtins
 
 from kingas_client.wire.clubs import (
+    ClubChange,
     ClubView,
     NewClub,
     NewClubSettings,
@@ -19,22 +20,28 @@ from kingas_domain.club.events import ClubSettings
 from kingas_domain.club.state import Club
 from kingas_domain.events import Secret
 from kingas_projections.clubs import all_clubs, clubs_of
+from kingas_projections.ledger.balances import clubs_with_account
 from kingas_projections.progress import caught_up
+from kingas_projections.sheets import sheets_of
 from kingas_server import policy
+from kingas_server.accounts.identities import Identities
 from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.history import read_history
 from kingas_server.clubs.members import require_room_for_a_club, status_of
 from kingas_server.core.callers import Caller
-from kingas_server.core.paging import Paging
+from kingas_server.core.paging import Paging, in_parts
 from kingas_store.database import Database
+from kingas_store.errors import NotFound
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.log import Log
 
 
 class ClubOffice:
-    def __init__(self, database: Database, clubs: Clubs, log: Log) -> None:
+    def __init__(self, database: Database, clubs: Clubs, log: Log, identities: Identities) -> None:
         self._database = database
         self._clubs = clubs
         self._log = log
+        self._identities = identities
 
     async def create(self, caller: Caller, new: NewClub, key: IdempotencyKey | None) -> ClubView:
         policy.clubs.create_club(caller)
@@ -48,19 +55,45 @@ class ClubOffice:
     async def page(self, caller: Caller, paging: Paging) -> Page[ClubView]:
         await caught_up(self._database, "clubs", within_s=2)
         player, after = policy.clubs.only_clubs_of(caller), paging.after or ""
+        with_account = set[str]()
         if player is None:
             ids = await all_clubs(self._database, after, paging.limit + 1)
         else:
-            own = [caller.confined_to] if caller.confined_to else await clubs_of(self._database, player)
+            with_account = set(await clubs_with_account(self._database, player))
+            own = sorted({*await clubs_of(self._database, player), *with_account})
+            own = [caller.confined_to] if caller.confined_to else own
             ids = [club for club in own if club > after]
         page, cursor = paging.split(ids, str)
         found = [
-            club for club in await self._clubs.loader.states(page) if policy.clubs.may_see_club(caller, club)
+            club
+            for club in await self._clubs.loader.states(page)
+            if policy.clubs.may_see_club(caller, club)
+            or (club.id in with_account and policy.clubs.has_belonged_to(caller, club))
         ]
         return Page(await self._views(caller, found), cursor)
 
     async def get(self, caller: Caller, club: str, invite: str | None) -> ClubView:
-        return await self._view(caller, await self._clubs.visible(caller, club, invite))
+        state = (await self._clubs.current(club)).state
+        if not (
+            policy.clubs.may_see_club(caller, state, invite) or await self._has_affairs_in(caller, state)
+        ):
+            raise NotFound("club")
+        return await self._view(caller, state)
+
+    async def _has_affairs_in(self, caller: Caller, club: Club) -> bool:
+        """Whether the club's books or sheets name a former member, whose pages then need its name and its zone."""
+        if not policy.clubs.has_belonged_to(caller, club):
+            return False
+        await caught_up(self._database, "ledger", within_s=2)
+        return club.id in await clubs_with_account(self._database, caller.id) or bool(
+            await sheets_of(self._database, club.id, player=caller.id, limit=1)
+        )
+
+    @in_parts
+    async def history(self, caller: Caller, club: str, paging: Paging) -> Page[ClubChange]:
+        current = await self._clubs.current(club)
+        policy.clubs.see_club(caller, current.state)
+        return await read_history(self._log, self._identities, current, paging)
 
     async def rename(self, caller: Caller, club: str, name: str) -> ClubView:
         return await self._view(caller, await self._clubs.as_owner(caller, club, c.Rename(caller.id, name)))
@@ -107,7 +140,7 @@ class ClubOffice:
                 if "owner" in policy.clubs.roles_in(caller, club)
                 else None,
                 roles=list(policy.clubs.roles_in(caller, club)),
-                status=status_of(member) if (member := club.member(caller.id)) else None,
+                status=status_of(member) if (member := club.members.get(caller.id)) else None,
                 members=sum(not member.left for member in club.members.values()),
                 settings=club.settings,
                 seasons=[

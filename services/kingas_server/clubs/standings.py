@@ -1,21 +1,19 @@
 """A club's standings. They are folded from the results of the period asked for, so a season starts afresh."""
 
-from collections import defaultdict
-
 from kingas_client.wire.clubs import ClubResult
 from kingas_client.wire.common import Page
 from kingas_client.wire.history import Ranking
 from kingas_domain.club.state import Club
-from kingas_domain.standings import Order, Skill, Statistics, places_of, rate
-from kingas_projections.clubs import PlayedInClub, list_results
+from kingas_domain.standings import Order
+from kingas_projections.clubs import list_results
 from kingas_projections.progress import caught_up
 from kingas_server.accounts.identities import Identities
 from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.tallies import Tallies
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import BadCursor, Paging, in_parts
 from kingas_server.core.period import Period, read_period
 from kingas_store.database import Database
-from kingas_store.shares import in_slices
 
 CATCH_UP_S = 1.5
 
@@ -25,22 +23,11 @@ class Standings:
         self._database = database
         self._clubs = clubs
         self._identities = identities
+        self.tallies = Tallies(database)
 
     async def rankings(self, club: Club, period: Period, by: Order, paging: Paging) -> Page[Ranking]:
         await caught_up(self._database, "clubs", within_s=CATCH_UP_S)
-        skills, sums = defaultdict[str, Skill](Skill), defaultdict[str, Statistics](Statistics)
-
-        def count(played: PlayedInClub) -> None:
-            players = [player for player in played.players if player]
-            if played.settled:
-                rated = rate(
-                    [skills[player] for player in players], places_of(played.settled.totals, played.away)
-                )
-                for seat, player in enumerate(players):
-                    skills[player] = rated[seat]
-                    sums[player].count(played.settled, seat, played.away, +1)
-
-        await in_slices(map(count, await list_results(self._database, club.id, period.since, period.before)))
+        _, _, skills, sums = await self.tallies.of(club.id, period)
         names = await self._identities.names(sums)
         rows = [
             Ranking(player, names[player], skills[player].rating, own.partijas, own.wins, own.result, 0)

@@ -6,6 +6,7 @@ from litestar import delete, get, post, put
 from litestar.params import FromPath, JSONBody, PathParameter, QueryParameter
 
 from kingas_client.wire.clubs import (
+    ClubChange,
     ClubResult,
     ClubView,
     NewClub,
@@ -54,8 +55,16 @@ async def get_club(
     id: FromPath[str],
     invite: Annotated[str | None, QueryParameter(max_length=64)] = None,
 ) -> ClubView:
-    """For its members, and for whoever has the `invite`."""
+    """For its members, for whoever has the `invite`, and for a former member whom its books name."""
     return await club_office.get(caller, id, invite)
+
+
+@get("/v1/clubs/{id:str}/history", guards=[Allow(policy.clubs.see_club)])
+async def list_club_history(
+    club_office: Injected[ClubOffice], caller: Injected[Caller], paging: Injected[Paging], id: FromPath[str]
+) -> Page[ClubChange]:
+    """For every member, newest first: changes of members, roles, settings, keys and IBANs, with who and when."""
+    return await club_office.history(caller, id, paging)
 
 
 @put("/v1/clubs/{id:str}/name", guards=_OWNER, refusals=_FULL)
@@ -125,6 +134,7 @@ HANDLERS = [
     create_club,
     list_clubs,
     get_club,
+    list_club_history,
     rename_club,
     replace_invite,
     change_club_settings,
