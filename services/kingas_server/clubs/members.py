@@ -106,7 +106,13 @@ class Members:
         )
         return [
             ClubMember(
-                it.player, names[it.player], it.roles, status_of(it), it.player in guests, it.joined_at
+                it.player,
+                names[it.player],
+                it.roles,
+                status_of(it),
+                it.player in guests,
+                it.joined_at,
+                it.suspended,
             )
             for it in members
         ]
