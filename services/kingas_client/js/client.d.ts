@@ -73,6 +73,8 @@ export interface Live {
   move(view: Pick<View, "id" | "turn">, move: Move, options?: { player?: string }): Promise<MoveAnswer>;
   /** Replaces the connection at once, as after the device has slept. */
   reconnect(): void;
+  /** Replaces a quiet socket unless it answers a ping within two seconds. Call it as often as you like. */
+  probe(): void;
   /** Takes the connection for lost, as when the device goes offline. */
   hangUp(): void;
   close(): void;

@@ -29,18 +29,24 @@ function unreachable() {
 /**
  * One try of a call, with its answer parsed.
  * @param {Client["send"]} send @param {string} method @param {string} path @param {object} [body] @param {string} [key]
+ * @param {AbortSignal} [lost] gives the try up, if it aborts meanwhile
  */
-export async function attempt(send, method, path, body, key) {
+export async function attempt(send, method, path, body, key, lost) {
   const isFile = body instanceof Blob;
   const headers = {
     ...(body && { "Content-Type": isFile ? "application/octet-stream" : "application/json" }),
     ...(key && { "Idempotency-Key": key }),
   };
   const patience = new AbortController();
+  const giveUp = () => patience.abort();
+  lost?.addEventListener("abort", giveUp);
   // A file takes as long as the line needs.
-  const timer = isFile ? undefined : setTimeout(() => patience.abort(), TIMEOUT_MS);
+  const timer = isFile ? undefined : setTimeout(giveUp, TIMEOUT_MS);
   const init = { method, headers, body: isFile ? body : JSON.stringify(body), signal: patience.signal };
-  const response = await send(path, init).finally(() => clearTimeout(timer));
+  const response = await send(path, init).finally(() => {
+    clearTimeout(timer);
+    lost?.removeEventListener("abort", giveUp);
+  });
   return JSON.parse((await response.text().catch(unreachable)) || "null");
 }
 

@@ -22,6 +22,7 @@ import { overStreams } from "./streams.js";
  * @property {(table: Table) => void} follow
  * @property {(table: Table) => void} unfollow
  * @property {(request: object) => Promise<import("./client.js").MoveAnswer>} [move]
+ * @property {() => void} [probe]
  */
 
 /** @param {import("./client.js").Options} options @param {import("./client.js").Client["send"]} send @returns {Live} */
@@ -151,9 +152,16 @@ export function live(options, send) {
     return retrying(async () => {
       if (transport?.move) return transport.move({ partija: id, turn, move, player });
       if (player) throw noAnswer();
-      return attempt(send, "POST", `/partijas/${id}/moves`, { turn, move });
+      return attempt(send, "POST", `/partijas/${id}/moves`, { turn, move }, undefined, connection.signal);
     });
   }
 
-  return { follow, move, reconnect, hangUp: () => connection.abort(), close };
+  return {
+    follow,
+    move,
+    reconnect,
+    probe: () => transport?.probe?.(),
+    hangUp: () => connection.abort(),
+    close,
+  };
 }

@@ -7,6 +7,8 @@ import { noAnswer, Problem, TIMEOUT_MS, watchdog } from "./problem.js";
 
 // A proxy that does not pass sockets may say nothing at all.
 const WELCOME_MS = 4000;
+// A probe asks for a sign of life after so much silence, and waits so long for it.
+const [QUIET_MS, PROBE_MS] = [750, 1750];
 
 /** @param {string} partija @param {string} [player] */
 export const keyOf = (partija, player = "") => `${partija} ${player}`;
@@ -27,6 +29,9 @@ export function overSocket({ url, token, WebSocket = globalThis.WebSocket }, con
   let socket;
   let lastId = 0;
   let welcomed = false;
+  let heardAt = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let probing;
   try {
     socket = new WebSocket(address(url, "/socket").replace(/^http/, "ws"));
   } catch {
@@ -60,6 +65,12 @@ export function overSocket({ url, token, WebSocket = globalThis.WebSocket }, con
     });
   }
 
+  function probe() {
+    if (probing || Date.now() - heardAt < QUIET_MS) return;
+    probing = setTimeout(() => connection.abort(), PROBE_MS);
+    send({ type: "ping" });
+  }
+
   /** @param {Problem} problem @param {number} id @param {Table} [table] */
   function refused(problem, id, table) {
     moves.get(id)?.reject(problem);
@@ -78,6 +89,7 @@ export function overSocket({ url, token, WebSocket = globalThis.WebSocket }, con
     // A dead connection may never report that it has closed, so nothing waits for that.
     function end() {
       stop();
+      clearTimeout(probing);
       socket.onmessage = socket.onclose = null;
       socket.onerror = () => {};
       socket.close();
@@ -91,6 +103,8 @@ export function overSocket({ url, token, WebSocket = globalThis.WebSocket }, con
     socket.onopen = () => send({ type: "hello", token, heartbeats: true });
     socket.onmessage = ({ data }) => {
       heard();
+      clearTimeout(probing);
+      [heardAt, probing] = [Date.now(), undefined];
       const { type, id, partija, player, ...message } = JSON.parse(data);
       const table = tables.get(partija ? keyOf(partija, player) : id);
       if (type === "event") table?.event(message.event);
@@ -101,7 +115,7 @@ export function overSocket({ url, token, WebSocket = globalThis.WebSocket }, con
         refused(new Problem(status, code, detail, message.retry_after_s), id, table);
       } else if (type === "welcome") {
         welcomed = true;
-        resolve({ follow, unfollow, move });
+        resolve({ follow, unfollow, move, probe });
       }
     };
   });

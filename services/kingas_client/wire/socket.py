@@ -58,6 +58,10 @@ class MoveMessage(_FromClient, frozen=True, tag="move"):
     player: _Id | None = None
 
 
+class PingMessage(_FromClient, frozen=True, tag="ping"):
+    """Ask for a `heartbeat` now, to learn whether the connection is still there."""
+
+
 class _FromServer(Struct, tag_field="type", omit_defaults=True, gc=False):
     pass
 
@@ -106,7 +110,7 @@ class ProblemMessage(_FromServer, tag="problem"):
     retry_after_s: int | None = None
 
 
-ClientMessage = HelloMessage | FollowMessage | UnfollowMessage | MoveMessage
+ClientMessage = HelloMessage | FollowMessage | UnfollowMessage | MoveMessage | PingMessage
 ServerMessage = (
     WelcomeMessage | HeartbeatMessage | EventMessage | ViewMessage | AnswerMessage | ProblemMessage
 )

@@ -140,6 +140,9 @@ class Session:
                     await self._start_following(message)
                 case wire.UnfollowMessage():
                     self._unfollow(message.partija, message.player)
+                case wire.PingMessage():
+                    await self._pace(await self._caller(None))
+                    await self._send(encode(wire.HeartbeatMessage()))
                 case wire.HelloMessage():
                     raise Malformed("`hello` comes once, as the first message.")
                 case _:
