@@ -23,8 +23,10 @@ configMapGenerator:
       # Where players reach the server, such as https://club.example. Passkeys need it.
       - KINGAS_PUBLIC_URL=
       - KINGAS_REDIS_AT_START=optional
+      - KINGAS_STANDBY=required
       # A network policy lets no pod but the proxy's and the monitoring namespace's reach a node.
       - KINGAS_TRUSTED_PROXIES=10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16,fc00::/7
+      - KINGAS_METRICS_NETWORKS=10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16,fc00::/7
   - name: kingas-proxy
     files:
       - proxy/nginx.conf

@@ -8,7 +8,6 @@ from psycopg import sql
 
 from kingas_domain.feed import Append, Excerpt
 from kingas_projections.ports import Connection, Database, Feed
-from kingas_projections.progress import FEED_HEAD
 from kingas_projections.projection import SPAN, CannotApply, Projection, apply_all
 from kingas_projections.registry import unread_types
 
@@ -51,7 +50,7 @@ class _Shadows:
         self, projections: Sequence[Projection], position: int
     ) -> tuple[int, dict[str, CannotApply]]:
         """Read the feed once for all of them, up to its present head. Gives that, and those that failed."""
-        [(head,)] = await self._connection.fetch(f"SELECT {FEED_HEAD}")
+        [(head,)] = await self._connection.fetch("SELECT feed_head()")
         unread, failures = unread_types(projections), dict[str, CannotApply]()
 
         async def read(after: int) -> Excerpt:

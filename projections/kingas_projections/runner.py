@@ -10,7 +10,6 @@ from contextlib import suppress
 from kingas_domain.feed import Append, Excerpt
 from kingas_projections.claims import IS_CLAIMED
 from kingas_projections.ports import Database, Feed
-from kingas_projections.progress import FEED_HEAD
 from kingas_projections.projection import SPAN, Projection, Stuck, apply_all
 from kingas_projections.registry import unread_types
 from kingas_projections.tasks import stop_tasks
@@ -29,7 +28,7 @@ UNATTENDED_S = 2.0
 QUIET_S = 30
 
 _CHECKPOINTS = f"""
-    SELECT (SELECT feed_epoch()), {FEED_HEAD}, projection, position, stopped IS NOT NULL, {IS_CLAIMED}
+    SELECT (SELECT feed_epoch()), (SELECT feed_head()), projection, position, stopped IS NOT NULL, {IS_CLAIMED}
     FROM checkpoints WHERE projection = ANY(%s)
 """
 _MOVE = """
@@ -75,7 +74,7 @@ class Runner:
         self._steps: dict[str, asyncio.Task[None]] = {}
         self._retry_at: dict[str, float] = defaultdict(float)
         self._quiet_until: dict[str, float] = defaultdict(float)
-        # Where each projection that is not ours was first seen to be behind, and when.
+        # Where each projection that another process has claimed was first seen to be behind, and when.
         self._behind: dict[str, tuple[int, float]] = {}
         # Where we have left each projection that we stand in for.
         self._standing_in: dict[str, int] = {}
@@ -108,7 +107,8 @@ class Runner:
         epoch, head, due = "", 0, defaultdict(list)
         for epoch, head, name, position, stopped, claimed in await self._database.read(_CHECKPOINTS, [free]):  # noqa: B007
             if position < head and (
-                self._is_ours(name, claimed) or (not stopped and self._is_unattended(name, position))
+                self._is_ours(name, claimed)
+                or (claimed and not stopped and self._is_unattended(name, position))
             ):
                 due[position, min(head, position + (1 if stopped else SPAN))].append(name)
         more, steps = False, {}
@@ -125,7 +125,7 @@ class Runner:
         return head, more
 
     def _is_unattended(self, name: str, position: int) -> bool:
-        """Whether it is left behind, as by a relay of a release that does not know it.
+        """Whether the process that has claimed it makes no progress with it.
 
         This runner then stands in, until another one moves the checkpoint first.
         """

@@ -12,6 +12,7 @@ from kingas_domain.errors import UserError, os_error_as
 from kingas_local.binaries import postgres_programs
 from kingas_local.data_dir import sync_directory, write_private
 from kingas_local.server import HOST, StoreProcess
+from kingas_store.memory import memory_mb
 
 SETTINGS = {
     "listen_addresses": HOST,
@@ -20,7 +21,6 @@ SETTINGS = {
     "max_connections": 200,
     "fsync": "on",
     "synchronous_commit": "on",
-    "shared_buffers": "256MB",
     "max_wal_size": "2GB",
     "checkpoint_timeout": "15min",
     "random_page_cost": 1.1,
@@ -56,7 +56,7 @@ class Postgres(StoreProcess):
             programs = postgres_programs(self.version)
             self._create(programs, inside)
         self._password = _read(self.directory / "password")
-        settings = SETTINGS | self.settings | {"port": self.port}
+        settings = SETTINGS | _memory_settings() | self.settings | {"port": self.port}
         options = [f"--{name}={value}" for name, value in settings.items()]
         return [programs / "postgres", "-D", inside / "data", *options]
 
@@ -91,6 +91,12 @@ class Postgres(StoreProcess):
                 raise UserError(f"The disk that holds {self.directory} is full") from None
             return False
         return True
+
+
+def _memory_settings() -> dict[str, str]:
+    """A small machine leans on the kernel's page cache, which gives way when a process needs the memory."""
+    buffers_mb = min(256, memory_mb() // 16)
+    return {"shared_buffers": f"{buffers_mb}MB", "maintenance_work_mem": f"{buffers_mb // 4}MB"}
 
 
 def drop_libpq_variables() -> None:

@@ -54,6 +54,7 @@ from kingas_server.notices.occasions.sheets import SheetOccasions
 from kingas_server.notices.occasions.statements import StatementOccasions
 from kingas_server.notices.occasions.telling import Occasions
 from kingas_server.notices.reading import Notices, announce_turns_again, tell_of_credentials
+from kingas_server.operations.health import Health
 from kingas_server.personal_data import before_erasure, personal_data
 from kingas_server.screening.screenings import Screenings
 from kingas_server.sheets.access import Sheets
@@ -96,12 +97,13 @@ class Node:
         self.limits = RateLimits(settings.rate_limit)
         self.workers = Workers()
         self.solvers = Workers(SOLVING, settings.analysis_processes)
-        self.database = Database(settings.database_url)
+        self.database = Database(settings.database_url, needs_standby=settings.needs_standby)
         self.redis = redis_client(settings.redis_url)
         self.identities = Identities(self.database, settings.admin_key)
         authenticator = Authenticator(bytes.fromhex(settings.signing_key))
         self.relay = Relay(self.database, self.redis, authenticator)
         self.feed = FeedReader(self.database, self.redis, authenticator)
+        self.health = Health(settings, self.database, self.feed, metrics)
         self.projections = Runner(
             self.database,
             StoredFeed(self.database),
@@ -232,6 +234,7 @@ class Node:
             "token watch": self.hub.watch_tokens,
             "notifier": lambda: self.notifier.run(self.deliveries.run),
             "notice watch": self.notice_streams.run,
+            "solver's compiler": self.analyses.prepare,
             "heartbeat": self.hub.beat,
             "projection runner": self.projections.run,
         }

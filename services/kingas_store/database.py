@@ -7,6 +7,7 @@ import socket
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
+from datetime import datetime
 from typing import Any, Literal
 
 import psycopg
@@ -14,7 +15,7 @@ from psycopg import AsyncConnection
 from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import AsyncConnectionPool
 
-from kingas_store.replication import AWAIT_STANDBY, STANDBY_IS_MISSING, NoStandby, says_unreplicated
+from kingas_store.replication import AWAIT_STANDBY, STANDBY, NoStandby, says_unreplicated
 from kingas_store.shares import share
 
 log = logging.getLogger("kingas.store")
@@ -31,6 +32,7 @@ OUTAGES = (
 )
 PATIENCE_S = 10.0
 POOL_WAIT_S = 3.0
+POOL_IDLE_S = 20.0
 # For health checks and metrics, whose callers would give up before PATIENCE_S.
 PROBE_S = 2.0
 
@@ -52,12 +54,14 @@ _CONNECT = {
 # Statistics trail a table that grows by thousands of rows a second, and a plan kept from when it was
 # small would scan all of it. Hence no sequential scan where an index will do, and no bitmap scan, which
 # reads every match before a LIMIT applies. docs/architecture.md says how to write statements to suit.
+# The cost that this puts on an unavoidable scan would make even a tiny one look worth compiling, or sharing out.
 # Parameters hold seeds and invitations. Not every role may keep them out of the log of slow statements.
 # Postgres does not notice that a client has given up while it waits for a lock. Without the lock timeout, a
 # long lock would gather such sessions until no connection was left.
 _SESSION = """
     SET enable_seqscan = off;
     SET enable_bitmapscan = off;
+    SET max_parallel_workers_per_gather = 0;
     SET log_parameter_max_length_on_error = 0;
     DO $$ BEGIN SET log_parameter_max_length = 0; EXCEPTION WHEN insufficient_privilege THEN END $$;
     SET default_transaction_isolation = 'read committed';
@@ -118,9 +122,12 @@ def _sever(connection: Connection) -> None:
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, needs_standby: bool = False) -> None:
         self._options = connect_options(url)
-        self._standby_is_missing = self._warned_of_logging = False
+        self._needs_standby = needs_standby
+        # The start time of the primary that last named a synchronous standby.
+        self._replicated_on: datetime | None = None
+        self._standby_is_missing = self._standby_is_unnamed = self._warned_of_logging = False
         self._pools: dict[Lane, AsyncConnectionPool[Connection]] = {
             name: AsyncConnectionPool(
                 connection_class=Connection,
@@ -128,6 +135,8 @@ class Database:
                 configure=self._configure,
                 min_size=1,
                 max_size=size,
+                # A pool gives back one idle connection in this time, and Postgres the memory of its process.
+                max_idle=POOL_IDLE_S,
                 # The pool backs off without bound, which would outlast the outage.
                 reconnect_timeout=1,
                 open=False,
@@ -169,7 +178,12 @@ class Database:
                 log.warning("Postgres may log seeds and invitations. Set its log_parameter_max_length to 0")
 
     async def _look_for_standby(self, connection: Connection) -> None:
-        [(missing,)] = await connection.fetch(STANDBY_IS_MISSING)
+        [(primary, names_one, missing)] = await connection.fetch(STANDBY)
+        # An operator may tell a running primary to do without. One that comes up without has been overlooked.
+        if names_one or primary == self._replicated_on:
+            self._replicated_on = primary if names_one else None
+        self._standby_is_unnamed = bool(self._replicated_on) and not names_one
+        missing |= self._needs_standby and not names_one
         if missing and not self._standby_is_missing:
             log.warning("No synchronous standby confirms commits, so writes are refused")
         if self._standby_is_missing and not missing:
@@ -179,7 +193,7 @@ class Database:
     async def standby_is_missing(self) -> bool:
         async with self._borrow(PROBE_S) as connection:
             await self._look_for_standby(connection)
-        return self._standby_is_missing
+        return self._standby_is_missing or self._standby_is_unnamed
 
     async def require_standby(self, connection: Connection) -> None:
         """Refuse a write that would only wait. It costs nothing unless the standby was missing when last sought."""

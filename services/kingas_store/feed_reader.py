@@ -15,6 +15,7 @@ from redis.asyncio import Redis
 from kingas_domain.feed import PAGE, Append
 from kingas_store.database import Database
 from kingas_store.feed import HEAD, Authenticator, HistoryChanged, StoredFeed, decode_appends, redis_key
+from kingas_store.memory import sized
 
 log = logging.getLogger("kingas.feed")
 
@@ -32,6 +33,7 @@ class FeedReader(StoredFeed):
         self._epoch = ""
         self._position = 0
         self._recent: list[Append] = []
+        self._kept = sized(KEPT)
         self._moved = asyncio.Event()
         self._retry_redis_at = 0.0
         self._trusted = True
@@ -92,8 +94,7 @@ class FeedReader(StoredFeed):
             return False
         if self._trusted and not authentic:
             log.warning(
-                "Redis has an entry that is forged, or from a relay of release 0.1.0 or with another signing key,"
-                " so the feed comes from Postgres"
+                "Redis has an entry that is forged, or made with another signing key, so the feed comes from Postgres"
             )
         self._trusted, position = authentic, self._position
         if authentic and all(map(self._take, batches)):
@@ -119,8 +120,8 @@ class FeedReader(StoredFeed):
             return False
         self._position = new[-1].position
         self._recent += new
-        if len(self._recent) > 2 * KEPT:
-            del self._recent[:-KEPT]
+        if len(self._recent) > 2 * self._kept:
+            del self._recent[: -self._kept]
         self._wake()
         self.on_appends(new)
         return True

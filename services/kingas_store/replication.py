@@ -10,8 +10,9 @@ _SYNCHRONOUS = """
     current_setting('synchronous_standby_names') <> '' AND current_setting('synchronous_commit') <> 'local'
 """
 # A role without privileges sees only that a standby is connected, so our own commits tell whether it answers.
-STANDBY_IS_MISSING = f"""
-    SELECT CASE WHEN {_SYNCHRONOUS} THEN NOT EXISTS (TABLE pg_stat_replication) OR EXISTS (
+STANDBY = f"""
+    SELECT pg_postmaster_start_time(), {_SYNCHRONOUS},
+    CASE WHEN {_SYNCHRONOUS} THEN NOT EXISTS (TABLE pg_stat_replication) OR EXISTS (
         SELECT FROM pg_stat_activity
         WHERE wait_event = 'SyncRep' AND usename = session_user AND query_start < now() - interval '3 s'
     ) ELSE false END

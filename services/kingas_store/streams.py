@@ -14,6 +14,7 @@ from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound, Unavailable
 from kingas_store.idempotency import IdempotencyKey, KeyTaken, earlier_append
 from kingas_store.loader import Loader, Snapshot
+from kingas_store.memory import sized
 from kingas_store.now import now
 from kingas_store.writer import Also, Draft, Writer, draft, salt
 
@@ -41,6 +42,7 @@ class Streams(Generic[State, Command]):
         self._database = database
         self._writer = writer
         self._cache: OrderedDict[str, Snapshot[State]] = OrderedDict()
+        self._most_cached = sized(MOST_CACHED)
         self.loader = Loader(aggregate, database)
         self.on_change: Callable[[State], None] = lambda state: None
 
@@ -257,5 +259,5 @@ class Streams(Generic[State, Command]):
         if cached is None or cached is replacing or cached.head.seq < snapshot.head.seq:
             self._cache[stream] = snapshot
         self._cache.move_to_end(stream)
-        if len(self._cache) > MOST_CACHED:
+        if len(self._cache) > self._most_cached:
             self._cache.popitem(last=False)

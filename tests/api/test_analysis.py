@@ -8,6 +8,7 @@ import pytest
 from kingas_domain import analyse, read_record
 from tests.support.api import example_partija, refusal
 from tests.support.cases import FIRST_TURN
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -52,3 +53,12 @@ def test_one_caller_cannot_fill_the_queue(server, start_server, partija):
     *own, other = (future.result().status_code for future in sent)
     assert (sorted(own), other) == ([200, 429], 200)
     assert all(first.get(f"{partija.path}/deals/{number}/analysis")["moves"] for number in (5, 6))
+
+
+def test_a_node_loads_the_solver_unasked_and_then_gives_its_memory_back(server, start_server):
+    node = start_server(beside=server, timeouts={"COMPILE_AFTER_S": 0})
+    children = Path(f"/proc/{node.process.pid}/task/{node.process.pid}/children")
+    [solver] = eventually(lambda: children.read_text().split())
+    eventually(lambda: "llvmlite" in Path(f"/proc/{solver}/maps").read_text())
+    assert eventually(lambda: not children.read_text(), within_s=300)
+    assert "not compiled" not in node.output()

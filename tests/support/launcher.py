@@ -18,6 +18,7 @@ from importlib import import_module
 
 import click
 
+from kingas_server.analysis import analyses
 from kingas_server.core import workers
 from kingas_tools.cli import kingas
 from tests.support import timing
@@ -33,6 +34,7 @@ def preload():
         import_module(name)
     # The tests keep every core busy, so work of low priority would hardly ever run.
     workers.MOST_NICENESS = 0
+    analyses.COMPILE_AFTER_S = 10**6
     # Otherwise each copy's first collection would write to, and so duplicate, all of its memory.
     gc.freeze()
 

@@ -39,7 +39,7 @@ def analyse(
     report(0, len(wanted))
     if wanted:
         # It loads here, where Ctrl-C can interrupt the compiler.
-        import kingas_domain.analysis.figures  # noqa: F401
+        load_core()
     pool, analyses = ThreadPoolExecutor(threads), []
     try:
         for analysis in pool.map(analyse_deal, wanted):
@@ -56,6 +56,11 @@ def scored_deals(record: Record) -> list[Transcript]:
         raise NotSound(failure)
     log, secrets = check_chain(record.events)
     return transcripts(log, fold(log[:1], check_shuffle(log, secrets)).terms.rules)
+
+
+def load_core() -> None:
+    """It is compiled, unless its machine code is in the cache."""
+    import kingas_domain.analysis.figures  # noqa: F401
 
 
 def analyse_deal(deal: Transcript) -> Analysis:

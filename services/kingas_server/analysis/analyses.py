@@ -1,10 +1,11 @@
 """The analysis of a scored deal: made once, and then kept."""
 
 import asyncio
+import logging
 
 from msgspec.json import decode, encode
 
-from kingas_domain.analysis.records import analyse_deal
+from kingas_domain.analysis.records import analyse_deal, load_core
 from kingas_domain.analysis.results import METHOD, Analysis
 from kingas_domain.analysis.transcript import transcripts
 from kingas_domain.errors import WrongMoment
@@ -15,6 +16,10 @@ from kingas_server.core.workers import Caps, Workers
 from kingas_server.tables.partijas import Partijas, readable
 from kingas_store.database import Database
 
+log = logging.getLogger("kingas.node")
+
+# A node that has just started is busy with the players who come back.
+COMPILE_AFTER_S = 5
 # The solver has processes apart, since compiling it would keep a file or an export waiting for half a minute.
 SOLVING = Caps(memory_mb=1024, seconds=300, niceness=LOWEST_PRIORITY)
 
@@ -25,6 +30,16 @@ class Analyses:
         self._partijas = partijas
         self._solvers = solvers
         self._running: dict[tuple[str, int], asyncio.Task[Analysis]] = {}
+
+    async def prepare(self) -> None:
+        """Compile the solver, so that the first analysis after an install need not wait for that. Never returns."""
+        await asyncio.sleep(COMPILE_AFTER_S)
+        try:
+            await self._solvers.run(load_core)
+        except Exception as error:
+            log.warning("The solver was not compiled ahead of the first analysis", exc_info=error)
+        self._solvers.retire_idle()
+        await asyncio.Future()
 
     async def of_deal(self, caller: Caller, partija: str, number: int) -> Analysis:
         state = (await readable(self._partijas, caller, partija)).state
@@ -43,8 +58,7 @@ class Analyses:
         return task
 
     async def _make(self, state: Partija, number: int) -> Analysis:
-        log = await self._partijas.loader.history(state.id)
-        deals = transcripts(log, state.terms.rules)
+        deals = transcripts(await self._partijas.loader.history(state.id), state.terms.rules)
         analysis = await self._solvers.run(analyse_deal, deals[number - 1])
         keep = "INSERT INTO analyses VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
         await self._database.read(keep, [state.id, number, METHOD, encode(analysis).decode()])

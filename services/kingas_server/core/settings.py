@@ -21,6 +21,7 @@ class Settings:
     admin_key: str = field(repr=False)
     signing_key: str = field(repr=False)
     needs_redis_at_start: bool
+    needs_standby: bool
     open_signup: bool
     public_url: str | None
     cors_origins: frozenset[str]
@@ -29,6 +30,7 @@ class Settings:
     tables_per_caller: int
     analysis_processes: int
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...]
+    metrics_networks: tuple[IPv4Network | IPv6Network, ...]
     webhook_networks: tuple[IPv4Network | IPv6Network, ...]
     log_level: str
 
@@ -61,6 +63,7 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         admin_key=get("ADMIN_KEY") and checked_admin_key(get("ADMIN_KEY"), "KINGAS_ADMIN_KEY"),
         signing_key=get("SIGNING_KEY") and checked_signing_key(get("SIGNING_KEY"), "KINGAS_SIGNING_KEY"),
         needs_redis_at_start=choice("REDIS_AT_START", "required", "optional") == "required",
+        needs_standby=choice("STANDBY", "optional", "required") == "required",
         open_signup=choice("SIGNUP", "open", "closed") == "open",
         public_url=_public_url(get("PUBLIC_URL")) if get("PUBLIC_URL") else None,
         cors_origins=frozenset(map(_origin, _listed(get("CORS_ORIGINS")))),
@@ -69,6 +72,7 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         tables_per_caller=math.ceil(number("TABLES_PER_CALLER", 200)),
         analysis_processes=int(choice("ANALYSIS_PROCESSES", *"12345678")),
         trusted_proxies=networks("TRUSTED_PROXIES"),
+        metrics_networks=networks("METRICS_NETWORKS"),
         webhook_networks=networks("WEBHOOK_NETWORKS"),
         log_level=choice("LOG_LEVEL", "info", "debug", "warning", "error").upper(),
     )

@@ -106,6 +106,11 @@ class Workers:
             finally:
                 self._free.append(process)
 
+    def retire_idle(self) -> None:
+        """Give back now the memory of the processes that have no job."""
+        for process in self._free:
+            process.kill()
+
     def close(self) -> None:
         """End the processes at once, whatever they are doing, and refuse the jobs that wait."""
         self._closed = True

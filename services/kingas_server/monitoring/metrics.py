@@ -8,7 +8,14 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from msgspec import Struct
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, generate_latest
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    disable_created_metrics,
+    generate_latest,
+)
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 
@@ -17,6 +24,9 @@ from kingas_projections.progress import Progress
 log = logging.getLogger("kingas.server")
 
 DIRECTORY_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+
+# Several workers cannot report these, and one should report the same series.
+disable_created_metrics()  # type: ignore[no-untyped-call]
 
 _LATENCY_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _BATCH = (1, 2, 4, 8, 16, 32, 64, 128, 256)
@@ -81,13 +91,13 @@ class Metrics:
                 lag.add_metric([progress.projection], progress.lag)
                 stopped.add_metric([progress.projection], progress.stopped is not None)
                 claimed.add_metric([progress.projection], progress.projection in store.claimed)
-            for reader in ("feed", *(progress.projection for progress in store.projections)):
-                behind.add_metric([reader], store.behind_s.get(reader, 0))
+            for reader, seconds in ({it.projection: 0 for it in store.projections} | store.behind_s).items():
+                behind.add_metric([reader], seconds)
             standby.add_metric([], store.standby_missing)
         postgres = GaugeMetricFamily("kingas_postgres_up", "1 if Postgres answers.", store is not None)
         redis = GaugeMetricFamily("kingas_redis_up", "1 if Redis answers.", redis_up)
         families = [
-            *map(_as_released, self._source.collect()),
+            *self._source.collect(),
             lag,
             stopped,
             claimed,
@@ -97,16 +107,6 @@ class Metrics:
             redis,
         ]
         return generate_latest(SimpleNamespace(collect=lambda: families)).decode()
-
-
-def _as_released(family: Metric) -> Metric:
-    """Keep the series that dashboards know: the library would write le="1" as "1.0", and add `_created`."""
-    family.samples = [
-        sample._replace(labels={name: value.removesuffix(".0") for name, value in sample.labels.items()})
-        for sample in family.samples
-        if not sample.name.endswith("_created")
-    ]
-    return family
 
 
 @contextmanager

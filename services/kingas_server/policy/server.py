@@ -10,6 +10,6 @@ manage_keys = by_role_alone(ADMINS)
 
 
 @open_to(ANYONE)
-def read_metrics(caller: Caller, *, through_a_proxy: bool) -> None:
-    if through_a_proxy and caller.role not in ADMINS:
-        raise Forbidden("Through a proxy, metrics are only for an admin.")
+def read_metrics(caller: Caller, *, privately: bool) -> None:
+    if not privately and caller.role not in ADMINS:
+        raise Forbidden("Metrics are only for an admin, or for a scraper in KINGAS_METRICS_NETWORKS.")

@@ -87,7 +87,11 @@ def test_the_build_context_holds_what_the_wheel_needs_and_no_secrets():
 
 
 def test_the_constraints_pin_every_dependency_by_name_and_version_alone():
-    lines = [line for line in (ROOT / "deploy/constraints.txt").read_text().splitlines() if line[0] != "#"]
+    lines = [
+        line.partition(";")[0]
+        for line in (ROOT / "deploy/constraints.txt").read_text().splitlines()
+        if line[0] != "#"
+    ]
     assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
     pins = {canonicalize_name(line.split("==")[0]): line.split("==")[1] for line in lines}
     project = PROJECT["project"]

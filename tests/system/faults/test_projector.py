@@ -2,6 +2,7 @@
 
 import signal
 
+import psycopg
 import pytest
 
 from kingas_projections.registry import PROJECTIONS
@@ -106,3 +107,14 @@ def test_a_nodes_health_names_a_projection_that_has_stopped_in_another_process(n
 def test_it_refuses_to_start_without_a_database_or_with_an_unknown_name(names, cause):
     result = run_kingas("project", *names)
     assert (result.returncode, cause in result.stderr) == (2, True)
+
+
+def test_a_node_stands_in_for_a_claim_that_makes_no_progress(start_server):
+    node = start_server(timeouts={"UNATTENDED_S": 0.2})
+    with psycopg.connect(node.database_url, autocommit=True) as idler:
+        idler.execute("SELECT pg_advisory_lock('checkpoints'::regclass::oid::int, hashtext('ledger'))")
+        assert claimed(node) == {"ledger"}
+        players = four_players(node)
+        pay(node, *players[:2], 5)
+        node.caught_up()
+        assert balances(node, players) == [5, -5, None, None]

@@ -104,3 +104,22 @@ def test_writes_do_not_pile_up_and_health_says_why_they_are_refused(postgres, st
     name_standbys(server, "")
     until_accepted(next_move(partija))
     eventually(lambda: server.anonymous.get("/health/ready")["status"] == "ok")
+
+
+def test_a_node_that_requires_a_standby_takes_no_write_from_a_primary_that_names_none(start_server):
+    server = start_server(standby="required")
+    assert server.anonymous.get("/health/ready")["standby_missing"]
+    assert_unavailable(server.admin.send("POST", "/v1/partijas"))
+    assert server.sql("SELECT count(*) FROM events") == [(0,)]
+
+
+def test_a_primary_that_comes_up_without_the_standbys_name_is_reported(postgres, start_server):
+    server = start_server(database_url=postgres.url)
+    name_standbys(server, "absent")
+    eventually(lambda: server.anonymous.get("/health/ready").get("standby_missing"))
+    server.sql("ALTER SYSTEM RESET synchronous_standby_names")
+    postgres.stop()
+    postgres.start()
+    until_accepted(lambda: server.admin.send("POST", "/v1/partijas"))
+    health = server.anonymous.get("/health/ready")
+    assert (health["status"], health["standby_missing"]) == ("degraded", True)

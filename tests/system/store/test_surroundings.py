@@ -1,11 +1,13 @@
 """Stores that are set up in other ways than ours."""
 
+import asyncio
 import secrets
 
 import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from kingas_store.database import Database
 from tests.support.api import Partija
 from tests.support.server import run_kingas
 from tests.support.stores import NOT_DURABLE, private_postgres
@@ -91,3 +93,16 @@ def test_secrets_stay_out_of_a_csv_log_of_every_statement_or_the_node_warns(star
         invite, warned = play_at(restricted)
         assert warned
         assert invite in log()
+
+
+def test_a_scan_of_a_whole_table_starts_no_parallel_workers(server):
+    async def plan():
+        async with await Database(server.database_url).connect() as connection:
+            await connection.fetch("CREATE TABLE scanned AS SELECT generate_series(1, 300000) AS number")
+            try:
+                return await connection.fetch("EXPLAIN SELECT count(*) FROM scanned WHERE number = 1")
+            finally:
+                await connection.fetch("DROP TABLE scanned")
+
+    steps = str(asyncio.run(plan()))
+    assert "Seq Scan" in steps and "Gather" not in steps
