@@ -15,6 +15,8 @@ class TakeSeat(Value, frozen=True):
     player: str | None
     seat: int | None = None
     entropy: str = ""
+    via: str | None = None
+    key_held_by: tuple[str, ...] = ()
 
 
 class LeaveSeat(Value, frozen=True):

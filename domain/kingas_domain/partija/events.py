@@ -13,7 +13,7 @@ from kingas_domain.disputes.events import DisputeWithdrawn as DisputeWithdrawn
 from kingas_domain.disputes.events import HearingEvent as HearingEvent
 from kingas_domain.disputes.events import RemarkAdded as RemarkAdded
 from kingas_domain.disputes.events import RemarkWithdrawn as RemarkWithdrawn
-from kingas_domain.events import Event
+from kingas_domain.events import Act, Event
 from kingas_domain.games.deal import Charge, GameName
 from kingas_domain.games.moves import Cut, Move, Mover, Pass, Play, TrumpRequest
 from kingas_domain.settlement.events import PartijaSettled as PartijaSettled
@@ -47,13 +47,14 @@ class ClubAssigned(Event, frozen=True):
     club: str
 
 
-class SeatTaken(Event, frozen=True):
-    """A bot's `player` is null."""
+class SeatTaken(Act, frozen=True):
+    """A bot's `player` is null. If `via` is a club's key, `key_held_by` has the member who made it."""
 
     type = "seat_taken"
     seat: Seat
     player: str | None
     entropy: str
+    key_held_by: tuple[str, ...] = ()
 
 
 class SeatLeft(Event, frozen=True):

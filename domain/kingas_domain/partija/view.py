@@ -10,7 +10,7 @@ from kingas_domain.games.deal import Deal, GameName, Phase, Trick
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move, TrumpRequest
 from kingas_domain.partija.clock import deadline
-from kingas_domain.partija.events import EndingCause
+from kingas_domain.partija.events import EndingCause, SeatTaken
 from kingas_domain.partija.leaving import Markable, markable
 from kingas_domain.partija.state import MissedMove, Partija, PreviousDeal
 from kingas_domain.settlement.results import Settlement, settlement_table
@@ -21,13 +21,19 @@ from kingas_domain.values import BySeat, Seat, Value
 Names = Mapping[str, str | None]
 
 
-class SeatView(Value, frozen=True):
-    """A bot has no `player`, and an erased player no `name`. `reserve_ms` is as the turn began."""
+class SeatView(Value, frozen=True, omit_defaults=True):
+    """A bot has no `player`, and an erased player no `name`. `reserve_ms` is as the turn began.
+
+    `via` is the frontend that the seat was taken through. If that is a club's key, `key_held_by` has the member who
+    made it, and who can therefore see this seat's hand.
+    """
 
     player: str | None
     name: str | None
     bot: bool
     reserve_ms: int | None
+    via: str | None = None
+    key_held_by: tuple[str, ...] = ()
 
 
 class CountView(Value, frozen=True):
@@ -177,6 +183,7 @@ def seat_views(
                 names.get(sitter.player) if sitter.player else None,
                 sitter.player is None,
                 reserves_ms[sitter.seat] if reserves_ms else None,
+                *((sitter.via, sitter.key_held_by) if isinstance(sitter, SeatTaken) else ()),
             )
             if sitter
             else None

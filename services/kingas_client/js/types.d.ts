@@ -2095,11 +2095,13 @@ export interface SeatMove {
   move: Move;
 }
 
-/** A bot's `player` is null. */
+/** A bot's `player` is null. If `via` is a club's key, `key_held_by` has the member who made it. */
 export interface SeatTakenData {
   seat: SeatNumber;
   player: string | null;
   entropy: string;
+  key_held_by?: string[];
+  via?: string | null;
 }
 
 export interface SeatTakenEvent {
@@ -2120,12 +2122,14 @@ export interface SeatTransfer {
   amount: number;
 }
 
-/** A bot has no `player`, and an erased player no `name`. `reserve_ms` is as the turn began. */
+/** A bot has no `player`, and an erased player no `name`. `reserve_ms` is as the turn began. `via` is the frontend that the seat was taken through. If that is a club's key, `key_held_by` has the member who made it, and who can therefore see this seat's hand. */
 export interface SeatView {
   player: string | null;
   name: string | null;
   bot: boolean;
   reserve_ms: number | null;
+  via?: string | null;
+  key_held_by?: string[];
 }
 
 /** The server moves for this seat until it comes back. `marked_by` is the seat that said so. */

@@ -35,7 +35,7 @@ class Following:
     @in_parts
     async def list_events(self, caller: Caller, partija: str, paging: Paging) -> Page[Any]:
         current, after = await self._partijas.readable(caller, partija), paging.number()
-        upto, seat = min(current.head.seq, after + paging.limit), current.state.seat_of(caller.id)
+        upto, seat = min(current.head.seq, after + paging.limit), policy.tables.seat_of(caller, current.state)
         events = await read_visible(self._log, partija, after, upto) if after < upto else []
         return Page([Raw(event.to(seat)) for event in events], str(upto) if upto < current.head.seq else None)
 
@@ -82,7 +82,7 @@ class Following:
                         viewed, view = cursor, await self._partijas.view_for(caller, table)
                     elif not events:
                         return
-                    rendered = render(events, table.state.seat_of(caller.id), view)
+                    rendered = render(events, policy.tables.seat_of(caller, table.state), view)
                     # While a slow client is waited for, only what it is being sent should stay in memory.
                     del events, view
                     yield rendered

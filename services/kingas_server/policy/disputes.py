@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from kingas_domain.club.arbiters import is_entitled
 from kingas_domain.club.state import Club
 from kingas_domain.disputes.state import Disputable, Dispute, Remark, Sitter
+from kingas_domain.partija.events import SeatTaken
 from kingas_domain.partija.state import Partija
 from kingas_domain.terms import Stake
 from kingas_server.core.callers import Caller
@@ -70,7 +71,8 @@ def may_read_reason(
 ) -> bool:
     """During play, a reason could be a way to tell another seat about one's cards, whatever the ruling on it."""
     is_seated = caller.id in seated
-    if caller.id == dispute.opened.opened_by or (roles_in(caller, club) and not is_seated):
+    is_author = caller.id == dispute.opened.opened_by and _reaches(caller, dispute.opened.via)
+    if is_author or (roles_in(caller, club) and not is_seated):
         return True
     return not in_play and (is_seated or dispute.ruled is not None)
 
@@ -86,9 +88,19 @@ def may_read_remark(
 ) -> bool:
     """Not even a ruling opens a remark during play, since it may have come after the arbiter last looked."""
     seat = _seat_among(caller, seats)
-    if seat == remark.seat or (seat is None and roles_in(caller, club)):
+    sitter = seats[remark.seat]
+    if seat is None and roles_in(caller, club):
+        return True
+    if seat == remark.seat and not (
+        in_play and isinstance(sitter, SeatTaken) and not _reaches(caller, sitter.via)
+    ):
         return True
     return not in_play and not remark.withdrawn_at and (seat is not None or dispute.ruled is not None)
+
+
+def _reaches(caller: Caller, via: str | None) -> bool:
+    """What a player writes during play may name their cards, so it is kept from a frontend as their hand is."""
+    return "seats" in caller.allowed or caller.via == via
 
 
 def _seat_among(caller: Caller, seats: Sequence[Sitter | None]) -> int | None:

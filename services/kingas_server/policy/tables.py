@@ -18,11 +18,21 @@ from kingas_server.policy.permissions import (
     also_confined,
     open_to,
 )
+from kingas_server.policy.players import bind_money
 from kingas_store.errors import NotFound
 
 MOST_TIMES_SEATED = 10
 # A table holds 1,000 events before play, so this leaves a fifth of them to those who were invited.
 MOST_LEAVINGS_WITHOUT_INVITE = 400
+
+
+def seat_of(caller: Caller, state: Partija) -> int | None:
+    """The seat whose hand the caller may see and play. Every way to a hand or a move asks this."""
+    seat = state.seat_of(caller.id)
+    if seat is None or "seats" in caller.allowed:
+        return seat
+    sitter = state.seats[seat]
+    return seat if sitter and sitter.via == caller.via else None
 
 
 def may_read(caller: Caller, state: Partija, club: Club | None = None) -> bool:
@@ -67,7 +77,7 @@ def read_invitation(caller: Caller, state: Partija, club: Club | None, invite: s
 @open_to(ANYONE)
 def see_deal_in_play_as(caller: Caller, state: Partija, seat: int | None) -> int | None:
     """The seat whose view the caller gets: always their own."""
-    own = state.seat_of(caller.id)
+    own = seat_of(caller, state)
     if seat not in (None, own):
         number = len(state.played) + 1
         raise Forbidden(f"Deal {number} is in play, so only seat {seat} itself may see its view.")
@@ -106,6 +116,9 @@ def take_seat(caller: Caller, state: Partija, club: Club | None, invite: str | N
         # A club's members know each other, so its public tables need no invite even for money.
         if not is_own and (state.terms.visibility == "private" or (state.terms.stake and not club)):
             raise Forbidden("Sitting at a private table, or at one with a stake, takes its invite.")
+    _require_reach(caller, state)
+    if state.terms.stake and state.seat_of(caller.id) is None:
+        bind_money(caller)
     if club:
         require_active(caller, club)
 
@@ -126,16 +139,19 @@ def free_seat(caller: Caller, state: Partija, club: Club | None, seat: int) -> N
         seat_bot(caller, state, club)
     elif (sitter := state.seats[seat]) and sitter.player != caller.id:
         raise Forbidden(f"Seat {seat} is another player's.")
+    elif sitter:
+        _require_reach(caller, state)
 
 
 @also_confined
 @open_to(SIGNED_IN)
 def make_move(caller: Caller, state: Partija) -> int:
     """The caller's seat."""
-    seat = state.seat_of(caller.id)
+    seat = seat_of(caller, state)
     if seat is None or caller.confined_to:
         read_partija(caller, state)
     if seat is None:
+        _require_reach(caller, state)
         raise Forbidden("You have no seat at this table.", "not_seated")
     return seat
 
@@ -176,6 +192,13 @@ def limit_changes_of_seat(caller: Caller, state: Partija, club: Club | None, inv
     if len(state.leavers) >= MOST_LEAVINGS_WITHOUT_INVITE and not _is_invited(caller, state, club, invite):
         raise WrongMoment(
             "too_many", "Seats have changed hands so often here that sitting now takes the invite."
+        )
+
+
+def _require_reach(caller: Caller, state: Partija) -> None:
+    if seat_of(caller, state) != state.seat_of(caller.id):
+        raise Forbidden(
+            "The player did not take their seat through this frontend, nor allow it their other seats."
         )
 
 

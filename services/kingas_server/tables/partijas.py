@@ -47,7 +47,7 @@ class Partijas(Streams[Partija, Command]):
         state = snapshot.state
         players = state.players
         names = self._identities.cached_names(players) or await self._identities.names(players)
-        return view_of(state, snapshot.head, names, state.seat_of(caller.id))
+        return view_of(state, snapshot.head, names, policy.tables.seat_of(caller, state))
 
 
 readable = Partijas.readable

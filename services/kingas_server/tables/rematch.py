@@ -27,6 +27,7 @@ class Rematches:
     async def join_rematch(self, caller: Caller, partija: str, new: NewRematch) -> View:
         finished = (await self._partijas.current(partija)).state
         seat = policy.tables.make_move(caller, finished)
+        policy.disputes.bind_stake(caller, finished.terms.stake)
         table = finished.rematches[-1] if finished.rematches else None
         if table is None or (await self._partijas.current(table)).state.status == "cancelled":
             table = await self._offer(caller, finished, seat)
@@ -37,7 +38,7 @@ class Rematches:
             policy.tables.take_seat(caller, state, club, None)
             # The bots sit down first, so that the last entropy is a person's.
             bots = [TakeSeat(None, bot) for bot in SEATS if finished.is_bot(bot) and not state.seats[bot]]
-            return [*bots, TakeSeat(caller.id, seat, new.entropy)]
+            return [*bots, TakeSeat(caller.id, seat, new.entropy, caller.via, caller.key_holders)]
 
         return await self._partijas.view_for(caller, await self._partijas.execute(table, plan))
 

@@ -104,7 +104,7 @@ class Replays:
 def _tagged(
     make: Callable[[], Awaitable[T]], caller: Caller, current: Snapshot[Partija], *asked: object
 ) -> Tagged[T]:
-    tag = tag_of(current.head.hash, current.state.seat_of(caller.id), *asked)
+    tag = tag_of(current.head.hash, policy.tables.seat_of(caller, current.state), *asked)
     return Tagged(tag, make, current.state.status != "playing")
 
 

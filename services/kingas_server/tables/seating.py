@@ -92,7 +92,7 @@ class Seating:
             policy.tables.take_seat(caller, state, club, new.invite)
             policy.tables.limit_changes_of_seat(caller, state, club, new.invite)
             was_seated = state.seat_of(caller.id) is not None
-            return [TakeSeat(caller.id, new.seat, new.entropy)]
+            return [TakeSeat(caller.id, new.seat, new.entropy, caller.via, caller.key_holders)]
 
         return await self._partijas.view_for(caller, await self._partijas.execute(partija, plan)), was_seated
 

@@ -4,8 +4,18 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from kingas_domain.errors import UserError
 from kingas_server.core.settings import read_settings
 from tests.api.accounts.authenticator import PRESENT, Authenticator
-from tests.api.accounts.signing_in import WRONG, account_of, attempt, sign_in
-from tests.support.api import refusal
+from tests.api.accounts.signing_in import (
+    PASSWORD,
+    WRONG,
+    account_of,
+    attempt,
+    link_code,
+    put_password,
+    sign_in,
+    with_password,
+)
+from tests.support.api import Caller, refusal
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -104,3 +114,32 @@ def test_with_a_public_url_passkeys_work_there_alone_and_codes_point_there(start
 def test_a_public_url_that_is_no_origin_is_refused(url):
     with pytest.raises(UserError, match="KINGAS_PUBLIC_URL"):
         read_settings({"KINGAS_PUBLIC_URL": url})
+
+
+def test_changing_a_way_in_takes_a_fresh_sign_in_and_the_player_is_told(nodes, clock):
+    server, stale = nodes[0], (403, "fresh_sign_in_needed")
+    player = with_password(server.player())
+    by_code = sign_in(server.anonymous, code=link_code(player))
+    fresh = sign_in(server.anonymous, login=player.id, password=PASSWORD)
+    path, device = f"/v1/players/{player.id}", Authenticator()
+    for token in (player, by_code, Caller(server, fresh.post(f"{path}/tokens")["token"])):
+        assert refusal(token.send("POST", f"{path}/passkey-challenges")) == stale
+        assert refusal(token.send("POST", f"{path}/passkeys", {"credential": device.create(fresh)})) == stale
+    passkey = f"{path}/passkeys/{device.register(fresh).json()['id']}"
+    clock.advance(minutes=10, seconds=1)
+    assert refusal(fresh.send("DELETE", passkey)) == stale
+    sign_in(server.anonymous, passkey=device.get(server)).delete(passkey)
+    told = ["password_set", "device_linked", "passkey_added", "passkey_removed"]
+    eventually(lambda: [it["change"] for it in player.items("/v1/notices")] == told)
+
+
+def test_a_fresh_passkey_sets_or_replaces_a_password_and_a_token_alone_does_not(nodes, clock):
+    server = nodes[0]
+    player, device = registered(server)
+    clock.advance(minutes=11)
+    assert refusal(put_password(player, player.id)) == (403, "fresh_sign_in_needed")
+    phone = with_password(sign_in(server.anonymous, passkey=device.get(server)))
+    assert put_password(phone, player.id, "a forgotten one").status_code == 204
+    clock.advance(minutes=11)
+    assert refusal(put_password(phone, player.id, "a third one")) == (403, "wrong_password")
+    assert sign_in(server.anonymous, login=player.id, password="a forgotten one").id == player.id

@@ -137,3 +137,38 @@ def test_a_sign_in_gives_just_one_kind_of_credential(server, body):
 def test_a_login_and_a_password_have_limits(server, login, password):
     answer = put_password(server.player(), login, password)
     assert refusal(answer) == (400, "malformed") and password not in answer.text
+
+
+@pytest.mark.parametrize(
+    "password", ["password", "12345678", "Slaptazodis", "x" * 200, "zydrune.k@pastas.lt"]
+)
+def test_a_password_that_is_easy_to_guess_is_refused(server, password):
+    answer = put_password(server.player(), "Zydrune.K@pastas.lt", password)
+    assert refusal(answer) == (422, "weak_password")
+
+
+def test_the_wait_doubles_as_wrong_guesses_go_on_and_many_sources_get_few_in_a_day(nodes, clock):
+    server = nodes[0]
+    player = with_password(server.player())
+
+    def guess_until_throttled(sources):
+        made = 0
+        while (
+            answer := attempt(sources[made % len(sources)], login=player.id, password="x")
+        ).status_code == 401:
+            made += 1
+        return made, int(answer.headers["retry-after"])
+
+    waits = []
+    for _ in range(4):
+        waits.append(guess_until_throttled([server.anonymous])[1])
+        clock.advance(seconds=waits[-1])
+    assert waits == pytest.approx([120, 240, 480, 960], abs=10)
+
+    strangers, guessed, waited = [server.staff("frontend", f"guesser {n}") for n in range(9)], 0, 0
+    while waited < 3 * 3600:
+        strangers.append(strangers.pop(0))
+        made, wait_s = guess_until_throttled(strangers)
+        guessed, waited = guessed + made, waited + wait_s
+        clock.advance(seconds=wait_s)
+    assert guessed < 35 and wait_s > 900

@@ -133,7 +133,8 @@ def test_a_revocation_closes_the_socket_and_an_unlinking_ends_what_was_followed_
     key = club.owner.post(f"{club.path}/keys", {"name": "chat"})
     frontend, b = Caller(second_server, key["token"]), club.members[1]
     frontend.post(
-        "/v1/sign-ins", {"code": b.post(f"/v1/players/{b.id}/link-codes")["code"], "external_id": "b"}
+        "/v1/sign-ins",
+        {"code": b.post(f"/v1/players/{b.id}/link-codes", {"allow": ["seats"]})["code"], "external_id": "b"},
     )
     inside, outside = Partija(server, club.members, club=club.id), Partija(server, club.members)
     with socket_of(frontend) as live:

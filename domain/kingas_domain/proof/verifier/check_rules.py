@@ -95,7 +95,9 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
                 or event.player == ""
             ):
                 raise Fault("moves", seq, "This sitter cannot have that id or give that entropy.")
-            return c.TakeSeat(event.player, event.seat, event.entropy)
+            if (event.via is not None and event.player is None) or (event.key_held_by and not event.via):
+                raise Fault("moves", seq, "This seat cannot have been taken through that key.")
+            return c.TakeSeat(event.player, event.seat, event.entropy, event.via, event.key_held_by)
         case e.ClubAssigned():
             return c.AssignClub(event.club)
         case e.SeatLeft():

@@ -8,7 +8,7 @@ const DATA = new Map(
   Object.entries({
     partija_opened: "ruleset opened_by rules stake clock visibility dispute_window_s shuffle commitments",
     club_assigned: "club",
-    seat_taken: "seat player entropy",
+    seat_taken: "seat player entropy via? key_held_by?",
     seat_left: "seat player",
     partija_cancelled: "cancelled_by",
     partija_started: "first_dealer seed",
