@@ -29,7 +29,8 @@ def test_the_pages_call_the_api_by_its_named_methods():
 
 
 def test_every_module_type_checks(tools):
-    checked = passes(tools, "tsc", "--project", ".", "--listFiles").splitlines()
+    projects = ("tsconfig.json", "tsconfig.worker.json")
+    checked = "".join(passes(tools, "tsc", "--project", it, "--listFiles") for it in projects).splitlines()
     assert {path.resolve() for path in MODULES} <= {Path(line).resolve() for line in checked}
 
 

@@ -17,6 +17,7 @@ class Visitor:
     """`player` is signed in already. `tolerating` matches the failed requests that a test brings about.
 
     Without `sockets`, each WebSocket is closed as it opens. `live_paths` has how tables were followed and moved at.
+    Only with `worker` is the service worker installed, which fetches every file.
     """
 
     def __init__(
@@ -31,6 +32,7 @@ class Visitor:
         pace="instant",
         tolerating=None,
         sockets=True,
+        worker=False,
     ):
         self.server, self.errors, self._urls, self._tokens = server, [], set(), set()
         self._tolerating, self.live_paths = tolerating, set()
@@ -43,6 +45,7 @@ class Visitor:
             viewport={"width": width, "height": height},
             locale=locale,
             reduced_motion="reduce",
+            service_workers="allow" if worker else "block",
             storage_state={"origins": [{"origin": server.url, "localStorage": stored}]},
         )
         context.set_default_timeout(PATIENCE_MS)

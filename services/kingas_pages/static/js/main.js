@@ -1,14 +1,8 @@
-// Which page an address shows.
+// Draws the page that the address names, under the header.
 
-import { ownAccountPage } from "./account/page.js";
 import { watchAccount } from "./account/recoveries.js";
+import { install, isOutdated, isReplaced } from "./app/releases.js";
 import { packSprite } from "./cards/pack.js";
-import { clubHomePage } from "./clubs/home.js";
-import { clubsPage } from "./clubs/list.js";
-import { membersPage } from "./clubs/members.js";
-import { screeningPage } from "./clubs/screening.js";
-import { settingsPage } from "./clubs/settings.js";
-import { standingsPage } from "./clubs/standings.js";
 import { Problem } from "./core/api.js";
 import { clearLedgerWarning } from "./core/behind.js";
 import { byId, fill, h } from "./core/dom.js";
@@ -18,70 +12,28 @@ import { loadCurrencies } from "./core/money.js";
 import { nameTab, reload } from "./core/navigation.js";
 import { player, staff } from "./core/session.js";
 import { actions, button, link, sheet } from "./core/widgets.js";
-import { accountPage } from "./desks/account.js";
-import { arbiterPage } from "./desks/arbiter.js";
-import { auditorPage } from "./desks/auditor.js";
-import { settlementPage } from "./desks/settlement.js";
-import { clubMoneyPage, serverMoneyPage } from "./money/desk.js";
-import { statementPage } from "./money/statement.js";
-import { acceptDrops, checkPage } from "./pages/check.js";
+import { recount, watchInbox } from "./inbox/count.js";
+import { acceptDrops } from "./pages/drops.js";
 import { header } from "./pages/header.js";
-import { homePage } from "./pages/home.js";
-import { leaderboardPage } from "./pages/leaderboard.js";
-import { lobbyPage } from "./pages/lobby.js";
-import { newClubTablePage, newTablePage } from "./pages/new-table.js";
-import { playerPage } from "./pages/player.js";
-import { rulesPage } from "./pages/rules.js";
-import { byShortId } from "./pages/short-id.js";
-import { signInPage } from "./pages/sign-in.js";
-import { correctSheetPage } from "./paper/correct.js";
-import { sheetsPage } from "./paper/list.js";
-import { newSheetPage } from "./paper/new.js";
-import { sheetPage } from "./paper/page.js";
-import { replayPage } from "./replay/page.js";
-import { tablePage } from "./table/page.js";
-
-/** Ids go into API paths, so the patterns admit no slash or dot. @type {[RegExp, (visit: Visit) => Child | Promise<Child>][]} */
-const ROUTES = [
-  [/^$/, homePage],
-  [/^\/new$/, newTablePage],
-  [/^\/clubs\/([\w-]+)\/sheets$/, sheetsPage],
-  [/^\/clubs\/([\w-]+)\/sheets\/new$/, newSheetPage],
-  [/^\/(?:sheets|table|replay|settlement)\/(sh\w+)$/, sheetPage],
-  [/^\/sheets\/(sh\w+)\/correct$/, correctSheetPage],
-  [/^\/table\/([\w-]+)$/, byShortId(tablePage)],
-  [/^\/replay\/([\w-]+)(?:\/(\d+))?$/, byShortId(replayPage)],
-  [/^\/clubs$/, clubsPage],
-  [/^\/clubs\/([\w-]+)$/, clubHomePage],
-  [/^\/clubs\/([\w-]+)\/new$/, newClubTablePage],
-  [/^\/clubs\/([\w-]+)\/members$/, membersPage],
-  [/^\/clubs\/([\w-]+)\/standings$/, standingsPage],
-  [/^\/clubs\/([\w-]+)\/settings$/, settingsPage],
-  [/^\/clubs\/([\w-]+)\/screening$/, screeningPage],
-  [/^\/lobby$/, lobbyPage],
-  [/^\/history(?:\/([\w-]+))?$/, playerPage],
-  [/^\/leaderboard$/, leaderboardPage],
-  [/^\/rules$/, rulesPage],
-  [/^\/check$/, checkPage],
-  [/^\/sign-in$/, signInPage],
-  [/^\/me$/, ownAccountPage],
-  [/^\/clubs\/([\w-]+)\/money$/, clubMoneyPage],
-  [/^\/clubs\/[\w-]+\/money\/([\w-]+)$/, statementPage],
-  [/^\/money$/, serverMoneyPage],
-  [/^\/arbiter$/, arbiterPage],
-  [/^\/auditor$/, auditorPage],
-  [/^\/account\/([\w-]+)$/, accountPage],
-  [/^\/settlement\/([\w-]+)$/, byShortId(settlementPage)],
-];
+import { ROUTES } from "./routes.js";
 
 let leaving = new AbortController();
+let mustRestart = false;
+
+/** A browser remembers that a module failed, so only loading the pages afresh can mend it. @returns {Promise<never>} */
+async function notLoaded() {
+  mustRestart = true;
+  if (await isReplaced()) location.reload();
+  throw new Problem(0, "unreachable", "A module did not load.");
+}
 
 /** @param {string} path @param {URLSearchParams} query @param {AbortSignal} signal */
 async function content(path, query, signal) {
-  for (const [pattern, page] of ROUTES) {
+  for (const [pattern, load] of ROUTES) {
     const match = pattern.exec(path);
     if (!match) continue;
-    await loadCurrencies();
+    const [page] = await Promise.all([load().catch(notLoaded), loadCurrencies()]);
+    signal.throwIfAborted();
     return page({ params: match.slice(1), query, signal });
   }
   throw new Problem(404, "no_page", path);
@@ -108,6 +60,7 @@ function drawHeader() {
 }
 
 async function show() {
+  if (mustRestart || isOutdated()) return location.reload();
   leaving.abort();
   leaving = new AbortController();
   nameTab("");
@@ -133,6 +86,7 @@ async function show() {
   fill(page, drawn);
   page.removeAttribute("aria-busy");
   nameTab();
+  recount();
   scrollTo(0, 0);
   /** @type {HTMLElement} */ (page.querySelector("[data-first]") ?? page).focus({ preventScroll: true });
 }
@@ -141,4 +95,5 @@ document.body.append(packSprite());
 addEventListener("hashchange", show);
 addEventListener("callerchange", drawHeader);
 acceptDrops();
-show();
+watchInbox();
+show().then(install);

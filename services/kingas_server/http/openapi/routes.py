@@ -11,9 +11,9 @@ from litestar.di import Provide
 from litestar.handlers import HTTPRouteHandler
 from msgspec.json import encode
 
+from kingas_server.http.files import StaticFile
 from kingas_server.http.openapi.asyncapi import describe_socket
 from kingas_server.http.openapi.document import describe
-from kingas_server.http.pages import StaticFile
 
 _VIEWER = Path(__file__).with_name("viewer")
 _SWAGGER_UI = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
@@ -34,8 +34,8 @@ def description_handler(
 
     def make(path: str) -> StaticFile:
         if path in documents:
-            return StaticFile(encode(documents[path]()), ".json")
-        return StaticFile(_FILES[path].read_bytes(), _FILES[path].suffix)
+            return StaticFile(encode(documents[path]()), ".json").compressed()
+        return StaticFile(_FILES[path].read_bytes(), _FILES[path].suffix).compressed()
 
     @route([*documents, *_FILES], http_method=["GET", "HEAD"])
     async def description(request: Request[Any, Any, Any]) -> Response[bytes]:

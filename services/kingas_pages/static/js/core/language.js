@@ -7,6 +7,7 @@ import { CLUBS } from "../words/clubs.js";
 import { DESKS } from "../words/desks.js";
 import { ERRORS } from "../words/errors.js";
 import { GAME } from "../words/game.js";
+import { INBOX } from "../words/inbox.js";
 import { LEAVING } from "../words/leaving.js";
 import { MONEY } from "../words/money.js";
 import { PAPER } from "../words/paper.js";
@@ -29,6 +30,7 @@ export const WORDS = {
   ...SCREENING,
   ...CLUBS,
   ...PAPER,
+  ...INBOX,
 };
 
 /** @typedef {keyof typeof WORDS} Key */

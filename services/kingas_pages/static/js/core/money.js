@@ -2,15 +2,22 @@
 
 import { api } from "./api.js";
 import { locale } from "./format.js";
+import { kept } from "./storage.js";
 
 /** @type {Map<string, number>} */
 export const decimals = new Map();
 
-/** Call before showing or reading any amount. */
+/** Call before showing or reading any amount. A list from an earlier visit will do until the server's has come. */
 export async function loadCurrencies() {
   if (decimals.size) return;
-  const currencies = await api(null).allCurrencies();
-  for (const currency of currencies) decimals.set(currency.code, currency.decimals);
+  const use = (/** @type {Api.Currency[]} */ currencies) => {
+    for (const currency of currencies) decimals.set(currency.code, currency.decimals);
+    kept.set("currencies", currencies);
+  };
+  use(kept.get("currencies") ?? []);
+  const loading = api(null).allCurrencies().then(use);
+  if (decimals.size) loading.catch(() => {});
+  else await loading;
 }
 
 /** @param {number} amount @param {string} currency */

@@ -10,30 +10,13 @@ import { explain } from "../core/feedback.js";
 import { moment } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { seatName } from "../core/names.js";
-import { go } from "../core/navigation.js";
 import { hint, sheet } from "../core/widgets.js";
 import { checkLine } from "../desks/audit.js";
 import { checkNames, sitters } from "./check-names.js";
+import { takeDropped } from "./drops.js";
 
 /** @typedef {import("../check/record.js").Verdict} Verdict */
 /** @typedef {import("../check/read.js").RecordFile} RecordFile */
-
-/** @type {File | undefined} */
-let dropped;
-
-export function acceptDrops() {
-  // A form's own field for a file keeps what is dropped on it.
-  const hasFile = (/** @type {DragEvent} */ { dataTransfer, target }) =>
-    dataTransfer?.types.includes("Files") &&
-    !(target instanceof Element && target.matches(".field [type=file]"));
-  addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
-  addEventListener("drop", (event) => {
-    if (!hasFile(event)) return;
-    event.preventDefault();
-    dropped = event.dataTransfer?.files[0];
-    go("/check");
-  });
-}
 
 /** @param {string} check @param {Verdict} verdict @param {RecordFile} record */
 function outcome(check, { passed, skipped, failure, deals }, { events, receipt }) {
@@ -141,8 +124,7 @@ function refusal(file, error) {
 export function checkPage() {
   if (!crypto.subtle) return sheet(t("nav.check"), h("p", { class: "warning" }, t("check.insecure")));
   const result = h("div", { class: "report", role: "status" });
-  let latest = dropped;
-  dropped = undefined;
+  let latest = takeDropped();
 
   /** @param {File | undefined} file */
   async function examine(file) {

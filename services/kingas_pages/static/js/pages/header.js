@@ -6,6 +6,7 @@ import { reload } from "../core/navigation.js";
 import { player, signOut, staff } from "../core/session.js";
 import { kept } from "../core/storage.js";
 import { button, link } from "../core/widgets.js";
+import { inboxCount } from "../inbox/count.js";
 
 const PLACES = ["new", "lobby", "clubs", "history", "leaderboard", "rules", "check", "arbiter", "auditor"];
 
@@ -49,5 +50,10 @@ export function header() {
       "aria-controls": "menu",
     },
   );
-  return [link([h("img", { src: "/static/icon.svg", alt: "" }), "Kingas"], "/", "brand"), toggle, menu];
+  return [
+    link([h("img", { src: "/static/icon.svg", alt: "" }), "Kingas"], "/", "brand"),
+    inboxCount(),
+    toggle,
+    menu,
+  ];
 }

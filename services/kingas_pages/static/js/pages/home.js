@@ -1,17 +1,20 @@
-// The front door: a name, and a game against three bots.
+// The front door: what needs the player, and then a new game.
 
 import { cardFace } from "../cards/card.js";
 import { clubList } from "../clubs/list.js";
-import { api } from "../core/api.js";
+import { api, pause } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { go, reload } from "../core/navigation.js";
+import { remembered } from "../core/remembered.js";
 import { player } from "../core/session.js";
 import { onWaking } from "../core/waking.js";
-import { actions, form, link, paged, panel } from "../core/widgets.js";
+import { actions, form, link, panel } from "../core/widgets.js";
 import { openTable, seatBot } from "../table/seating.js";
-import { partijaList } from "./partijas.js";
+import { needs } from "./needs.js";
 import { asPlayer, nameField } from "./sign-in.js";
+
+const PATIENCE_MS = 2000;
 
 /** @param {FormData} data */
 async function playBots(data) {
@@ -21,45 +24,30 @@ async function playBots(data) {
   go(`/table/${id}`);
 }
 
-/** @param {Caller} me @param {Api.PartijaStatus} status @param {string} title */
-async function ownTables(me, status, title) {
-  const list = await paged(
-    (after) => api(me).listPartijas({ mine: true, status, limit: 3, after }),
-    partijaList,
-    "",
-  );
-  return list.querySelector("li") && panel(title, list);
-}
-
-/** @param {Caller} me */
-async function ownClubs(me) {
-  const clubs = await api(me).allClubs();
-  return clubs.length > 0 && panel(t("clubs.yours"), clubList(clubs));
-}
-
-/** Filled in when it comes, so that the page never waits for it. @param {Caller} me @param {AbortSignal} signal */
-function unfinished(me, signal) {
-  const holder = h("div", { class: "resume" });
-  const load = () =>
-    Promise.all([
-      ownTables(me, "playing", t("home.resume")),
-      ownTables(me, "open", t("home.waiting")),
-      ownClubs(me),
-    ]).then(
-      (panels) => fill(holder, panels),
-      () => !signal.aborted && !player() && reload(),
-    );
-  load();
+/** Fills the places above and below the new game, now and after each sleep. @param {Caller} me @param {AbortSignal} signal */
+function ownPanels(me, signal) {
+  const [above, below] = [h("div", { class: "resume" }), h("div", { class: "resume" })];
+  function load() {
+    const clubs = remembered(me, "clubs", () => api(me).allClubs());
+    return Promise.all([
+      needs(me, clubs).then((panels) => fill(above, panels)),
+      clubs.then((own) => fill(below, own.length > 0 && panel(t("clubs.yours"), clubList(own)))),
+    ]).catch(() => !signal.aborted && !player() && reload());
+  }
   onWaking(load, signal);
-  return holder;
+  return { above, below, loaded: load() };
 }
 
 /** @param {Visit} visit */
-export function homePage({ signal }) {
+export async function homePage({ signal }) {
   const me = player();
+  const own = me && ownPanels(me, signal);
+  // What comes late would push the buttons from under a finger, but the page must open without a signal too.
+  if (own && navigator.onLine) await Promise.race([own.loaded, pause(PATIENCE_MS)]);
   return h(
     "div",
     { class: "home" },
+    own?.above,
     h(
       "div",
       { class: "felt hero" },
@@ -73,6 +61,6 @@ export function homePage({ signal }) {
       h("div", { class: "paper" }, form(nameField(), t("home.bots"), playBots)),
       actions(link(t("home.friends"), "/new", "button"), link(t("home.learn"), "/rules", "button")),
     ),
-    me && unfinished(me, signal),
+    own?.below,
   );
 }

@@ -6,6 +6,8 @@ import { decimals, minorUnits, money, plainAmount } from "../core/money.js";
 import { choice, field, select } from "../core/widgets.js";
 
 const MOST_PER_POINT = 1_000_000;
+const USUAL_MOVE_S = 30;
+const DAY_S = 86_400;
 
 /**
  * A checkbox, and the fields that it switches on.
@@ -21,7 +23,7 @@ export function optional(name, checked, label, note, ...fields) {
 
 /** @param {string} name @param {number} min @param {number} value */
 const seconds = (name, min, value) =>
-  h("input", { name, type: "number", min, max: 86_400, value, required: true });
+  h("input", { name, type: "number", min, max: DAY_S, value, required: true });
 
 /** @param {string} name @param {number} amount @param {string} currency */
 export const pointInput = (name, amount, currency) =>
@@ -32,6 +34,30 @@ export function readPoint(typed, currency, highest) {
   const [amount, most] = [minorUnits(String(typed), currency), highest ?? MOST_PER_POINT];
   if (amount && amount <= most) return amount;
   throw new Error(t("stake.bad", { least: money(1, currency), most: money(most, currency) }));
+}
+
+/** The slow clock only fills in the seconds, which can then be changed. @param {Api.Clock | null} [usual] */
+function clockFields(usual) {
+  const move = seconds("move_s", 1, usual?.move_s ?? USUAL_MOVE_S);
+  const [timed, fields] = optional(
+    "timed",
+    Boolean(usual),
+    t("clock.use"),
+    t("clock.note"),
+    field(t("clock.move"), move),
+    field(t("clock.reserve.s"), seconds("reserve_s", 0, usual?.reserve_s ?? 120)),
+  );
+  const slow = choice(t("clock.slow"), { checked: usual?.move_s === DAY_S }, t("clock.slow.note"));
+  const [timedBox, slowBox] = [timed, slow].map((label) => label.getElementsByTagName("input")[0]);
+  slowBox.onchange = () => {
+    move.value = String(slowBox.checked ? DAY_S : USUAL_MOVE_S);
+    if (slowBox.checked && !timedBox.checked) timedBox.click();
+  };
+  const keepInStep = () => {
+    slowBox.checked = timedBox.checked && Number(move.value) === DAY_S;
+  };
+  for (const control of [move, timedBox]) control.addEventListener("input", keepInStep);
+  return [timed, fields, slow];
 }
 
 /** @param {Club} [club] whose defaults are filled in, and whose currency is the only one */
@@ -60,14 +86,7 @@ export function termsFields(club) {
       field(t("stake.point"), pointInput("per_point", usual?.per_point ?? 1, code)),
       field(t("currency"), currency),
     ),
-    optional(
-      "timed",
-      Boolean(usual?.clock),
-      t("clock.use"),
-      t("clock.note"),
-      field(t("clock.move"), seconds("move_s", 1, usual?.clock?.move_s ?? 30)),
-      field(t("clock.reserve.s"), seconds("reserve_s", 0, usual?.clock?.reserve_s ?? 120)),
-    ),
+    clockFields(usual?.clock),
     choice(
       t(club ? "club.public" : "public"),
       { name: "public", checked: usual?.visibility === "public" },

@@ -26,6 +26,13 @@ export const SITE = {
   "home.friends": ["Play with friends", "Žaisti su draugais"],
   "home.learn": ["Learn the rules", "Kaip žaisti"],
   "home.waiting": ["Your tables that wait for players", "Jūsų stalai, laukiantys žaidėjų"],
+  "home.balances": ["Your balances", "Jūsų likučiai"],
+  "home.no.club": ["Outside clubs", "Ne klubuose"],
+  "clock.slow": ["A day a move", "Diena ėjimui"],
+  "clock.slow.note": [
+    "For a partija that lasts days. Your phone can tell you when it is your turn.",
+    "Kai partija trunka ne vieną dieną. Telefonas gali pranešti, kada jūsų eilė.",
+  ],
   "home.resume": ["Your unfinished partijas", "Jūsų nebaigtos partijos"],
 
   "name.yours": ["Your name", "Jūsų vardas"],

@@ -1,0 +1,72 @@
+// The inbox. Each type of notice has a sentence here, or one for each of its changes.
+
+export const INBOX = {
+  inbox: ["Inbox", "Pranešimai"],
+  "inbox.all": ["All notices", "Visi pranešimai"],
+  "inbox.waiting": ["Waiting for you", "Laukia jūsų"],
+  "inbox.nothing": ["Nothing needs your answer.", "Jūsų atsakymo niekas nelaukia."],
+  "inbox.news": ["News", "Naujienos"],
+  "inbox.new": ["New", "Nauja"],
+  "inbox.until": ["until {time}", "iki {time}"],
+  "inbox.no.roles": ["none", "jokių"],
+
+  "notice.other": ["There is news for you.", "Turite naujienų."],
+  "notice.your_turn": ["It is your turn.", "Jūsų eilė."],
+  "notice.partija_started": ["Your partija has begun.", "Jūsų partija prasidėjo."],
+  "notice.partija_settled": ["Your partija has its result.", "Jūsų partijos rezultatas įskaitytas."],
+  "notice.partija_voided": ["Your partija is void.", "Jūsų partija anuliuota."],
+  "notice.marked_away": [
+    "The others are playing on without you. Come back to take your seat again.",
+    "Kiti žaidžia toliau be jūsų. Grįžkite ir vėl užimkite savo vietą.",
+  ],
+  "notice.vote_cast": ["{by} votes to end the partija early.", "{by} siūlo baigti partiją anksčiau."],
+  "notice.rematch_offered": ["You are invited to a rematch.", "Esate kviečiami žaisti revanšo."],
+  "notice.dispute_opened": ["A deal of your partija is disputed.", "Ginčijamas jūsų partijos žaidimas."],
+  "notice.dispute_ruled": ["A dispute in your partija has its ruling.", "Jūsų partijos ginčas išspręstas."],
+  "notice.sheet_to_confirm": [
+    "Check a score sheet, and confirm it if it is right.",
+    "Peržiūrėkite rezultatų lapą ir, jei jis teisingas, patvirtinkite.",
+  ],
+  "notice.payment_due": ["Pay {amount} to {to}.", "Sumokėkite {amount}. Gavėjas: {to}."],
+  "notice.payment_recorded": [
+    "{by} recorded a payment of {amount} from {from} to {to}.",
+    "{by} įrašė {amount} mokėjimą. Mokėtojas: {from}, gavėjas: {to}.",
+  ],
+  "notice.roles_changed": [
+    "{by} changed your roles to: {roles}.",
+    "{by} pakeitė jūsų pareigas. Dabar: {roles}.",
+  ],
+  "notice.settings_changed": ["{by} changed the club’s settings.", "{by} pakeitė klubo nustatymus."],
+  "notice.membership_changed.added": ["{by} added you to the club.", "{by} įtraukė jus į klubą."],
+  "notice.membership_changed.removed": ["{by} removed you from the club.", "{by} pašalino jus iš klubo."],
+  "notice.membership_changed.suspended": ["{by} suspended you.", "{by} sustabdė jūsų narystę."],
+  "notice.membership_changed.reinstated": ["{by} ended your suspension.", "{by} atnaujino jūsų narystę."],
+  "notice.credentials_changed.password_set": [
+    "Your password was set. If that was not you, check your account.",
+    "Nustatytas jūsų slaptažodis. Jei tai ne jūs, patikrinkite paskyrą.",
+  ],
+  "notice.credentials_changed.passkey_added": [
+    "A passkey was added. If that was not you, check your account.",
+    "Pridėtas prieigos raktas. Jei tai ne jūs, patikrinkite paskyrą.",
+  ],
+  "notice.credentials_changed.passkey_removed": [
+    "A passkey was removed. If that was not you, check your account.",
+    "Pašalintas prieigos raktas. Jei tai ne jūs, patikrinkite paskyrą.",
+  ],
+  "notice.credentials_changed.frontend_linked": [
+    "A front end was linked to your account.",
+    "Su jūsų paskyra susieta programa.",
+  ],
+  "notice.credentials_changed.frontend_allowed": [
+    "What a front end may do for you has changed.",
+    "Pasikeitė, ką programa gali daryti jūsų vardu.",
+  ],
+  "notice.credentials_changed.device_linked": [
+    "Another device signed in with a code. If that was not you, check your account.",
+    "Su kodu prisijungė kitas įrenginys. Jei tai ne jūs, patikrinkite paskyrą.",
+  ],
+  "notice.credentials_changed.bank_account": [
+    "Your bank account was changed. If that was not you, check your account.",
+    "Pakeista jūsų banko sąskaita. Jei tai ne jūs, patikrinkite paskyrą.",
+  ],
+};

@@ -1,0 +1,3 @@
+// What the server puts before service-worker.js.
+
+declare const RELEASE: { name: string; files: string[] };

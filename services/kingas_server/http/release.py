@@ -1,0 +1,64 @@
+"""The pages' files as one release.
+
+The front page names its files under /static/RELEASE/, where RELEASE is a hash of them all. So a browser may keep
+them for good, and can never mix two releases.
+"""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec.json import encode
+
+import kingas_client
+import kingas_pages
+from kingas_server.http.files import MEDIA_TYPES
+
+PAGES = f"{kingas_pages.__path__[0]}/static"
+_CLIENT = f"{kingas_client.__path__[0]}/js"
+# An invitation leads to a table, so its modules are fetched at once, and not as each import is found.
+_PRELOADED = ("/static/js/main.js", "/static/js/table/page.js")
+_IMPORT = re.compile(rb'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
+_STYLESHEET = re.compile(rb' *<link rel="stylesheet" href="([^"]+)">\n')
+_ALL_STYLES = "/static/css/all.css"
+
+
+class Release:
+    """`files` are by their plain address. `page` and `worker` are for `/` and `/service-worker.js`."""
+
+    def __init__(self) -> None:
+        self.files = {
+            f"{address}/{path.relative_to(folder).as_posix()}": path.read_bytes()
+            for address, folder in (("/static", PAGES), ("/static/js/client", _CLIENT))
+            for path in sorted(Path(folder).rglob("*"))
+            if path.suffix in MEDIA_TYPES and path.name != "package.json"
+        }
+        self.name = sha256(encode(self.files)).hexdigest()[:12]
+        self.prefix = f"/static/{self.name}/"
+        page, worker = self.files.pop("/static/index.html"), self.files.pop("/static/service-worker.js")
+        styles = [self.files.pop(address.decode()) for address in _STYLESHEET.findall(page)]
+        self.files[_ALL_STYLES] = b"\n".join(styles)
+        links = [f'<link rel="stylesheet" href="{_ALL_STYLES}">']
+        links += [f'<link rel="modulepreload" href="{it}">' for it in _imported(self.files, _PRELOADED)]
+        head_end = "".join(f"  {link}\n  " for link in links).encode() + b"</head>"
+        self.page = self.pinned(_STYLESHEET.sub(b"", page).replace(b"</head>", head_end))
+        shell = [address for address in self.files if not address.endswith(".txt")]
+        self.worker = self.pinned(
+            b"const RELEASE = %b;\n%b" % (encode({"name": self.name, "files": shell}), worker)
+        )
+
+    def pinned(self, content: bytes) -> bytes:
+        """With the addresses in it turned into this release's."""
+        return content.replace(b'"/static/', b'"%b' % self.prefix.encode())
+
+
+def _imported(files: Mapping[str, bytes], modules: tuple[str, ...]) -> list[str]:
+    found = list(modules)
+    for module in found:
+        for name in _IMPORT.findall(files[module]):
+            address = posixpath.normpath(posixpath.join(posixpath.dirname(module), name.decode()))
+            if address not in found:
+                found.append(address)
+    return found

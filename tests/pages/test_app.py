@@ -1,0 +1,107 @@
+"""The pages as an installed app: the service worker, and upgrades."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from kingas_server.http.release import PAGES
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
+
+NO_NETWORK = "ERR_CONNECTION_REFUSED|ERR_INTERNET_DISCONNECTED"
+LOADED = """() => performance.getEntriesByType("resource").map(it => new URL(it.name).pathname)"""
+
+
+def installed(visitor):
+    eventually(
+        lambda: visitor.page.evaluate("navigator.serviceWorker.controller?.state") == "activated", within_s=60
+    )
+    return visitor
+
+
+def releases_in(visitor):
+    return {
+        it.split("/")[2] for it in visitor.page.evaluate(LOADED) if re.fullmatch(r"/static/.*\.(js|css)", it)
+    }
+
+
+@pytest.fixture
+def upgradable(start_server, tmp_path):
+    """A node with a copy of the pages, whose `upgrade()` renames the lobby."""
+    shutil.copytree(PAGES, static := tmp_path / "static")
+    node = start_server(timeouts={"release.PAGES": str(static)})
+
+    def upgrade():
+        node.stop()
+        words = static / "js/words/site.js"
+        words.write_text(words.read_text().replace('"Lobby"', '"Hall"'))
+        node.start()
+
+    node.upgrade = upgrade
+    return node
+
+
+def test_a_browser_finds_it_installable(visit):
+    page = installed(visit(worker=True)).page
+    session = page.context.new_cdp_session(page)
+    faults = {it["errorId"] for it in session.send("Page.getInstallabilityErrors")["installabilityErrors"]}
+    # Each test has a private window.
+    assert faults <= {"in-incognito"}
+    manifest = session.send("Page.getAppManifest")
+    assert (manifest["errors"], manifest["manifest"]["display"]) == ([], "kStandalone")
+    width = """src => fetch(src).then(it => it.blob()).then(createImageBitmap).then(it => it.width)"""
+    assert [page.evaluate(width, it["url"]) for it in manifest["manifest"]["icons"]] == [192, 512, 512]
+
+
+def test_a_second_visit_needs_no_server_for_any_page_of_the_shell(visit, start_server):
+    node = start_server()
+    guest = installed(visit(at=node, worker=True, tolerating=NO_NETWORK))
+    node.stop()
+    guest.page.context.new_cdp_session(guest.page).send("Network.clearBrowserCache")
+    guest.page.reload()
+    guest.sees("Play against three bots")
+    guest.open("/#/rules").sees("Deal 7: the count")
+
+
+def test_after_an_upgrade_the_old_release_stays_whole_until_the_new_one_takes_over(visit, upgradable):
+    guest = installed(visit(at=upgradable, worker=True))
+    [old] = releases_in(guest)
+    upgradable.upgrade()
+    guest.link("Lobby").click()
+    expect(guest.page.locator("h1")).to_have_text("Lobby")
+    assert releases_in(guest) == {old}
+
+    guest.page.evaluate("""() => new Promise(taken => {
+        navigator.serviceWorker.addEventListener("controllerchange", () => taken());
+        dispatchEvent(new Event("online"));
+    })""")
+    expect(guest.page.locator("h1")).to_have_text("Lobby")
+    guest.link("Rules").click()
+    expect(guest.link("Hall")).to_be_visible()
+    guest.sees("Deal 7: the count")
+    [new] = releases_in(guest)
+    assert new != old
+
+
+def test_without_a_service_worker_an_upgrade_reloads_the_pages(visit, upgradable):
+    guest = visit(at=upgradable, tolerating="status of 404")
+    upgradable.upgrade()
+    guest.link("Lobby").click()
+    expect(guest.page.locator("h1")).to_have_text("Hall")
+    assert len(releases_in(guest)) == 1
+
+
+def test_a_table_needs_no_module_that_the_front_page_does_not_name(visit, server, example):
+    named = set(re.findall(r'"(/static/[^"]+)"', server.http.get("/").text))
+    loaded = {
+        it for it in visit(f"/#/table/{example.id}").page.evaluate(LOADED) if it.endswith((".js", ".css"))
+    }
+    assert len(loaded) > 20
+    assert loaded <= named
+    answer = server.http.get(min(loaded))
+    assert answer.headers["content-encoding"] == "gzip"
+    assert "immutable" in answer.headers["cache-control"]
+    assert server.http.get("/static/js/client/index.js").headers["cache-control"] == "no-cache"
