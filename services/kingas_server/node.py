@@ -60,6 +60,9 @@ from kingas_server.screening.screenings import Screenings
 from kingas_server.sheets.access import Sheets
 from kingas_server.sheets.lapses import Lapses
 from kingas_server.sheets.paper import Paper
+from kingas_server.statements.bank_accounts import BankAccounts
+from kingas_server.statements.bank_bookings import BankBookings
+from kingas_server.statements.bank_statements import BankFiles
 from kingas_server.statements.closing import Closings
 from kingas_server.statements.statements import Statements
 from kingas_server.tables.leaving import Leaving
@@ -153,6 +156,11 @@ class Node:
         self.audits = Audits(self.sources, self.clubs, self.partijas, self.records, self.workers)
         self.statements = Statements(
             self.database, self.clubs, periods, self.payments, self.signer, self.workers
+        )
+        self.bank_accounts = BankAccounts(self.database, self.clubs, tell_of_credentials)
+        self.bank_bookings = BankBookings(self.database, self.clubs, self.payments)
+        self.bank_files = BankFiles(
+            self.clubs, self.identities, self.ledger, periods, self.payments, self.bank_bookings, self.workers
         )
         self.closings = Closings(self.clubs, self.ledger, periods, self.statements, self.workers)
         parts = personal_data(

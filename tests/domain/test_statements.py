@@ -5,10 +5,13 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
+from msgspec.structs import replace
 from stdnum import iso11649
 
-from kingas_domain.books.bank_matching import Owing, Party, match_rows
-from kingas_domain.books.bank_rows import BankRow, fingerprints
+from kingas_domain.books.bank_check import Recorded
+from kingas_domain.books.bank_matching import Owing, match_rows
+from kingas_domain.books.bank_parties import Party
+from kingas_domain.books.bank_rows import BankRow, facts_of, fingerprint, pair_off
 from kingas_domain.books.fewest import fewest_transfers
 from kingas_domain.books.ledger import Entry, EntrySource, Posting
 from kingas_domain.books.references import reference_of, references_in, statement_named
@@ -116,7 +119,7 @@ PARTIES = [
     Party("house", (), "LT0"),
     Party("ada", ("Ada",), "LT5"),
 ]
-OWING = Owing("EUR", [FIRST, SECOND, THIRD, PAID], [OLD], frozenset({PAID.reference}), "2026-01-31")
+OWING = Owing("EUR", [FIRST, SECOND, THIRD, PAID], [OLD], {PAID.reference: 0}, "2026-02-01")
 
 
 def row(amount, name="", iban="", text="", date="2026-02-03", currency="EUR", **more):
@@ -129,11 +132,22 @@ def row(amount, name="", iban="", text="", date="2026-02-03", currency="EUR", **
         (row(700, "Somebody", "LT5", SECOND.reference), "reference", None, ("ruta", "house"), SECOND),
         (row(-900, text=THIRD.reference), "reference", None, ("house", "jonas"), THIRD),
         (row(500, text=OLD.reference), "reference", None, ("ona", "house"), FIRST),
-        (row(400, text=FIRST.reference), "reference", "other_amount", ("ona", "house"), None),
+        (row(400, text=FIRST.reference), "reference", "other_amount", ("ona", "house"), FIRST),
+        (row(600, text=FIRST.reference), "reference", "other_amount", ("ona", "house"), None),
         (row(-500, text=FIRST.reference), "reference", "wrong_direction", ("house", "ona"), None),
         (row(300, text=PAID.reference), "reference", "already_paid", ("tomas", "house"), None),
         (row(1200, text=FIRST.reference + SECOND.reference), "reference", "ambiguous", None, None),
-        (row(500, "Rūta Šimkutė", "LT1"), "iban", None, ("ona", "house"), FIRST),
+        (row(500, "ONA ONAITĖ", "LT1", date="2026-02-01"), "iban", None, ("ona", "house"), FIRST),
+        (row(500, "Petras Petraitis", "LT1"), "iban", "other_name", ("ona", "house"), FIRST),
+        (row(700, "Rūta Šimkutė", "LT1"), "iban", "other_name", ("ruta", "house"), SECOND),
+        (
+            row(500, text=FIRST.reference, state="unclear"),
+            "reference",
+            "unclear_state",
+            ("ona", "house"),
+            FIRST,
+        ),
+        (row(500, text=FIRST.reference, state="refunded"), None, "returned", None, None),
         (row(500, iban="LT1", date="2026-01-31"), "iban", "too_early", ("ona", "house"), FIRST),
         (row(100, iban="LT5"), "iban", "no_transfer", ("ada", "house"), None),
         (row(900, iban="LT0"), None, "unknown", None, None),
@@ -158,9 +172,41 @@ def test_a_transfer_goes_to_the_row_with_its_reference_wherever_that_stands():
     assert [match.doubt for match in matches] == ["already_paid", None, "already_paid"]
 
 
-def test_a_row_keeps_its_fingerprint_in_another_format_and_its_twin_has_another():
-    first, twin = fingerprints([row(500, "Rūta Šimkutė", "LT1", "Už sausį")] * 2)
-    assert first != twin
-    assert list(fingerprints([row(1), row(500, "SIMKUTE RUTA", "", "UZ SAUSI.")]))[1] == first
+@pytest.mark.parametrize("victims_iban", ["LT1", None])
+@pytest.mark.parametrize("typed", ["Tomas", "Ona Onaitė"])
+def test_typing_anothers_bank_details_does_not_get_one_their_payment(typed, victims_iban):
+    parties = [Party("ona", ("Ona",), victims_iban), Party("tomas", ("Tomas", typed), "LT1")]
+    owing = Owing("EUR", [replace(PAID, amount=500), FIRST])
+    [match] = match_rows([row(500, "ONA ONAITĖ", "LT1")], parties, owing)
+    assert match.parties == ("ona", "house")
+
+
+def test_parts_add_up_and_one_that_was_recorded_by_hand_is_not_counted_again():
+    parts = [row(250, text=FIRST.reference)] * 3
+    assert [it.doubt for it in match_rows(parts, PARTIES, OWING)] == ["other_amount", None, "already_paid"]
+    owing = replace(OWING, left={FIRST.reference: 250}, by_hand=[Recorded("p1", "ona", "house", 250)])
+    assert [it.doubt for it in match_rows(parts[:2], PARTIES, owing)] == ["already_paid", None]
+
+
+def test_of_a_payers_equal_transfers_the_one_to_the_files_holder_is_meant():
+    transfers = [replace(SECOND, to="jonas"), replace(FIRST, payer="ruta", to="ada", amount=700)]
+    owing, rows = Owing("EUR", transfers), [row(700, "Rūtelė")]
+    assert match_rows(rows, PARTIES, owing)[0].doubt == "ambiguous"
+    [match] = match_rows(rows, PARTIES, replace(owing, holders=frozenset({"ada"})))
+    assert (match.doubt, match.parties) == (None, ("ruta", "ada"))
+
+
+def test_a_row_keeps_its_facts_in_another_format_and_after_a_refund():
+    facts = facts_of(row(500, "Rūta Šimkutė", "LT1", "Už sausį"))
+    assert facts_of(row(500, "SIMKUTE RUTA", "", "UZ SAUSI.", state="refunded")) == facts
     others = [row(500, "Ona", "LT1", "Už sausį"), row(-500, "Rūta Šimkutė", "LT1", "Už sausį")]
-    assert {first, twin}.isdisjoint(fingerprints(others))
+    assert facts not in map(facts_of, others)
+    # The ids of stored payments follow from it.
+    assert fingerprint(facts, 1) == "1c7bce1aeab8efcdae5be47facd1dba0"
+
+
+def test_equal_rows_are_one_payment_unless_one_numbering_tells_them_apart():
+    a, b, other = ("camt", "A"), ("camt", "B"), ("csv", "1")
+    assert pair_off([b, a], [a]) == [None, 0]
+    assert pair_off([b], [a, None]) == [1]
+    assert pair_off([other, None, None], [a, b]) == [0, 1, None]

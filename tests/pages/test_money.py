@@ -78,6 +78,38 @@ def test_a_treasurer_closes_a_period_and_settles_it_by_hand_and_from_a_bank_stat
     assert set(club.balances().values()) == {0}
 
 
+def test_a_treasurer_points_at_unknown_columns_once_and_an_auditor_checks_the_payments(visit, server):
+    club = Club(server, NAMES)
+    a, b, c, _ = club.members
+    club.example()
+    close(club)
+    bank, day = f"/#/clubs/{club.id}/money?show=bank", server.now()[:10]
+    file = f"Kada;Kas;Kiek\n{day};Nepažįstamas Pavardenis-Ilgapavardis;0,07\n".encode()
+    ona = visit(bank, player=a, width=360, locale="lt-LT", tolerating="422")
+    page = ona.page
+    upload(ona, file)
+    ona.sees("Neaišku, kuriuose stulpeliuose")
+    for header, meaning in (("Kada", "Data"), ("Kas Nepa", "Kita šalis"), ("Kiek", "Suma")):
+        page.get_by_role("combobox", name=header).select_option(label=meaning)
+    page.get_by_text("Neatpažinta: 1").click()
+    ona.button("Nurodyti, kas kam mokėjo").click()
+    page.get_by_role("combobox", name="Mokėtojas").select_option(b.id)
+    page.get_by_role("combobox", name="Gavėjas").select_option(c.id)
+    assert fits(ona)
+    ona.button("Patvirtinti ir įrašyti").click()
+    ona.sees("Jau įrašyta: 1")
+    assert [(it["from"], it["to"], it["amount"]) for it in a.items("/v1/payments", club=club.id)] == [
+        (b.id, c.id, 7)
+    ]
+
+    ona.become(club.member("Aldona", "auditor"))
+    ona.open(bank)
+    page.reload()
+    upload(ona, file)
+    ona.sees("Įrašyta mokėjimų: 1. Šiame faile nerasta: 1.")
+    assert fits(ona)
+
+
 def test_a_payee_gives_an_iban_and_the_payer_gets_a_code_and_the_admin_keeps_the_servers_book(visit, server):
     club = Club(server, NAMES)
     _, _, c, d = club.members

@@ -1,8 +1,8 @@
 """A row of a bank statement, and what tells it from every other."""
 
 import unicodedata
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Sequence
 from typing import Literal
 
 import regex
@@ -54,12 +54,9 @@ def facts_of(row: BankRow) -> str:
     return digest([row.date, row.amount, row.currency, state, what])
 
 
-def fingerprints(rows: Iterable[BankRow]) -> Iterator[str]:
-    """The second of two equal rows in one file has another."""
-    seen = Counter[str]()
-    for facts in map(facts_of, rows):
-        seen[facts] += 1
-        yield digest([facts, seen[facts]])[:32]
+def fingerprint(facts: str, nth: int) -> str:
+    """What the first, the second and each further payment of these facts is known by."""
+    return digest([facts, nth])[:32]
 
 
 def pair_off(numbers: Sequence[Number | None], earlier: Sequence[Number | None]) -> list[int | None]:

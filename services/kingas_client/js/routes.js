@@ -150,6 +150,7 @@ export const ROUTES = {
   setClubBankAccount: "PUT /clubs/{id}/bank-account body",
   removeClubBankAccount: "DELETE /clubs/{id}/bank-account",
   previewBankStatement: "POST /clubs/{id}/bank-statements body",
+  readFirstRows: "POST /clubs/{id}/bank-statements/first-rows body",
   bookBankRows: "POST /clubs/{id}/bank-bookings body",
   listKeys: "GET /keys",
   allKeys: "ALL /keys",

@@ -275,8 +275,10 @@ export interface Methods {
   setClubBankAccount(id: string, body: NewBankAccount): Promise<BankAccount>;
   /** Transfers to `house` then have no QR code. */
   removeClubBankAccount(id: string): Promise<null>;
-  /** The body is the file: camt.053, CSV or XLSX, of at most 2 MiB and 5,000 rows. Nothing is booked or kept. */
-  previewBankStatement(id: string, body: Blob, options?: { encoding?: string | null; decimal_mark?: "," | "." | null; date_order?: "dmy" | "mdy" | "ymd" | null; date_column?: string | null; amount_column?: string | null; direction_column?: string | null }): Promise<BankPreview>;
+  /** The body is the file: camt, CSV or XLSX, of at most 2 MiB and 5,000 rows. Nothing is booked or kept. */
+  previewBankStatement(id: string, body: Blob, options?: { statement?: string | null; encoding?: string | null; decimal_mark?: "," | "." | null; date_order?: "dmy" | "mdy" | "ymd" | null; date_column?: string | null; amount_column?: string | null; direction_column?: string | null; debit_column?: string | null; credit_column?: string | null; currency_column?: string | null; name_column?: string | null; iban_column?: string | null; text_column?: string | null }): Promise<BankPreview>;
+  /** The top of a bank file as cells, for a person to say which column is which. */
+  readFirstRows(id: string, body: Blob, options?: { encoding?: string | null }): Promise<FirstRows>;
   /** Accept rows of a preview. Each is booked once, however often it is sent. */
   bookBankRows(id: string, body: NewBankBookings): Promise<BookedRows>;
   /** The keys that have not been revoked, oldest first. */
@@ -456,9 +458,11 @@ export interface BankBooking {
   reference: string | null;
 }
 
+/** `payments` are those of the `statement` that was asked for. */
 export interface BankPreview {
   rows: PreviewRow[];
   names: Names;
+  payments: CheckedPayment[] | null;
 }
 
 /** `code` and `detail` say why a row was refused, as in a `Problem`. */
@@ -526,6 +530,15 @@ export interface Charge {
 }
 
 export type ChargeReason = "false_pass" | "heart" | "king" | "king_or_jack" | "last_out" | "last_trick" | "last_two" | "mark" | "queen" | "sweep" | "trick";
+
+/** `row` is the one that bears the payment out, and null if the file has none. */
+export interface CheckedPayment {
+  payment: string;
+  from: string;
+  to: string;
+  amount: number;
+  row: number | null;
+}
 
 /** Seconds for each move, and each seat's reserve for the whole partija. */
 export interface Clock {
@@ -920,6 +933,11 @@ export interface FailedDeliveryPage {
   next: string | null;
 }
 
+/** The cells of up to 30 rows. There are none for camt, which has no columns. */
+export interface FirstRows {
+  rows: string[][];
+}
+
 /** The table at one turn, and what happened next. The last frame has no move. */
 export interface Frame {
   turn: number;
@@ -1182,7 +1200,7 @@ export interface NewBankBooking {
   to: string;
   amount: number;
   paid_on: string;
-  reference: string | null;
+  reference?: string | null;
 }
 
 export interface NewBankBookings {
@@ -1803,7 +1821,7 @@ export interface PreviewRow {
   number: [string, string] | null;
   status: "booked" | "doubtful" | "left" | "matched";
   matched_by: "iban" | "name" | "reference" | null;
-  doubt: "already_paid" | "ambiguous" | "carried_over" | "no_transfer" | "other_amount" | "other_currency" | "part_of_name" | "pending" | "returned" | "reversed" | "too_early" | "unknown" | "wrong_direction" | null;
+  doubt: "already_paid" | "ambiguous" | "carried_over" | "no_transfer" | "other_amount" | "other_currency" | "other_name" | "part_of_name" | "pending" | "returned" | "reversed" | "too_early" | "unclear_state" | "unknown" | "wrong_direction" | null;
   key: string | null;
   booking: BankBooking | null;
   payment: string | null;

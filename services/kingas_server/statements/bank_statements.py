@@ -1,206 +1,132 @@
-"""A bank statement's preview, and booking its rows. The file itself is never stored.
+"""A bank file's preview, and holding recorded payments against it. Nothing is booked, and the file is not kept."""
 
-A row's payment has an id that follows from the row, so the event store itself refuses to book one twice.
-"""
-
-import asyncio
-import re
-from collections.abc import Mapping, Sequence
-from datetime import date
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
 
 from msgspec import Raw
-from msgspec.json import encode
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
-from kingas_bankfiles.statement import ReadingOptions, read_bank_statement
-from kingas_client.wire.books import NewPayment
-from kingas_client.wire.statements import BankBooking, BankPreview, BookedRow, BookedRows, PreviewRow
-from kingas_domain import Unreadable
-from kingas_domain.books.bank_matching import Match, Owing, Party, match_rows
-from kingas_domain.books.bank_rows import BankRow, fingerprints
+from kingas_bankfiles.statement import ReadingOptions
+from kingas_client.wire.banks import BankPreview, FirstRows
+from kingas_domain.books.bank_check import Recorded
+from kingas_domain.books.bank_matching import Owing
+from kingas_domain.books.bank_parties import Party
 from kingas_domain.books.payments import HOUSE
-from kingas_domain.books.references import references_in, statement_named
-from kingas_domain.books.statements.contents import day_before
-from kingas_domain.canonical import digest
+from kingas_domain.books.references import statement_named
+from kingas_domain.books.statements.contents import Contents
 from kingas_domain.club.state import Club
-from kingas_domain.errors import AgainstTheRules, Refusal, WrongMoment
+from kingas_projections.ledger.entries import Selection, pages_of_entries
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
+from kingas_server.books.ledger import Ledger
 from kingas_server.books.payments import Payments
+from kingas_server.books.periods import Periods
+from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
+from kingas_server.core.freshness import require_caught_up
+from kingas_server.core.workers import Workers
+from kingas_server.statements import bank_preview
 from kingas_server.statements.bank_accounts import accounts_of
-from kingas_store.errors import Unavailable
-from kingas_store.shares import aside, in_slices
-from kingas_store.streams import Opening
+from kingas_server.statements.bank_bookings import BankBookings
+from kingas_store.errors import NotFound
 
-WAIT_FOR_READER_S = 10
-_OPTION = re.compile(r"--(encoding|decimal-mark|date-order|(?:date|amount|direction)-column)\b")
-
-# A file takes many times its size in memory, so only one is read at a time.
-_reader = asyncio.Lock()
+_NO_END = 2**62
 
 
-class _History(NamedTuple):
-    """How many of a row's payments have been reversed, and the one that stands."""
+@dataclass(frozen=True)
+class BankFiles:
+    clubs: Clubs
+    identities: Identities
+    ledger: Ledger
+    periods: Periods
+    payments: Payments
+    bookings: BankBookings
+    workers: Workers
 
-    reversed: int = 0
-    payment: str | None = None
+    async def first_rows(self, caller: Caller, club: str, file: bytes, options: ReadingOptions) -> FirstRows:
+        await self._club(caller, club)
+        return FirstRows(await self.workers.run(bank_preview.top_of, file, options))
 
-
-class _Read(NamedTuple):
-    rows: list[BankRow]
-    fingerprints: list[str]
-    references: set[str]
-
-
-def _payment_id(club: str, key: str) -> str:
-    return "p" + digest([club, key])[:24]
-
-
-async def preview(
-    payments: Payments,
-    identities: Identities,
-    caller: Caller,
-    club_id: str,
-    file: bytes,
-    options: ReadingOptions,
-) -> BankPreview:
-    club = (await payments.clubs.current(club_id)).state
-    policy.money.keep_books(caller, club)
-    try:
-        await asyncio.wait_for(_reader.acquire(), WAIT_FOR_READER_S)
-    except TimeoutError:
-        raise Unavailable("Other files are being read. Send this one again.", "overloaded") from None
-    try:
-        read = await aside(_read, file, club.currency, options)
-        names = await identities.names(club.members)
-        parties, owing = await _parties(payments, club, names), await _owing(payments, club, read.references)
-        histories = await _histories(payments, club.id, read.fingerprints)
-        previewed = await aside(_previewed, read, histories, parties, owing)
-        rows: list[Any] = await in_slices(Raw(encode(row)) for row in previewed)
-        return BankPreview(rows, names)
-    finally:
-        _reader.release()
-
-
-def _read(file: bytes, currency: str, options: ReadingOptions) -> _Read:
-    try:
-        rows = read_bank_statement(file, currency, options)
-    except Unreadable as error:
-        # The readers spell an option as the command line does.
-        detail = _OPTION.sub(lambda option: f"`{option[1].replace('-', '_')}`", str(error))
-        raise AgainstTheRules("unreadable_file", detail) from None
-    return _Read(rows, list(fingerprints(rows)), {it for row in rows for it in references_in(row.text)})
-
-
-async def _parties(payments: Payments, club: Club, names: Mapping[str, str | None]) -> list[Party]:
-    owners = {player: player for player in club.members} | {HOUSE: club.id}
-    accounts = await accounts_of(payments.ledger.database, owners.values())
-    parties = []
-    for account, owner in owners.items():
-        bank = accounts.get(owner)
-        called = (names.get(account), bank.name if bank else None)
-        parties.append(Party(account, tuple(filter(None, called)), bank.iban if bank else None))
-    return parties
-
-
-async def _owing(payments: Payments, club: Club, references: set[str]) -> Owing:
-    if not (count := await payments.periods.count(club.id)):
-        return Owing(club.currency)
-    named = {statement_named(club.id, reference) or count for reference in references}
-    newest, *older = await payments.periods.numbered(club.id, [count, *(it for it in named if it < count)])
-    return Owing(
-        club.currency,
-        newest.contents.transfers,
-        [transfer for state in older for transfer in state.contents.transfers],
-        await payments.paid([newest, *older]),
-        day_before(newest.contents.before, club.time_zone) if count > 1 else "",
-    )
-
-
-async def _histories(payments: Payments, club: str, rows: Sequence[str]) -> dict[str, _History]:
-    """By fingerprint. A row whose payment was reversed may be booked again, under its next key."""
-    histories, attempt = dict.fromkeys(rows, _History()), 0
-    while rows:
-        ids = dict(await in_slices((_payment_id(club, f"{row}-{attempt}"), row) for row in rows))
-        found = await payments.streams.loader.states(list(ids))
-        for payment in found:
-            undone = payment.reversed_by is not None
-            histories[ids[payment.id]] = _History(attempt + undone, None if undone else payment.id)
-        rows, attempt = [ids[payment.id] for payment in found if payment.reversed_by is not None], attempt + 1
-    return histories
-
-
-def _previewed(
-    read: _Read, histories: Mapping[str, _History], parties: list[Party], owing: Owing
-) -> list[PreviewRow]:
-    rows = dict(zip(read.fingerprints, read.rows, strict=True))
-    unbooked = {fingerprint: row for fingerprint, row in rows.items() if not histories[fingerprint].payment}
-    matches = dict(zip(unbooked, match_rows(list(unbooked.values()), parties, owing), strict=True))
-    return [
-        _unbooked(row, fingerprint, histories[fingerprint].reversed, matches[fingerprint], owing.currency)
-        if fingerprint in unbooked
-        else PreviewRow(**asdict(row), status="booked", payment=histories[fingerprint].payment)
-        for fingerprint, row in rows.items()
-    ]
-
-
-def _unbooked(row: BankRow, fingerprint: str, reversed: int, match: Match, currency: str) -> PreviewRow:
-    key = (
-        f"{fingerprint}-{reversed}"
-        if row.amount and row.currency == currency and row.state != "pending"
-        else None
-    )
-    booking = None
-    if key and match.parties:
-        booking = BankBooking(
-            key, *match.parties, abs(row.amount), date.fromisoformat(row.date), match.reference
+    async def preview(
+        self, caller: Caller, club_id: str, file: bytes, options: ReadingOptions, statement: str | None
+    ) -> BankPreview:
+        club = await self._club(caller, club_id)
+        options = replace(options, time_zone=club.time_zone)
+        read = await self.workers.run(bank_preview.read, file, club.currency, options)
+        await require_caught_up(self.ledger.database, "ledger")
+        names = await self.identities.names(club.members)
+        parties, owing = await self._parties(club, names), await self._owing(caller, club, read.references)
+        slots, histories = await self.bookings.slots(club.id, read.counts)
+        # A release that kept no list of bookings may have booked these very rows.
+        booked = {history.payment for history in histories.values()}
+        owing = replace(owing, by_hand=[it for it in owing.by_hand if it.id not in booked])
+        rows: Any = Raw(
+            await self.workers.run(bank_preview.previewed, read.rows, slots, histories, parties, owing)
         )
-    doubt = "reversed" if reversed else match.doubt
-    return PreviewRow(
-        **asdict(row),
-        status="left" if booking is None else "doubtful" if doubt else "matched",
-        matched_by=match.by,
-        doubt=doubt,
-        key=key,
-        booking=booking,
-    )
+        if statement is None:
+            return BankPreview(rows, names)
+        check = await self._check(club, statement)
+        checked = await self.workers.run(bank_preview.checked, read.rows, parties, club.currency, check)
+        return BankPreview(rows, names, checked)
+
+    async def _club(self, caller: Caller, club: str) -> Club:
+        state = (await self.clubs.current(club)).state
+        policy.money.audit_books(caller, state)
+        return state
+
+    async def _parties(self, club: Club, names: Mapping[str, str | None]) -> list[Party]:
+        owners = {player: player for player in club.members} | {HOUSE: club.id}
+        accounts = await accounts_of(self.ledger.database, owners.values())
+        parties = []
+        for account, owner in owners.items():
+            bank = accounts.get(owner)
+            called = (names.get(account), bank.name if bank else None)
+            parties.append(Party(account, tuple(filter(None, called)), bank.iban if bank else None))
+        return parties
+
+    async def _owing(self, caller: Caller, club: Club, references: set[str]) -> Owing:
+        if not (count := await self.periods.count(club.id)):
+            return Owing(club.currency, by_hand=await self.bookings.by_hand(await self._recorded(club, 0)))
+        named = {statement_named(club.id, reference) or count for reference in references}
+        newest, *older = await self.periods.numbered(club.id, [count, *(it for it in named if it < count)])
+        return Owing(
+            club.currency,
+            newest.contents.transfers,
+            [transfer for state in older for transfer in state.contents.transfers],
+            dict.fromkeys(await self.payments.paid([newest, *older]), 0),
+            _first_day(newest.contents),
+            await self.bookings.by_hand(await self._recorded(club, newest.contents.checkpoint.seq)),
+            frozenset({HOUSE, caller.id}),
+        )
+
+    async def _check(self, club: Club, statement: str) -> bank_preview.Check:
+        """A statement's payments are those until the next close. The first also has all before it."""
+        state = (await self.periods.current(statement)).state
+        if (contents := state.contents).club != club.id:
+            raise NotFound("statement")
+        upto = (
+            (await self.periods.current(state.next)).state.contents.checkpoint.seq if state.next else _NO_END
+        )
+        payments = await self._recorded(club, contents.checkpoint.seq if contents.number > 1 else 0, upto)
+        return bank_preview.Check(payments, contents.transfers, _first_day(contents))
+
+    async def _recorded(self, club: Club, after: int, upto: int = _NO_END) -> list[Recorded]:
+        """The payments that stand, among these entries of the ledger."""
+        recorded = {}
+        async for page in pages_of_entries(
+            self.ledger.book(club), Selection(payments_only=True), after=after, upto=upto
+        ):
+            for it in await self.payments.streams.loader.states([entry.source.stream for entry in page]):
+                if it.reversed_by is None:
+                    recorded[it.id] = Recorded(it.id, it.paid.payer, it.paid.to, it.paid.amount)
+        return list(recorded.values())
 
 
-async def book(
-    payments: Payments, caller: Caller, club_id: str, bookings: Sequence[BankBooking]
-) -> BookedRows:
-    """Each row stands alone, so a request that was cut short is simply sent again."""
-    club = (await payments.clubs.current(club_id)).state
-    policy.money.keep_books(caller, club)
-    return BookedRows([await _book(payments, caller, club, booking) for booking in bookings])
-
-
-async def _book(payments: Payments, caller: Caller, club: Club, booking: BankBooking) -> BookedRow:
-    payment, (fingerprint, _, attempt) = _payment_id(club.id, booking.key), booking.key.partition("-")
-    new = NewPayment(
-        booking.payer, booking.to, booking.amount, club.currency, booking.paid_on, booking.reference, club.id
-    )
-
-    async def history() -> _History:
-        return (await _histories(payments, club.id, [fingerprint]))[fingerprint]
-
-    async def prepare() -> Opening:
-        if await history() != _History(int(attempt)):
-            raise WrongMoment(
-                "already_reversed", "The row has been reversed since this preview. Upload it again."
-            )
-        return await payments.prepare(caller, club, new, payment)
-
-    try:
-        await payments.streams.start_together(prepare, author=caller.id)
-    except Unavailable:
-        raise
-    except Refusal as refusal:
-        # This row's own booking, by a request that raced this one, may be the reason.
-        if standing := (await history()).payment:
-            await payments.streams.confirm_repeat()
-            return BookedRow(booking.key, "already_booked", standing)
-        return BookedRow(booking.key, "refused", code=refusal.code, detail=refusal.detail)
-    return BookedRow(booking.key, "booked", payment)
+def _first_day(contents: Contents) -> str:
+    """The day on which a period ended is the first on which its statement can be paid."""
+    if contents.number == 1:
+        return ""
+    return datetime.fromisoformat(contents.before).astimezone(ZoneInfo(contents.time_zone)).date().isoformat()

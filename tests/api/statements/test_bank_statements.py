@@ -1,7 +1,9 @@
 """Uploading a bank statement, and booking its rows."""
 
+import json
+
 from tests.api.money.books import audit, reverse
-from tests.api.statements.files import as_camt, as_csv, as_xlsx
+from tests.api.statements.files import as_camt, as_csv, as_xlsx, document, entry
 from tests.api.statements.months import IBAN, OTHER_IBAN, close, path_of, settle_with_house, transfer_of
 from tests.support.api import refusal
 from tests.support.clubs import Club
@@ -30,7 +32,7 @@ def test_rows_are_previewed_and_then_booked_once_whatever_file_they_come_in(serv
     statement, day = close(club), server.now()[:10]
     rows = [
         (day, "0.48", "UAB Žilvino darbai", OTHER_IBAN, transfer_of(statement, b, "house")["reference"]),
-        (day, "-0.12", "J. J.", IBAN, "Laimėjimas"),
+        (day, "-0.12", "J. JONAITIS", IBAN, "Laimėjimas"),
         (day, "0.20", "SIMKUTE RUTA", "", "Kingas"),
         (day, "-0.56", "ONA ONAITĖ", "", "Kingas"),
         (day, "-1.50", "Bankas", "", "Mokestis"),
@@ -87,6 +89,61 @@ def test_a_row_whose_transfer_was_marked_paid_meanwhile_is_refused(server):
     club.pay(transfer["from"], transfer["to"], 48, reference=transfer["reference"])
     assert [(it["status"], it["code"]) for it in book(club, seen)] == [("refused", "already_paid")]
     assert [(it["status"], it["doubt"]) for it in preview(club, file)] == [("doubtful", "already_paid")]
+
+
+def test_equal_payments_that_the_bank_numbers_apart_are_each_booked_once(server):
+    club = Club(server, ["Ona", "Jonas"])
+    row = (server.now()[:10], "5.00", "Jonas", "", "Įnašas")
+
+    def numbered(numbers):
+        return preview(
+            club, document("".join(entry(*row, more=f"<AcctSvcrRef>{it}</AcctSvcrRef>") for it in numbers))
+        )
+
+    first, both = numbered("A"), numbered("AB")
+    assert statuses(book(club, numbered("B"))) == ["booked"]
+    assert [it["code"] for it in book(club, first) + book(club, both)] == ["preview_outdated"] * 3
+    assert statuses(numbered("AB")) == ["doubtful", "booked"]
+    assert statuses(book(club, seen := numbered("A")) + book(club, seen)) == ["booked", "already_booked"]
+    assert statuses(numbered("ABC")) == ["booked", "booked", "doubtful"]
+    assert statuses(preview(club, as_csv([row, row]))) == ["booked", "booked"]
+    assert club.balances()[club.members[1].id] == 1000
+
+
+def test_an_auditor_finds_the_recorded_payment_that_the_bank_never_saw(server):
+    club = Club(server, ["Ona", "Žilvinas", "Rūta", "Jonas"])
+    a, b, c, _ = club.members
+    auditor = club.member("Aldona", "auditor")
+    settle_with_house(club)
+    club.example()
+    statement, day = close(club), server.now()[:10]
+    file = as_csv([(day, "0.48", "Žilvinas", "", "Kingas"), (day, "0.20", "Parduotuvė", "", "Nuolaida")])
+    his, shops = preview(club, file)
+    forged = {"key": shops["key"], "from": c.id, "to": "house", "amount": 20, "paid_on": day}
+    assert statuses(book(club, [his, {"booking": forged}])) == ["booked", "booked"]
+
+    answer = auditor.post(f"{club.path}/bank-statements", file, statement=statement["id"])
+    assert [(it["from"], it["amount"], it["row"]) for it in answer["payments"]] == [
+        (b.id, 48, 2),
+        (c.id, 20, None),
+    ]
+    refused = auditor.send("POST", f"{club.path}/bank-bookings", {"bookings": []})
+    assert refusal(refused) == (403, "forbidden")
+    foreign = close(Club(server, "AB"))["id"]
+    assert refusal(a.send("POST", f"{club.path}/bank-statements?statement={foreign}", file))[0] == 404
+
+
+def test_a_change_of_iban_is_in_the_clubs_history_once_and_without_the_iban(server):
+    club = Club(server, "AB")
+    a, b = club.members
+    for path, caller in ((f"/v1/players/{b.id}", b), (club.path, a)):
+        for iban in (IBAN, IBAN, OTHER_IBAN):
+            caller.put(f"{path}/bank-account", {"iban": iban, "name": "Vardas"})
+    bodies = [
+        body for (body,) in server.sql("SELECT body FROM events WHERE stream = %s ORDER BY seq", [club.id])
+    ]
+    changes = [it["data"] for it in map(json.loads, bodies) if it["type"] == "bank_account_changed"]
+    assert changes == [{"by": b.id, "player": b.id}] * 2 + [{"by": a.id, "player": None}] * 2
 
 
 def test_only_the_treasurer_uploads_and_a_bad_file_gets_its_row_and_its_cause(server):

@@ -6,8 +6,10 @@ import { fill, h } from "../core/dom.js";
 import { explain } from "../core/feedback.js";
 import { day } from "../core/format.js";
 import { language, t, term } from "../core/language.js";
+import { money } from "../core/money.js";
 import { accountName } from "../core/names.js";
-import { choice, field, form, hint, select } from "../core/widgets.js";
+import { button, choice, field, form, hint, select } from "../core/widgets.js";
+import { readingSettings } from "./bank-columns.js";
 import { accountOptions } from "./payments.js";
 
 const LARGEST_FILE = 2 * 2 ** 20;
@@ -22,11 +24,12 @@ const CAUSES = /** @type {const} */ ([
   [/is not an amount|more decimals/, "amount"],
   [/has no (date|amount)/, "empty.cell"],
   [/no header row/, "header"],
+  [/two columns/, "header"],
   [/debit|credit/, "direction"],
   [/currenc/, "currency"],
   [/more cells|quote/, "cells"],
   [/larger than|more than/, "large"],
-  [/XML|XLSX|not text|is empty/, "format"],
+  [/XML|XLSX|ZIP|not text|is empty/, "format"],
 ]);
 
 /** @param {unknown} error */
@@ -43,31 +46,53 @@ function whyUnreadable(error) {
     .join(" ");
 }
 
-/** A row, and how to ask it what is to be booked. @param {Api.PreviewRow} row @param {Names} names */
-function rowItem(row, names) {
-  const { key, booking, amount, date, doubt, matched_by } = row;
-  let chosen = row.status === "matched" ? booking : null;
-  /** @type {Child} */
-  let control = null;
-  if (booking) {
-    const label = `${accountName(booking.from, names)} → ${accountName(booking.to, names)}`;
-    /** @param {Event} event */
-    const onchange = (event) => {
-      chosen = /** @type {HTMLInputElement} */ (event.target).checked ? booking : null;
-    };
-    control = choice(
-      label,
-      { checked: chosen !== null, onchange },
+/** Who paid whom, for a row that is not what it seems. @param {Api.PreviewRow} row @param {Names} names */
+function pairChooser({ amount, booking }, names) {
+  const options = [["", t("bank.leave")], ...accountOptions(names)];
+  const from = select(options, booking?.from ?? (amount > 0 ? "" : "house"));
+  const to = select(options, booking?.to ?? (amount > 0 ? "house" : ""));
+  return { from, to, fields: [field(t("bank.assign.from"), from), field(t("bank.assign.to"), to)] };
+}
+
+/** @param {Api.PreviewRow} row */
+function doubtOf({ doubt, booking }) {
+  const text =
+    doubt === "other_amount" && booking?.reference ? t("doubt.part") : doubt && term("doubt", doubt);
+  return doubt !== "unknown" && text && h("p", { class: "warning" }, text);
+}
+
+/** A row, and how to ask it what is to be booked. @param {Api.PreviewRow} row @param {Names} names @param {boolean} books */
+function rowItem(row, names, books) {
+  const { key, booking, amount, date, matched_by } = row;
+  const tick =
+    booking &&
+    choice(
+      `${accountName(booking.from, names)} → ${accountName(booking.to, names)}`,
+      { checked: row.status === "matched", disabled: !books },
       matched_by ? term("bank.by", matched_by) : undefined,
     );
-  } else if (key) {
-    /** @param {string} member */
-    const assign = (member) => {
-      const [from, to] = amount > 0 ? [member, "house"] : ["house", member];
-      chosen = member ? { key, from, to, amount: Math.abs(amount), paid_on: date, reference: null } : null;
-    };
-    const members = [["", t("bank.leave")], ...accountOptions(names).slice(1)];
-    control = field(t(amount > 0 ? "bank.assign.in" : "bank.assign.out"), select(members, "", assign));
+  /** @type {ReturnType<typeof pairChooser> | null} */
+  let pair = null;
+  // The lists are made only when asked for: a file may have thousands of rows, and a club hundreds of members.
+  const choose = () => {
+    pair = pairChooser(row, names);
+    fill(controls, pair.fields);
+    pair.from.focus();
+  };
+  const controls = h(
+    "div",
+    {},
+    tick,
+    books && key && button(t(booking ? "bank.change" : "bank.assign"), choose),
+  );
+  /** @returns {Api.BankBooking | null} */
+  function chosen() {
+    if (!(key && pair)) return tick?.querySelector("input")?.checked ? booking : null;
+    const [from, to] = [pair.from.value, pair.to.value];
+    if (!(from && to)) return null;
+    if (from === to) throw new Error(`${t("bank.row", { n: row.row })} ${t("bank.same")}`);
+    const reference = from === booking?.from && to === booking.to ? booking.reference : null;
+    return { key, from, to, amount: Math.abs(amount), paid_on: date, reference };
   }
   const element = h(
     "li",
@@ -82,11 +107,40 @@ function rowItem(row, names) {
         `${t("bank.row", { n: row.row })} ${day(date)}`,
         row.text && [" · ", h("bdi", {}, row.text)],
       ),
-      doubt && doubt !== "unknown" && h("p", { class: "warning" }, term("doubt", doubt)),
-      control,
+      doubtOf(row),
+      controls,
     ),
   );
-  return { status: row.status, element, chosen: () => chosen };
+  return { status: row.status, doubted: row.doubt === "returned", element, chosen };
+}
+
+/** @param {Api.CheckedPayment[]} payments @param {Names} names @param {string} currency */
+function checkResult(payments, names, currency) {
+  const missing = payments.filter(({ row }) => row === null);
+  const items = [...missing, ...payments.filter(({ row }) => row !== null)].map(({ from, to, amount, row }) =>
+    h(
+      "li",
+      {},
+      h(
+        "div",
+        {},
+        h(
+          "p",
+          { class: "sum" },
+          `${accountName(from, names)} → ${accountName(to, names)}`,
+          h("b", {}, money(amount, currency)),
+        ),
+        row === null
+          ? h("p", { class: "warning" }, t("bank.check.missing"))
+          : h("small", {}, t("bank.row", { n: row })),
+      ),
+    ),
+  );
+  return [
+    h("p", {}, t("bank.check.result", { n: payments.length, missing: missing.length })),
+    missing.length > 0 && hint(t("bank.check.about")),
+    h("ul", { class: "listing" }, items),
+  ];
 }
 
 /** @param {Caller} caller @param {Club} club @param {Api.BankBooking[]} bookings */
@@ -101,47 +155,53 @@ async function book(caller, club, bookings) {
   return results;
 }
 
-/** @param {Caller} caller @param {Club} club */
-export function bankStatementUpload(caller, club) {
-  const file = h("input", { type: "file", accept: ".xml,.csv,.tsv,.txt,.xlsx", onchange: () => show() });
-  const automatic = ["", t("bank.automatic")];
-  const order = select(
-    [automatic, ...["dmy", "mdy", "ymd"].map((it) => [it, term("bank.order", it)])],
-    "",
-    () => show(),
-  );
-  const mark = select([automatic, [",", "1 234,56"], [".", "1,234.56"]], "", () => show());
-  const [dates, amounts] = [0, 1].map(() => h("input", { maxlength: 200, onchange: () => show() }));
-  const settings = h(
-    "details",
-    {},
-    h("summary", {}, t("bank.settings")),
-    field(t("bank.order"), order),
-    field(t("bank.mark"), mark),
-    field(t("bank.date.column"), dates),
-    field(t("bank.amount.column"), amounts),
-  );
+/** @param {Caller} caller @param {Club} club @param {boolean} books whether the caller may book, or only check */
+export async function bankStatementUpload(caller, club, books) {
+  const file = h("input", {
+    type: "file",
+    accept: ".xml,.zip,.csv,.tsv,.txt,.xlsx",
+    onchange: () => begin(),
+  });
+  const { items: statements } = await api(caller).listStatements(club.id);
+  const checks = statements.map(({ id, number }) => [id, t("bank.check", { n: number })]);
+  const matching = [["", t(books ? "bank.purpose.book" : "bank.purpose.see")]];
+  const purpose = select([...matching, ...checks], books ? "" : (checks[0]?.[0] ?? ""), () => show());
+  const settings = readingSettings(() => show());
   const preview = h("div", { class: "bank-preview", "aria-live": "polite" });
   let newest = 0;
+
+  async function begin() {
+    const [body, own] = [file.files?.[0], ++newest];
+    fill(preview);
+    // What is wrong with a file is said by its preview.
+    const top =
+      body &&
+      body.size <= LARGEST_FILE &&
+      (await api(caller)
+        .readFirstRows(club.id, body)
+        .catch(() => null));
+    if (own !== newest) return;
+    settings.begin(top ? top.rows : []);
+    await show();
+  }
 
   /** @param {Child} [outcome] of the acceptance that came before */
   async function show(outcome) {
     const [body, own] = [file.files?.[0], ++newest];
     fill(preview, outcome);
+    settings.element.hidden = !body;
     if (!body) return;
-    const query = {
-      date_order: /** @type {"dmy" | "mdy"} */ (order.value),
-      decimal_mark: /** @type {"," | "."} */ (mark.value),
-      date_column: dates.value,
-      amount_column: amounts.value,
-    };
     try {
       if (body.size > LARGEST_FILE) throw new Error(t("bank.fault.large"));
+      const query = { ...settings.reading(), statement: purpose.value };
       const answer = await api(caller).previewBankStatement(club.id, body, query);
-      if (own === newest) fill(preview, outcome, acceptance(answer));
+      if (own !== newest) return;
+      settings.remember();
+      const { payments, names } = answer;
+      fill(preview, outcome, payments ? checkResult(payments, names, club.currency) : acceptance(answer));
     } catch (error) {
       if (own !== newest) return;
-      settings.open ||= error instanceof Problem && error.message.includes("`");
+      settings.element.open ||= error instanceof Problem && /`|two columns/.test(error.message);
       fill(preview, outcome, h("p", { class: "fault", role: "alert" }, whyUnreadable(error)));
     }
   }
@@ -149,16 +209,19 @@ export function bankStatementUpload(caller, club) {
   /** @param {{rows: Api.PreviewRow[], names: Names}} answer */
   function acceptance({ rows, names }) {
     if (!rows.length) return h("p", { class: "empty" }, t("bank.no.rows"));
-    const items = rows.map((row) => rowItem(row, names));
+    const items = rows.map((row) => rowItem(row, names, books));
     const groups = STATUSES.map((status) => {
-      const own = items.filter((item) => item.status === status).map((item) => item.element);
+      const own = items.filter((item) => item.status === status);
       const title = h("summary", {}, `${term("bank.status", status)}: ${own.length}`);
-      const open = status === "matched" || status === "doubtful";
-      return (
-        own.length > 0 && h("details", { class: status, open }, title, h("ul", { class: "listing" }, own))
+      const open = status === "matched" || status === "doubtful" || own.some((item) => item.doubted);
+      const list = h(
+        "ul",
+        { class: "listing" },
+        own.map((item) => item.element),
       );
+      return own.length > 0 && h("details", { class: status, open }, title, list);
     });
-    if (!rows.some((row) => row.key)) return groups;
+    if (!(books && rows.some((row) => row.key))) return groups;
     return form([hint(t("bank.nothing.yet")), groups], t("bank.accept"), async () => {
       const bookings = items.flatMap((item) => item.chosen() ?? []);
       if (!bookings.length) throw new Error(t("bank.none.chosen"));
@@ -175,5 +238,12 @@ export function bankStatementUpload(caller, club) {
     });
   }
 
-  return [hint(t("bank.about")), field(t("bank.file"), file), settings, preview];
+  settings.element.hidden = true;
+  return [
+    hint(t("bank.about")),
+    checks.length > 0 && field(t("bank.purpose"), purpose),
+    field(t("bank.file"), file),
+    settings.element,
+    preview,
+  ];
 }

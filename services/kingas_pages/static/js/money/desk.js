@@ -121,12 +121,13 @@ async function paymentsTab(caller, club) {
 /** @param {Caller} caller @param {Club} club */
 async function bankTab(caller, club) {
   const keeper = holds(club, "treasurer");
-  const [own, house] = await Promise.all([
+  const [upload, own, house] = await Promise.all([
+    (keeper || holds(club, "auditor")) && bankStatementUpload(caller, club, keeper),
     caller.role === "player" && bankAccountForm(caller),
     keeper && bankAccountForm(caller, club),
   ]);
   return [
-    keeper && [h("h2", {}, t("bank.statement")), bankStatementUpload(caller, club)],
+    upload && [h("h2", {}, t("bank.statement")), upload],
     own && [h("h2", {}, t("bank.own")), hint(t("bank.own.about")), own],
     house && [h("h2", {}, t("bank.house")), hint(t("bank.house.about")), house],
   ];
