@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.json import Decoder
 
 from kingas_domain.events import Secret
-from kingas_store.database import Database
+from kingas_store.database import Connection, Database
 
 decode_secret = Decoder(Secret).decode
 
@@ -21,6 +21,20 @@ class Stored(Struct, frozen=True):
 
 def with_member(envelope: bytes, name: str, value: bytes) -> bytes:
     return b'%b,"%b":%b}' % (envelope[:-1], name.encode(), value)
+
+
+async def has_acted_since(connection: Connection, player: str, position: int) -> bool:
+    """Whether another transaction's event, after a position of the feed, has the player as one of its members."""
+    query = """
+        SELECT 1 FROM (
+            SELECT stream, first_seq, last_seq FROM outbox WHERE xmin <> pg_current_xact_id()::xid
+            UNION ALL SELECT stream, first_seq, last_seq FROM feed WHERE position > %s
+        ) a, LATERAL (
+            SELECT FROM events e WHERE e.stream = a.stream AND seq BETWEEN first_seq AND last_seq
+                AND strpos(body, %s) > 0 LIMIT 1
+        ) AS found LIMIT 1
+    """
+    return bool(await connection.fetch(query, [position, f':"{player}"']))
 
 
 class Log:

@@ -59,6 +59,14 @@ async def lock_player(connection: Connection, player: str, caller: Caller | None
     return str(rows[0][0])
 
 
+async def hold_player(connection: Connection, player: str) -> None:
+    """For an append that takes a player in. Their erasure then comes wholly before it, or wholly after."""
+    if not await connection.fetch(
+        "SELECT 1 FROM players WHERE id = %s AND name IS NOT NULL FOR SHARE", [player]
+    ):
+        raise Unauthenticated("The player has been erased.")
+
+
 async def issue_token(
     connection: Connection,
     owner: str,

@@ -1,6 +1,7 @@
 """Joining a club, its list of members, their roles, and suspension."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from kingas_client.wire.clubs import ClubMember, MemberStatus
 from kingas_client.wire.common import Page
@@ -14,7 +15,7 @@ from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.players import add_unclaimed_player, unclaimed_among
-from kingas_server.accounts.tokens import new_id
+from kingas_server.accounts.tokens import hold_player, new_id
 from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
@@ -49,7 +50,7 @@ class Members:
             policy.clubs.add_member(caller, state, invite)
             return [c.Join(caller.id, via=caller.via)]
 
-        after = (await self._clubs.execute(club, plan)).state
+        after = (await self._clubs.execute(club, plan, also=partial(hold_player, player=caller.id))).state
         return await self._view(after, caller.id), before.member(caller.id) is not None
 
     async def add_guest(

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import convert, to_builtins
 
@@ -25,6 +26,7 @@ from kingas_projections.progress import caught_up
 from kingas_projections.sheets import sheets_of
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.tokens import hold_player
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.history import read_history
 from kingas_server.clubs.members import require_room_for_a_club, status_of
@@ -49,7 +51,8 @@ class ClubOffice:
         # The letter keeps a spreadsheet from reading an id as a number.
         club = "c" + secrets.token_hex(12)
         fact = rules.create_club(caller.id, new.name, new.time_zone, new.currency, _new_invite(), caller.via)
-        made = await self._clubs.start(club, fact, [c.AdoptSafeguards()], key=key, author=club)
+        founder = partial(hold_player, player=caller.id)
+        made = await self._clubs.start(club, fact, [c.AdoptSafeguards()], key=key, author=club, also=founder)
         return await self._view(caller, made.state)
 
     async def page(self, caller: Caller, paging: Paging) -> Page[ClubView]:

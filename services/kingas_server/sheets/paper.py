@@ -59,9 +59,13 @@ class Paper:
         defaults = club.settings.default_terms
         per_point = defaults.per_point if new.per_point is UNSET else new.per_point
         stake = Stake(per_point, club.currency) if per_point else None
-        policy.sheets.enter_sheet(caller, club, stake)
-        _require_members(club, new.players, active=True)
-        check_stake(club, per_point)
+
+        def check(club: Club) -> None:
+            policy.sheets.enter_sheet(caller, club, stake)
+            _require_members(club, new.players, active=True)
+            check_stake(club, per_point)
+
+        check(club)
         entered = SheetEntered(
             club=club.id,
             entered_by=caller.id,
@@ -78,9 +82,9 @@ class Paper:
         own = [Confirm(caller.id, caller.id, via=caller.via)] if caller.id in new.players else []
         # The letters keep a spreadsheet from reading an id as a number.
         sheet = "sh" + secrets.token_hex(12)
-        return await self._view(
-            (await self._sheets.start(sheet, enter_sheet(entered), then=own, key=key)).state
-        )
+        still_so = self._clubs.provided(club.id, check)
+        made = await self._sheets.start(sheet, enter_sheet(entered), then=own, key=key, also=still_so)
+        return await self._view(made.state)
 
     async def confirm(
         self, caller: Caller, sheet: str, new: NewConfirmation, key: IdempotencyKey | None

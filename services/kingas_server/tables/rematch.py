@@ -40,7 +40,7 @@ class Rematches:
             bots = [TakeSeat(None, bot) for bot in SEATS if finished.is_bot(bot) and not state.seats[bot]]
             return [*bots, TakeSeat(caller.id, seat, new.entropy, caller.via, caller.key_holders)]
 
-        return await self._partijas.view_for(caller, await self._partijas.execute(table, plan))
+        return await self._seating.sit(caller, table, club, plan)
 
     async def _offer(self, caller: Caller, finished: Partija, seat: int) -> str:
         require_offerable(finished)

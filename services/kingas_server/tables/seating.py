@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import asdict
 
 from kingas_client.wire.tables import Invitation, NewPartija, NewSeat, OpenedView
+from kingas_domain.club.state import Club
 from kingas_domain.events import Secret
 from kingas_domain.partija import opening
 from kingas_domain.partija.commands import AssignClub, Cancel, Command, LeaveSeat, TakeSeat
@@ -15,11 +16,14 @@ from kingas_domain.shuffle import SEEDS
 from kingas_domain.terms import Clock, Rules, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
+from kingas_server.accounts.tokens import hold_player
 from kingas_server.clubs.terms import with_club_terms
 from kingas_server.core.callers import Caller
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.running import RunningTables
+from kingas_store.database import Connection
 from kingas_store.idempotency import IdempotencyKey
+from kingas_store.streams import Plan
 
 
 class Seating:
@@ -94,7 +98,24 @@ class Seating:
             was_seated = state.seat_of(caller.id) is not None
             return [TakeSeat(caller.id, new.seat, new.entropy, caller.via, caller.key_holders)]
 
-        return await self._partijas.view_for(caller, await self._partijas.execute(partija, plan)), was_seated
+        return await self.sit(caller, partija, club, plan), was_seated
+
+    async def sit(
+        self, caller: Caller, partija: str, club: Club | None, plan: Plan[Partija, Command]
+    ) -> View:
+        """Store a plan that seats the caller, unless they have meanwhile left the club or been erased."""
+
+        def check(club: Club) -> None:
+            policy.clubs.see_club(caller, club)
+            policy.clubs.require_active(caller, club)
+
+        async def still_there(connection: Connection) -> None:
+            await self._partijas.clubs.provided(club.id if club else None, check)(connection)
+            await hold_player(connection, caller.id)
+
+        return await self._partijas.view_for(
+            caller, await self._partijas.execute(partija, plan, also=still_there)
+        )
 
     async def seat_bot(
         self,
