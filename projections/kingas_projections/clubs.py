@@ -4,6 +4,7 @@ from kingas_domain.club.decide import CLUB
 from kingas_domain.club.events import ClubCreated, MemberJoined, MemberLeft
 from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import PARTIJA
+from kingas_domain.screening.first_moves import MissedStart
 from kingas_domain.sheet.decide import SHEET
 from kingas_domain.sheet.events import SheetEntered
 from kingas_domain.timestamps import Timestamp
@@ -24,6 +25,10 @@ class PlayedInClub(Lineup):
     paper: bool = False
     at: Timestamp | None = None
     settled: e.PartijaSettled | None = None
+    last_seated: int = 0
+    # If a missed first move made it void: whose seat, and when.
+    missed_by: int | None = None
+    missed_at: Timestamp | None = None
     position: int = 0
 
 
@@ -41,6 +46,7 @@ _Event = (
     | e.PartijaOpened
     | e.PartijaSettled
     | e.PartijaVoided
+    | e.PartijaAbandoned
     | ClubCreated
     | MemberJoined
     | MemberLeft
@@ -75,6 +81,10 @@ async def _apply(connection: Connection, events: list[Placed[_Event]]) -> None:
                 played.at, played.settled = played.at or event.at, data
             elif isinstance(data, e.PartijaVoided):
                 played.settled = None
+            elif isinstance(data, e.SeatTaken):
+                played.last_seated = data.seat
+            elif isinstance(data, e.PartijaAbandoned) and data.seat is not None:
+                played.missed_by, played.missed_at = data.seat, event.at
     await _RESULTS.save(connection, results)
 
 
@@ -127,3 +137,18 @@ async def list_results(
         [club, since or "", before or "~", *after, limit],
     )
     return [_RESULTS.decode(document) for (document,) in rows]
+
+
+async def missed_starts(
+    database: Database, club: str, since: Timestamp | None, before: Timestamp | None, limit: int
+) -> list[MissedStart]:
+    """Newest first."""
+    rows = await database.read(
+        """
+        SELECT document FROM club_results WHERE club = %s AND missed_at >= %s AND missed_at < %s
+        ORDER BY missed_at DESC LIMIT %s
+        """,
+        [club, since or "", before or "~", limit],
+    )
+    voided = [_RESULTS.decode(document) for (document,) in rows]
+    return [MissedStart(it.id, it.players[it.missed_by or 0], it.players[it.last_seated]) for it in voided]

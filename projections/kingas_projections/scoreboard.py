@@ -117,6 +117,8 @@ class Search(Struct, frozen=True):
     member: str | None = None
     ids: list[str] | None = None
     opened_by: str | None = None
+    # Leaves out the tables with a stake at which this caller could sit only with an invite.
+    open_to: str | None = None
 
 
 _CONDITIONS = {
@@ -129,6 +131,8 @@ _CONDITIONS = {
     "ids": "id = ANY(%(ids)s)",
     "opened_by": """id IN (SELECT id FROM scoreboard_members WHERE member = %(opened_by)s)
         AND document::json #>> '{terms,opened_by}' = %(opened_by)s""",
+    "open_to": """(club IS NOT NULL OR document::json #>> '{terms,stake}' IS NULL
+        OR id IN (SELECT id FROM scoreboard_members WHERE member = %(open_to)s))""",
     "any_of": "id IN (SELECT id FROM scoreboard_members WHERE seated AND member = ANY(%(any_of)s))",
 }
 

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -65,8 +66,11 @@ def back_up(data_dir: Path, file: Path) -> Manifest:
     return manifest
 
 
-def restore_backup(file: Path, data_dir: Path) -> Manifest:
-    """Fill a data directory that has no database. It gets one only if the whole backup went in."""
+def restore_backup(file: Path, data_dir: Path, prepare: Callable[[str], None] = lambda url: None) -> Manifest:
+    """Fill a data directory that has no database. It gets one only if the whole backup went in.
+
+    `prepare` is given the database's URL before any server can use it.
+    """
     archive, manifest = _open(file)
     with archive, locked(data_dir, wait_s=0), os_error_as(f"Cannot restore into {data_dir}"):
         keys = {data_dir / name: archive.read(name) for name in manifest.keys}
@@ -76,7 +80,7 @@ def restore_backup(file: Path, data_dir: Path) -> Manifest:
             # The Postgres of a restore that was killed holds this lock until it has shut down.
             with locked(draft, wait_s=60):
                 shutil.rmtree(draft / "data", ignore_errors=True)
-            _load(archive, manifest, Postgres(draft))
+            _load(archive, manifest, Postgres(draft), prepare)
             for path, content in keys.items():
                 write_private(path, content)
             # A first start that failed may have left this directory without a cluster in it.
@@ -122,7 +126,9 @@ def _refuse_to_overwrite(data_dir: Path, keys: dict[Path, bytes]) -> None:
             raise UserError(f"{path} is not the backup's key: {advice}")
 
 
-def _load(archive: zipfile.ZipFile, manifest: Manifest, postgres: Postgres) -> None:
+def _load(
+    archive: zipfile.ZipFile, manifest: Manifest, postgres: Postgres, prepare: Callable[[str], None]
+) -> None:
     # A dump goes into its own version of Postgres or a later one.
     postgres.version = version = max(manifest.postgres, major_version(postgres_programs() / "postgres"))
     command = ["pg_restore", "--single-transaction", "--no-owner", "--no-privileges"]
@@ -130,6 +136,7 @@ def _load(archive: zipfile.ZipFile, manifest: Manifest, postgres: Postgres) -> N
         _run_tool(command, version, postgres.url, dump)
         with psycopg.connect(postgres.url, autocommit=True) as connection:
             connection.execute("ANALYZE")
+        prepare(postgres.url)
 
 
 def _run_tool(command: list[str], version: int, url: str, dump: IO[bytes]) -> None:

@@ -2,6 +2,7 @@
 
 from kingas_domain.disputes.commands import HearingCommand, OpenDispute, Rule
 from kingas_domain.games.moves import Move, Mover
+from kingas_domain.partija.events import AbandonCause
 from kingas_domain.values import Value
 
 
@@ -65,6 +66,18 @@ class End(Value, frozen=True):
     ended_by: str | None
 
 
+class Safeguard(Value, frozen=True):
+    pass
+
+
+class Resume(Value, frozen=True):
+    pass
+
+
+class Abandon(Value, frozen=True):
+    cause: AbandonCause
+
+
 class OfferRematch(Value, frozen=True):
     seat: int
     partija: str
@@ -90,6 +103,9 @@ Command = (
     | VoteToEnd
     | WithdrawVote
     | End
+    | Safeguard
+    | Resume
+    | Abandon
     | OfferRematch
     | ReserveSeats
 )

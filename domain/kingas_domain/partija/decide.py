@@ -13,7 +13,7 @@ from kingas_domain.disputes.commands import (
 )
 from kingas_domain.disputes.hearing import hear
 from kingas_domain.partija import commands as c
-from kingas_domain.partija import disputes, leaving, play, rematch, seating
+from kingas_domain.partija import disputes, leaving, play, rematch, safeguards, seating
 from kingas_domain.partija.due import due_at
 from kingas_domain.partija.events import PartijaEvent
 from kingas_domain.partija.evolve import begin, evolve, fold
@@ -53,6 +53,12 @@ def decide(state: Partija, command: c.Command, seq: int, at: Timestamp) -> Parti
             leaving.withdraw_vote(decision, command)
         case c.End():
             leaving.end(decision, command)
+        case c.Safeguard():
+            safeguards.adopt(decision)
+        case c.Resume():
+            safeguards.resume(decision)
+        case c.Abandon():
+            safeguards.abandon(decision, command)
         case c.OfferRematch():
             rematch.offer(decision, command)
         case c.ReserveSeats():

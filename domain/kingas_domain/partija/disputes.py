@@ -6,8 +6,8 @@ from kingas_domain.disputes.rules import check_ruling, check_seat_may_dispute, r
 from kingas_domain.disputes.state import Dispute, in_order_ruled
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Secret
+from kingas_domain.partija.play import void
 from kingas_domain.partija.state import Partija, PartijaDecision
-from kingas_domain.settlement.events import PartijaVoided
 from kingas_domain.settlement.results import settle
 from kingas_domain.terms import DEALS
 
@@ -62,10 +62,8 @@ def rule(decision: PartijaDecision, command: Rule) -> None:
     if command.outcome == "adjusted" and (before := state.settled):
         totals = decision.state.totals
         decision.emit(settle(before.revision + 1, totals, state.terms.stake, before.contestable_until))
-    elif command.outcome == "void" and (deal := state.in_play):
-        decision.emit(PartijaVoided(deal.number, state.secret.seeds[deal.number], deal.pack))
     elif command.outcome == "void":
-        decision.emit(PartijaVoided(None, None, None))
+        void(decision)
 
 
 def _not_scored(number: int) -> WrongMoment:

@@ -27,6 +27,8 @@ def due_at(state: Partija, *, exact: bool = False) -> Timestamp | None:
         return expiry(state)
     if state.status != "playing":
         return None
+    if state.resumes_at:
+        return state.resumes_at
     if is_servers_turn(state):
         return later(state.turn_began, GRACE_MS)
     if due := deadline(state):

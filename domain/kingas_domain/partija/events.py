@@ -23,9 +23,12 @@ from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat, Seat
 
 EndingCause = Literal["vote", "idle", "admin"]
+AbandonCause = Literal["first_move", "restore"]
 
 
-class PartijaOpened(Event, frozen=True):
+class PartijaOpened(Event, frozen=True, omit_defaults=True):
+    """`safeguarded` says that a pause ends with notice, and that a missed first move voids a staked partija."""
+
     type = "partija_opened"
     secret_members = ("seeds",)
     optional_secret_members = ("invite", "first_dealer", "packs")
@@ -38,6 +41,13 @@ class PartijaOpened(Event, frozen=True):
     dispute_window_s: DisputeWindow
     shuffle: Shuffle
     commitments: tuple[str, ...]
+    safeguarded: bool = False
+
+
+class TableSafeguarded(Event, frozen=True):
+    """A table that was opened without `safeguarded` has those rules from here on."""
+
+    type = "table_safeguarded"
 
 
 class ClubAssigned(Event, frozen=True):
@@ -154,7 +164,7 @@ class TrickTaken(Event, frozen=True):
 
 
 class ClockRestarted(Event, frozen=True):
-    """After an outage, this move's time starts afresh."""
+    """After an outage, this move's time starts afresh, or the notice that ends a pause does."""
 
     type = "clock_restarted"
     turn: int
@@ -171,7 +181,7 @@ class DealScored(Event, frozen=True):
 
 
 class PartijaCancelled(Event, frozen=True):
-    """`cancelled_by` is null for a table that was still open after a day."""
+    """`cancelled_by` is null for a table that was still open after a day, and `restore` after a restore."""
 
     type = "partija_cancelled"
     cancelled_by: str | None
@@ -188,6 +198,20 @@ class SeatWentAway(Event, frozen=True):
 class SeatCameBack(Event, frozen=True):
     type = "seat_came_back"
     seat: Seat
+
+
+class PlayResumed(Event, frozen=True):
+    """The notice that ends a pause has run out, and play goes on without those who are still away."""
+
+    type = "play_resumed"
+
+
+class PartijaAbandoned(Event, frozen=True):
+    """The server voids a staked partija: `seat` missed its first move, or a backup was restored."""
+
+    type = "partija_abandoned"
+    cause: AbandonCause
+    seat: Seat | None
 
 
 class VoteCast(Event, frozen=True):
@@ -245,6 +269,7 @@ TableEvent = (
     | SeatWentAway
     | SeatCameBack
     | PartijaEnded
+    | PartijaAbandoned
     | RematchOffered
     | SeatsReserved
 )
@@ -259,6 +284,8 @@ PlayEvent = (
     | Passed
     | TrickTaken
     | ClockRestarted
+    | TableSafeguarded
+    | PlayResumed
     | VoteCast
     | VoteWithdrawn
 )

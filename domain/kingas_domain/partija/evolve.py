@@ -18,8 +18,11 @@ from kingas_domain.partija.state import MissedMove, Partija, Played, PreviousDea
 from kingas_domain.settlement.results import totals_of
 from kingas_domain.shuffle import cut
 from kingas_domain.terms import RULESET
-from kingas_domain.timestamps import Timestamp
-from kingas_domain.values import left_of, put, right_of
+from kingas_domain.timestamps import Timestamp, later
+from kingas_domain.values import SEATS, left_of, put, right_of
+
+# How long the others have to come back, once somebody returns to a paused table.
+NOTICE_MS = 600_000
 
 
 def begin(partija: str, opened: e.PartijaOpened, secret: Secret, at: Timestamp) -> Partija:
@@ -29,7 +32,15 @@ def begin(partija: str, opened: e.PartijaOpened, secret: Secret, at: Timestamp) 
     if not secret.seeds:
         raise UnknownEvent(f"The seeds of partija {partija} are missing.")
     reserve_ms = 1000 * opened.clock.reserve_s if opened.clock else 0
-    return Partija(partija, opened, secret, at, (reserve_ms,) * 4)
+    return Partija(
+        partija,
+        opened,
+        secret,
+        at,
+        (reserve_ms,) * 4,
+        safeguarded=opened.safeguarded,
+        yet_to_move=SEATS if opened.stake else (),
+    )
 
 
 def fold(log: Sequence[PartijaEnvelope], secret: Secret) -> Partija:
@@ -91,7 +102,15 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
         case e.PartijaStarted():
             return replace(state, status="playing", began_at=at, turn_began=at, moved_at=at)
         case e.ClockRestarted():
-            return replace(state, turn_began=at)
+            return replace(
+                state, turn_began=at, resumes_at=later(at, NOTICE_MS) if state.resumes_at else None
+            )
+        case e.TableSafeguarded():
+            return replace(state, safeguarded=True)
+        case e.PlayResumed():
+            return replace(state, turn_began=at, resumes_at=None)
+        case e.PartijaAbandoned():
+            return replace(state, abandoned=event)
         case e.PartijaSettled():
             return replace(state, status="finished", settled=event)
         case e.DisputeOpened():
@@ -103,14 +122,11 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
         case e.PartijaCancelled():
             return replace(state, status="cancelled")
         case e.PartijaVoided():
-            return replace(state, status="void", settled=None)
+            return replace(state, status="void", settled=None, resumes_at=None)
         case e.SeatWentAway():
             return _went_away(state, event.seat)
         case e.SeatCameBack():
-            # Nobody was waiting during a pause, so the turn starts afresh after it.
-            began = at if state.paused else state.turn_began
-            away = _without(state.away, event.seat)
-            return _changed_mind(replace(state, away=away, turn_began=began), event.seat)
+            return _changed_mind(_came_back(state, event.seat, at), event.seat)
         case e.VoteCast():
             return replace(state, votes=_with(state.votes, event.seat))
         case e.VoteWithdrawn():
@@ -143,18 +159,31 @@ def _moved(state: Partija, event: e.Moved, at: Timestamp, deal: Deal) -> Partija
         missed = (*state.missed[seat], MissedMove(deal.number, event.turn, event.move, event.by))
         timed_out = state.timed_out if seat in state.away else _with(state.timed_out, seat)
         return replace(state, missed=put(state.missed, seat, missed), timed_out=timed_out)
+    if seat in state.yet_to_move:
+        state = replace(state, yet_to_move=_without(state.yet_to_move, seat))
     if state.missed[seat]:
         return replace(state, missed=put(state.missed, seat, ()), timed_out=_without(state.timed_out, seat))
     return state
 
 
 def _went_away(state: Partija, seat: int) -> Partija:
+    away = _with(state.away, seat)
     return replace(
         state,
-        away=_with(state.away, seat),
+        away=away,
+        resumes_at=state.resumes_at if len(away) < len(state.players) else None,
         votes=_without(state.votes, seat),
         timed_out=_without(state.timed_out, seat),
     )
+
+
+def _came_back(state: Partija, seat: int, at: Timestamp) -> Partija:
+    back = replace(state, away=_without(state.away, seat))
+    if not state.paused or (state.resumes_at and back.away):
+        return back
+    # Nobody was waiting during a pause, so the turn starts afresh after it.
+    needs_notice = state.safeguarded and back.away
+    return replace(back, turn_began=at, resumes_at=later(at, NOTICE_MS) if needs_notice else None)
 
 
 def _changed_mind(state: Partija, seat: int) -> Partija:

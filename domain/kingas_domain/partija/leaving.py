@@ -4,7 +4,7 @@ from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.games.deal import Deal
 from kingas_domain.partija import events as e
 from kingas_domain.partija.commands import ComeBack, End, MarkAway, VoteToEnd, WithdrawVote
-from kingas_domain.partija.play import require_in_play, require_present, settle_first
+from kingas_domain.partija.play import require_in_play, require_no_notice, require_present, settle_first
 from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.terms import DAY_S
 from kingas_domain.timestamps import Timestamp, later
@@ -24,7 +24,7 @@ class Markable(Value, frozen=True):
 
 
 def markable(state: Partija) -> tuple[Markable, ...]:
-    if (deal := state.in_play) is None:
+    if (deal := state.in_play) is None or state.resumes_at:
         return ()
     if state.terms.clock:
         return tuple([Markable(seat, state.moved_at) for seat in state.timed_out])
@@ -67,6 +67,7 @@ def vote_to_end(decision: PartijaDecision, command: VoteToEnd) -> None:
     require_in_play(state)
     _require_person(state, seat)
     require_present(state, seat)
+    require_no_notice(state)
     decision.emit(e.VoteCast(seat))
     _end_if_agreed(decision)
 
@@ -82,6 +83,7 @@ def end(decision: PartijaDecision, command: End) -> None:
     if state.ended:
         return
     deal = require_in_play(state)
+    require_no_notice(state)
     if command.ended_by is None and decision.at < idle_end(state):
         raise WrongMoment("not_due", "The last move is not yet 14 days old.")
     if state.seat_of(command.ended_by) is not None:

@@ -45,5 +45,6 @@ def open_partija(command: OpenPartija) -> tuple[str, Fact]:
         dispute_window_s=command.dispute_window_s,
         shuffle="committed" if secret.first_dealer is None else "arranged",
         commitments=commitments,
+        safeguarded=True,
     )
     return partija_id(commitments), Fact(opened, secret)

@@ -58,7 +58,7 @@ def make_move(decision: PartijaDecision, command: MakeMove) -> None:
 
 def restart_clock(decision: PartijaDecision, command: RestartClock) -> None:
     _deal_at(decision.state, command.turn)
-    if decision.state.terms.clock is None:
+    if decision.state.terms.clock is None and not decision.state.resumes_at:
         raise AgainstTheRules("no_clock", "This table has no clock.")
     decision.emit(e.ClockRestarted(command.turn))
 
@@ -73,6 +73,26 @@ def settle_first(decision: PartijaDecision) -> None:
     terms = decision.state.terms
     until = later(decision.at, 1000 * terms.dispute_window_s)
     decision.emit(settle(1, decision.state.totals, terms.stake, until))
+
+
+def void(decision: PartijaDecision) -> None:
+    if deal := decision.state.in_play:
+        decision.emit(e.PartijaVoided(deal.number, decision.state.secret.seeds[deal.number], deal.pack))
+    else:
+        decision.emit(e.PartijaVoided(None, None, None))
+
+
+def require_unpaused(state: Partija) -> None:
+    require_no_notice(state)
+    if state.paused:
+        raise WrongMoment("paused", "Nothing moves while every person is away.")
+
+
+def require_no_notice(state: Partija) -> None:
+    if state.resumes_at:
+        raise WrongMoment(
+            "paused", f"The table is paused until everyone is back, or until {state.resumes_at}."
+        )
 
 
 def require_present(state: Partija, seat: int) -> None:
@@ -97,8 +117,7 @@ def _check_mover(decision: PartijaDecision, deal: Deal, command: MakeMove) -> No
     if state.away:
         if by == "player":
             require_present(state, seat)
-        if state.paused:
-            raise WrongMoment("paused", "Nothing moves while every person is away.")
+        require_unpaused(state)
     if seat in state.away:
         if by != stand_in(state):
             raise AgainstTheRules(
@@ -114,6 +133,8 @@ def _check_mover(decision: PartijaDecision, deal: Deal, command: MakeMove) -> No
         raise AgainstTheRules(
             "not_the_clocks_move", "The clock did not make the move that the rules give it."
         )
+    if by != "player" and state.must_move_itself(seat):
+        raise AgainstTheRules("wrong_mover", "With a stake, the server never makes a seat's first move.")
 
 
 def _deal_cards(decision: PartijaDecision, number: int, dealer: int) -> None:

@@ -6,7 +6,7 @@ from kingas_domain.chain import Head
 from kingas_domain.events import Secret
 from kingas_domain.games.moves import Move, Mover
 from kingas_domain.partija.envelopes import PartijaEnvelope
-from kingas_domain.partija.events import Moved, PartijaEnded
+from kingas_domain.partija.events import Moved, PartijaAbandoned, PartijaEnded
 from kingas_domain.partija.evolve import advance, fold
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import Names, View, view_of
@@ -69,7 +69,7 @@ def steps(log: Sequence[PartijaEnvelope], secret: Secret) -> Iterator[Step]:
     for events in transactions(log[1:]):
         first = events[0]
         since += events
-        if state.deal and not isinstance(first.data, Moved | PartijaEnded):
+        if state.deal and not isinstance(first.data, Moved | PartijaEnded | PartijaAbandoned):
             continue
         after = advance(state, since)
         if isinstance(moved := first.data, Moved):

@@ -8,6 +8,7 @@ from kingas_domain.games.deal import Charge, Deal, SeatMove, Trick
 from kingas_domain.games.moves import Move, Mover
 from kingas_domain.partija.events import (
     DealScored,
+    PartijaAbandoned,
     PartijaEnded,
     PartijaEvent,
     PartijaOpened,
@@ -82,6 +83,12 @@ class Partija(Value, frozen=True):
     missed: tuple[tuple[MissedMove, ...], ...] = ((), (), (), ())
     changes_of_mind: tuple[int, ...] = ZEROS
     ended: PartijaEnded | None = None
+    safeguarded: bool = False
+    # After a pause: when play goes on without those who are not back by then.
+    resumes_at: Timestamp | None = None
+    # With a stake: the seats that have made no move of their own.
+    yet_to_move: tuple[int, ...] = ()
+    abandoned: PartijaAbandoned | None = None
     # The tables offered as its rematch, of which all but the last were cancelled.
     rematches: tuple[str, ...] = ()
     reserved: SeatsReserved | None = None
@@ -96,8 +103,8 @@ class Partija(Value, frozen=True):
 
     @property
     def paused(self) -> bool:
-        """While every person is away, nothing moves."""
-        return bool(self.away) and len(self.away) == len(self.players)
+        """Nothing moves while every person is away, nor during the notice that the first one back starts."""
+        return bool(self.away) and (self.resumes_at is not None or len(self.away) == len(self.players))
 
     @property
     def players(self) -> list[str]:
@@ -120,6 +127,9 @@ class Partija(Value, frozen=True):
 
     def keeps_a_seat_for(self, player: str | None) -> bool:
         return player is not None and self.reserved is not None and player in self.reserved.players
+
+    def must_move_itself(self, seat: int) -> bool:
+        return self.safeguarded and seat in self.yet_to_move
 
     def is_bot(self, seat: int) -> bool:
         sitter = self.seats[seat]

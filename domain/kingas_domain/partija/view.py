@@ -10,7 +10,7 @@ from kingas_domain.games.deal import Deal, GameName, Phase, Trick
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move, TrumpRequest
 from kingas_domain.partija.clock import deadline
-from kingas_domain.partija.events import EndingCause, SeatTaken
+from kingas_domain.partija.events import EndingCause, PartijaAbandoned, SeatsReserved, SeatTaken
 from kingas_domain.partija.leaving import Markable, markable
 from kingas_domain.partija.state import MissedMove, Partija, PreviousDeal
 from kingas_domain.settlement.results import Settlement, settlement_table
@@ -88,6 +88,7 @@ class Reservation(Value, frozen=True):
 
     rematch_of: str
     players: BySeat[str | None]
+    names: BySeat[str | None]
 
 
 class View(Value, frozen=True):
@@ -125,13 +126,16 @@ class View(Value, frozen=True):
     reserved: Reservation | None
     club: str | None
     ruled_deals: tuple[RuledDeal, ...]
+    resumes_at: Timestamp | None
+    yet_to_move: tuple[Seat, ...]
+    abandoned: PartijaAbandoned | None
 
 
 def view_of(state: Partija, head: Head, names: Names, seat: int | None, *, all_hands: bool = False) -> View:
     """The view of a seat, or of an onlooker. `all_hands` is for deals that have been revealed."""
     terms, deal, playing = state.terms, state.deal, state.in_play
     may_see_moves = playing is not None and (
-        all_hands or (playing.to_move == seat and seat not in state.away)
+        all_hands or (playing.to_move == seat and seat not in state.away and not state.resumes_at)
     )
     return View(
         state.id,
@@ -163,10 +167,18 @@ def view_of(state: Partija, head: Head, names: Names, seat: int | None, *, all_h
         () if seat is None else state.missed[seat],
         state.ended.cause if state.ended else None,
         state.rematches[-1] if state.rematches else None,
-        Reservation(state.reserved.rematch_of, state.reserved.players) if state.reserved else None,
+        _reservation(state.reserved, names) if state.reserved else None,
         state.club,
         _ruled_deals(state) if state.disputes else (),
+        state.resumes_at,
+        state.yet_to_move,
+        state.abandoned,
     )
+
+
+def _reservation(reserved: SeatsReserved, names: Names) -> Reservation:
+    players = reserved.players
+    return Reservation(reserved.rematch_of, players, tuple([names.get(it) if it else None for it in players]))
 
 
 def _ruled_deals(state: Partija) -> tuple[RuledDeal, ...]:

@@ -39,6 +39,19 @@ class ScreenedPlayer(Value, frozen=True):
     moves: tuple[WeighedMove, ...]
 
 
+class VoidCauser(Value, frozen=True):
+    """Of the staked `partijas` that a missed first move made void, this player was the one who missed it in `absent`.
+
+    In `started`, they took the last seat and another missed it.
+    """
+
+    player: str
+    absent: int
+    started: int
+    flagged: bool
+    partijas: tuple[str, ...]
+
+
 class Screening(Value, frozen=True):
     """The least likely come first. A `p_value` allows for the number of pairs and players that were tested.
 
@@ -48,3 +61,4 @@ class Screening(Value, frozen=True):
     partijas: int
     pairs: tuple[ScreenedPair, ...]
     players: tuple[ScreenedPlayer, ...]
+    voids: tuple[VoidCauser, ...] = ()

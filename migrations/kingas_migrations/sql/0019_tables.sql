@@ -24,3 +24,7 @@ UPDATE rating_sources SET document = pg_temp.with_lineup(id, document::jsonb);
 UPDATE club_results SET document = pg_temp.with_lineup(id, document::jsonb);
 UPDATE ledger_sources SET document = pg_temp.with_lineup(id, document::jsonb);
 DROP FUNCTION pg_temp.with_lineup;
+
+-- When a missed first move made a club's partija void. Screening counts who is behind those.
+ALTER TABLE club_results ADD missed_at text COLLATE "C";
+CREATE INDEX club_results_missed ON club_results (club, missed_at) WHERE missed_at IS NOT NULL;

@@ -56,8 +56,8 @@ export interface Methods {
   /** All that is kept about you, as one file. The moves of each partija are in its record. */
   downloadData(id: string): Promise<PlayerData>;
   /** The lobby, or with `player` a history: the partijas that the caller may read, newest first. */
-  listPartijas(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: PartijaStatus | null; player?: string | null; id?: string | null; name?: string | null; ended?: boolean | null; mine?: boolean | null; waiting_for?: string | null; opened_by?: string | null }): Promise<PartijaSummaryPage>;
-  allPartijas(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: PartijaStatus | null; player?: string | null; id?: string | null; name?: string | null; ended?: boolean | null; mine?: boolean | null; waiting_for?: string | null; opened_by?: string | null }): Promise<PartijaSummary[]>;
+  listPartijas(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: PartijaStatus | null; player?: string | null; id?: string | null; name?: string | null; ended?: boolean | null; mine?: boolean | null; waiting_for?: string | null; opened_by?: string | null; without_invite?: boolean | null }): Promise<PartijaSummaryPage>;
+  allPartijas(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: PartijaStatus | null; player?: string | null; id?: string | null; name?: string | null; ended?: boolean | null; mine?: boolean | null; waiting_for?: string | null; opened_by?: string | null; without_invite?: boolean | null }): Promise<PartijaSummary[]>;
   /** Open a table. This seats nobody. */
   openPartija(body?: NewPartija, options?: { idempotencyKey?: string }): Promise<OpenedView>;
   /** The invite, for the opener and the seats. Whoever gives it learns the status, even once play has begun. */
@@ -78,7 +78,7 @@ export interface Methods {
   makeMove(id: string, body: MoveRequest): Promise<MoveAnswer>;
   /** Have the server move for a seat: your own at any time, or another that the view lists as `markable`. */
   markAway(id: string, seat: SeatNumber): Promise<View>;
-  /** Play your own seat again. */
+  /** Play your own seat again. At a paused table, the first one back starts ten minutes' notice to the others. */
   comeBack(id: string, seat: SeatNumber): Promise<null>;
   /** Vote to stop. The partija ends once every person who is not away has voted, or at once if an admin asks. */
   askToEnd(id: string): Promise<View>;
@@ -299,7 +299,7 @@ export interface Raw {
   getAccount(id: string): Promise<Response>;
   listDevices(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   downloadData(id: string): Promise<Response>;
-  listPartijas(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: PartijaStatus | null; player?: string | null; id?: string | null; name?: string | null; ended?: boolean | null; mine?: boolean | null; waiting_for?: string | null; opened_by?: string | null }): Promise<Response>;
+  listPartijas(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: PartijaStatus | null; player?: string | null; id?: string | null; name?: string | null; ended?: boolean | null; mine?: boolean | null; waiting_for?: string | null; opened_by?: string | null; without_invite?: boolean | null }): Promise<Response>;
   getInvitation(id: string, options?: { invite?: string | null }): Promise<Response>;
   getView(id: string, options?: { invite?: string | null }): Promise<Response>;
   listEvents(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
@@ -546,7 +546,7 @@ export interface Clock {
   reserve_s: number;
 }
 
-/** After an outage, this move's time starts afresh. */
+/** After an outage, this move's time starts afresh, or the notice that ends a pause does. */
 export interface ClockRestartedData {
   turn: number;
 }
@@ -671,6 +671,7 @@ export interface ClubScreening {
   left_out: number;
   pairs: ScreenedPair[];
   players: ScreenedPlayer[];
+  voids: VoidCauser[];
   names: Names;
 }
 
@@ -909,7 +910,7 @@ export interface EntrySource {
 }
 
 /** An entry of a partija's log. `seq` runs 1, 2, 3, and `stream` is the partija's id. `prev` is the `hash` of the event before, and `sealed` the hash of this event's secret if it has one. */
-export type Event = PartijaOpenedEvent | ClubAssignedEvent | SeatTakenEvent | SeatLeftEvent | PartijaStartedEvent | PartijaSettledEvent | DisputeOpenedEvent | DisputeRuledEvent | DisputeWithdrawnEvent | PartijaCancelledEvent | PartijaVoidedEvent | SeatWentAwayEvent | SeatCameBackEvent | PartijaEndedEvent | RematchOfferedEvent | SeatsReservedEvent | DealStartedEvent | PackCutEvent | CardsDealtEvent | TrumpRequestedEvent | TrumpFixedEvent | CardPlayedEvent | PassedEvent | TrickTakenEvent | ClockRestartedEvent | VoteCastEvent | VoteWithdrawnEvent | DealScoredEvent | RemarkAddedEvent | RemarkWithdrawnEvent | ArbiterAcceptedEvent;
+export type Event = PartijaOpenedEvent | ClubAssignedEvent | SeatTakenEvent | SeatLeftEvent | PartijaStartedEvent | PartijaSettledEvent | DisputeOpenedEvent | DisputeRuledEvent | DisputeWithdrawnEvent | PartijaCancelledEvent | PartijaVoidedEvent | SeatWentAwayEvent | SeatCameBackEvent | PartijaEndedEvent | PartijaAbandonedEvent | RematchOfferedEvent | SeatsReservedEvent | DealStartedEvent | PackCutEvent | CardsDealtEvent | TrumpRequestedEvent | TrumpFixedEvent | CardPlayedEvent | PassedEvent | TrickTakenEvent | ClockRestartedEvent | TableSafeguardedEvent | PlayResumedEvent | VoteCastEvent | VoteWithdrawnEvent | DealScoredEvent | RemarkAddedEvent | RemarkWithdrawnEvent | ArbiterAcceptedEvent;
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */
 export interface EventPage {
@@ -1522,6 +1523,9 @@ export interface OpenedView {
   reserved: Reservation | null;
   club: string | null;
   ruled_deals: RuledDeal[];
+  resumes_at: string | null;
+  yet_to_move: SeatNumber[];
+  abandoned: PartijaAbandonedData | null;
   invite: string;
 }
 
@@ -1545,13 +1549,30 @@ export interface PackCutEvent {
   hash: string;
 }
 
+/** The server voids a staked partija: `seat` missed its first move, or a backup was restored. */
+export interface PartijaAbandonedData {
+  cause: "first_move" | "restore";
+  seat: SeatNumber | null;
+}
+
+export interface PartijaAbandonedEvent {
+  type: "partija_abandoned";
+  stream: string;
+  seq: number;
+  at: string;
+  data: PartijaAbandonedData;
+  sealed: string | null;
+  prev: string;
+  hash: string;
+}
+
 /** The record's checks end at one that fails. The last check, `ledger`, needs a sound record. */
 export interface PartijaAudit {
   ok: boolean;
   checks: AuditCheck[];
 }
 
-/** `cancelled_by` is null for a table that was still open after a day. */
+/** `cancelled_by` is null for a table that was still open after a day, and `restore` after a restore. */
 export interface PartijaCancelledData {
   cancelled_by: string | null;
 }
@@ -1587,6 +1608,7 @@ export interface PartijaEndedEvent {
   hash: string;
 }
 
+/** `safeguarded` says that a pause ends with notice, and that a missed first move voids a staked partija. */
 export interface PartijaOpenedData {
   ruleset: string;
   opened_by: string;
@@ -1597,6 +1619,7 @@ export interface PartijaOpenedData {
   dispute_window_s: number;
   shuffle: Shuffle;
   commitments: string[];
+  safeguarded?: boolean;
 }
 
 export interface PartijaOpenedEvent {
@@ -1769,6 +1792,20 @@ export type Phase = "cut" | "play" | "scored" | "trump";
 export interface PlayMove {
   type: "play";
   card: Card;
+}
+
+/** The notice that ends a pause has run out, and play goes on without those who are still away. */
+export type PlayResumedData = object;
+
+export interface PlayResumedEvent {
+  type: "play_resumed";
+  stream: string;
+  seq: number;
+  at: string;
+  data: PlayResumedData;
+  sealed: string | null;
+  prev: string;
+  hash: string;
 }
 
 /** The figures beside `rating` are the leaderboard's. `statistics` also counts bots and arranged packs. */
@@ -1970,6 +2007,7 @@ export interface RematchOfferedEvent {
 export interface Reservation {
   rematch_of: string;
   players: (string | null)[];
+  names: (string | null)[];
 }
 
 /** `cards` and `play` add up to the `result` of these partijas, as played and before any ruling. */
@@ -2392,6 +2430,20 @@ export interface SuggestedTransferPage {
 /** S, H, D or C. Read in any letter case. */
 export type Suit = string;
 
+/** A table that was opened without `safeguarded` has those rules from here on. */
+export type TableSafeguardedData = object;
+
+export interface TableSafeguardedEvent {
+  type: "table_safeguarded";
+  stream: string;
+  seq: number;
+  at: string;
+  data: TableSafeguardedData;
+  sealed: string | null;
+  prev: string;
+  hash: string;
+}
+
 export interface Ticket {
   ticket: string;
 }
@@ -2507,9 +2559,21 @@ export interface View {
   reserved: Reservation | null;
   club: string | null;
   ruled_deals: RuledDeal[];
+  resumes_at: string | null;
+  yet_to_move: SeatNumber[];
+  abandoned: PartijaAbandonedData | null;
 }
 
 export type Visibility = "private" | "public";
+
+/** Of the staked `partijas` that a missed first move made void, this player was the one who missed it in `absent`. In `started`, they took the last seat and another missed it. */
+export interface VoidCauser {
+  player: string;
+  absent: number;
+  started: number;
+  flagged: boolean;
+  partijas: string[];
+}
 
 /** A vote to end the partija. It lapses when the deal is scored, or when its seat goes away. */
 export interface VoteCastData {

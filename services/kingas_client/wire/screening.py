@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from kingas_domain.screening.results import ScreenedPair, ScreenedPlayer
+from kingas_domain.screening.results import ScreenedPair, ScreenedPlayer, VoidCauser
 
 
 class ClubScreening(Struct):
@@ -17,4 +17,5 @@ class ClubScreening(Struct):
     left_out: int
     pairs: tuple[ScreenedPair, ...]
     players: tuple[ScreenedPlayer, ...]
+    voids: tuple[VoidCauser, ...]
     names: dict[str, str | None]

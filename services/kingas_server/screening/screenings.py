@@ -7,8 +7,9 @@ from msgspec.json import encode
 
 from kingas_client.wire.screening import ClubScreening
 from kingas_domain.analysis.transcript import transcripts
+from kingas_domain.screening.first_moves import causers
 from kingas_domain.screening.tallies import METHOD, tally
-from kingas_projections.clubs import PlayedInClub, list_results
+from kingas_projections.clubs import PlayedInClub, list_results, missed_starts
 from kingas_projections.progress import caught_up
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
@@ -57,15 +58,17 @@ class Screenings:
         if missing := await self._untallied(wanted):
             await self._work_on(club.id, missing)
             missing = await self._untallied(missing)
+        voids = causers(
+            await missed_starts(self._database, club.id, period.since, period.before, MOST_PARTIJAS)
+        )
+        people = {*(player for played in wanted for player in played.players), *(it.player for it in voids)}
+        names = dict(await self._identities.names(people))
         if missing or not wanted:
-            return ClubScreening(len(wanted), len(missing), left_out, (), (), {})
+            return ClubScreening(len(wanted), len(missing), left_out, (), (), voids, names)
         query = "SELECT body FROM screening_tallies WHERE partija = ANY(%s) AND method = %s"
         kept = await self._database.read(query, [[played.id for played in wanted], METHOD])
         found = await self._workers.run(screen_kept, [body for (body,) in kept])
-        names = await self._identities.names(
-            {player for played in wanted for player in played.players if player}
-        )
-        return ClubScreening(len(wanted), 0, left_out, found.pairs, found.players, dict(names))
+        return ClubScreening(len(wanted), 0, left_out, found.pairs, found.players, voids, names)
 
     async def _untallied(self, partijas: Sequence[PlayedInClub]) -> list[PlayedInClub]:
         query = "SELECT partija FROM screening_tallies WHERE partija = ANY(%s) AND method = %s"

@@ -17,14 +17,14 @@ class Leaving:
         def plan(state: Partija, at: Timestamp) -> list[Command]:
             return [MarkAway(seat, policy.tables.make_move(caller, state))]
 
-        return await self._partijas.view_for(caller, await self._partijas.execute(partija, plan))
+        return await self._partijas.view_for(caller, await self._partijas.execute_safeguarded(partija, plan))
 
     async def come_back(self, caller: Caller, partija: str, seat: int) -> None:
         def plan(state: Partija, at: Timestamp) -> list[Command]:
             policy.tables.come_back(caller, state, seat)
             return [ComeBack(seat)]
 
-        await self._partijas.execute(partija, plan)
+        await self._partijas.execute_safeguarded(partija, plan)
 
     async def ask_to_end(self, caller: Caller, partija: str) -> View:
         def plan(state: Partija, at: Timestamp) -> list[Command]:
@@ -32,10 +32,10 @@ class Leaving:
                 return [End(caller.actor)]
             return [VoteToEnd(policy.tables.make_move(caller, state))]
 
-        return await self._partijas.view_for(caller, await self._partijas.execute(partija, plan))
+        return await self._partijas.view_for(caller, await self._partijas.execute_safeguarded(partija, plan))
 
     async def withdraw_vote(self, caller: Caller, partija: str) -> None:
         def plan(state: Partija, at: Timestamp) -> list[Command]:
             return [WithdrawVote(policy.tables.make_move(caller, state))]
 
-        await self._partijas.execute(partija, plan)
+        await self._partijas.execute_safeguarded(partija, plan)

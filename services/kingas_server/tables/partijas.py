@@ -1,10 +1,15 @@
 """Reading a partija on a caller's behalf."""
 
+from collections.abc import Awaitable, Sequence
+
+from msgspec.structs import replace
+
 from kingas_domain.club.state import Club
-from kingas_domain.partija.commands import Command
+from kingas_domain.partija.commands import Command, Safeguard
 from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import View, view_of
+from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
 from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
@@ -12,7 +17,7 @@ from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 from kingas_store.loader import Snapshot
-from kingas_store.streams import Streams
+from kingas_store.streams import Plan, Streams
 from kingas_store.writer import Writer
 
 
@@ -23,6 +28,17 @@ class Partijas(Streams[Partija, Command]):
         super().__init__(PARTIJA, database, writer)
         self.clubs = clubs
         self._identities = identities
+
+    def execute_safeguarded(self, partija: str, plan: Plan[Partija, Command]) -> Awaitable[Snapshot[Partija]]:
+        """For whatever bears on an absence. A table from before the safeguards adopts them first."""
+
+        def adopting(state: Partija, at: Timestamp) -> Sequence[Command]:
+            if state.safeguarded or not state.in_play:
+                return plan(state, at)
+            commands = plan(replace(state, safeguarded=True), at)
+            return [Safeguard(), *commands] if commands else []
+
+        return self.execute(partija, adopting)
 
     async def club_of(self, partija: str) -> Club | None:
         """A partija's club never changes, so a cached state tells which it is."""
@@ -45,7 +61,7 @@ class Partijas(Streams[Partija, Command]):
 
     async def view_for(self, caller: Caller, snapshot: Snapshot[Partija]) -> View:
         state = snapshot.state
-        players = state.players
+        players = [it for it in state.reserved.players if it] if state.reserved else state.players
         names = self._identities.cached_names(players) or await self._identities.names(players)
         return view_of(state, snapshot.head, names, policy.tables.seat_of(caller, state))
 

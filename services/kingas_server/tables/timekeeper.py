@@ -12,7 +12,7 @@ from itertools import islice
 
 from kingas_domain.bot import choose_move
 from kingas_domain.partija.clock import clock_move, deadline, overtime_ms, stand_in
-from kingas_domain.partija.commands import Cancel, Command, End, MakeMove, RestartClock
+from kingas_domain.partija.commands import Abandon, Cancel, Command, End, MakeMove, RestartClock, Resume
 from kingas_domain.partija.due import due_at, is_servers_turn
 from kingas_domain.partija.leaving import idle_end
 from kingas_domain.partija.seating import expiry
@@ -81,7 +81,10 @@ class Timekeeper:
             return False
         if at < due and not overtime_ms(state, at):
             return False
-        return self._was_away() or state.turn_began < self._serving_since or at > later(due, OVERDUE_MS)
+        return self._was_interrupted(state) or at > later(due, OVERDUE_MS)
+
+    def _was_interrupted(self, state: Partija) -> bool:
+        return self._was_away() or state.turn_began < self._serving_since
 
     def _was_away(self) -> bool:
         return self._heard_at is None or time.monotonic() - self._heard_at > SILENCE_S
@@ -124,7 +127,9 @@ class Timekeeper:
             table = self._partijas.cached(partija) or await self._partijas.current(partija)
             while True:
                 await self._yield_to_people(table.state)
-                if not is_servers_turn((table := await self._partijas.execute(partija, self._plan)).state):
+                if not is_servers_turn(
+                    (table := await self._partijas.execute_safeguarded(partija, self._plan)).state
+                ):
                     break
             self._review_when_reserve_begins(table.state)
             if table.at < began:
@@ -149,6 +154,11 @@ class Timekeeper:
             return [Cancel(None)] if at >= expiry(state) else []
         if (deal := state.in_play) is None:
             return []
+        if state.resumes_at:
+            if at < state.resumes_at:
+                return []
+            # Nobody could come back during an outage, so one starts the notice afresh.
+            return [RestartClock(state.turn) if self._was_interrupted(state) else Resume()]
         if at >= idle_end(state):
             return [End(None)]
         if state.paused:
@@ -156,6 +166,8 @@ class Timekeeper:
         if state.is_bot(deal.to_move):
             return [MakeMove(state.turn, deal.to_move, choose_move(state), "bot")]
         if deal.to_move in state.away:
+            if state.must_move_itself(deal.to_move):
+                return [Abandon("first_move")]
             by = stand_in(state)
             move = MakeMove(
                 state.turn, deal.to_move, choose_move(state) if by == "bot" else clock_move(deal), by
@@ -166,4 +178,6 @@ class Timekeeper:
         due = deadline(state)
         if due is None or at < due:
             return []
+        if state.must_move_itself(deal.to_move):
+            return [Abandon("first_move")]
         return [MakeMove(state.turn, deal.to_move, clock_move(deal), "clock")]

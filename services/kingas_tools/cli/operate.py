@@ -1,4 +1,4 @@
-"""An operator's commands, which work on the stores: `migrate`, `rebuild`, `project` and `keys`."""
+"""An operator's commands, which work on the stores: `migrate`, `after-restore`, `rebuild`, `project` and `keys`."""
 
 import asyncio
 import signal
@@ -28,6 +28,7 @@ from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.feed import HistoryChanged, StoredFeed
 from kingas_tools.cli.options import data_dir_option
+from kingas_tools.hosting import restored
 from kingas_tools.hosting.stores import connected, explaining_postgres, operators_database
 
 
@@ -55,6 +56,17 @@ def migrate(data_dir: Path | None, role: str | None) -> None:
         if role:
             apply.grant(connection, role)
             click.echo(f"The role {role} has a node's rights.")
+
+
+@click.command("after-restore")
+@data_dir_option
+def after_restore(data_dir: Path | None) -> None:
+    """Void the partijas with a stake that are in play, and cancel the open tables that have one.
+
+    Run it once you have restored your own Postgres, and before the nodes start: players may have seen those cards.
+    """
+    with operators_database(data_dir) as url:
+        click.echo(restored.after_restore(url))
 
 
 @click.command()

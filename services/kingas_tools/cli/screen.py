@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import click
+from msgspec.structs import replace
 from rich.console import Group
 
 from kingas_domain import NotSound, read_record, verify
@@ -12,7 +13,9 @@ from kingas_domain.analysis.records import scored_deals
 from kingas_domain.analysis.transcript import Transcript
 from kingas_domain.errors import UserError
 from kingas_domain.partija.view import SeatView
+from kingas_domain.proof.verifier.record import Record
 from kingas_domain.screening import flags
+from kingas_domain.screening.first_moves import MissedStart, causers
 from kingas_domain.screening.tallies import Tally, tally
 from kingas_domain.text import harmless_line
 from kingas_tools.cli.options import echo_json, failing_as_json, json_option, read_file
@@ -27,6 +30,7 @@ class _Played(NamedTuple):
     path: str
     seats: tuple[SeatView | None, ...]
     deals: list[Transcript]
+    missed: MissedStart | None
 
 
 @click.command()
@@ -44,7 +48,8 @@ def screen(records: tuple[str, ...], as_json: bool) -> None:
                 f"At most {MOST_RECORDS:,} records can be screened at once, not {len(records):,}."
             )
         partijas = _read(records, as_json)
-        screening = flags.screen(_tally(partijas))
+        voids = causers([played.missed for played in partijas.values() if played.missed])
+        screening = replace(flags.screen(_tally(partijas)), voids=voids)
     if as_json:
         echo_json(screening)
         return
@@ -69,14 +74,24 @@ def _read(paths: tuple[str, ...], as_json: bool) -> dict[str, _Played]:
                 sys.exit(1)
             verdict = verify(record)
             known = partijas.get(partija := str(verdict.partija))
-            if not known or len(deals) > len(known.deals):
-                partijas[partija] = _Played(path, verdict.seats, deals)
+            missed = _missed_start(partija, record)
+            if not known or missed or len(deals) > len(known.deals):
+                partijas[partija] = _Played(path, verdict.seats, deals, missed)
     return partijas
+
+
+def _missed_start(partija: str, record: Record) -> MissedStart | None:
+    sittings = [event["data"] for event in record.events if event["type"] == "seat_taken"]
+    players = {it["seat"]: it["player"] for it in sittings}
+    for event in record.events:
+        if event["type"] == "partija_abandoned" and (seat := event["data"]["seat"]) is not None:
+            return MissedStart(partija, players[seat], sittings[-1]["player"])
+    return None
 
 
 def _tally(partijas: dict[str, _Played]) -> list[list[Tally]]:
     def tally_one(partija: str) -> list[Tally]:
-        _, seats, deals = partijas[partija]
+        _, seats, deals, _ = partijas[partija]
         return tally(partija, [seat.player if seat else None for seat in seats], deals)
 
     # The core loads here, where Ctrl-C can interrupt the compiler.

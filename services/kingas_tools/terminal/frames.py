@@ -22,8 +22,8 @@ def show_frame(frame: Frame) -> Text:
     names, made = seat_names(frame.view.seats, frame.view.you), frame.move
     line = Text.assemble((f"{frame.turn:4}  ", "dim"))
     if made is None:
-        if frame.view.ended:
-            return line + Text(ENDINGS[frame.view.ended])
+        if told := tell_ending(frame.view):
+            return line + safe(told)
         to_move = frame.view.to_move
         return line + safe("The end." if to_move is None else f"{names[to_move]} is to move.")
     line += Text.assemble(safe(names[made.seat]), " ", show_move(made.move))
@@ -38,6 +38,15 @@ def show_frame(frame: Frame) -> Text:
     return line
 
 
+def tell_ending(view: View) -> str | None:
+    """Why a partija stopped before its last deal, if it did."""
+    if abandoned := view.abandoned:
+        if abandoned.seat is None:
+            return "The server was restored from a backup, so nobody owes anything."
+        return f"{seat_names(view.seats, view.you)[abandoned.seat]} missed the first move, so nobody owes anything."
+    return ENDINGS[view.ended] if view.ended else None
+
+
 def tell_leaving(event: e.PartijaEvent, names: Sequence[str]) -> str | None:
     match event:
         case e.SeatWentAway() if event.marked_by == event.seat:
@@ -46,6 +55,8 @@ def tell_leaving(event: e.PartijaEvent, names: Sequence[str]) -> str | None:
             return f"{names[event.marked_by]} marked {names[event.seat]} away."
         case e.SeatCameBack():
             return f"{names[event.seat]} came back."
+        case e.PlayResumed():
+            return "Play went on without those who were still away."
         case e.VoteCast():
             return f"{names[event.seat]} voted to end the partija."
         case e.VoteWithdrawn():

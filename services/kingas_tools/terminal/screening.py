@@ -45,6 +45,16 @@ def show_screening(
     for player in screening.players:
         if player.flagged:
             yield from flag(f"{name(player.player)} seems to see hidden cards.", player)
-    if not any(pair.flagged for pair in screening.pairs) and not any(it.flagged for it in screening.players):
+    often = [it for it in screening.voids if it.flagged]
+    for it in often:
+        yield Text.assemble(
+            "\n", safe(f"Worth a look: {name(it.player)} is behind {len(it.partijas)} void partijas.", "bold")
+        )
+        yield Text(
+            f"They missed their first move in {it.absent}, and sat down last in {it.started} where another did."
+        )
+    if not (
+        often or any(pair.flagged for pair in screening.pairs) or any(it.flagged for it in screening.players)
+    ):
         yield Text("Nothing stands out.")
     yield Text(f"\n{CAUTION}", "dim")

@@ -121,6 +121,12 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
         case e.PartijaEnded():
             if event.cause != "vote":
                 return c.End(event.ended_by)
+        case e.TableSafeguarded():
+            return c.Safeguard()
+        case e.PlayResumed():
+            return c.Resume()
+        case e.PartijaAbandoned():
+            return c.Abandon(event.cause)
         case e.RematchOffered():
             return c.OfferRematch(event.seat, event.partija)
         case e.SeatsReserved():

@@ -31,6 +31,8 @@ class Record(Value, frozen=True):
     events: tuple[dict[str, Any], ...]
     receipt: Receipt | None
     names: dict[str, str | None]
+    # The names of its other members, which a later release may have added, or anybody else.
+    others: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"Record({len(self.events)} events)"
@@ -59,6 +61,7 @@ def record_from(document: Any) -> Record:
         events,
         None if receipt is None else _shaped(receipt, Receipt, "receipt"),
         _shaped(document.get("names") or {}, dict[str, str | None], "names"),
+        tuple(name for name in document if name not in ("format", "events", "receipt", "names")),
     )
 
 

@@ -14,6 +14,7 @@ from kingas_domain.proof.verifier.check_receipt import check_receipt
 from kingas_domain.proof.verifier.check_rules import check_rules
 from kingas_domain.proof.verifier.check_shuffle import check_shuffle
 from kingas_domain.proof.verifier.record import Record
+from kingas_domain.proof.verifier.strict_json import quote
 from kingas_domain.proof.verifier.verdict import Check, Fault, Verdict, VerifiedRuling, counted
 from kingas_domain.receipt import Receipt
 from kingas_domain.values import SEATS
@@ -49,7 +50,7 @@ def verify(record: Record, *, keys: Iterable[str] = (), receipts: Iterable[Recei
         scores=state.scores,
         rulings=tuple(_rulings(log, secrets)),
         settlement=view.settlement,
-        notes=tuple(_notes(state, log, receipt, bool(trusted))),
+        notes=(*_notes(state, log, receipt, bool(trusted)), *_added(record)),
     )
 
 
@@ -138,6 +139,11 @@ def _rulings(log: Sequence[PartijaEnvelope], secrets: Mapping[int, Secret]) -> I
             )
 
 
+def _added(record: Record) -> Iterator[str]:
+    if others := record.others:
+        yield f"The file has {counted(len(others), 'member')} that nothing signs or checks, such as {quote(others[0])}."
+
+
 def _notes(state: Partija, log: Sequence[PartijaEnvelope], receipt: Receipt, proven: bool) -> Iterator[str]:
     if not proven:
         yield "The signer is unproven: anybody can make a key, and no trusted key was given."
@@ -147,7 +153,13 @@ def _notes(state: Partija, log: Sequence[PartijaEnvelope], receipt: Receipt, pro
             f"verified in full. The hands of deal {deal.number} are still secret, so that deal is checked "
             "only against the cards laid."
         )
-    if state.status in ("open", "cancelled", "void"):
+    if abandoned := state.abandoned:
+        cause = {
+            "first_move": f"Seat {abandoned.seat} missed its first move",
+            "restore": "The server reports that it was restored from a backup",
+        }
+        yield f"{cause[abandoned.cause]}, so the partija is void, and nobody owes anything."
+    elif state.status in ("open", "cancelled", "void"):
         why = {"open": "Play has not started", "cancelled": "The table was cancelled before play"}
         yield f"{why.get(state.status, 'The partija was ruled void')}, so nobody owes anything."
     if ended := state.ended:

@@ -31,7 +31,7 @@ async def mark_away(
 async def come_back(
     leaving: Injected[Leaving], caller: Injected[Caller], id: FromPath[str], seat: SeatInPath
 ) -> None:
-    """Play your own seat again."""
+    """Play your own seat again. At a paused table, the first one back starts ten minutes' notice to the others."""
     await leaving.come_back(caller, id, seat)
 
 
@@ -39,7 +39,7 @@ async def come_back(
     _ENDING,
     status_code=200,
     guards=[Allow(policy.tables.make_move)],
-    refusals={403: ("not_seated",), 409: ("not_playing", "seat_away")},
+    refusals={403: ("not_seated",), 409: ("not_playing", "seat_away", "paused")},
 )
 async def ask_to_end(leaving: Injected[Leaving], caller: Injected[Caller], id: FromPath[str]) -> View:
     """Vote to stop. The partija ends once every person who is not away has voted, or at once if an admin asks."""

@@ -31,7 +31,7 @@ async def get_view(
     guards=[Allow(policy.tables.make_move)],
     refusals={
         403: ("not_seated",),
-        409: ("stale_turn", "not_playing", "not_your_turn", "seat_away"),
+        409: ("stale_turn", "not_playing", "not_your_turn", "seat_away", "paused"),
         422: ("wrong_move", "card_not_held", "must_follow_suit", "must_trump", "does_not_fit", "must_lay"),
     },
 )

@@ -45,6 +45,9 @@ OpenedBy = Annotated[
     str | None,
     QueryParameter(min_length=1, max_length=64, description="A player's id: the tables that they opened."),
 ]
+WithoutInvite = Annotated[
+    bool, QueryParameter(description="Leave out the tables whose stake makes the caller need an invite.")
+]
 Ended = Annotated[bool | None, QueryParameter(description="Whether it is finished or void.")]
 
 
@@ -70,9 +73,17 @@ async def list_partijas(
     mine: Mine = False,
     waiting_for: WaitingFor = None,
     opened_by: OpenedBy = None,
+    without_invite: WithoutInvite = False,
 ) -> Page[PartijaSummary]:
     """The lobby, or with `player` a history: the partijas that the caller may read, newest first."""
-    search = Search(status, ended, id, member=caller.actor if mine else None, opened_by=opened_by)
+    search = Search(
+        status,
+        ended,
+        id,
+        member=caller.actor if mine else None,
+        opened_by=opened_by,
+        open_to=caller.actor if without_invite else None,
+    )
     return await scoreboards.list_partijas(
         caller, club, paging, search=search, player=player, name=name, waiting_for=waiting_for
     )

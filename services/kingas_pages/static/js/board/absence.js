@@ -13,6 +13,10 @@ export function absenceMark({ away, votes }, seat) {
   return word && h("span", { class: `absence ${word}`, "data-key": "absence" }, t(word));
 }
 
+/** Why the server voided a partija. @param {{abandoned?: View["abandoned"], seats: Seats}} view */
+export const whyAbandoned = ({ abandoned, seats }) =>
+  abandoned && term("abandoned", abandoned.cause, { name: seatName(seats, abandoned.seat ?? 0) });
+
 /** @param {Pick<View, "ended" | "deal" | "scores" | "away" | "seats">} view */
 export function howItEnded({ ended, deal, scores, away, seats }) {
   const sentences = [

@@ -8,7 +8,7 @@ import { RANKS } from "../cards/suits.js";
  * @property {View} view
  * @property {string} [fresh] the card just laid
  * @property {number} [winner] who takes the trick that is still on the table
- * @property {{seat: number, move: Move}} [said] a move that leaves no card behind
+ * @property {{seat: number, move: Move, falsePass?: boolean}} [said] a move that leaves no card behind
  * @property {boolean} [turning] whether the turned cards are on show
  * @property {number[]} [scored] the scores of the deal that has just ended
  */
@@ -71,7 +71,10 @@ export function after(scene, event) {
       };
     }
     case "passed":
-      return { view: next({}), said: { seat: data.seat, move: { type: "pass" } } };
+      return {
+        view: next({}),
+        said: { seat: data.seat, move: { type: "pass" }, falsePass: data.false_pass },
+      };
     case "trick_taken": {
       const last_trick = { cards: data.cards, winner: data.seat };
       const change = {

@@ -7,7 +7,7 @@ import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 import { seatName, seatTag } from "../core/names.js";
 import { grid, hint, panel } from "../core/widgets.js";
-import { howItEnded } from "./absence.js";
+import { howItEnded, whyAbandoned } from "./absence.js";
 import { score, seatHeadings } from "./score-sheet.js";
 
 /** @param {number} amount @param {string} currency */
@@ -26,7 +26,8 @@ export const mayStillDispute = (settlement) => serverNow() <= Date.parse(settlem
 /** @param {Parameters<typeof howItEnded>[0] & Pick<View | Sheet, "settlement" | "status" | "club">} view @param {string} [zone] */
 export function settlementPanel(view, zone) {
   const { settlement, seats, status } = view;
-  if (status === "void") return panel(t("settlement"), h("p", {}, t("settlement.void")));
+  if (status === "void")
+    return panel(t("settlement"), h("p", {}, whyAbandoned(view), " ", t("settlement.void")));
   if (!settlement) return null;
   if (!view.scores.length) return panel(t("settlement"), howItEnded(view));
   const { totals, differences, results, amounts, currency, revision } = settlement;

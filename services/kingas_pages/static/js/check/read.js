@@ -8,7 +8,7 @@ export const MOST_BYTES = 32 * 2 ** 20;
 const MOST_DEPTH = 32;
 const TOKENS = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*|[{}[\]]/g;
 
-/** @typedef {{events: Api.Envelope[], receipt: Api.Receipt, names: Record<string, unknown>}} RecordFile */
+/** @typedef {{events: Api.Envelope[], receipt: Api.Receipt, names: Record<string, unknown>, others: string[]}} RecordFile */
 
 /** JSON begins with an ASCII character, so a zero byte tells UTF-16 even without a mark. @param {Uint8Array} bytes */
 function decoded(bytes) {
@@ -67,7 +67,7 @@ export function readRecord(bytes) {
   const file = readJson(bytes);
   if (!isObject(file) || !("format" in file)) throw new Unreadable("not_record");
   if (file.format !== "kingas-record/1") throw new Unreadable("unknown", shown(file.format));
-  const { events, receipt, names } = file;
+  const { format, events, receipt, names, ...others } = file;
   if (!Array.isArray(events) || !events.length || !events.every(isEnvelope) || !isObject(receipt)) {
     throw new Unreadable("not_record");
   }
@@ -78,6 +78,11 @@ export function readRecord(bytes) {
     }
   }
   return /** @type {RecordFile} */ (
-    /** @type {unknown} */ ({ events, receipt, names: isObject(names) ? names : {} })
+    /** @type {unknown} */ ({
+      events,
+      receipt,
+      names: isObject(names) ? names : {},
+      others: Object.keys(others),
+    })
   );
 }

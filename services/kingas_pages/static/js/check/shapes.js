@@ -6,7 +6,11 @@ const MOVE = "turn seat by deadline? reserve_ms?";
 
 const DATA = new Map(
   Object.entries({
-    partija_opened: "ruleset opened_by rules stake clock visibility dispute_window_s shuffle commitments",
+    partija_opened:
+      "ruleset opened_by rules stake clock visibility dispute_window_s shuffle commitments safeguarded?",
+    table_safeguarded: "",
+    play_resumed: "",
+    partija_abandoned: "cause seat",
     club_assigned: "club",
     seat_taken: "seat player entropy via? key_held_by?",
     seat_left: "seat player",
@@ -43,7 +47,7 @@ const WITH_SECRET = ["partija_opened", "cards_dealt", "dispute_opened", "dispute
 
 /** @param {unknown} value @param {string} members */
 function has(value, members) {
-  const listed = members.split(" ");
+  const listed = members.split(" ").filter(Boolean);
   return (
     isObject(value) &&
     listed.every((name) => name.endsWith("?") || Object.hasOwn(value, name)) &&

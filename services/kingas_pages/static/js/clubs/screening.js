@@ -13,6 +13,7 @@ import { periodForm, periodOf } from "../desks/period.js";
 import { clubPage } from "./frame.js";
 
 const SMALLEST_SHOWN = 0.0001;
+const MOST_LINKED = 5;
 const BETWEEN_ASKS_MS = 200;
 
 /** @param {number} p */
@@ -59,6 +60,35 @@ const flag = ({ players, p_value, partijas, moves }, names) =>
   );
 
 /** @param {Api.ClubScreening} screening */
+function voidsReport({ voids, names }) {
+  const items = voids.map(({ player, absent, started, flagged, partijas }) =>
+    h(
+      "li",
+      {},
+      h(
+        "div",
+        {},
+        h(
+          "p",
+          {},
+          accountTag(player, names),
+          flagged && [" ", h("span", { class: "flag" }, t("screening.flag"))],
+        ),
+        hint(t("screening.voids.counts", { absent, started })),
+        actions(partijas.slice(0, MOST_LINKED).map((id) => link(shortId(id), `/replay/${id}`))),
+      ),
+    ),
+  );
+  return (
+    items.length > 0 && [
+      h("h2", {}, t("screening.voids")),
+      hint(t("screening.voids.lead")),
+      h("ul", { class: "listing voids" }, items),
+    ]
+  );
+}
+
+/** @param {Api.ClubScreening} screening */
 function report({ partijas, left_out, pairs, players, names }) {
   if (!partijas) return h("p", { class: "empty" }, t("screening.empty"));
   const findings = [...pairs, ...players.map((found) => ({ ...found, players: [found.player] }))];
@@ -97,7 +127,7 @@ export const screeningPage = clubPage("screening", async (club, caller, { query,
       if (signal.aborted) return;
       screening = await ask();
     }
-    fill(holder, report(screening));
+    fill(holder, report(screening), voidsReport(screening));
   }
   follow(await ask()).catch((error) =>
     fill(holder, h("p", { class: "warning" }, explain(error)), actions(button(t("retry"), reload))),

@@ -15,6 +15,8 @@ import { checkLine } from "../desks/audit.js";
 import { checkNames, sitters } from "./check-names.js";
 import { takeDropped } from "./drops.js";
 
+const MOST_LISTED = 5;
+
 /** @typedef {import("../check/record.js").Verdict} Verdict */
 /** @typedef {import("../check/read.js").RecordFile} RecordFile */
 
@@ -55,6 +57,16 @@ function entropy(record) {
     phrase === "all" || null,
     t("entropy"),
     term("entropy", phrase, { names: without.join(", ") }),
+  );
+}
+
+/** A later release may add one, and so may whoever had the file. @param {RecordFile} record */
+function unknownMembers({ others }) {
+  const listed = others.slice(0, MOST_LISTED).map((name) => isolated(name.slice(0, 40)));
+  if (others.length > MOST_LISTED) listed.push("…");
+  return (
+    others.length > 0 &&
+    checkLine(null, t("check.added"), t("check.added.note", { names: listed.join(", ") }))
   );
 }
 
@@ -101,6 +113,7 @@ async function report(file) {
       verdict.passed.includes("shuffle") && entropy(record),
       signed && provenance(record, ours, mine),
       names?.line,
+      unknownMembers(record),
     ),
     h("h2", {}, t("check.rest")),
     h(

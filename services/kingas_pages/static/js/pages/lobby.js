@@ -16,7 +16,8 @@ export async function lobbyPage({ query }) {
     t("nav.lobby"),
     bar,
     await paged(
-      (after) => api(reader()).listPartijas({ status: chosen, limit: 20, after }),
+      (after) =>
+        api(reader()).listPartijas({ status: chosen, without_invite: chosen === "open", limit: 20, after }),
       partijaList,
       t("lobby.empty"),
     ),

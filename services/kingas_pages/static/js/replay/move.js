@@ -1,5 +1,6 @@
 // What was done at one turn: by whom, how quickly, and what else was allowed.
 
+import { whyAbandoned } from "../board/absence.js";
 import { reported, spoken } from "../board/moves.js";
 import { verdict } from "../board/settlement.js";
 import { cardFace, sorted } from "../cards/card.js";
@@ -34,7 +35,7 @@ function allowed(moves, made) {
 
 /** @param {Api.Frame} frame @param {number | null} takenMs */
 export function moveFacts({ move, view }, takenMs) {
-  if (!move) return hint(view.ended ? term("ended", view.ended) : t("replay.end"));
+  if (!move) return hint(view.ended ? term("ended", view.ended) : (whyAbandoned(view) ?? t("replay.end")));
   const fact = (/** @type {string} */ name, /** @type {Child} */ value) =>
     h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return h(

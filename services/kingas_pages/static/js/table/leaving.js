@@ -3,7 +3,8 @@
 import { namesOf } from "../board/absence.js";
 import { api, serverNow } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { confirmed } from "../core/feedback.js";
+import { confirmed, notify } from "../core/feedback.js";
+import { clockFace } from "../core/format.js";
 import { t } from "../core/language.js";
 import { seatName } from "../core/names.js";
 import { actions, button, hint } from "../core/widgets.js";
@@ -18,13 +19,31 @@ const undecided = (view) => present(view).filter((seat) => seat !== view.you && 
 /** @param {View} view */
 function whatFollowsLeaving(view) {
   if (present(view).length === 1) return t("away.pauses");
-  const next = undecided(view).length ? t(view.stake ? "away.by.clock" : "away.by.bot") : t("away.ends");
+  if (undecided(view).length && view.yet_to_move.some((seat) => seat === view.you)) return t("away.voids");
+  const next = undecided(view).length
+    ? `${t(view.stake ? "away.by.clock" : "away.by.bot")} ${t("away.break")}`
+    : t("away.ends");
   return view.seats.some((seat) => seat?.bot) ? next : `${next} ${t("away.rated")}`;
 }
 
-/** The stream brings what comes of each request. @param {Caller | null} caller @param {string} id @param {() => void} redraw */
-export function leaving(caller, id, redraw) {
+/** @param {string} resumesAt */
+const timeLeft = (resumesAt) => ({ time: clockFace(Date.parse(resumesAt) - serverNow()) });
+
+/**
+ * The stream brings what comes of each request. `hold` keeps the keyboard off the choices that come next.
+ * @param {Caller | null} caller @param {string} id @param {() => void} redraw @param {() => void} hold
+ */
+export function leaving(caller, id, redraw, hold) {
   let timer = 0;
+  /** How many deals had been scored when the vote under way began. @type {number | null} */
+  let votingSince = null;
+
+  /** @param {View} view */
+  function tellOfLapse({ votes, scores, status }) {
+    if (votingSince !== null && !votes.length && status === "playing")
+      notify(t(scores.length > votingSince ? "vote.lapsed" : "vote.dropped"));
+    votingSince = votes.length ? (votingSince ?? scores.length) : null;
+  }
 
   /** @param {View} view */
   async function stepAway(view) {
@@ -51,12 +70,16 @@ export function leaving(caller, id, redraw) {
     prompt(view) {
       clearTimeout(timer);
       if (view.away.some((seat) => seat === view.you)) {
-        const back = () => api(caller).comeBack(id, Number(view.you));
+        const back = () => {
+          hold();
+          return api(caller).comeBack(id, Number(view.you));
+        };
         return [
-          h("p", {}, t("away.you")),
+          h("p", {}, view.resumes_at ? t("pause.yours", timeLeft(view.resumes_at)) : t("away.you")),
           button(t("away.back"), back, { class: "primary", "data-key": "back" }),
         ];
       }
+      if (view.resumes_at) return h("p", {}, t("pause.waiting", timeLeft(view.resumes_at)));
       if (view.away.length && !present(view).length) return h("p", {}, t("away.everyone"));
       const late = view.markable.find(({ seat }) => seat === view.to_move && seat !== view.you);
       if (!late || !mayAct(view)) return null;
@@ -75,11 +98,12 @@ export function leaving(caller, id, redraw) {
 
     /** A vote under way. @param {View} view */
     vote(view) {
+      tellOfLapse(view);
       if (view.status !== "playing" || !view.votes.length) return null;
       const awaited = present(view).filter((seat) => !view.votes.includes(seat));
       return h(
         "section",
-        { class: "paper", "data-key": "vote" },
+        { class: "paper vote", "data-key": "vote" },
         h("h2", {}, t("vote.title")),
         h(
           "p",
@@ -98,10 +122,12 @@ export function leaving(caller, id, redraw) {
         "section",
         { class: "paper", "data-key": "leaving" },
         h("h2", {}, t("leaving")),
-        view.away.length > 0 && h("p", {}, t("away.others", namesOf(view.seats, view.away))),
+        view.away.length > 0 &&
+          h("p", {}, t(view.resumes_at ? "pause.others" : "away.others", namesOf(view.seats, view.away))),
+        view.votes.length > 0 && h("p", { class: "hint vote-terms", "data-key": "terms" }, t("vote.terms")),
         actions(
           button(t("away.go"), () => stepAway(view)),
-          !view.votes.length && voteButton(view),
+          !view.votes.length && !view.resumes_at && voteButton(view),
         ),
       );
     },

@@ -7,6 +7,7 @@ import { t } from "../core/language.js";
 import { nameTab, reload } from "../core/navigation.js";
 import { player, reader } from "../core/session.js";
 import { follow } from "../core/stream.js";
+import { callOf, noteSeat } from "./calling.js";
 import { closedTable, findInvitation, watchSeats } from "./invitation.js";
 import { pacer } from "./pacer.js";
 import { playingTable } from "./playing.js";
@@ -37,13 +38,13 @@ export async function tablePage({ params: [id], query, signal }) {
     keepInvite(id, (insider && (await findInvitation(caller, id, null))?.invite) || invite);
   }
 
-  const holder = h("div");
+  const holder = h("div", { class: "at-table" });
   const offline = h("p", { class: "offline", role: "status" });
   const following = new AbortController();
   const hangUp = () => following.abort();
   const { add, catchUp } = pacer(first, show);
   const live = api(caller).live();
-  const table = playingTable(caller, first, live, add);
+  const table = playingTable(caller, first, live, add, signal);
   let current = first;
 
   /** @param {import("../board/scene.js").Scene} scene */
@@ -54,7 +55,16 @@ export async function tablePage({ params: [id], query, signal }) {
       if (!holder.contains(table.element)) holder.replaceChildren(table.element);
       table.show(scene);
     } else patch(holder, waitingRoom(caller, current, hangUp));
-    nameTab(current.legal_moves.length ? `● ${t("your.turn")}` : "");
+    noteSeat(current);
+    const call = callOf(current);
+    nameTab(call && `● ${call}`);
+  }
+
+  function tick() {
+    if (current.deadline || current.resumes_at) table.draw();
+    // Under a clock, a connection that has died in silence costs the player time.
+    if (current.clock && current.status === "playing" && current.you !== null && !document.hidden)
+      live.probe();
   }
 
   // A receipt that fails to come now is made good by the next one.
@@ -70,7 +80,7 @@ export async function tablePage({ params: [id], query, signal }) {
   const mayFollow =
     first.you !== null || first.visibility === "public" || first.opened_by === caller?.id || first.deal;
   if (mayFollow && !signal.aborted) {
-    const ticking = setInterval(() => current.deadline && table.draw(), TICK_MS);
+    const ticking = setInterval(tick, TICK_MS);
     signal.addEventListener("abort", hangUp);
     /** @type {import("../core/stream.js").Listener} */
     const listener = {

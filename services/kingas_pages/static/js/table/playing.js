@@ -8,11 +8,12 @@ import { h, patch } from "../core/dom.js";
 import { explain, notify } from "../core/feedback.js";
 import { t, term } from "../core/language.js";
 import { seatName } from "../core/names.js";
+import { DOUBLE_TAP_MS } from "../core/taps.js";
 import { actions, link } from "../core/widgets.js";
 import { leaving } from "./leaving.js";
 import { missedMoves } from "./missed.js";
 import { cutQuestion, passButton, trumpQuestion } from "./questions.js";
-import { rematchButton, rematchNotice } from "./rematch.js";
+import { rematchOf } from "./rematch.js";
 import { side } from "./side.js";
 
 /** @typedef {import("../board/scene.js").Scene} Scene */
@@ -20,8 +21,8 @@ import { side } from "./side.js";
 const CHOICES = ".felt button.legal, .felt button.move";
 // If the stream has not brought a move's outcome by then, the answer to the move has to do.
 const STREAM_GRACE_MS = 3000;
-// The second half of a double tap comes within this time, and must find nothing to press.
-const DOUBLE_TAP_MS = 500;
+// A move without an answer for this long is sent again over a new connection.
+const FIRST_PATIENCE_MS = 2000;
 
 /** @param {Scene} scene */
 function situation({ view, winner, scored }) {
@@ -37,6 +38,9 @@ function situation({ view, winner, scored }) {
     : term("your", deal.phase);
 }
 
+/** @param {View} view */
+const isAway = ({ away, you }) => away.some((seat) => seat === you);
+
 /** For those who cannot see the felt. @param {Scene} scene */
 function narration({ view, said, fresh }) {
   if (said) return reported(view.seats, said.seat, said.move);
@@ -46,16 +50,16 @@ function narration({ view, said, fresh }) {
   return laid ? reported(view.seats, laid.seat, { type: "play", card: laid.card }) : "";
 }
 
-/** @param {Caller | null} caller @param {View} view */
-function ending(caller, view) {
+/** @param {View} view @param {{notice?: Child, control?: Child}} rematch */
+function ending(view, rematch) {
   return h(
     "div",
     { class: "felt ending", "data-key": "ending" },
-    h("h2", {}, verdict(view)),
+    h("h2", { tabindex: -1 }, verdict(view)),
     settlementPanel(view),
-    rematchNotice(view),
+    rematch.notice,
     actions(
-      rematchButton(caller, view),
+      rematch.control,
       link(t("replay.watch"), `/replay/${view.id}`, "button"),
       link(t("play.other"), "/", "button"),
     ),
@@ -76,33 +80,55 @@ function walk(event, stage) {
 /**
  * @param {Caller | null} caller @param {View} first @param {Api.Live} live
  * @param {(view: View) => void} learn takes a view that came by another way
+ * @param {AbortSignal} signal
  */
-export function playingTable(caller, first, live, learn) {
+export function playingTable(caller, first, live, learn, signal) {
   /** @type {HTMLElement} */
-  const stage = h("div", { class: "stage", onkeydown: (event) => walk(event, stage) });
+  const stage = h("div", { class: "stage", tabindex: -1, onkeydown: (event) => walk(event, stage) });
   const column = h("div", { class: "column" });
   const voice = h("p", { class: "unseen", role: "status" });
   /** @type {Scene} */
   let scene = { view: first };
-  const absence = leaving(caller, first.id, draw);
+  const absence = leaving(caller, first.id, draw, hold);
+  const rematch = rematchOf(caller, live, draw, signal);
   const missed = missedMoves(draw);
   let cutAt = 16;
   let sentTurn = -1;
   let focusedTurn = -1;
   let justMoved = false;
+  let wasAway = isAway(first);
+  let wasOver = false;
 
-  /** @param {number} turn the one that the visitor was looking at @param {Move} move */
-  async function post(turn, move) {
-    if (turn === sentTurn || justMoved) return;
-    sentTurn = turn;
+  /** For a moment there is nothing to choose, so that a key pressed twice makes one move. */
+  function hold() {
     justMoved = true;
     setTimeout(() => {
       justMoved = false;
       draw();
     }, DOUBLE_TAP_MS);
+  }
+
+  /** @param {number} turn @param {Move} move */
+  async function send(turn, move) {
+    let timer = 0;
+    const wait = (/** @type {number} */ ms) => {
+      timer = setTimeout(() => {
+        live.reconnect();
+        wait(2 * ms);
+      }, ms);
+    };
+    wait(FIRST_PATIENCE_MS);
+    return live.move({ id: first.id, turn }, move).finally(() => clearTimeout(timer));
+  }
+
+  /** @param {number} turn the one that the visitor was looking at @param {Move} move */
+  async function post(turn, move) {
+    if (turn === sentTurn || justMoved) return;
+    sentTurn = turn;
+    hold();
     draw();
     try {
-      const { view } = await live.move({ id: first.id, turn }, move);
+      const { view } = await send(turn, move);
       setTimeout(() => learn(view), STREAM_GRACE_MS);
     } catch (error) {
       notify(explain(error));
@@ -134,16 +160,32 @@ export function playingTable(caller, first, live, learn) {
       ((view.deal?.phase === "cut" && cutQuestion(moves, cutAt, chooseCut, play)) ||
         (view.deal?.phase === "trump" && trumpQuestion(moves, play)));
     const now = { ...scene, view };
-    const prompt = absence.prompt(view) ?? [
-      h("p", { class: moves.length > 0 && "yours" }, situation(now)),
+    const sending = !justMoved && scene.view.turn === sentTurn && scene.view.legal_moves.length > 0;
+    const prompt = absence.prompt(justMoved ? { ...view, markable: [] } : view) ?? [
+      h("p", { class: moves.length > 0 && "yours" }, sending ? t("sending") : situation(now)),
       passButton(view, play),
     ];
+    const focused = document.activeElement;
     const over = view.status !== "playing";
-    patch(stage, over ? ending(caller, view) : felt(now, { bottom: view.you ?? 0, prompt, question, play }));
-    stage.classList.toggle("just-moved", justMoved);
+    patch(
+      stage,
+      over ? ending(view, rematch(view)) : felt(now, { bottom: view.you ?? 0, prompt, question, play }),
+    );
     patch(column, absence.vote(view), missed(view), side(caller, view), absence.controls(view));
     patch(voice, over ? verdict(view) : `${narration(now)} ${situation(now)}`);
+    keepInSight(view, focused);
     if (moves.length) offerFocus(view.turn);
+  }
+
+  /** What comes of leaving, and the result, are at the top of the page. @param {View} view @param {Element | null} focused */
+  function keepInSight(view, focused) {
+    const [away, over] = [isAway(view), view.status !== "playing"];
+    const isNews = away !== wasAway || over !== wasOver;
+    [wasAway, wasOver] = [away, over];
+    if (isNews) scrollTo(0, 0);
+    if (!isNews && (!focused || focused.isConnected)) return;
+    const next = stage.querySelector(".ending > h2, [data-key=back]") ?? stage;
+    /** @type {HTMLElement} */ (next).focus({ preventScroll: true });
   }
 
   /** Once a turn, unless the visitor is busy elsewhere on the page. @param {number} turn */
@@ -161,6 +203,8 @@ export function playingTable(caller, first, live, learn) {
     draw,
     /** @param {Scene} next */
     show(next) {
+      if (next.said?.falsePass && !scene.said?.falsePass)
+        notify(t("pass.was.false", { name: seatName(next.view.seats, next.said.seat) }));
       scene = next;
       draw();
     },

@@ -12,7 +12,7 @@ import { go, reload } from "../core/navigation.js";
 import { actions, button, form, hint, shareField, sheet } from "../core/widgets.js";
 import { asPlayer, nameField } from "../pages/sign-in.js";
 import { closedTable } from "./invitation.js";
-import { rematchWaiting } from "./rematch.js";
+import { keptSeat, rematchWaiting } from "./rematch.js";
 import { keptInvite, seatBot, sit } from "./seating.js";
 
 /** @param {View} view @param {boolean} isHost */
@@ -41,7 +41,7 @@ export function waitingRoom(caller, view, hangUp) {
     h(
       "li",
       { class: seat ? "taken" : "free" },
-      reserved && !seat ? t("rematch.kept") : seatTag(seats, place),
+      reserved && !seat ? keptSeat(reserved, place) : seatTag(seats, place),
       !seat && picksBots && button(t("seat.bot"), () => seatBot(host, id, place)),
       seat?.bot &&
         picksBots &&
@@ -74,6 +74,7 @@ export function waitingRoom(caller, view, hangUp) {
     termsList(view),
     h("ol", { class: "places" }, places),
     rematchWaiting(caller, view) || (you === null ? sitForm(view, host !== null) : hint(t("table.starts"))),
+    view.stake && hint(t("table.first.move")),
     (you !== null || host) && [
       !reserved && shareField(t("link.share"), withQuery(`/table/${id}`, { invite: keptInvite(id) })),
       actions(

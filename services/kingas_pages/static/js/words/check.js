@@ -66,6 +66,11 @@ export const CHECK = {
     "Ar taškai ir sumos atitinka ėjimus.",
   ],
   entropy: ["The players’ entropy", "Žaidėjų indėlis į maišymą"],
+  "check.added": ["Added to the file", "Pridėta prie failo"],
+  "check.added.note": [
+    "These parts are not signed, and were not checked, so believe nothing in them: {names}.",
+    "Šios dalys nepasirašytos ir netikrintos, todėl jomis nepasikliaukite: {names}.",
+  ],
   "entropy.all": [
     "All four seats gave entropy to the shuffle.",
     "Prie maišymo prisidėjo visi keturi žaidėjai.",

@@ -10,7 +10,30 @@ export const LEAVING = {
     "Kol negrįšite, serveris dės žemiausią leistiną jūsų kortą, o atsiskaitysite pagal rezultatą.",
   ],
   "away.by.bot": ["A bot will play for you until you come back.", "Kol negrįšite, už jus žais botas."],
-  "away.pauses": ["Play waits until somebody comes back.", "Partija lauks, kol kas nors grįš."],
+  "away.pauses": [
+    "Everyone else is away, so play pauses. Once somebody is back, the others have ten minutes to return.",
+    "Visi kiti jau pasitraukė, todėl bus pertrauka. Kam nors grįžus, kiti turės dešimt minučių sugrįžti.",
+  ],
+  "away.break": [
+    "Play pauses only once everyone has stepped away.",
+    "Pertrauka prasideda tik tada, kai pasitraukia visi.",
+  ],
+  "away.voids": [
+    "You have not moved yet. If your turn comes while you are away, the partija is void.",
+    "Jūs dar nėjote. Jei jūsų eilė ateis jums pasitraukus, partija bus anuliuota.",
+  ],
+  "pause.yours": ["Somebody is back. Play goes on in {time}.", "Kažkas grįžo. Partija tęsis po {time}."],
+  "pause.waiting": ["Waiting for the others, for {time} more.", "Laukiama kitų, dar {time}."],
+  "pause.others": [
+    "Not back yet: {names}. Nothing moves meanwhile.",
+    "Dar negrįžo: {names}. Kol kas niekas neina.",
+  ],
+  "pause.call": ["The break is ending", "Pertrauka baigiasi"],
+  "abandoned.first_move": ["{name} did not make a first move.", "{name} neatliko pirmojo ėjimo."],
+  "abandoned.restore": [
+    "The server was restored from a backup, and the cards to come may have been seen.",
+    "Serveris atkurtas iš atsarginės kopijos, todėl būsimos kortos galėjo būti matytos.",
+  ],
   "away.ends": [
     "Everyone else has voted to end, so the partija will end now.",
     "Visi kiti balsavo baigti, todėl partija iškart baigsis.",
@@ -43,6 +66,11 @@ export const LEAVING = {
     "The partija ends now, and is settled on the deals scored so far. This deal counts for nothing.",
     "Partija iškart baigsis, bus atsiskaityta už baigtus žaidimus. Šis žaidimas neįskaitomas.",
   ],
+  "vote.lapsed": [
+    "The vote to end has lapsed with the deal.",
+    "Žaidimui pasibaigus, balsai už partijos pabaigą nebegalioja.",
+  ],
+  "vote.dropped": ["Nobody votes to end any more.", "Baigti partijos niekas nebesiūlo."],
   "ended.vote": ["The players voted to end the partija.", "Žaidėjai nubalsavo partiją baigti."],
   "ended.idle": [
     "The partija ended after 14 days without a move.",
@@ -67,7 +95,8 @@ export const LEAVING = {
     "A rematch is on offer: the same people, on the same terms.",
     "Siūlomas revanšas: tie patys žaidėjai, tos pačios sąlygos.",
   ],
-  "rematch.kept": ["Kept for the same player", "Laukia to paties žaidėjo"],
+  "rematch.kept": ["Kept for {name}", "Laukiama: {name}"],
+  "rematch.go": ["Go to the rematch", "Prie revanšo stalo"],
   "rematch.waiting": [
     "This is a rematch. It starts when everyone from the last partija has joined.",
     "Tai revanšas. Jis prasidės, kai prisijungs visi ankstesnės partijos žaidėjai.",

@@ -118,6 +118,10 @@ export const RULES = [
         "Pasitraukti galite bet kada. Kiti gali jūsų nebelaukti, jei paskutinį jūsų ėjimą atliko laikrodis, o žaidžiant be laikrodžio – jei neinate dvi minutes. Kol negrįšite, už jus eis serveris: žaidžiant iš pinigų – kaip laikrodis, kitaip – kaip botas.",
       ],
       [
+        "When everyone has stepped away, play pauses. Once somebody is back, the others are told, and have ten minutes to return. Until then nothing moves, and nobody can end the partija. With a stake, the server never makes anybody’s first move: the partija is void instead.",
+        "Pasitraukus visiems, daroma pertrauka. Kam nors grįžus, kitiems pranešama, ir jie turi dešimt minučių sugrįžti. Iki tol niekas neina ir negali baigti partijos. Žaidžiant iš pinigų, pirmojo ėjimo serveris už žaidėją niekada neatlieka – tada partija anuliuojama.",
+      ],
+      [
         "A partija ends early when everyone who is at the table votes for it, or after 14 days without a move. It is settled on the deals scored so far. Leaving escapes no loss: you pay or win by your total, and if you are away at the end you are rated last.",
         "Partija baigiama anksčiau, jei už tai balsuoja visi likę prie stalo arba jei 14 dienų niekas neina. Atsiskaitoma už baigtus žaidimus. Pasitraukus pralaimėjimo neišvengiama: atsiskaitoma pagal surinktus taškus, o iki pabaigos negrįžus reitingui įskaitoma paskutinė vieta.",
       ],

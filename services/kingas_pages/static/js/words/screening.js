@@ -48,6 +48,15 @@ export const SCREENING = {
     "Partija {partija}, deal {deal}, turn {turn}",
     "Partija {partija}, {deal} žaidimas, {turn} ėjimas",
   ],
+  "screening.voids": ["Missed first moves", "Praleisti pirmieji ėjimai"],
+  "screening.voids.lead": [
+    "A missed first move voids a partija with a stake. One can stay away from a bad hand, or sit down last while the others are not looking.",
+    "Praleidus pirmąjį ėjimą, partija iš pinigų anuliuojama. Taip galima išsisukti gavus prastas kortas arba atsisėsti paskutiniam, kai kiti nežiūri.",
+  ],
+  "screening.voids.counts": [
+    "Missed their own: {absent}. Sat down last, and another missed it: {started}.",
+    "Praleido savo ėjimą: {absent}. Pradėjo partiją, o ėjimą praleido kitas: {started}.",
+  ],
   "screening.all": ["Every pair and player", "Visos poros ir žaidėjai"],
   "screening.who": ["Who", "Kas"],
   "screening.p": ["p-value", "p reikšmė"],

@@ -9,6 +9,10 @@ export const TABLE = {
     "Play starts when the fourth seat is taken.",
     "Partija prasidės, kai atsisės ketvirtas žaidėjas.",
   ],
+  "table.first.move": [
+    "If anybody misses their first move, the partija is void.",
+    "Jei kas nors laiku neatliks pirmojo ėjimo, partija bus anuliuota.",
+  ],
   "table.leave": ["Leave my seat", "Pakilti nuo stalo"],
   "table.cancel": ["Cancel the table", "Atšaukti stalą"],
   "table.cancel.warning": [
@@ -94,6 +98,11 @@ export const TABLE = {
     "Jei dabar pasakysite „Toliau!“, žaidimas iškart baigsis ir gausite 8 baudos taškus.",
   ],
   "pass.anyway": ["Pass anyway", "Vis tiek „Toliau!“"],
+  "pass.was.false": [
+    "{name} passed with a card to lay. That ends the deal, and costs 8 points.",
+    "{name} pasakė „Toliau!“, nors turėjo ką dėti. Žaidimas baigtas, skiriami 8 baudos taškai.",
+  ],
+  sending: ["Sending…", "Siunčiama…"],
   "trick.takes": ["{name} takes the trick.", "Kirtį ima {name}."],
   "trick.yours": ["You take the trick.", "Kirtis jūsų."],
   "trick.last": ["Last trick", "Ankstesnis kirtis"],
