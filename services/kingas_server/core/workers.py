@@ -168,7 +168,7 @@ class _Process:
     async def _end(self) -> int | None:
         child = self._child
         self.kill()
-        return child and await asyncio.to_thread(child.wait)
+        return await asyncio.to_thread(child.wait) if child else None
 
     def kill(self) -> None:
         if child := self._child:

@@ -24,7 +24,8 @@ from kingas_server.core.tagged import Tagged, tag_of
 from kingas_server.tables.partijas import Partijas
 from kingas_store.errors import NotFound
 from kingas_store.loader import Snapshot
-from kingas_store.shares import aside, in_slices
+from kingas_store.memory import sized
+from kingas_store.shares import in_slices
 
 T = TypeVar("T")
 
@@ -93,10 +94,10 @@ class Replays:
         if not (every := self._kept.pop(head.hash, [])):
             # What is revealed is judged by this state, so later events must stay out.
             log = (await self._partijas.loader.history(state.id))[: head.seq]
-            every = await aside(list, steps(log, state.secret))
+            every = await in_slices(steps(log, state.secret))
         if state.status != "playing":
             self._kept[head.hash] = every
-            if len(self._kept) > MOST_KEPT:
+            if len(self._kept) > sized(MOST_KEPT):
                 self._kept.popitem(last=False)
         return every
 

@@ -1,0 +1,89 @@
+"""The memory of all of a small server's processes: idle, with 50 live tables and a first analysis, and quiet again.
+
+The server plans for 512 MB, and has its embedded stores and an empty cache for the solver. The figures are PSS,
+which counts a shared page once, so they need Linux. To put it under a real limit too, run this in
+`systemd-run --scope -p MemoryMax=600M`, which leaves room for the load.
+"""
+
+import os
+import re
+import threading
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from kingas_server.core.workers import WORKER_IDLE_S
+from kingas_tools.hosting.stores import operators_database
+from tests.bench.load import play
+from tests.bench.report import show_aim
+from tests.bench.scripts import open_tables
+from tests.bench.setting import STAKED
+from tests.bench.sizes import size
+from tests.support.api import example_partija
+from tests.support.server import KINGAS, Server
+
+TABLES, MOVES = size(50, 2), size(60, 2)
+# A move a second at each table is three times what people make.
+PACE = 50
+QUIET_S = size(WORKER_IDLE_S + 10, 0)
+
+
+def _megabytes(pid):
+    """By the name of the program, for this process and all below it."""
+    used = Counter()
+    with suppress(OSError, TypeError):
+        process = Path(f"/proc/{pid}")
+        name = (process / "comm").read_text().strip()
+        if "worker_process" in (process / "cmdline").read_text():
+            name = "workers"
+        used[name] += int(re.search(r"Pss:\s*(\d+)", (process / "smaps_rollup").read_text())[1]) / 1024
+        for children in process.glob("task/*/children"):
+            for child in children.read_text().split():
+                used += _megabytes(child)
+    return used
+
+
+@contextmanager
+def _sampling(pid):
+    samples, done = [_megabytes(pid)], threading.Event()
+
+    def sample():
+        while not done.wait(0.25):
+            samples.append(_megabytes(pid))
+
+    threading.Thread(target=sample, daemon=True).start()
+    try:
+        yield samples
+    finally:
+        done.set()
+
+
+def _show(what, used, at_most):
+    show_aim(f"MB {what}", used.total(), at_most=at_most)
+    print("   ", ", ".join(f"{name} {megabytes:.0f}" for name, megabytes in used.most_common()))
+
+
+def main():
+    with TemporaryDirectory(prefix="kingas-bench-") as folder:
+        Path(folder).chmod(0o755)
+        data, cache = Path(folder, "data"), size({"NUMBA_CACHE_DIR": f"{folder}/solver"}, {})
+        with (
+            patch.dict(os.environ, cache),
+            Server(None, None, command=KINGAS, data_dir=data, memory_mb=512, rate_limit=10**6) as server,
+            operators_database(data) as server.database_url,
+        ):
+            pid = server.process.pid
+            _show("idle", _megabytes(pid), 250)
+            with _sampling(pid) as samples:
+                played, scripts = example_partija(server), open_tables(server, TABLES, MOVES, **STAKED)
+                paths = [f"{played.path}/{it}" for it in ("deals/1/analysis", "audit", "replay")]
+                reader = threading.Thread(target=lambda: [server.admin.get(path) for path in paths])
+                reader.start()
+                play(server.port, scripts, live=True, pace=PACE, meanwhile=reader.join)
+            assert server.sql("SELECT count(*) FROM analyses") == [(1,)]
+            _show("at the peak", max(samples, key=Counter.total), 450)
+            time.sleep(QUIET_S)
+            _show(f"after {QUIET_S} quiet seconds", _megabytes(pid), 250)
