@@ -35,9 +35,9 @@ class Receiver(BaseHTTPRequestHandler):
 
 ThreadingHTTPServer.request_queue_size = 64
 with ThreadingHTTPServer(("127.0.0.1", port), Receiver) as receiver:
-    for earlier in list(frontend.items("/v1/webhooks")):
-        if earlier["url"] == public_url:
-            frontend.request("DELETE", f"/v1/webhooks/{earlier['id']}")
+    for earlier in list(frontend.webhooks()):
+        if earlier.url == public_url:
+            frontend.remove_webhook(earlier.id)
     for _ in range(tables):
         partija = player.open_table().id
         player.sit(partija)

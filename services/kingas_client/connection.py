@@ -4,19 +4,19 @@ import os
 import random
 import re
 import time
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self, cast
 from urllib.request import getproxies
 
 import httpx
-from httpx_sse import EventSource, ServerSentEvent
+from httpx_sse import ServerSentEvent
 from msgspec.json import encode
 
+from kingas_client.both import T, both, both_each
 from kingas_client.errors import ApiError, ClientError
 from kingas_client.reading import read
-
-T = TypeVar("T")
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 # Heartbeats come every ten seconds, so this much silence on a stream is a failure too.
@@ -33,11 +33,14 @@ def pause_s(error: Exception | None = None) -> float:
 
 
 def given(members: dict[str, Any]) -> dict[str, Any]:
-    """An older server refuses a member that it does not know, even as null."""
     return {name: value for name, value in members.items() if value is not None}
 
 
-class BaseClient:
+def is_stream(response: httpx.Response) -> bool:
+    return bool(response.headers.get("content-type", "").startswith("text/event-stream"))
+
+
+class Connection(ABC):
     def __init__(self, url: str = DEFAULT_URL, token: str | None = None, *, retry_for_s: float = 20) -> None:
         if token and not (token.isascii() and token.isprintable()):
             raise ClientError("The token has characters that no token has")
@@ -47,21 +50,20 @@ class BaseClient:
             raise ClientError(f"The server's URL must look like {DEFAULT_URL}") from None
         # A proxy cannot reach this machine's loopback. Given a transport, httpx ignores the proxy variables.
         self._direct = bool(_THIS_MACHINE.fullmatch(host))
+        self.url = url
         try:
-            self._http = httpx.Client(
-                base_url=url, timeout=TIMEOUT_S, transport=httpx.HTTPTransport() if self._direct else None
-            )
+            self._prepare()
         except (ValueError, httpx.InvalidURL):
             # The library's message may quote a proxy's password.
             raise ClientError(f"One of {_PROXY_VARIABLES} is not a usable address") from None
         except OSError as error:
             raise ClientError(f"Cannot read the certificates in SSL_CERT_FILE: {error}") from None
-        self.url = url
         self.token = token
         self.retry_for_s = retry_for_s
         # The most seconds by which the ledger was behind, in any list that has been read.
         self.behind_s = 0
         self._reached = False
+        self._ids: dict[str | None, str] = {}
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -69,46 +71,67 @@ class BaseClient:
         token = os.environ.get("KINGAS_TOKEN", "").strip() or None
         return cls(os.environ.get("KINGAS_URL") or DEFAULT_URL, token)
 
-    def close(self) -> None:
-        self._http.close()
+    @abstractmethod
+    def _prepare(self) -> None:
+        """Make the httpx client."""
 
-    def __enter__(self) -> Self:
-        return self
+    @abstractmethod
+    async def _send(self, method: str, path: str, **options: Any) -> httpx.Response: ...
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    @abstractmethod
+    def _listen(self, path: str, **options: Any) -> AsyncIterator[httpx.Response | ServerSentEvent]:
+        """The response, which has been read unless it is a stream, and then the stream's messages."""
 
-    def call(self, answer: type[T], method: str, path: str, body: object = None, **query: Any) -> T:
-        """Any route, with its answer read as the given type. The other arguments are those of `request`."""
-        return read(answer, self._json(self.request(method, path, body, **query)))
+    @abstractmethod
+    async def _sleep(self, seconds: float) -> None: ...
 
-    def each(self, item: type[T], path: str, **query: Any) -> Iterator[T]:
-        """Every item of any list, read as the given type. A page is fetched when it is needed."""
-        for page in self._pages(path, query):
-            yield from read(list[item], page)  # type: ignore[valid-type]
+    async def _call(self, answer: type[T], method: str, path: str, body: object = None, **query: Any) -> T:
+        response = await Connection.request(self, method, path, body, **query)
+        return cast(T, response.content) if answer is bytes else read(answer, self._json(response))
 
-    def get(self, path: str, **query: Any) -> Any:
+    async def _each(self, item: type[T], path: str, **query: Any) -> AsyncIterator[T]:
+        async for page in self._pages(path, query):
+            for each in read(list[item], page):  # type: ignore[valid-type]
+                yield each
+
+    async def _own_id(self) -> str:
+        if (token := self.token) not in self._ids:
+            self._ids = {token: (await Connection.get(self, "/v1/me"))["id"]}
+        return self._ids[token]
+
+    @both
+    async def get(self, /, path: str, **query: Any) -> Any:
         """The JSON exactly as the server gave it, for a caller that judges the server."""
-        return self._json(self.request("GET", path, **query))
+        return self._json(await Connection.request(self, "GET", path, **query))
 
-    def items(self, path: str, **query: Any) -> Iterator[Any]:
+    @both_each
+    async def items(self, /, path: str, **query: Any) -> AsyncIterator[Any]:
         """Every item of a list, exactly as the server gave it."""
-        for page in self._pages(path, query):
-            yield from page
+        async for page in self._pages(path, query):
+            for item in page:
+                yield item
 
-    def request(
-        self, method: str, path: str, body: object = None, *, idempotency_key: str | None = None, **query: Any
+    @both
+    async def request(
+        self,
+        /,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        idempotency_key: str | None = None,
+        **query: Any,
     ) -> httpx.Response:
         """Gives a successful response, or raises. Each try of a POST has the same Idempotency-Key."""
-        headers, content = self._headers(), None if body is None else encode(body)
+        headers, content = self._headers(), body if body is None or isinstance(body, bytes) else encode(body)
         if content:
-            headers["Content-Type"] = "application/json"
+            headers["Content-Type"] = "application/octet-stream" if content is body else "application/json"
         if method.upper() == "POST":
             headers["Idempotency-Key"] = idempotency_key or os.urandom(16).hex()
-        give_up = time.monotonic() + self.retry_for_s
+        began = time.monotonic()
         while True:
             try:
-                response = self._http.request(
+                response = await self._send(
                     method, path, content=content, params=given(query) or None, headers=headers
                 )
             except httpx.HTTPError as cause:
@@ -120,14 +143,18 @@ class BaseClient:
                     return response
                 error = problem = self._problem(response)
                 transient = problem.transient
-            if not transient or time.monotonic() + (wait_s := pause_s(error)) > give_up:
+            wait_s = pause_s(error)
+            if not transient or not self._is_patient(error, time.monotonic() + wait_s - began):
                 raise error
-            time.sleep(wait_s)
+            await self._sleep(wait_s)
 
-    def _pages(self, path: str, query: dict[str, Any]) -> Iterator[list[Any]]:
+    def _is_patient(self, error: ClientError, waited_s: float) -> bool:
+        return waited_s <= self.retry_for_s
+
+    async def _pages(self, path: str, query: dict[str, Any]) -> AsyncIterator[list[Any]]:
         query = {"limit": 1000, **query}
         while True:
-            page = self.get(path, **query)
+            page = await Connection.get(self, path, **query)
             if not (isinstance(page, dict) and {"items", "next"} <= page.keys()):
                 raise ClientError(f"{self.url} does not answer {path} with a list.")
             self.behind_s = max(self.behind_s, page.get("behind_s", 0))
@@ -136,22 +163,23 @@ class BaseClient:
                 return
             query["after"] = page["next"]
 
-    def _stream(
+    async def _stream(
         self, path: str, after: Callable[[], object], on_lost: Callable[[], object] | None
-    ) -> Iterator[ServerSentEvent]:
+    ) -> AsyncIterator[ServerSentEvent]:
         """The messages of a stream, which is opened again from `after()` whenever it ends."""
         told = False
         while True:
             problem, query = None, given({"after": after()})
             try:
-                with self._http.stream("GET", path, params=query, headers=self._headers()) as response:
+                async for message in self._listen(path, params=query, headers=self._headers()):
                     self._reached = True
-                    if response.headers.get("content-type", "").startswith("text/event-stream"):
+                    if isinstance(message, ServerSentEvent):
+                        yield message
+                    elif is_stream(message):
                         told = False
-                        yield from EventSource(response).iter_sse()
                     else:
-                        response.read()
-                        problem = self._problem(response)
+                        problem = self._problem(message)
+                        break
             except httpx.HTTPError as cause:
                 if not self._reached:
                     raise self._unreachable(cause) from None
@@ -160,7 +188,7 @@ class BaseClient:
             if on_lost and not told:
                 on_lost()
             told = True
-            time.sleep(pause_s(problem))
+            await self._sleep(pause_s(problem))
 
     def _headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.token}"} if self.token else {}

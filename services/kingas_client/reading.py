@@ -1,4 +1,4 @@
-"""Reading the answer of an older or a newer server into this release's types.
+"""Reading the answer of a newer server into this release's types.
 
 The stored types inside views and events refuse whatever they do not know, as a node and a verifier must. A client
 must not, so an answer that fails the strict reading is built here member by member.
@@ -15,8 +15,6 @@ from kingas_client.errors import ClientError
 
 T = TypeVar("T")
 
-# The numbers that release 0.1.0 does not send. Any other that is missing is an error, since it might be money.
-_NEWER_NUMBERS = {("PartijaSummary", "open_disputes"), ("PartijaSummary", "rulings"), ("Ranking", "place")}
 _SCALARS: dict[type[types.Type], tuple[type, ...]] = {
     types.NoneType: (type(None),),
     types.BoolType: (bool,),
@@ -36,7 +34,7 @@ class _UnknownTag(_Misfit):
 
 
 def read(kind: type[T], answer: object) -> T:
-    """`answer` is parsed JSON. Raises ClientError if it is no `kind` of any release."""
+    """`answer` is parsed JSON. Raises ClientError if it is no `kind`."""
     with suppress(ValidationError):
         return convert(answer, kind)
     try:
@@ -115,23 +113,8 @@ def _struct(kind: types.StructType, value: dict[str, Any], at: str) -> Any:
         if field.encode_name in value:
             members[field.name] = _build(field.type, value[field.encode_name], place)
         elif field.required:
-            members[field.name] = _absent(kind, field, place)
+            raise _Misfit(f"`{place}` is missing")
     try:
         return kind.cls(**members)
     except ValueError as error:
         raise _Misfit(f"`{at}`: {error}") from None
-
-
-def _absent(owner: types.StructType, field: types.Field, at: str) -> Any:
-    """What stands for a member that an older server does not send."""
-    match _bare(field.type):
-        case types.UnionType(includes_none=True):
-            return None
-        case types.VarTupleType():
-            return ()
-        # Without its items, an answer is no page at all.
-        case types.ListType() if field.name != "items":
-            return []
-        case types.IntType() if (owner.cls.__name__, field.name) in _NEWER_NUMBERS:
-            return 0
-    raise _Misfit(f"`{at}` is missing")

@@ -2,8 +2,8 @@
 
 import heapq
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from itertools import count
 from threading import RLock
@@ -12,19 +12,17 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.json import decode, encode
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
-from websockets.sync.client import ClientConnection, connect
 
+from kingas_client.both import finish, unroll
 from kingas_client.connection import TIMEOUT_S, pause_s
 from kingas_client.errors import ApiError, ClientError
+from kingas_client.lines import Line
 from kingas_client.reading import read
 from kingas_client.updates import Cursor, Update
 from kingas_client.wire.socket import FollowMessage, HelloMessage, MoveMessage, UnfollowMessage
 from kingas_client.wire.tables import MoveAnswer
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.view import View
-
-# The server drops a socket that reads nothing for ten seconds, so this many messages can wait for a busy caller.
-MOST_UNREAD = 10_000
 
 
 class Refused(Struct, frozen=True):
@@ -34,6 +32,9 @@ class Refused(Struct, frozen=True):
     player: str | None
     turn: int | None
     error: ApiError
+
+
+News = Update | MoveAnswer | Refused
 
 
 @dataclass
@@ -51,58 +52,26 @@ class _Table:
 class TableSocket:
     """Made by `Client.socket`. One thread reads it, and any thread may call its other methods."""
 
-    def __init__(self, url: str, token: str | None, *, direct: bool) -> None:
-        self._url = f"ws{url.rstrip('/')[4:]}/v1/socket"
-        self._token = token
-        self._direct = direct
-        self._lock = RLock()
-        self._ids = count()
-        self._tables: dict[tuple[str, str | None], _Table] = {}
-        self._moves: dict[int, MoveMessage] = {}
-        # A heap of the times at which to send a message again, with its id.
-        self._retries: list[tuple[float, int]] = []
-        self._socket: ClientConnection | None = None
-        self._opened = ExitStack()
-        self._reconnect_at = 0.0
-        self._closed = False
-        self._connect()
+    def __init__(self, socket: "AsyncTableSocket") -> None:
+        self._socket = finish(socket.__aenter__())
 
     def follow(self, partija: str, *, after: int = 0, player: str | None = None) -> None:
-        """Get the table's updates, from the event after `after`. A frontend names the `player` to see it as."""
-        with self._lock:
-            table = _Table(partija, player, next(self._ids), Cursor(after, player))
-            self._tables[partija, player] = table
-            self._send(table.message())
+        finish(self._socket.follow(partija, after=after, player=player))
 
     def unfollow(self, partija: str, *, player: str | None = None) -> None:
-        with self._lock:
-            if self._tables.pop((partija, player), None):
-                self._send(UnfollowMessage(partija, player))
+        finish(self._socket.unfollow(partija, player=player))
 
     def move(self, view: View, move: Move, *, player: str | None = None) -> None:
-        """Returns at once. A `MoveAnswer` or a `Refused` follows."""
-        with self._lock:
-            id = next(self._ids)
-            self._moves[id] = MoveMessage(id, view.id, view.turn, move, player)
-            self._send(self._moves[id])
+        finish(self._socket.move(view, move, player=player))
 
-    def receive(self, timeout_s: float | None = None) -> Update | MoveAnswer | Refused | None:
-        """The next news, or None after the timeout or once closed. Raises ApiError if the token is revoked."""
-        give_up = time.monotonic() + (float("inf") if timeout_s is None else timeout_s)
-        while not self._closed:
-            if news := self._step(give_up):
-                return news
-            if time.monotonic() >= give_up:
-                break
-        return None
+    def receive(self, timeout_s: float | None = None) -> News | None:
+        return finish(self._socket.receive(timeout_s))
 
-    def __iter__(self) -> Iterator[Update | MoveAnswer | Refused]:
-        while news := self.receive():
-            yield news
+    def __iter__(self) -> Iterator[News]:
+        return unroll(aiter(self._socket))
 
     def close(self) -> None:
-        self._closed = True
-        self._disconnect()
+        finish(self._socket.close())
 
     def __enter__(self) -> Self:
         return self
@@ -110,35 +79,99 @@ class TableSocket:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _step(self, give_up: float) -> Update | MoveAnswer | Refused | None:
+
+class AsyncTableSocket:
+    """Made by `AsyncClient.socket`. One task reads it, and any task may call its other methods."""
+
+    def __init__(self, url: str, token: str | None, line: type[Line], *, direct: bool) -> None:
+        self._url = f"ws{url.rstrip('/')[4:]}/v1/socket"
+        self._token = token
+        self._kind = line
+        self._direct = direct
+        # For the threads of a `TableSocket`. Tasks share a thread, so it holds none of them up.
+        self._lock = RLock()
+        self._ids = count()
+        self._tables: dict[tuple[str, str | None], _Table] = {}
+        self._moves: dict[int, MoveMessage] = {}
+        # A heap of the times at which to send a message again, with its id.
+        self._retries: list[tuple[float, int]] = []
+        self._line: Line | None = None
+        self._reconnect_at = 0.0
+        self._closed = False
+
+    async def follow(self, partija: str, *, after: int = 0, player: str | None = None) -> None:
+        """Get the table's updates, from the event after `after`. A frontend names the `player` to see it as."""
+        with self._lock:
+            table = _Table(partija, player, next(self._ids), Cursor(after, player))
+            self._tables[partija, player] = table
+            await self._send(table.message())
+
+    async def unfollow(self, partija: str, *, player: str | None = None) -> None:
+        with self._lock:
+            if self._tables.pop((partija, player), None):
+                await self._send(UnfollowMessage(partija, player))
+
+    async def move(self, view: View, move: Move, *, player: str | None = None) -> None:
+        """Returns at once. A `MoveAnswer` or a `Refused` follows."""
+        with self._lock:
+            id = next(self._ids)
+            self._moves[id] = MoveMessage(id, view.id, view.turn, move, player)
+            await self._send(self._moves[id])
+
+    async def receive(self, timeout_s: float | None = None) -> News | None:
+        """The next news, or None after the timeout or once closed. Raises ApiError if the token is revoked."""
+        give_up = time.monotonic() + (float("inf") if timeout_s is None else timeout_s)
+        while not self._closed:
+            try:
+                if news := await self._step(give_up):
+                    return news
+            except TimeoutError:
+                if time.monotonic() >= give_up:
+                    break
+        return None
+
+    async def __aiter__(self) -> AsyncIterator[News]:
+        while news := await self.receive():
+            yield news
+
+    async def close(self) -> None:
+        self._closed = True
+        await self._disconnect()
+
+    async def __aenter__(self) -> Self:
+        await self._connect()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def _step(self, give_up: float) -> News | None:
+        """Raises TimeoutError if no message came."""
         try:
-            if socket := self._socket:
-                wake = min(give_up, self._send_retries(), time.monotonic() + TIMEOUT_S)
-                message = decode(socket.recv(max(0, wake - time.monotonic())))
+            if line := self._line:
+                wake = min(give_up, await self._send_retries(), time.monotonic() + TIMEOUT_S)
+                message = decode(await line.receive(max(0, wake - time.monotonic())))
                 with self._lock:
                     return self._take(message)
-            time.sleep(max(0, min(give_up, self._reconnect_at) - time.monotonic()))
+            await self._kind.sleep(max(0, min(give_up, self._reconnect_at) - time.monotonic()))
             if time.monotonic() >= self._reconnect_at:
-                self._connect()
-        except TimeoutError:
-            pass
+                await self._connect()
         except (ConnectionClosed, ClientError) as error:
-            self._disconnect()
+            await self._disconnect()
             self._reconnect_at = time.monotonic() + pause_s(error)
             outage = isinstance(error, ConnectionClosed | _NotOpened)
             if not (outage or (isinstance(error, ApiError) and error.transient)):
                 raise
-        return None
+        raise TimeoutError
 
-    def _connect(self) -> None:
-        with ExitStack() as opened:
+    async def _connect(self) -> None:
+        line = self._kind()
+        async with AsyncExitStack() as unless_kept:
             try:
-                proxy: Any = None if self._direct else True
-                socket = opened.enter_context(
-                    connect(self._url, proxy=proxy, compression=None, max_queue=MOST_UNREAD, close_timeout=1)
-                )
-                socket.send(encode(HelloMessage(self._token)), text=True)
-                first = decode(socket.recv(TIMEOUT_S))
+                await line.open(self._url, direct=self._direct)
+                unless_kept.push_async_callback(line.close)
+                await line.send(encode(HelloMessage(self._token)))
+                first = decode(await line.receive(TIMEOUT_S))
             except InvalidStatus as error:
                 raise _NotOpened(
                     f"{self._url} answers {error.response.status_code}: the server or its proxy has no WebSocket."
@@ -150,38 +183,38 @@ class TableSocket:
             with self._lock:
                 if self._closed:
                     return
-                self._socket, self._opened, self._retries = socket, opened.pop_all(), []
-                for table in self._tables.values():
-                    self._send(table.message())
-                for move in self._moves.values():
-                    self._send(move)
+                unless_kept.pop_all()
+                self._line, self._retries = line, []
+                for message in [*(table.message() for table in self._tables.values()), *self._moves.values()]:
+                    await self._send(message)
 
-    def _disconnect(self) -> None:
+    async def _disconnect(self) -> None:
         with self._lock:
-            self._socket = None
-            self._opened.close()
+            line, self._line = self._line, None
+            if line:
+                await line.close()
 
-    def _send(self, message: object) -> None:
+    async def _send(self, message: object) -> None:
         # Whatever is lost here is sent again on the next connection.
-        if self._socket:
+        if self._line:
             with suppress(ConnectionClosed):
-                self._socket.send(encode(message), text=True)
+                await self._line.send(encode(message))
 
-    def _send_retries(self) -> float:
+    async def _send_retries(self) -> float:
         """Gives the time of the next one."""
         with self._lock:
             while self._retries and self._retries[0][0] <= time.monotonic():
                 _, id = heapq.heappop(self._retries)
                 if id in self._moves:
-                    self._send(self._moves[id])
+                    await self._send(self._moves[id])
                 elif table := self._followed_as(id):
-                    self._send(table.message())
+                    await self._send(table.message())
             return self._retries[0][0] if self._retries else float("inf")
 
     def _followed_as(self, id: int) -> _Table | None:
         return next((table for table in self._tables.values() if table.id == id), None)
 
-    def _take(self, message: dict[str, Any]) -> Update | MoveAnswer | Refused | None:
+    def _take(self, message: dict[str, Any]) -> News | None:
         table = self._tables.get((message.get("partija", ""), message.get("player")))
         match message["type"]:
             case "event" if table:

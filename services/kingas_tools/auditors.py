@@ -1,26 +1,14 @@
 """The client of the commands that read a whole ledger."""
 
-import time
-from typing import Any
-
-import httpx
-
-from kingas_client import ApiError, Client
-from kingas_client.connection import pause_s
+from kingas_client import ApiError, Client, ClientError
 from kingas_domain.errors import UserError
 
 
 class PatientClient(Client):
     """It waits out a rate limit for however long that takes, where another client would give up."""
 
-    def request(self, method: str, path: str, body: object = None, **query: Any) -> httpx.Response:
-        while True:
-            try:
-                return super().request(method, path, body, **query)
-            except ApiError as error:
-                if error.status != 429:
-                    raise
-                time.sleep(pause_s(error))
+    def _is_patient(self, error: ClientError, waited_s: float) -> bool:
+        return (isinstance(error, ApiError) and error.status == 429) or super()._is_patient(error, waited_s)
 
 
 def auditors_client(club: str | None) -> Client:

@@ -79,6 +79,9 @@ class Scoreboards:
             caller = await reading_for(self._database, caller, whose)
             if caller.actor == whose:
                 search = replace(search, member=whose)
+        if search.member is not None and paging.after is None:
+            # A program that has just sat down, and asks for its own tables, must find that one.
+            await caught_up(self._database, "scoreboard", within_s=1)
         found = await list_sheets(
             self._database,
             reader=policy.tables.only_partijas_of(caller, club),

@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -28,8 +29,8 @@ def check_all(
     # One more than the cores, since each waits for the server at times.
     workers = usable_cores() + 1
     # Forking this process would copy the progress bar's thread in mid-step, so a fresh one does the imports for all.
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__])
+    multiprocessing.set_forkserver_preload([__name__])
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     # No process starts before it is given work.
     pool = ProcessPoolExecutor(
         workers,

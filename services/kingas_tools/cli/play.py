@@ -65,9 +65,9 @@ def play(
     with suppress(Quit):
         player = sign_in(client, prompt, name=name, login=login, code=code)
         if sets_password:
-            set_password(client, player, prompt)
+            set_password(client, prompt)
         if shows_code:
-            show_link_code(client, player, prompt)
+            show_link_code(client, prompt)
         if sets_password or shows_code:
             return
         if link:

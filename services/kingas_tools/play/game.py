@@ -13,14 +13,14 @@ from kingas_domain.partija.replay import Frame, FrameMove, transactions
 from kingas_domain.partija.view import View
 from kingas_domain.timestamps import to_ms
 from kingas_tools.play import leaving
-from kingas_tools.play.choices import GOALS, HELP, offer, read_choice
+from kingas_tools.play.choices import HELP, offer, read_choice
 from kingas_tools.play.links import ShareLink
 from kingas_tools.play.prompt import Prompt, Quit
 from kingas_tools.play.stream import news_of
 from kingas_tools.terminal.frames import ENDINGS, show_frame, tell_leaving
 from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
 from kingas_tools.terminal.table import show_table
-from kingas_tools.terminal.text import seat_names
+from kingas_tools.terminal.text import WORDS, seat_names
 
 _POLL_S = 0.05
 
@@ -105,7 +105,7 @@ class TerminalGame:
             self._show_scores()
         self._drawn = scene
         self._prompt.show(Text(), show_table(view))
-        self._prompt.say(GOALS[deal.game] if deal else "Waiting for the other seats…", "dim")
+        self._prompt.say(WORDS.goal(deal.game) if deal else "Waiting for the other seats…", "dim")
         if view.legal_moves:
             self._prompt.show(offer(view.legal_moves))
 
@@ -197,7 +197,7 @@ class TerminalGame:
             # Otherwise play could start without the player, and the clock could lose their money.
             # The server refuses if play has just started.
             with suppress(ApiError):
-                self._client.request("DELETE", f"/v1/partijas/{view.id}/seats/{view.you}")
+                self._client.leave_seat(view.id, seat=view.you)
                 self._prompt.say("You have left the table.")
                 return
         self._prompt.say(

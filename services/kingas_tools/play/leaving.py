@@ -34,20 +34,23 @@ def question(view: View) -> str | None:
 
 def obey(word: str, client: Client, view: View, prompt: Prompt) -> bool:
     """Carry out one of these words. False for any other."""
-    requests = {
-        "away": [("PUT", f"seats/{view.you}/away")],
-        "back": [("DELETE", f"seats/{view.you}/away")],
-        "mark": [("PUT", f"seats/{seat}/away") for seat in _overdue(view)],
-        "end": [("POST", "ending")],
-        "stay": [("DELETE", "ending")],
-    }
-    if word not in requests:
-        return False
-    if not requests[word]:
-        prompt.say("Nobody has kept the table waiting long enough.", "yellow")
     try:
-        for method, path in requests[word]:
-            client.request(method, f"/v1/partijas/{view.id}/{path}")
+        match word:
+            case "away":
+                client.step_away(view.id, seat=view.you)
+            case "back":
+                client.come_back(view.id, seat=view.you)
+            case "mark" if not _overdue(view):
+                prompt.say("Nobody has kept the table waiting long enough.", "yellow")
+            case "mark":
+                for seat in _overdue(view):
+                    client.step_away(view.id, seat=seat)
+            case "end":
+                client.vote_to_end(view.id)
+            case "stay":
+                client.withdraw_vote(view.id)
+            case _:
+                return False
     except ApiError as error:
         if error.status != 409:
             raise

@@ -1,6 +1,7 @@
 """Who plays: the token given, one kept from last time, one from signing in, or a new player's."""
 
 import os
+import tempfile
 from pathlib import Path
 
 from msgspec import MsgspecError, json
@@ -9,7 +10,6 @@ from kingas_client import ApiError, Client
 from kingas_client.wire.accounts import Me, PlayerToken
 from kingas_domain.errors import UserError, os_error_as
 from kingas_domain.text import isolate
-from kingas_local.data_dir import write_private
 from kingas_tools.play.account import warn_of_recoveries
 from kingas_tools.play.prompt import Prompt
 
@@ -33,7 +33,7 @@ def sign_in(client: Client, prompt: Prompt, *, name: str | None, login: str | No
         me = _kept_player(client, name, prompt) or _new_player(client, name, prompt)
         _keep(client, me, prompt)
     prompt.say(f"You are {isolate(me.name)}, at {client.url}.")
-    warn_of_recoveries(client, me.id, prompt)
+    warn_of_recoveries(client, prompt)
     return me.id
 
 
@@ -43,12 +43,8 @@ def _returning_player(client: Client, login: str | None, code: str | None, promp
     # A damaged file must not cost the code, which works only once.
     _read()
     if login:
-        given = {"login": _encodable(login), "password": prompt.ask_secret(f"Password at {client.url}:")}
-    else:
-        given = {"code": _encodable(code or "")}
-    me = client.call(PlayerToken, "POST", "/v1/sign-ins", given)
-    client.token = me.token
-    return me
+        return client.sign_in(_encodable(login), prompt.ask_secret(f"Password at {client.url}:"))
+    return client.sign_in(code=_encodable(code or ""))
 
 
 def _encodable(argument: str) -> str:
@@ -134,4 +130,9 @@ def _keep(client: Client, me: Me | PlayerToken, prompt: Prompt) -> None:
     kept[name] = client.token or ""
     with os_error_as(f"Cannot keep your token in {_file()}"):
         _file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_private(_file(), json.format(json.encode(tokens)) + b"\n")
+        # Only its owner can read a temporary file, and a crash leaves the old one whole.
+        with tempfile.NamedTemporaryFile(dir=_file().parent, suffix=".partial", delete=False) as draft:
+            draft.write(json.format(json.encode(tokens)) + b"\n")
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(_file())

@@ -10,8 +10,8 @@ from rich.text import Text
 from kingas_domain.analysis.results import AnalysedMove, Analysis, MoveOption
 from kingas_domain.games import GAMES
 from kingas_domain.games.moves import NameTrump, Play, TurnForSuit
-from kingas_tools.terminal.cards import GAME_TITLES, show_card, show_move, show_suit
-from kingas_tools.terminal.text import signed
+from kingas_tools.terminal.cards import show_card, show_move, show_suit
+from kingas_tools.terminal.text import WORDS, signed
 
 LEGEND = (
     "Each option has the mover's expected score for the deal, from what they could see, and in brackets the score "
@@ -25,7 +25,7 @@ def show_analysis(analysis: Analysis, names: Sequence[str]) -> Iterator[Renderab
         return
     yield Text(LEGEND, "dim")
     for deal, moves in groupby(analysis.moves, lambda move: move.deal):
-        yield Text(f"\nDeal {deal}: {GAME_TITLES[GAMES[deal].name]}", "bold")
+        yield Text(f"\nDeal {deal}: {WORDS.game(GAMES[deal].name)}", "bold")
         table = Table("Turn", "Move", "Cost", "Options", box=None, pad_edge=False)
         table.columns[0].justify = table.columns[2].justify = "right"
         for move in moves:

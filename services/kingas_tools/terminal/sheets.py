@@ -10,8 +10,7 @@ from rich.text import Text
 from kingas_domain.games import GAMES
 from kingas_domain.settlement.currencies import show_amount
 from kingas_domain.settlement.results import Settlement, totals_of
-from kingas_tools.terminal.cards import GAME_TITLES
-from kingas_tools.terminal.text import safe, signed
+from kingas_tools.terminal.text import WORDS, safe, signed
 
 
 def _sheet(corner: str, names: Sequence[str]) -> Table:
@@ -26,7 +25,7 @@ def _sheet(corner: str, names: Sequence[str]) -> Table:
 def score_sheet(scores: Sequence[Sequence[int]], names: Sequence[str]) -> Table:
     table = _sheet("Deal", names)
     for number, row in enumerate(scores, start=1):
-        table.add_row(f"{number:2} {GAME_TITLES[GAMES[number].name]}", *map(signed, row))
+        table.add_row(f"{number:2} {WORDS.game(GAMES[number].name)}", *map(signed, row))
     table.add_row("   Total", *map(signed, totals_of(scores)), style="bold")
     return table
 

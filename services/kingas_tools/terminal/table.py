@@ -9,8 +9,8 @@ from rich.text import Text
 from kingas_domain.cards import RANKS, Laid
 from kingas_domain.partija.view import DealView, View
 from kingas_domain.values import SEATS
-from kingas_tools.terminal.cards import GAME_TITLES, show_card, show_cards, show_suit
-from kingas_tools.terminal.text import safe, seat_names, signed
+from kingas_tools.terminal.cards import show_card, show_cards, show_suit
+from kingas_tools.terminal.text import WORDS, safe, seat_names, signed
 
 
 def show_table(view: View) -> Group:
@@ -19,7 +19,7 @@ def show_table(view: View) -> Group:
     if deal is None:
         sitting = [name for name, seat in zip(names, view.seats, strict=True) if seat]
         return Group(safe(f"The table is {view.status}. Seated: {', '.join(sitting) or 'nobody'}."))
-    heading = Text(f"Deal {deal.number} of 12: {GAME_TITLES[deal.game]}", "bold")
+    heading = Text(f"Deal {deal.number} of 12: {WORDS.game(deal.game)}", "bold")
     return Group(heading, _seats(view, deal, names), *_middle(deal, names))
 
 

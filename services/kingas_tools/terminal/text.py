@@ -8,12 +8,15 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
-from kingas_domain.partija.view import SeatView
-from kingas_domain.text import harmless_line, label_names
-from kingas_domain.values import SEATS
+from kingas_client.words import Words
+from kingas_client.words import signed as signed
+from kingas_domain.text import harmless_line
 
-# These limits are above the server's. A record file may hold anything, and laying out megabytes takes minutes.
-_LONGEST_NAME, _LONGEST_TEXT = 100, 5000
+WORDS = Words(symbols=True)
+player_names, seat_names = WORDS.players, WORDS.seats
+
+# This limit is above the server's. A record file may hold anything, and laying out megabytes takes minutes.
+_LONGEST_TEXT = 5000
 
 
 class _Console(Console):
@@ -41,32 +44,6 @@ def safe(text: str, style: str = "") -> Text:
 
 def _at_most(length: int, text: str) -> str:
     return text if len(text) <= length else text[:length] + "…"
-
-
-def player_names(seats: Sequence[SeatView | None]) -> dict[str, str]:
-    """By id, for the seats of one table or of many. Names that look alike get the start of their id."""
-    named = {
-        seat.player: _at_most(_LONGEST_NAME, seat.name)
-        for seat in seats
-        if seat and seat.player and seat.name
-    }
-    return label_names(named, [f"{word} {number}" for word in ("Bot", "Seat") for number in SEATS])
-
-
-def seat_names(seats: Sequence[SeatView | None], you: int | None = None) -> list[str]:
-    """What to call each seat. The reader's is marked."""
-    labels = player_names(seats)
-    names = [
-        labels.get(seat.player or "", f"{'Bot' if seat.bot else 'Seat'} {number}")
-        if seat
-        else f"Seat {number}"
-        for number, seat in enumerate(seats)
-    ]
-    return [f"{name} (you)" if number == you else name for number, name in enumerate(names)]
-
-
-def signed(points: int) -> str:
-    return f"{points:+}" if points else "0"
 
 
 def by_seat(points: Sequence[int], names: Sequence[str]) -> str:

@@ -2,13 +2,15 @@ import json
 import pickle
 import re
 import threading
+from datetime import UTC, datetime
 
 import httpx
 import pytest
 
 import kingas_client
-from kingas_client import ApiError, Client, Refused, Update
+from kingas_client import ApiError, Client, ClientError, Refused, Update
 from kingas_client.wire.tables import MoveAnswer
+from kingas_domain import read_record, verify
 from tests.api.front.guide import ROOT
 from tests.support.api import Partija, example_partija
 from tests.support.waiting import eventually
@@ -30,7 +32,7 @@ def next_of(socket, kind):
 
 def test_every_public_name_and_method_is_documented():
     methods = {name for name in dir(Client) if name[0] != "_"} - {"close", "from_environment"}
-    assert [name for name in (*kingas_client.__all__, *methods) if f"`{name}" not in PAGE] == []
+    assert [name for name in (*kingas_client.__all__, *methods) if not re.search(rf"`{name}\b", PAGE)] == []
 
 
 def test_the_examples_run(server, monkeypatch, capsys):
@@ -41,8 +43,9 @@ def test_the_examples_run(server, monkeypatch, capsys):
     server.caught_up()
     lines, ona = capsys.readouterr().out.splitlines(), names["ona"]
     results = [str(ona.view(it.id).settlement.results) for it in ona.tables(player=ona.me().id)]
-    assert len(results) == 3
-    assert sorted([lines[0], *lines[3:5]]) == sorted(results)
+    assert len(results) == 4
+    assert sorted(line for line in lines if line.startswith("(")) == sorted(results)
+    assert "čirvų karalius" in lines
 
 
 def test_a_payment_whose_answer_is_lost_is_booked_once(server):
@@ -155,3 +158,45 @@ def test_a_frontends_socket_plays_through_a_rate_limit(start_server):
             socket.move(update.view, update.view.legal_moves[0], player=update.player)
         answers = [next_of(socket, MoveAnswer) for _ in range(8)]
     assert sorted(it.replayed for it in answers) == [False] + [True] * 7
+
+
+def test_a_clubs_month_from_a_sheet_to_the_bank_file(server):
+    ona, *others = clients = [client_of(server.player(name)) for name in ("Ona", "Rūta", "Jonas", "Lina")]
+    ids, club = [it.me().id for it in clients], ona.create_club("Vakaras", time_zone="UTC", currency="EUR")
+    for other in others:
+        other.join_club(club.id, club.invite)
+    today = datetime.now(UTC).date()
+    assert ona.enter_sheet(club.id, ids, today, totals=[16, -10, -3, 5], per_point=None).stake is None
+    sheet = ona.enter_sheet(club.id, ids, today, totals=[16, -10, -3, 5], per_point=5)
+    for other in others:
+        sheet = other.confirm_sheet(sheet.id, version=sheet.version)
+    assert (sheet.status, sheet.amounts) == ("settled", (280, -240, -100, 60))
+    ona.set_bank_account("LT12 1000 0111 0100 1000", "Ona")
+    statement = ona.close_period(club.id)
+    first = next(it for it in statement.transfers if it.to == ids[0])
+    payer = clients[ids.index(first.payer)]
+    assert payer.how_to_pay(statement.id, first.reference).account.iban == ona.bank_account().iban
+    assert ona.export_statement(statement.id, "xlsx").startswith(b"PK")
+    file = f"Date,Name,Amount,Details\n{today},Somebody,{first.amount / 100:.2f},{first.reference}\n".encode()
+    [row] = ona.preview_bank_file(club.id, file).rows
+    assert [it.status for it in ona.book_bank_rows(club.id, [row.booking]).rows] == ["booked"]
+    server.caught_up()
+    assert [(it.payer, it.amount) for it in ona.payments(club=club.id)] == [(first.payer, first.amount)]
+
+
+def test_replays_records_and_link_codes(server):
+    partija = example_partija(server)
+    ona, phone = client_of(partija.players[0]), Client(server.url)
+    frames = list(ona.replay(partija.id, deal=1))
+    assert ona.frame(partija.id, 5) == frames[5]
+    assert verify(read_record(ona.record(partija.id))).scores[0] == ona.deal(partija.id, 1).scores
+    assert [it.seq for it in ona.events(partija.id)][-1] == ona.receipt(partija.id).seq
+    phone.sign_in(code=ona.link_code().code)
+    phone.rename("Onutė")
+    assert ona.account().name == "Onutė"
+
+
+@pytest.mark.parametrize("id", ["", "..", None])
+def test_a_missing_id_never_becomes_another_route(id):
+    with pytest.raises(ClientError, match="`device` must be an id"):
+        Client().revoke_device(id, player="a")

@@ -1,4 +1,4 @@
-"""The client against answers of other releases, and what importing it loads."""
+"""The client against answers of a newer release, and what importing it loads."""
 
 import copy
 import subprocess
@@ -16,8 +16,6 @@ from kingas_domain.games.moves import Move
 from kingas_domain.partija.events import CardPlayed
 from kingas_domain.partija.replay import Frame
 from tests.support.api import example_partija
-
-NEWER_THAN_THE_FIRST_RELEASE = View.__struct_fields__[View.__struct_fields__.index("disputes") + 1 :]
 
 
 @pytest.fixture(scope="module")
@@ -62,12 +60,6 @@ def test_a_new_type_of_event_is_left_out_but_moves_the_cursor(partija):
     assert [it.seq for it in update.events] == [it["seq"] for it in events if it is not events[-2]]
     assert update.dealt == dealt != {}
     assert any(isinstance(it.data, CardPlayed) for it in update.events)
-
-
-def test_a_view_of_the_first_release_is_read(partija):
-    view = partija.view(0)
-    got = read(View, {name: view[name] for name in view.keys() - NEWER_THAN_THE_FIRST_RELEASE})
-    assert (got.away, got.markable, got.club, got.deal) == ((), (), None, read(View, view).deal)
 
 
 @pytest.mark.parametrize(

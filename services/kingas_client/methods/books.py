@@ -1,0 +1,77 @@
+"""The ledger and payments. With `club=`, they are a club's."""
+
+# mypy: disable-error-code="empty-body"
+
+from collections.abc import AsyncIterator
+from datetime import date
+from typing import Any, Literal
+
+from kingas_client.connection import Connection
+from kingas_client.routes import listing, route
+from kingas_client.wire.books import (
+    AccountBalance,
+    Actor,
+    Currency,
+    IssuedLinkCode,
+    LedgerEntry,
+    LedgerSource,
+    Payment,
+    SettledRecords,
+    SuggestedTransfer,
+)
+from kingas_domain.receipt import Receipt
+
+
+class BookMethods(Connection):
+    @listing("GET /v1/ledger/balances")
+    def balances(self, /, **filters: Any) -> AsyncIterator[AccountBalance]: ...
+
+    @listing("GET /v1/ledger/entries")
+    def entries(self, /, **filters: Any) -> AsyncIterator[LedgerEntry]: ...
+
+    @route("GET /v1/ledger/entries")
+    async def export_entries(self, /, format: Literal["csv", "hledger"], **filters: Any) -> bytes: ...
+
+    @listing("GET /v1/ledger/transfers")
+    def transfers(self, /, **filters: Any) -> AsyncIterator[SuggestedTransfer]: ...
+
+    @listing("GET /v1/currencies")
+    def currencies(self, /, **filters: Any) -> AsyncIterator[Currency]: ...
+
+    @listing("GET /v1/payments")
+    def payments(self, /, **filters: Any) -> AsyncIterator[Payment]: ...
+
+    @route("POST /v1/payments")
+    async def record_payment(
+        self,
+        payer: str,
+        to: str,
+        amount: int,
+        currency: str,
+        *,
+        paid_on: date | None = None,
+        reference: str | None = None,
+        club: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Payment:
+        """With an `idempotency_key` of your own, even a second run of your program books it only once."""
+
+    @route("POST /v1/payments/{payment}/reversal")
+    async def reverse_payment(
+        self, payment: str, reason: str, *, idempotency_key: str | None = None
+    ) -> Payment: ...
+
+    @route("GET /v1/ledger/checkpoint")
+    async def checkpoint(self, *, club: str | None = None) -> Receipt: ...
+
+    @listing("GET /v1/ledger/sources")
+    def ledger_sources(self, /, **filters: Any) -> AsyncIterator[LedgerSource]: ...
+
+    @route("GET /v1/ledger/records")
+    async def settled_records(self, /, **filters: Any) -> SettledRecords: ...
+
+    @listing("GET /v1/ledger/actors")
+    def actors(self, /, **filters: Any) -> AsyncIterator[Actor]: ...
+
+    @listing("GET /v1/ledger/link-codes")
+    def issued_link_codes(self, /, **filters: Any) -> AsyncIterator[IssuedLinkCode]: ...
