@@ -10,6 +10,53 @@ export const INBOX = {
   "inbox.until": ["until {time}", "iki {time}"],
   "inbox.no.roles": ["none", "jokių"],
 
+  "push.lead": [
+    "This device can tell you when it is your turn, or when a sheet, a payment or a dispute needs you.",
+    "Šis įrenginys gali pranešti, kai ateina jūsų eilė arba jūsų laukia lapas, mokėjimas ar ginčas.",
+  ],
+  "push.on": ["Notify me", "Pranešti man"],
+  "push.decline": ["No, thanks", "Ačiū, nereikia"],
+  "push.is.on": [
+    "This device tells you when something needs you.",
+    "Šis įrenginys praneša, kai jūsų kas nors laukia.",
+  ],
+  "push.off": ["Stop notifying me", "Nebepranešti"],
+  "push.iphone": [
+    "To be told of your turn on an iPhone or iPad, tap Share, then Add to Home Screen, and sign in there. It takes iOS 16.4 or later. First set a password or a passkey here.",
+    "Kad „iPhone“ ar „iPad“ praneštų apie jūsų eilę, palieskite „Share“, tada „Add to Home Screen“ ir ten prisijunkite. Reikia „iOS 16.4“ ar naujesnės. Pirma čia susikurkite slaptažodį arba prieigos raktą.",
+  ],
+  "push.denied": [
+    "Notifications are blocked for this site. You can allow them in the browser’s settings.",
+    "Šios svetainės pranešimai užblokuoti. Juos galite leisti naršyklės nustatymuose.",
+  ],
+  "push.unsupported": ["This browser cannot show notifications.", "Ši naršyklė pranešimų rodyti negali."],
+  "push.insecure": [
+    "Notifications need a site with HTTPS.",
+    "Pranešimai į įrenginį veikia tik svetainėje su HTTPS.",
+  ],
+  "push.failed": [
+    "The browser could not switch notifications on. A private window never can.",
+    "Naršyklei nepavyko įjungti pranešimų. Privačiame lange jie neveikia.",
+  ],
+  "pushed.other": ["There is news in your inbox.", "Gavote naują pranešimą."],
+  "pushed.your_turn": ["It is your turn.", "Jūsų eilė."],
+  "pushed.marked_away": ["The others are playing on without you.", "Kiti žaidžia toliau be jūsų."],
+  "pushed.sheet_to_confirm": [
+    "A score sheet waits for you to confirm it.",
+    "Lapas laukia jūsų patvirtinimo.",
+  ],
+  "pushed.payment_due": ["You have a transfer to pay.", "Turite atlikti pervedimą."],
+  "pushed.payment_recorded": [
+    "A payment was recorded in your account.",
+    "Jūsų sąskaitoje įrašytas mokėjimas.",
+  ],
+  "pushed.dispute_opened": ["A deal of your partija is disputed.", "Ginčijamas jūsų partijos žaidimas."],
+  "pushed.dispute_ruled": ["A dispute has its ruling.", "Ginčas išspręstas."],
+  "pushed.credentials_changed": [
+    "Something in your account was changed.",
+    "Jūsų paskyroje kai kas pakeista.",
+  ],
+
   "notice.other": ["There is news for you.", "Turite naujienų."],
   "notice.your_turn": ["It is your turn.", "Jūsų eilė."],
   "notice.partija_started": ["Your partija has begun.", "Jūsų partija prasidėjo."],
