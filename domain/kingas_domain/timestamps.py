@@ -9,6 +9,7 @@ from msgspec import Meta
 Timestamp = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
 
 FIRST_DAY = date(2000, 1, 1)
+END_OF_TIME = "9999-12-31T23:59:59.999Z"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)

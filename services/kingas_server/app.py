@@ -117,6 +117,7 @@ _PARTS = (
     "sources",
     "standings",
     "statements",
+    "transfers",
     "webhooks",
 )
 
@@ -152,6 +153,12 @@ async def _club(request: Request[Caller, Any, Any], state: State, club_id: ClubI
     return club
 
 
+async def _book(request: Request[Caller, Any, Any], state: State, club_id: ClubInQuery = None) -> Club | None:
+    """Like `club`, but also for a former member who has an account in its book."""
+    club: Club | None = await state.node.ledger.club_for(request.user, club_id)
+    return club
+
+
 async def _paging(after: Cursor = None, limit: Limit = 100) -> Paging:
     return Paging(after, limit)
 
@@ -163,6 +170,7 @@ def dependencies() -> dict[str, Provide]:
         "site_url": _site_url,
         "user_agent": _user_agent,
         "club": _club,
+        "book": _book,
         "paging": _paging,
         "key": provide_key,
     }

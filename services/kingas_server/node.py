@@ -27,10 +27,12 @@ from kingas_server.analysis.analyses import SOLVING, Analyses
 from kingas_server.analysis.luck import LuckReports
 from kingas_server.books.actors import Actors
 from kingas_server.books.audit import Audits
+from kingas_server.books.instalments import Instalments
 from kingas_server.books.ledger import Ledger
 from kingas_server.books.payments import Payments
 from kingas_server.books.periods import Periods
 from kingas_server.books.sources import Sources
+from kingas_server.books.transfers import Transfers
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.keys import ClubKeys
 from kingas_server.clubs.leaving import Departures
@@ -50,6 +52,7 @@ from kingas_server.notices.live import NoticeStreams
 from kingas_server.notices.notifier import Notifier
 from kingas_server.notices.occasions.clubs import ClubOccasions
 from kingas_server.notices.occasions.partijas import PartijaOccasions
+from kingas_server.notices.occasions.payments import PaymentOccasions
 from kingas_server.notices.occasions.sheets import SheetOccasions
 from kingas_server.notices.occasions.statements import StatementOccasions
 from kingas_server.notices.occasions.telling import Occasions
@@ -123,7 +126,11 @@ class Node:
         self.revoke_any_key = self.club_keys.revoke_any
         self.club_office = ClubOffice(self.database, self.clubs, self.log, self.identities)
         self.members = Members(self.database, self.clubs, self.identities, open_signup=settings.open_signup)
-        self.departures = Departures(self.database, self.clubs)
+        catalogue = Catalogue(self.database)
+        periods = Periods(self.database, self.writer, catalogue)
+        self.ledger = Ledger(self.database, self.log, self.identities, self.signer, self.clubs, periods)
+        self.transfers = Transfers(self.ledger, catalogue, self.workers)
+        self.departures = Departures(self.database, self.clubs, self.transfers.is_outstanding)
         self.standings = Standings(self.database, self.clubs, self.identities)
         self.partijas = Partijas(self.database, self.writer, self.clubs, self.identities)
         self.timekeeper = Timekeeper(self.partijas, self.limits)
@@ -145,28 +152,25 @@ class Node:
         self.sheets = Sheets(self.database, self.writer, self.clubs)
         self.paper = Paper(self.database, self.sheets, self.clubs, self.log, self.identities)
         self.disputes = Disputes(self.database, self.partijas, self.sheets, self.log, self.identities)
-        catalogue = Catalogue(self.database)
-        periods = Periods(self.database, self.writer, catalogue)
-        self.ledger = Ledger(self.database, self.log, self.identities, self.signer)
-        self.payments = Payments(
-            Streams(PAYMENT, self.database, self.writer), self.clubs, self.ledger, periods
-        )
+        payments = Streams(PAYMENT, self.database, self.writer)
+        instalments = Instalments(self.ledger, payments)
+        self.payments = Payments(payments, self.clubs, self.ledger, periods, instalments)
         self.sources = Sources(self.database, catalogue, self.signer)
         self.actors = Actors(self.database)
         self.audits = Audits(self.sources, self.clubs, self.partijas, self.records, self.workers)
-        self.statements = Statements(
-            self.database, self.clubs, periods, self.payments, self.signer, self.workers
-        )
+        self.statements = Statements(self.ledger, periods, self.payments, self.transfers, self.workers)
         self.bank_accounts = BankAccounts(self.database, self.clubs, tell_of_credentials)
         self.bank_bookings = BankBookings(self.database, self.clubs, self.payments)
         self.bank_files = BankFiles(
             self.clubs, self.identities, self.ledger, periods, self.payments, self.bank_bookings, self.workers
         )
-        self.closings = Closings(self.clubs, self.ledger, periods, self.statements, self.workers)
+        self.closings = Closings(
+            self.clubs, self.sheets, self.ledger, periods, self.transfers, self.statements
+        )
         parts = personal_data(
             self.database, self.devices, self.scoreboards, self.ledger, self.payments, self.clubs
         )
-        steps = before_erasure(self.database, self.partijas, self.departures)
+        steps = before_erasure(self.database, self.partijas, self.departures, self.transfers)
         self.own_data = OwnData(
             self.database, self.identities, self.limits, self.players, self.frontends, parts, steps
         )
@@ -181,7 +185,8 @@ class Node:
             ClubOccasions(self.clubs),
             PartijaOccasions(self.partijas),
             SheetOccasions(self.sheets),
-            StatementOccasions(periods, self.payments),
+            StatementOccasions(self.clubs, periods, instalments),
+            PaymentOccasions(payments),
         ]
         self.notifier = Notifier(self.database, self.feed, self.partijas, occasions)
         self.inboxes = Inboxes(self.database, self.identities, occasions)

@@ -5,7 +5,7 @@ from functools import partial
 
 from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.commands import Cancel
-from kingas_projections.ledger.balances import has_balance, has_contestable_money
+from kingas_projections.ledger.balances import has_contestable_money
 from kingas_projections.ledger.entries import Selection
 from kingas_projections.ledger.reader import BookReader
 from kingas_projections.scoreboard import Search, is_at_a_table, open_tables_of
@@ -13,6 +13,7 @@ from kingas_server.accounts.devices import Devices
 from kingas_server.accounts.own_data import ErasureStep, Part, list_texts
 from kingas_server.books.ledger import Ledger
 from kingas_server.books.payments import Payments
+from kingas_server.books.transfers import Transfers
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.leaving import Departures
 from kingas_server.clubs.own_data import own_clubs
@@ -59,7 +60,9 @@ async def _erase_bank_account(connection: Connection, player: str) -> None:
     await connection.fetch("DELETE FROM bank_accounts WHERE owner = %s", [player])
 
 
-def before_erasure(database: Database, partijas: Partijas, departures: Departures) -> list[ErasureStep]:
+def before_erasure(
+    database: Database, partijas: Partijas, departures: Departures, transfers: Transfers
+) -> list[ErasureStep]:
     """The checks come first, so that a refusal changes nothing."""
 
     async def require_no_seat(caller: Caller, player: str, force: bool) -> None:
@@ -71,10 +74,10 @@ def before_erasure(database: Database, partijas: Partijas, departures: Departure
         if force:
             return
         await require_caught_up(database, "ledger")
-        if await has_balance(book := BookReader(database, None), player):
-            detail = "The player owes money or is owed some. Settle it, or have an admin add `?force=true`."
+        if await transfers.is_outstanding(None, player):
+            detail = "The player owes money or is owed some. Record it as paid, or have an admin add `?force=true`."
             raise WrongMoment("balance_outstanding", detail)
-        if await has_contestable_money(book, player, now()):
+        if await has_contestable_money(BookReader(database, None), player, now()):
             detail = "A ruling could still change the player's money: a dispute, or its window, is open."
             raise WrongMoment("money_contestable", detail)
 

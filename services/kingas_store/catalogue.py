@@ -87,6 +87,11 @@ class Catalogue:
         rows = await self._database.read("SELECT kind, club FROM streams WHERE id = %s", [stream])
         return (rows[0][0], rows[0][1]) if rows else (None, None)
 
+    async def first_times(self, streams: Collection[str]) -> dict[str, Timestamp]:
+        """When each of these streams began."""
+        query = f"SELECT id, (SELECT {_TIME} FROM events WHERE stream = id AND seq = 1) FROM unnest(%s::text[]) AS id"
+        return {stream: at for stream, at in await self._database.read(query, [list(streams)]) if at}
+
     async def last_between(self, lowest: str, highest: str) -> str | None:
         query = "SELECT (SELECT id FROM streams WHERE id BETWEEN %s AND %s ORDER BY id DESC LIMIT 1)"
         last: str | None = (await self._database.read(query, [lowest, highest]))[0][0]

@@ -7,7 +7,7 @@ from stdnum.iso7064 import mod_97_10
 
 from kingas_domain.canonical import digest
 
-MOST_STATEMENTS = 9999
+MOST_STATEMENTS = MOST_TRANSFERS = 9999
 
 # Banks group a reference in fours, and break a long line anywhere.
 _OURS = re.compile(r"R[ -]?F(?:[\s-]{0,2}[0-9]){18}", re.IGNORECASE)

@@ -51,9 +51,22 @@ class Club(Value, frozen=True):
     bank_changes: Mapping[str | None, tuple[Timestamp, ...]]
     # Until `safeguards_adopted` these are the defaults from before it.
     settings: e.ClubSettings = e.ClubSettings()
+    # How the club settles from each time on. Adopting the safeguards starts this afresh.
+    ways: tuple[tuple[Timestamp, e.SettlesWith], ...] = (("", "members"),)
     safeguarded_since: Timestamp | None = None
     name_seq: int = 1
     invite_seq: int = 1
+
+    @property
+    def founded_at(self) -> Timestamp:
+        return min(career[0][0] for career in self.careers.values())
+
+    def settled_with(self, at: Timestamp) -> e.SettlesWith:
+        """What the setting was at a time."""
+        return next(way for since, way in reversed(self.ways) if since <= at)
+
+    def ways_between(self, first: Timestamp, last: Timestamp) -> set[e.SettlesWith]:
+        return {self.settled_with(first), *(way for since, way in self.ways if first < since <= last)}
 
     def member(self, player: str) -> Member | None:
         """A present member, suspended or not."""
@@ -87,13 +100,18 @@ def begin(club: str, event: e.ClubEvent, secret: Secret, at: Timestamp) -> Club:
 def evolve(state: Club, event: e.ClubEvent, seq: int, at: Timestamp) -> Club:
     match event:
         case e.SafeguardsAdopted():
-            return replace(state, settings=_safeguarded(state.settings), safeguarded_since=at)
+            settings = _safeguarded(state.settings)
+            return replace(
+                state, settings=settings, ways=(("", settings.settles_with),), safeguarded_since=at
+            )
         case e.ClubRenamed():
             return replace(state, name_seq=seq)
         case e.InviteReplaced():
             return replace(state, invite_hash=event.invite_hash, invite_seq=seq)
         case e.SettingsChanged():
-            return replace(state, settings=event.settings)
+            way = event.settings.settles_with
+            ways = state.ways if way == state.settings.settles_with else (*state.ways, (at, way))
+            return replace(state, settings=event.settings, ways=ways)
         case e.MemberJoined():
             return _with_member(state, Member(event.player, at, event.added_by), at)
         case e.MemberLeft():

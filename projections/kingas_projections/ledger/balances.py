@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kingas_domain.books.ledger import Balance
 from kingas_domain.timestamps import Timestamp
-from kingas_projections.ledger.entries import ENTRY_NUMBERED, around
+from kingas_projections.ledger.entries import ENTRY_NUMBERED, Cut, around
 from kingas_projections.ledger.reader import IN_BOOK, BookReader
 from kingas_projections.ports import Reader
 
@@ -34,7 +34,7 @@ async def list_balances(
     book: BookReader,
     *,
     account: str | None,
-    before: Timestamp | None,
+    before: Cut | None,
     now: Timestamp,
     after: tuple[str, str],
     limit: int,
@@ -53,7 +53,7 @@ async def list_balances(
         ORDER BY b.account, b.currency LIMIT %(limit)s
         """,
         account=account,
-        before=before,
+        before=before and before.at,
         now=now,
         surely=surely,
         possibly=possibly,
@@ -62,18 +62,6 @@ async def list_balances(
         limit=limit,
     )
     return [Balance(*row) for row in rows]
-
-
-async def outstanding(book: BookReader) -> tuple[dict[str, dict[str, int]], int]:
-    """Every balance that is not zero, by currency and account, and the last entry that is in them."""
-    found: dict[str, dict[str, int]] = {}
-    rows = await book.read(
-        f"""SELECT currency, account, amount, (SELECT max(entry) FROM ledger_balances WHERE {IN_BOOK})
-        FROM ledger_balances WHERE {IN_BOOK} AND amount <> 0"""
-    )
-    for currency, account, amount, _ in rows:
-        found.setdefault(currency, {})[account] = amount
-    return found, rows[0][3] if rows else 0
 
 
 async def balances_of(book: BookReader, accounts: Iterable[str], currency: str) -> dict[str, int]:
@@ -96,6 +84,17 @@ async def has_contestable_money(book: BookReader, account: str, now: Timestamp) 
             now=now,
         )
     )
+
+
+async def contestable_partijas(book: BookReader, account: str, now: Timestamp) -> list[str]:
+    """The partijas and sheets in which a ruling could still change the account's money."""
+    rows = await book.read(
+        f"""SELECT (SELECT partija {ENTRY_NUMBERED.format("p.number")}) FROM ledger_postings p
+        WHERE {IN_BOOK} AND account = %(account)s AND contestable_until >= %(now)s""",
+        account=account,
+        now=now,
+    )
+    return sorted({partija for (partija,) in rows})
 
 
 async def clubs_with_account(database: Reader, account: str) -> list[str]:

@@ -3,17 +3,16 @@
 from msgspec import Struct
 
 from kingas_domain.books.ledger import Entry, EntryKind, EntrySource, Posting, hash_after
-from kingas_domain.books.payments import ClubPaymentRecorded, PaymentEvent, PaymentRecorded, PaymentReversed
+from kingas_domain.books.payments import ClubPaymentRecorded, PaymentRecorded, PaymentReversed
 from kingas_domain.chain import Head
 from kingas_domain.partija import events as e
 from kingas_domain.sheet.events import SheetEntered
 from kingas_domain.terms import Shuffle
+from kingas_domain.timestamps import END_OF_TIME
 from kingas_projections.lineups import Lineup
 from kingas_projections.projection import CannotApply, Placed
 
-LedgerEvent = e.TableEvent | PaymentEvent | SheetEntered
-
-_END_OF_TIME = "9999-12-31T23:59:59.999Z"
+LedgerEvent = e.TableEvent | PaymentRecorded | ClubPaymentRecorded | PaymentReversed | SheetEntered
 
 
 class Reversible(Struct):
@@ -39,7 +38,7 @@ class Source(Lineup):
     def contestable_until(self) -> str | None:
         if self.standing is None or self.window_ends is None:
             return None
-        return _END_OF_TIME if self.open_disputes else self.window_ends
+        return END_OF_TIME if self.open_disputes else self.window_ends
 
 
 def club_named_by(event: LedgerEvent) -> str | None:

@@ -7,11 +7,12 @@ from msgspec.json import Decoder
 
 from kingas_domain.books.ledger import Entry
 from kingas_domain.chain import Head
-from kingas_domain.timestamps import Timestamp, to_ms
+from kingas_domain.timestamps import END_OF_TIME, Timestamp, to_ms
 from kingas_projections.ledger.reader import IN_BOOK, BookReader
 from kingas_projections.ports import Reader
 
 ENTRIES_AT_A_TIME = 100
+NO_LIMIT = 2**62
 
 _LAST_BEFORE = f"""
     coalesce((
@@ -42,14 +43,25 @@ _ENTRIES = f"""
 _decode = Decoder(Entry).decode
 
 
+class Cut(Struct, frozen=True):
+    """An entry lies before the cut if it is older than `at`, unless it came after entry `upto` had closed that time."""
+
+    at: Timestamp
+    upto: int = NO_LIMIT
+
+
 class Selection(Struct, frozen=True):
     """`since` is included and `before` is not."""
 
     account: str | None = None
     partija: str | None = None
-    since: Timestamp | None = None
-    before: Timestamp | None = None
+    since: Cut | None = None
+    before: Cut | None = None
     payments_only: bool = False
+    # Payments and their reversals, of all accounts.
+    without_partijas: bool = False
+    # The entries of the partijas and sheets that have a dispute open.
+    disputed_only: bool = False
 
 
 async def ledger_head(book: BookReader) -> Head:
@@ -64,13 +76,13 @@ async def ledger_position(database: Reader) -> tuple[int, str | None]:
     return position, stopped
 
 
-async def around(book: BookReader, moment: Timestamp) -> tuple[int, int]:
-    """Every entry up to the first number is older than the moment, and none after the second is."""
+async def around(book: BookReader, cut: Cut) -> tuple[int, int]:
+    """Every entry up to the first number lies before the cut, and none after the second does."""
     [(surely, possibly)] = await book.read(
         f"SELECT {_LAST_BEFORE.format('%(ms)s')}, {_LAST_BEFORE.format(f'%(ms)s + {_SKEW}')}",
-        ms=to_ms(moment),
+        ms=to_ms(cut.at),
     )
-    return surely, possibly
+    return min(surely, cut.upto), min(possibly, cut.upto)
 
 
 async def list_entries(
@@ -79,14 +91,16 @@ async def list_entries(
     *,
     after: int,
     limit: int,
-    upto: int = 2**62,
+    upto: int = NO_LIMIT,
     newest_first: bool = False,
 ) -> list[Entry]:
     if selection.since:
         after = max(after, (await around(book, selection.since))[0])
     if selection.before:
         upto = min(upto, (await around(book, selection.before))[1])
-    given = {name: getattr(selection, name) for name in ("account", "partija", "since", "before")}
+    given: dict[str, object] = {"account": selection.account, "partija": selection.partija}
+    for name, cut in (("since", selection.since), ("before", selection.before)):
+        given |= {name: cut.at, f"{name}_upto": cut.upto} if cut else {}
     rows = await book.read(
         _ENTRIES.format(picked=_pick(selection), order="DESC" if newest_first else "ASC"),
         **given,
@@ -98,7 +112,7 @@ async def list_entries(
 
 
 async def pages_of_entries(
-    book: BookReader, selection: Selection, *, after: int, upto: int
+    book: BookReader, selection: Selection, *, after: int = 0, upto: int = NO_LIMIT
 ) -> AsyncIterator[list[Entry]]:
     while found := await list_entries(book, selection, after=after, upto=upto, limit=ENTRIES_AT_A_TIME):
         yield found
@@ -117,9 +131,14 @@ def _pick(selection: Selection) -> str:
         table, at = "ledger_postings", f"(SELECT at {ENTRY_NUMBERED.format('found.number')})"
         conditions.append("account = %(account)s")
     if selection.since:
-        conditions.append(f"{at} >= %(since)s")
+        conditions.append(f"({at} >= %(since)s OR number > %(since_upto)s)")
     if selection.before:
         conditions.append(f"{at} < %(before)s")
+    if selection.without_partijas:
+        conditions.append("partija IS NULL")
+    if selection.disputed_only:
+        table = "ledger_postings"
+        conditions.append(f"contestable_until = '{END_OF_TIME}' AND place = 0")
     if selection.payments_only:
         conditions.append("kind = 'payment'")
     return f"SELECT number FROM {table} found WHERE {' AND '.join(conditions)}"

@@ -14,6 +14,7 @@ from kingas_domain.timestamps import to_ms
 from kingas_projections.documents import Documents, insert_rows
 from kingas_projections.ledger.balances import OF_ACCOUNTS
 from kingas_projections.ledger.book import Book, LedgerEvent, Source, club_named_by
+from kingas_projections.ledger.debts import store_debts
 from kingas_projections.ledger.entries import NEWEST_ENTRY
 from kingas_projections.ledger.reader import IN_BOOK, book_key
 from kingas_projections.ports import Connection
@@ -41,6 +42,7 @@ async def _apply(connection: Connection, events: list[Placed[LedgerEvent]]) -> N
     for club, entries in book.entries.items():
         await _store_entries(connection, club, entries, *newest[club][2:])
         await _store_postings(connection, club, entries, sources)
+        await store_debts(connection, club, entries)
 
 
 async def _newest(connection: Connection, club: str | None) -> tuple[Any, ...]:
@@ -123,7 +125,7 @@ async def _check_rebuilt(connection: Connection, schema: str) -> None:
 
 LEDGER = Projection(
     name="ledger",
-    tables=("ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances"),
+    tables=("ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances", "ledger_debts"),
     kinds=(PARTIJA, SHEET, PAYMENT),
     events=LedgerEvent,
     apply=_apply,

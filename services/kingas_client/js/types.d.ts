@@ -155,14 +155,19 @@ export interface Methods {
   /** Take back your remark while the dispute is open. Only you and staff can then read it. */
   withdrawRemark(id: string, number: number): Promise<null>;
   /** Oldest first. A player gets those that post to their account. `format` exports all that match. An export from a ledger that is behind has the header `Kingas-Behind-S`, and `-incomplete` in its name. */
-  listLedgerEntries(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; partija?: string | null; since?: string | null; format?: "csv" | "hledger" | "json" | null; locale?: "en" | "lt" | null; time_zone?: string | null }): Promise<LedgerEntryPage>;
-  allLedgerEntries(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; partija?: string | null; since?: string | null; format?: "csv" | "hledger" | "json" | null; locale?: "en" | "lt" | null; time_zone?: string | null }): Promise<LedgerEntry[]>;
+  listLedgerEntries(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; partija?: string | null; since?: string | null; format?: "csv" | "hledger" | "json" | null; locale?: "en" | "lt" | null; time_zone?: string | null; totals?: boolean | null }): Promise<LedgerEntryPage>;
+  allLedgerEntries(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; partija?: string | null; since?: string | null; format?: "csv" | "hledger" | "json" | null; locale?: "en" | "lt" | null; time_zone?: string | null; totals?: boolean | null }): Promise<LedgerEntry[]>;
   /** One for each account and currency that has a posting: now, or `before` a moment. */
   listBalances(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; time_zone?: string | null }): Promise<AccountBalancePage>;
   allBalances(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; time_zone?: string | null }): Promise<AccountBalance[]>;
-  /** Few payments that would clear every balance. A player gets those that they would make or receive. */
+  /** Each account's opening, change and closing in a period. The period's entries add up to the change. */
+  listPeriodTotals(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; since?: string | null; before?: string | null; time_zone?: string | null }): Promise<PeriodBalancePage>;
+  allPeriodTotals(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; since?: string | null; before?: string | null; time_zone?: string | null }): Promise<PeriodBalance[]>;
+  /** The payments that would clear every debt. A player gets those that they would make or receive. Unless a club has chosen otherwise, nobody pays a person more than they owe that person. */
   listTransfers(options?: { after?: string | null; limit?: number | null; club?: string | null }): Promise<SuggestedTransferPage>;
   allTransfers(options?: { after?: string | null; limit?: number | null; club?: string | null }): Promise<SuggestedTransfer[]>;
+  /** The partijas, sheets and payments that make up what one account should pay another. */
+  explainTransfer(payer: string, payee: string, currency: string, options?: { club?: string | null }): Promise<DebtParts>;
   /** A signed receipt for the ledger's newest entry. Keep it for `kingas audit --since`. The header `Kingas-Behind-S` says if the ledger is behind. */
   getCheckpoint(options?: { club?: string | null }): Promise<Receipt>;
   /** The currencies that a stake or a payment may be in. */
@@ -184,10 +189,16 @@ export interface Methods {
   /** Oldest first by default, reversed ones too. A player gets their own. */
   listPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<PaymentPage>;
   allPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<Payment[]>;
-  /** Record money that changed hands: the balance of `from` rises, and that of `to` falls. With `club` and a statement's `reference` it pays that transfer, which its payee may record too. */
+  /** Record money that changed hands: the balance of `from` rises, and that of `to` falls. With `club` and a statement's `reference` it pays that transfer, or a part, and its payee may record it too. Without `club`, a payee may record up to what the payer owes them. */
   recordPayment(body: NewPayment, options?: { idempotencyKey?: string }): Promise<Payment>;
-  /** Undo a mistaken payment with a new entry. */
+  /** For its payer, its payee, and those who may read all accounts. */
+  getPayment(id: string): Promise<Payment>;
+  /** The payee says that the money has come, and can no longer reverse it. A repeat changes nothing. */
+  confirmPayment(id: string): Promise<Payment>;
+  /** Undo a payment with a new entry. The treasurer may, and so may its payee until they have confirmed it. */
   reversePayment(id: string, body: NewReversal, options?: { idempotencyKey?: string }): Promise<Payment>;
+  /** The payer undoes the reversal of a payment that its payee had confirmed. Gives the new payment. */
+  restorePayment(id: string, options?: { idempotencyKey?: string }): Promise<Payment>;
   /** The caller's clubs, or for staff all of them. */
   listClubs(options?: { after?: string | null; limit?: number | null }): Promise<ClubPage>;
   allClubs(options?: { after?: string | null; limit?: number | null }): Promise<Club[]>;
@@ -252,6 +263,8 @@ export interface Methods {
   voidSheet(id: string, body: NewVoid, options?: { idempotencyKey?: string }): Promise<SheetView>;
   /** Check the sheet's events, and hold them against the club's ledger. */
   auditSheet(id: string): Promise<PartijaAudit>;
+  /** How the period since the last statement will be settled, and the sheets that a close would leave out. */
+  getOpenPeriod(id: string): Promise<OpenPeriod>;
   /** Newest first, and at most 24 on a page. */
   listStatements(id: string, options?: { after?: string | null; limit?: number | null }): Promise<StatementPage>;
   allStatements(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Statement[]>;
@@ -259,10 +272,12 @@ export interface Methods {
   closePeriod(id: string, body?: NewStatement, options?: { idempotencyKey?: string }): Promise<Statement>;
   /** Save the JSON for `kingas verify`. A member gets their own extract. */
   getStatement(id: string, options?: { format?: "csv" | "hledger" | "json" | "xlsx" | null; locale?: "en" | "lt" | null }): Promise<Statement>;
-  /** A transfer with its payee's bank account, and a QR code for a banking app. */
+  /** A transfer with what makes it up, its payee's bank account, and a QR code for a banking app. */
   howToPay(id: string, reference: string): Promise<HowToPay>;
-  /** The payee or the treasurer says that the money has come. Reversing the payment makes it unpaid again. */
+  /** The payee or the treasurer says that the money, or a part, has come. A reversal makes it unpaid again. */
   markTransferPaid(id: string, reference: string, body?: NewTransferPayment, options?: { idempotencyKey?: string }): Promise<Payment>;
+  /** The payer says "I have paid". The payee is told, and no money moves until they mark it as paid. */
+  reportTransferPaid(id: string, reference: string): Promise<StatementTransfer>;
   /** The player's own. */
   getBankAccount(id: string): Promise<BankAccount>;
   /** Whoever a statement tells to pay the player sees it, and so do that club's treasurer and auditor. */
@@ -319,9 +334,11 @@ export interface Raw {
   listSigningKeys(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listDisputes(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: DisputeStatus | null; partija?: string | null }): Promise<Response>;
   getDispute(id: string): Promise<Response>;
-  listLedgerEntries(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; partija?: string | null; since?: string | null; format?: "csv" | "hledger" | "json" | null; locale?: "en" | "lt" | null; time_zone?: string | null }): Promise<Response>;
+  listLedgerEntries(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; partija?: string | null; since?: string | null; format?: "csv" | "hledger" | "json" | null; locale?: "en" | "lt" | null; time_zone?: string | null; totals?: boolean | null }): Promise<Response>;
   listBalances(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; before?: string | null; time_zone?: string | null }): Promise<Response>;
+  listPeriodTotals(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; since?: string | null; before?: string | null; time_zone?: string | null }): Promise<Response>;
   listTransfers(options?: { after?: string | null; limit?: number | null; club?: string | null }): Promise<Response>;
+  explainTransfer(payer: string, payee: string, currency: string, options?: { club?: string | null }): Promise<Response>;
   getCheckpoint(options?: { club?: string | null }): Promise<Response>;
   listCurrencies(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listLedgerSources(options?: { after?: string | null; limit?: number | null; club?: string | null; id?: string | null; changed_after?: number | null }): Promise<Response>;
@@ -330,6 +347,7 @@ export interface Raw {
   listIssuedLinkCodes(options?: { after?: string | null; limit?: number | null; club?: string | null }): Promise<Response>;
   auditOnePartija(id: string): Promise<Response>;
   listPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<Response>;
+  getPayment(id: string): Promise<Response>;
   listClubs(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   getClub(id: string, options?: { invite?: string | null }): Promise<Response>;
   listClubHistory(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
@@ -341,6 +359,7 @@ export interface Raw {
   getPossibleScores(id: string): Promise<Response>;
   getSheet(id: string): Promise<Response>;
   auditSheet(id: string): Promise<Response>;
+  getOpenPeriod(id: string): Promise<Response>;
   listStatements(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   getStatement(id: string, options?: { format?: "csv" | "hledger" | "json" | "xlsx" | null; locale?: "en" | "lt" | null }): Promise<Response>;
   howToPay(id: string, reference: string): Promise<Response>;
@@ -777,6 +796,27 @@ export interface DealtCount {
   high: number;
 }
 
+/** `from` owes `to` this much, in minor units. */
+export interface Debt {
+  from: string;
+  to: string;
+  amount: number;
+}
+
+/** What added to the debt of one account to another, or with a negative `amount` took from it. `id` is the partija's, the sheet's or the payment's, or for `carried_over` the statement's. `set_off` is what cancelled in a circle or was netted with others' debts. `earlier` sums up the parts that are too many to list. */
+export interface DebtPart {
+  kind: "carried_over" | "earlier" | "partija" | "payment" | "set_off" | "sheet";
+  amount: number;
+  id: string | null;
+  at: string | null;
+}
+
+/** They add up to `amount`. */
+export interface DebtParts {
+  amount: number;
+  parts: DebtPart[];
+}
+
 /** What a club's table is opened with, unless its opener says otherwise. `per_point` is in its currency. */
 export interface DefaultTerms {
   rules: Rules;
@@ -891,6 +931,12 @@ export interface DisputeWithdrawnEvent {
   hash: string;
 }
 
+/** What the statement holds of a partija or a sheet that has a dispute open now. */
+export interface DisputedMoney {
+  source: string;
+  postings: Posting[];
+}
+
 export type EndingCause = "admin" | "idle" | "vote";
 
 /** The ruling that a memo records. `reason` is null if it was erased. */
@@ -993,12 +1039,14 @@ export interface HandsSecret {
   hands: Card[][];
 }
 
-/** The payee's account is shown only while the transfer can be paid. `epc` is the text of a SEPA QR code (EPC069-12) and `qr` its picture, as a `data:` URL. They need euros. */
+/** The payee's account is shown only while the transfer can be paid. `epc` is the text of a SEPA QR code (EPC069-12) and `qr` its picture, as a `data:` URL. They need euros and an account in the EEA. `parts` add up to the transfer's `amount`. `account_changed_at` is there if the payee's account has been changed lately. */
 export interface HowToPay {
   transfer: StatementTransfer;
   account: BankAccount;
   epc: string | null;
   qr: string | null;
+  parts: DebtPart[];
+  account_changed_at: string | null;
 }
 
 /** `turns` are the open turns, and `waiting` needs the player's answer. `news` is the rest, newest first. `unread` has the ids of the news that the player has yet to see, and should. `names` are by player. */
@@ -1094,6 +1142,13 @@ export interface LedgerSourcePage {
   next: string | null;
   stopped: string | null;
   position: number | null;
+}
+
+/** A staked sheet of the period whose money is not in the statement, as it was not confirmed in time. */
+export interface LeftOut {
+  sheet: string;
+  played_on: string;
+  players: string[];
 }
 
 /** The code is shown only this once. Its letter case, hyphen and spaces do not matter. `url` opens the pages with the code filled in, and `qr` is that URL's QR code, as a `data:` URL of an SVG. */
@@ -1322,7 +1377,7 @@ export interface NewPassword {
   old_password?: string | null;
 }
 
-/** `from` handed `amount`, in minor units, to `to`. */
+/** `from` handed `amount`, in minor units, to `to`. A `paid_on` over a year ago needs `insist`. */
 export interface NewPayment {
   /** A player's id, or `house`. */
   from: string;
@@ -1333,6 +1388,8 @@ export interface NewPayment {
   paid_on?: string | null;
   reference?: string | null;
   club?: string | null;
+  /** Default: `false`. */
+  insist?: boolean;
 }
 
 /** `external_id` is a frontend's own id for the player. */
@@ -1434,13 +1491,19 @@ export interface NewStake {
   currency: string;
 }
 
-/** `before` is a date, meaning its first moment in the club's zone, or a time. By default it is now. */
+/** `before` is a date, meaning its first moment in the club's zone, or a time. By default it is now. One over a year ago needs `insist`. */
 export interface NewStatement {
   before?: string | null;
+  /** Default: `false`. */
+  insist?: boolean;
 }
 
+/** Without an `amount` it is all that is left. A `paid_on` over a year ago needs `insist`. */
 export interface NewTransferPayment {
   paid_on?: string | null;
+  amount?: number | null;
+  /** Default: `false`. */
+  insist?: boolean;
 }
 
 export interface NewVoid {
@@ -1487,7 +1550,14 @@ export interface NoticePage {
   cursor: string;
 }
 
-export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_to_confirm" | "vote_cast" | "your_turn";
+export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "payment_reported" | "payment_reversed" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_to_confirm" | "vote_cast" | "your_turn";
+
+/** What a close would do now. A change of the club's `settles_with` waits for it, once something has been played. */
+export interface OpenPeriod {
+  since: string | null;
+  settles_with: SettlesWith;
+  left_out: LeftOut[];
+}
 
 /** The view of a new table, and the invite that others need to sit at it. */
 export interface OpenedView {
@@ -1757,7 +1827,7 @@ export interface PasskeyChallenge {
   options: object;
 }
 
-/** Money that changed hands: the balance of `from` rose, and that of `to` fell. */
+/** Money that changed hands: the balance of `from` rose, and that of `to` fell. Until `confirmed_at`, the payee may reverse it. `restores` is the reversed payment that the payer has put back with this one, and `restorable` says whether they could still do that to this one. */
 export interface Payment {
   id: string;
   from: string;
@@ -1771,6 +1841,10 @@ export interface Payment {
   reversal: PaymentReversal | null;
   names: Names;
   club: string | null;
+  confirmed_at: string | null;
+  via: string | null;
+  restores: string | null;
+  restorable: boolean;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. `behind_s` is there only while the ledger is behind: what happened in the last so many seconds may be missing. */
@@ -1784,6 +1858,23 @@ export interface PaymentReversal {
   reason: string | null;
   recorded_by: string;
   recorded_at: string;
+}
+
+/** An account at the start of a period, its change in the period, and their sum. */
+export interface PeriodBalance {
+  account: string;
+  currency: string;
+  opening: number;
+  change: number;
+  closing: number;
+  names: Names;
+}
+
+/** Pass `next` as `after` to get the next page. It is null on the last. `behind_s` is there only while the ledger is behind: what happened in the last so many seconds may be missing. */
+export interface PeriodBalancePage {
+  items: PeriodBalance[];
+  next: string | null;
+  behind_s?: number;
 }
 
 export type Phase = "cut" | "play" | "scored" | "trump";
@@ -2349,7 +2440,7 @@ export interface Stake {
   currency: string;
 }
 
-/** `receipt` signs the members before it, apart from each transfer's `paid` and `payment`. `names` are as they were at the close, and null once erased. `next` is the statement that has taken over what was unpaid. A member gets an extract, which has their own part alone and is signed too. */
+/** `receipt` signs the members before it, and of each transfer `from`, `to`, `amount` and `reference`. `names` are as they were at the close, and null once erased. `next` is the statement that has taken over what was unpaid. A member gets an extract, which has their own part alone and is signed too. */
 export interface Statement {
   format: "kingas-statement/1";
   id: string;
@@ -2366,13 +2457,18 @@ export interface Statement {
   balances: StatementBalance[];
   corrections: Correction[];
   later_payments: number[];
-  transfers: StatementTransfer[];
   name_hashes: Record<string, string>;
   extract_for: string | null;
+  debts: Debt[] | null;
+  cancelled: Debt[];
+  netted: string[];
+  left_out: LeftOut[];
+  transfers: StatementTransfer[];
   receipt: Receipt;
   names: Names;
   name_salts: Record<string, string>;
   next: string | null;
+  disputed: DisputedMoney[];
 }
 
 /** In minor units, and positive if owed to the account. `opening`, `played`, `corrections` and `paid` add up to `closing`. `paid_since` is what was paid towards it between the period's end and the close. That leaves `due`, which the transfers clear. */
@@ -2393,7 +2489,7 @@ export interface StatementPage {
   next: string | null;
 }
 
-/** `payment` is its newest payment. If that has been reversed, `paid` is false. */
+/** `left` is what every payment between the pair has left to pay, and it is `paid` once that is nothing. `payments` were recorded towards it, reversed ones too, and `payment` is the newest. `reported_at` is when the payer has said to have paid, until the next payment. `disputed` is what the two have at stake in open disputes. */
 export interface StatementTransfer {
   from: string;
   to: string;
@@ -2401,6 +2497,10 @@ export interface StatementTransfer {
   reference: string;
   paid: boolean;
   payment: string | null;
+  payments: string[];
+  left: number;
+  reported_at: string | null;
+  disputed: number;
 }
 
 /** Sums over finished partijas, with rulings. A shared first or last place counts for each who shares it. */

@@ -30,7 +30,7 @@ class LedgerPage(Page[T], Generic[T], omit_defaults=True):
 
 
 class NewPayment(Input, frozen=True):
-    """`from` handed `amount`, in minor units, to `to`."""
+    """`from` handed `amount`, in minor units, to `to`. A `paid_on` over a year ago needs `insist`."""
 
     payer: Account = field(name="from")
     to: Account
@@ -39,6 +39,7 @@ class NewPayment(Input, frozen=True):
     paid_on: date | None = None
     reference: Text | None = None
     club: ClubId | None = None
+    insist: bool = False
 
     def __post_init__(self) -> None:
         for member, text in (("from", self.payer), ("to", self.to), ("reference", self.reference)):
@@ -62,7 +63,11 @@ class PaymentReversal(Struct):
 
 
 class Payment(Struct):
-    """Money that changed hands: the balance of `from` rose, and that of `to` fell."""
+    """Money that changed hands: the balance of `from` rose, and that of `to` fell.
+
+    Until `confirmed_at`, the payee may reverse it. `restores` is the reversed payment that the payer has put back
+    with this one, and `restorable` says whether they could still do that to this one.
+    """
 
     id: str
     payer: str = field(name="from")
@@ -75,7 +80,11 @@ class Payment(Struct):
     recorded_at: Timestamp
     reversal: PaymentReversal | None
     names: Names
-    club: str | None = None
+    club: str | None
+    confirmed_at: Timestamp | None
+    via: str | None
+    restores: str | None
+    restorable: bool
 
 
 class EntryRuling(Struct):
@@ -107,6 +116,37 @@ class AccountBalance(Balance):
     """
 
     names: Names
+
+
+class PeriodBalance(Struct):
+    """An account at the start of a period, its change in the period, and their sum."""
+
+    account: str
+    currency: str
+    opening: int
+    change: int
+    closing: int
+    names: Names
+
+
+class DebtPart(Struct):
+    """What added to the debt of one account to another, or with a negative `amount` took from it.
+
+    `id` is the partija's, the sheet's or the payment's, or for `carried_over` the statement's. `set_off` is what
+    cancelled in a circle or was netted with others' debts. `earlier` sums up the parts that are too many to list.
+    """
+
+    kind: Literal["carried_over", "earlier", "partija", "sheet", "payment", "set_off"]
+    amount: int
+    id: str | None = None
+    at: Timestamp | None = None
+
+
+class DebtParts(Struct):
+    """They add up to `amount`."""
+
+    amount: int
+    parts: list[DebtPart]
 
 
 class SuggestedTransfer(Struct):

@@ -21,6 +21,8 @@ NoticeType = Literal[
     "sheet_to_confirm",
     "payment_due",
     "payment_recorded",
+    "payment_reversed",
+    "payment_reported",
     "vote_cast",
     "roles_changed",
     "settings_changed",

@@ -3,21 +3,25 @@
 Users' text stands only in comment lines of its own. Anywhere else, hledger would look in it for tags and dates.
 """
 
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from datetime import tzinfo
 
-from kingas_client.wire.books import LedgerEntry
+from kingas_client.wire.books import LedgerEntry, PeriodBalance
 from kingas_domain.books.payments import HOUSE
 from kingas_domain.settlement.currencies import DECIMALS, show_amount
 from kingas_domain.text import isolate
-from kingas_server.core.period import local_time
+from kingas_server.core.period import Period, local_time
 from kingas_store.shares import in_slices
 
 _START = "; The Kingas ledger. A positive balance is owed to the account. Dates are in {}.\ndecimal-mark .\n"
 
 
-async def as_journal(pages: AsyncIterator[list[LedgerEntry]], zone: tzinfo) -> AsyncGenerator[bytes, None]:
-    start, declared = _START.format(zone), set[str]()
+async def as_journal(
+    pages: AsyncIterator[list[LedgerEntry]], period: Period, totals: Sequence[PeriodBalance] | None
+) -> AsyncGenerator[bytes, None]:
+    zone, declared = period.zone, set[str]()
+    # As a transaction, the opening would count twice when hledger reads two periods' files.
+    start = _START.format(zone) + "".join(await in_slices(map(_totals, totals or ())))
     async for entries in pages:
         lines = await in_slices(
             line
@@ -32,6 +36,13 @@ async def as_journal(pages: AsyncIterator[list[LedgerEntry]], zone: tzinfo) -> A
 
 def journal_account(account: str) -> str:
     return account if account == HOUSE else f"players:{account}"
+
+
+def _totals(it: PeriodBalance) -> str:
+    figures = (
+        f"{name} {show_amount(getattr(it, name), it.currency)}" for name in ("opening", "change", "closing")
+    )
+    return f"; {journal_account(it.account)} in {it.currency}: {', '.join(figures)}\n"
 
 
 def _declarations(entry: LedgerEntry, declared: set[str]) -> Iterator[str]:

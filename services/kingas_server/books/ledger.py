@@ -1,5 +1,7 @@
 """Reading the ledger: entries, balances, transfers and checkpoints."""
 
+import re
+import unicodedata
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 
@@ -12,27 +14,28 @@ from kingas_client.wire.books import (
     EntryRuling,
     LedgerEntry,
     LedgerPage,
-    SuggestedTransfer,
+    PeriodBalance,
 )
 from kingas_client.wire.common import Page
-from kingas_domain.books.circles import circles
-from kingas_domain.books.ledger import Entry, ledger_stream
+from kingas_domain.books.ledger import Balance, Entry, ledger_stream
 from kingas_domain.club.state import Club
 from kingas_domain.disputes.events import DisputeRuled
 from kingas_domain.partija.envelopes import decode_envelope
 from kingas_domain.receipt import Receipt, Signer
 from kingas_domain.settlement.currencies import DECIMALS
-from kingas_domain.settlement.results import clearing
-from kingas_domain.timestamps import Timestamp
+from kingas_domain.timestamps import END_OF_TIME
 from kingas_projections.ledger import balances, entries
-from kingas_projections.ledger.entries import Selection
-from kingas_projections.ledger.links import links
+from kingas_projections.ledger.entries import Cut, Selection
 from kingas_projections.ledger.reader import BookReader
 from kingas_projections.progress import BEHIND_S, caught_up, seconds_behind
 from kingas_server import policy
 from kingas_server.accounts.identities import Identities
+from kingas_server.books.periods import Periods
+from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
-from kingas_server.core.paging import BadCursor, Paging, in_parts
+from kingas_server.core.errors import Malformed
+from kingas_server.core.paging import ITEMS_AT_A_TIME, BadCursor, Paging, in_parts
+from kingas_server.core.period import Period
 from kingas_store.database import PATIENCE_S, Database
 from kingas_store.log import Log, Stored, decode_secret
 from kingas_store.now import now
@@ -46,10 +49,30 @@ class Ledger:
     log: Log
     identities: Identities
     signer: Signer
+    clubs: Clubs
+    periods: Periods
 
     def book(self, club: Club | None) -> BookReader:
         """A club's book, or the server's own."""
         return BookReader(self.database, club.id if club else None)
+
+    async def club_for(self, caller: Caller, club: str | None) -> Club | None:
+        """The club of a book that the caller may look into. A former member may, if it has an account of theirs."""
+        found = await self.clubs.load(club)
+        if found and policy.clubs.has_belonged_to(caller, found) and not found.member(caller.id):
+            await self.catch_up()
+            if found.id in await balances.clubs_with_account(self.database, caller.id):
+                return found
+        policy.clubs.see_club(caller, found)
+        return found
+
+    async def selection(
+        self, club: Club | None, period: Period, account: str | None, partija: str | None = None
+    ) -> Selection:
+        since, before = [
+            await self.periods.cut(self.book(club).club, it) for it in (period.since, period.before)
+        ]
+        return Selection(account, partija, since, before)
 
     async def catch_up(self, cursor: str | None = None) -> int:
         """Whoever has just paid or ruled expects to see it. Gives 0, or the seconds behind to tell them of."""
@@ -86,44 +109,69 @@ class Ledger:
         paging: Paging,
         *,
         player: str | None = None,
-        before: Timestamp | None = None,
+        before: Cut | None = None,
     ) -> LedgerPage[AccountBalance]:
-        account = policy.money.read_account(caller, club, player)
-        after_account, colon, after_currency = (paging.after or "").rpartition(":")
-        if paging.after is not None and not colon:
-            raise BadCursor
         behind_s = await self.catch_up(paging.after)
-        found = await balances.list_balances(
-            self.book(club),
-            account=account,
-            before=before,
-            now=now(),
-            after=(after_account, after_currency),
-            limit=paging.limit + 1,
-        )
+        found = await self._balances(caller, club, paging, player, before)
         page, cursor = paging.split(found, lambda balance: f"{balance.account}:{balance.currency}")
         names = await self.identities.names({balance.account for balance in page})
         shown = [AccountBalance(**asdict(b), names={b.account: names[b.account]}) for b in page]
         return LedgerPage(shown, cursor, behind_s)
 
-    async def list_transfers(
-        self, caller: Caller, club: Club | None, paging: Paging
-    ) -> LedgerPage[SuggestedTransfer]:
-        account, start = policy.money.read_account(caller, club, None), paging.number()
-        behind_s = await self.catch_up(paging.after)
-        outstanding, upto = await balances.outstanding(self.book(club))
-        linked = await links(self.book(club), upto)
-        transfers = [
-            (payer, payee, amount, currency)
-            for currency, owed in sorted(outstanding.items())
-            for circle in circles(owed, linked.get(currency, []))
-            for payer, payee, amount in clearing(circle)
-            if account in (None, payer, payee)
+    @in_parts
+    async def list_period_balances(
+        self, caller: Caller, club: Club | None, paging: Paging, asked: Selection
+    ) -> LedgerPage[PeriodBalance]:
+        if asked.since and asked.before and asked.since.at > asked.before.at:
+            raise Malformed("`since` must not be later than `before`.")
+        closing = await self.list_balances(caller, club, paging, player=asked.account, before=asked.before)
+        opening = {}
+        if asked.since and closing.items:
+            # Whoever has a balance at the start has one at the end, so these cover the page.
+            found = await self._balances(caller, club, paging, asked.account, asked.since)
+            opening = {(it.account, it.currency): it.amount for it in found}
+        items = [
+            PeriodBalance(it.account, it.currency, start, it.amount - start, it.amount, it.names)
+            for it in closing.items
+            for start in [opening.get((it.account, it.currency), 0)]
         ]
-        page, cursor = paging.split(transfers[start:], lambda _: start + paging.limit)
-        names = await self.identities.names({party for transfer in page for party in transfer[:2]})
-        shown = [SuggestedTransfer(*t, {party: names[party] for party in t[:2]}) for t in page]
-        return LedgerPage(shown, cursor, behind_s)
+        return LedgerPage(items, closing.next, closing.behind_s)
+
+    async def totals(
+        self, caller: Caller, club: Club | None, asked: Selection
+    ) -> tuple[Selection, list[PeriodBalance]]:
+        """For an export, with the selection cut off at the newest entry, so that both show the same."""
+        end, newest = asked.before or Cut(END_OF_TIME), (await entries.ledger_head(self.book(club))).seq
+        asked = replace(asked, before=Cut(end.at, min(end.upto, newest)))
+        found, after = list[PeriodBalance](), None
+        while True:
+            page = await self.list_period_balances(caller, club, Paging(after, ITEMS_AT_A_TIME), asked)
+            found += page.items
+            if (after := page.next) is None:
+                return asked, found
+
+    async def file_stem(self, caller: Caller, club: Club | None, period: Period, asked: Selection) -> str:
+        """It names the account or the partija that was asked for, so that two exports do not share a name."""
+        words = [period.file_stem]
+        if account := asked.account:
+            policy.money.read_account(caller, club, account)
+            words += [(await self.identities.names([account]))[account] or "", account[:8]]
+        if asked.partija:
+            words.append(asked.partija[:8])
+        plain = unicodedata.normalize("NFKD", " ".join(words)).encode("ascii", "ignore").decode()
+        return "-".join(re.findall("[a-z0-9]+", plain.lower()))
+
+    async def _balances(
+        self, caller: Caller, club: Club | None, paging: Paging, player: str | None, before: Cut | None
+    ) -> list[Balance]:
+        account = policy.money.read_account(caller, club, player)
+        after_account, colon, after_currency = (paging.after or "").rpartition(":")
+        if paging.after is not None and not colon:
+            raise BadCursor
+        after, limit = (after_account, after_currency), paging.limit + 1
+        return await balances.list_balances(
+            self.book(club), account=account, before=before, now=now(), after=after, limit=limit
+        )
 
     async def checkpoint(self, club: Club | None) -> Receipt:
         book = self.book(club)

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, S
 from datetime import tzinfo
 from typing import Literal
 
-from kingas_client.wire.books import LedgerEntry
+from kingas_client.wire.books import LedgerEntry, PeriodBalance
 from kingas_domain.settlement.currencies import show_amount
 from kingas_domain.text import harmless
 from kingas_server.core.period import local_time
@@ -34,11 +34,18 @@ def as_text(text: str | None) -> str:
 
 
 async def as_csv(
-    pages: AsyncIterator[list[LedgerEntry]], locale: CsvLocale, zone: tzinfo
+    pages: AsyncIterator[list[LedgerEntry]],
+    locale: CsvLocale,
+    zone: tzinfo,
+    totals: Sequence[PeriodBalance] | None,
 ) -> AsyncGenerator[bytes, None]:
     separator, decimal_mark = MARKS[locale]
     # Without the byte-order mark, Excel reads the file in the machine's old code page.
     start = "\ufeff".encode() + csv_lines([COLUMNS], separator)
+    if totals:
+        start += csv_lines(
+            await in_slices(row for it in totals for row in _totals(it, decimal_mark)), separator
+        )
     async for entries in pages:
         rows = await in_slices(row for entry in entries for row in _rows(entry, decimal_mark, zone))
         yield start + csv_lines(rows, separator)
@@ -51,6 +58,15 @@ def csv_lines(rows: Iterable[Sequence[object]], separator: str) -> bytes:
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
     return text.getvalue().encode()
+
+
+def _totals(figures: PeriodBalance, decimal_mark: str) -> Iterator[Sequence[object]]:
+    for kind in ("opening", "change", "closing"):
+        amount = getattr(figures, kind)
+        row = {"kind": kind, "account": figures.account, "name": as_text(figures.names[figures.account])}
+        row |= {"currency": figures.currency, "amount_minor": amount}
+        row["amount"] = show_amount(amount, figures.currency).replace(".", decimal_mark)
+        yield [row.get(column) for column in COLUMNS]
 
 
 def _rows(entry: LedgerEntry, decimal_mark: str, zone: tzinfo) -> Iterator[Sequence[object]]:

@@ -1,12 +1,14 @@
 """Leaving a club. Nobody slips away from a debt or a claim."""
 
+from collections.abc import Awaitable, Callable
+
 from kingas_domain.club import commands as c
 from kingas_domain.club.decide import decide
 from kingas_domain.club.state import Club
 from kingas_domain.errors import WrongMoment
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.clubs import clubs_of
-from kingas_projections.ledger.balances import clubs_with_account, has_balance, has_contestable_money
+from kingas_projections.ledger.balances import clubs_with_account, has_contestable_money
 from kingas_projections.ledger.reader import BookReader
 from kingas_projections.scoreboard import is_at_a_table
 from kingas_projections.sheets import sheets_of
@@ -20,7 +22,11 @@ from kingas_store.now import now
 
 
 class Departures:
-    def __init__(self, database: Database, clubs: Clubs) -> None:
+    def __init__(
+        self, database: Database, clubs: Clubs, is_outstanding: Callable[[str, str], Awaitable[bool]]
+    ) -> None:
+        """`is_outstanding` says whether, in a club, a player has anything to pay or to collect."""
+        self._is_outstanding = is_outstanding
         self._database = database
         self._clubs = clubs
 
@@ -80,7 +86,7 @@ class Departures:
 
     async def _require_square(self, club: str, player: str, forcer: str) -> None:
         book, remedy = BookReader(self._database, club), f"or have {forcer} add `?force=true`."
-        if await has_balance(book, player):
+        if await self._is_outstanding(club, player):
             raise WrongMoment(
                 "balance_outstanding",
                 f"The member owes money in club {club}, or is owed some. Settle it, {remedy}",

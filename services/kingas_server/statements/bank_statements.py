@@ -92,11 +92,14 @@ class BankFiles:
             return Owing(club.currency, by_hand=await self.bookings.by_hand(await self._recorded(club, 0)))
         named = {statement_named(club.id, reference) or count for reference in references}
         newest, *older = await self.periods.numbered(club.id, [count, *(it for it in named if it < count)])
+        left: dict[str, int] = {}
+        for state in (newest, *older):
+            left |= await self.payments.instalments.left(state)
         return Owing(
             club.currency,
             newest.contents.transfers,
             [transfer for state in older for transfer in state.contents.transfers],
-            dict.fromkeys(await self.payments.paid([newest, *older]), 0),
+            left,
             _first_day(newest.contents),
             await self.bookings.by_hand(await self._recorded(club, newest.contents.checkpoint.seq)),
             frozenset({HOUSE, caller.id}),

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import chain
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -26,9 +27,23 @@ Row = dict[str, str | Decimal | None]
 _FIGURES = ("opening", "played", "corrections", "paid", "closing", "paid_since", "due")
 _TABLES = {
     "balance": ("account", "name", *_FIGURES, "currency"),
-    "transfer": ("account", "name", "to", "to_name", "amount", "currency", "reference", "status"),
+    "transfer": (
+        "account",
+        "name",
+        "to",
+        "to_name",
+        "amount",
+        "currency",
+        "reference",
+        "status",
+        "left",
+        "disputed",
+    ),
     "correction": ("source", "account", "name", "amount", "currency"),
+    "dispute": ("source", "account", "name", "amount", "currency"),
+    "left-out sheet": ("source", "played_on"),
 }
+_ADDED = ("left", "disputed", "played_on")
 
 
 def export(statement: Statement, format: ExportFormat, locale: CsvLocale) -> tuple[bytes, str, str]:
@@ -51,7 +66,7 @@ def _rows(statement: Statement) -> Iterator[Row]:
         return {
             "kind": kind,
             "account": account,
-            "name": statement.names[account],
+            "name": statement.names.get(account),
             "currency": statement.currency,
         }
 
@@ -60,18 +75,20 @@ def _rows(statement: Statement) -> Iterator[Row]:
     for it in statement.transfers:
         status = "paid" if it.paid else "carried over" if statement.next else "unpaid"
         payee: Row = {"to": it.to, "to_name": statement.names[it.to], "amount": major(it.amount)}
+        payee |= {"left": major(it.left), "disputed": major(it.disputed)}
         yield start("transfer", it.payer) | payee | {"reference": it.reference, "status": status}
-    for correction in statement.corrections:
-        for own in correction.postings:
-            yield start("correction", own.account) | {
-                "source": correction.source,
-                "amount": major(own.amount),
-            }
+    for kind, found in (("correction", statement.corrections), ("dispute", statement.disputed)):
+        for each in found:
+            for own in each.postings:
+                yield start(kind, own.account) | {"source": each.source, "amount": major(own.amount)}
+    for sheet in statement.left_out:
+        yield {"kind": "left-out sheet", "source": sheet.sheet, "played_on": sheet.played_on}
 
 
 def _as_csv(statement: Statement, locale: CsvLocale) -> bytes:
     separator, decimal_mark = MARKS[locale]
-    columns = ("kind", *dict.fromkeys(column for table in _TABLES.values() for column in table))
+    # Columns that are added go last.
+    columns = ("kind", *sorted(dict.fromkeys(chain(*_TABLES.values())), key=lambda it: it in _ADDED))
 
     def cell(value: str | Decimal | None) -> str:
         return str(value).replace(".", decimal_mark) if isinstance(value, Decimal) else as_text(value)
@@ -121,7 +138,11 @@ def _add_sheet(
 
 
 def _journal(statement: Statement) -> Iterator[str]:
-    """The opening balances are assignments, so that one statement's file can follow another's."""
+    """The opening balances are assignments, so that one statement's file can be included after another's.
+
+    hledger works out each file given with `-f` by itself. So once there is a next statement, this one hands its
+    balances over on that one's first day, as `hledger close` would.
+    """
     currency, day = statement.currency, day_before(statement.before, statement.time_zone)
     first_day = local_time(statement.since, ZoneInfo(statement.time_zone))[:10] if statement.since else day
 
@@ -146,6 +167,15 @@ def _journal(statement: Statement) -> Iterator[str]:
             yield from ("", f"{first_day if column == 'opening' else day} ({statement.number}) {column}")
             yield from (f"    {journal_account(who):29}  {sign}{money(it)}" for who, it in amounts.items())
             yield from ("    equity:others",) if statement.extract_for and column != "closing" else ()
+    if statement.next:
+        yield from (
+            "",
+            f"{local_time(statement.before, ZoneInfo(statement.time_zone))[:10]} ({statement.number}) carried over",
+        )
+        yield from (
+            f"    {journal_account(it.account):29}  {money(-it.closing)}" for it in statement.balances
+        )
+        yield "    equity:others"
     yield ""
     for it in statement.transfers:
         parties = f"{journal_account(it.payer)} pays {journal_account(it.to)}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from msgspec import ValidationError, convert
 
 from kingas_domain import Unreadable
-from kingas_domain.books.ledger import Entry, Posting
+from kingas_domain.books.ledger import Entry
 from kingas_domain.books.statements.contents import Contents
 from kingas_domain.books.statements.figures import Figures
 from kingas_domain.chain import GENESIS
@@ -22,9 +22,11 @@ class StatementScan:
         self._club = club
         self._faults: list[Finding] = []
         self._files: list[tuple[StatementFile, Figures]] = []
-        # By the id of a payment: the number of the statement that it pays, and what it must post.
-        self._payments: dict[str, tuple[int, list[Posting]]] = {}
-        self._posted: dict[str, list[Posting]] = {}
+        # By the id of a payment: the number of the statement that it pays, and its payer and payee.
+        self._payments: dict[str, tuple[int, list[str]]] = {}
+        self._posted: dict[str, list[str]] = {}
+        # The first statements counted only each transfer's newest payment, and not these.
+        self._replaced: set[str] = set()
         previous = None
         for document in reversed(list(documents)):
             try:
@@ -35,9 +37,12 @@ class StatementScan:
             self._files.append((file, Figures(previous, file.contents.before)))
             previous = file.contents
             for it in document["transfers"]:
-                if it["payment"]:
-                    postings = [Posting(it["from"], it["amount"]), Posting(it["to"], -it["amount"])]
-                    self._payments[it["payment"]] = (previous.number, postings)
+                # A bundle saved before transfers had parts names only the newest.
+                paid = it.get("payments") or filter(None, [it["payment"]])
+                self._payments |= {payment: (previous.number, [it["from"], it["to"]]) for payment in paid}
+                self._replaced.update(
+                    payment for payment in it.get("payments", ()) if payment != it["payment"]
+                )
         self._rested_on = {file.contents.checkpoint.seq for file, _ in self._files}
         self._hashes = {0: GENESIS}
 
@@ -60,7 +65,7 @@ class StatementScan:
         if entry.number in self._rested_on:
             self._hashes[entry.number] = entry.hash
         if entry.kind == "payment" and entry.source.stream in self._payments:
-            self._posted[entry.source.stream] = entry.postings
+            self._posted[entry.source.stream] = [posting.account for posting in entry.postings]
         for file, figures in reversed(self._files):
             if entry.number > file.contents.checkpoint.seq:
                 break
@@ -81,8 +86,8 @@ class StatementScan:
                 Finding("statement", f"Statement {contents.number}: {it}", contents.id) for it in faults
             )
             previous = contents
-        for payment, (number, postings) in self._payments.items():
-            if self._posted[payment] != postings if payment in self._posted else not is_stored(payment):
+        for payment, (number, parties) in self._payments.items():
+            if self._posted[payment] != parties if payment in self._posted else not is_stored(payment):
                 detail = f"Statement {number} has a transfer paid by this, which is no such payment."
                 yield Finding("statement", detail, payment)
 
@@ -99,8 +104,17 @@ class StatementScan:
         if self._hashes.get(contents.checkpoint.seq) != contents.checkpoint.hash:
             yield f"It rests on another entry {contents.checkpoint.seq} than the ledger has."
         earlier = {payment for payment, (number, _) in self._payments.items() if number < contents.number}
-        later = figures.paying_old_debts(earlier, contents.time_zone)
+        later = figures.paying_old_debts(
+            earlier - self._replaced if contents.debts is None else earlier, contents.time_zone
+        )
         if (later, figures.balances(later)) != (contents.later_payments, contents.balances):
             yield "Its balances are not those that the ledger gives."
         if figures.corrections() != contents.corrections:
             yield "Its corrections are not those that the ledger gives."
+        if contents.debts is None:
+            if previous and previous.debts is not None:
+                yield "It does not list the debts between pairs."
+        elif (contents.debts, contents.cancelled) != figures.debts(later):
+            yield "Its debts between pairs are not those that the ledger gives."
+        if not set(contents.netted) <= set(figures.netted(contents.settles_with, figures.played)):
+            yield "It passes on the debts of somebody who has not played since the club chose that."

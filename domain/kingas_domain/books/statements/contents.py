@@ -1,20 +1,20 @@
 """What a statement says, which never changes, and the receipt that vouches for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from msgspec import field, to_builtins
+from msgspec import to_builtins
 from msgspec.structs import replace
 
-from kingas_domain.books.fewest import fewest_transfers
-from kingas_domain.books.ledger import Posting
-from kingas_domain.books.payments import HOUSE
-from kingas_domain.books.references import reference_of
+from kingas_domain.books.debts import Debt
+from kingas_domain.books.ledger import Entry, Posting
+from kingas_domain.books.references import MOST_TRANSFERS, reference_of
 from kingas_domain.canonical import digest
 from kingas_domain.chain import Head
 from kingas_domain.club.events import SettlesWith
+from kingas_domain.errors import WrongMoment
 from kingas_domain.receipt import Receipt, Signer
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
@@ -46,14 +46,19 @@ class Correction(Value, frozen=True):
     postings: tuple[Posting, ...]
 
 
-class OrderedTransfer(Value, frozen=True):
-    payer: str = field(name="from")
-    to: str
-    amount: int
+class OrderedTransfer(Debt, frozen=True):
     reference: str
 
 
-class Contents(Value, frozen=True):
+class LeftOut(Value, frozen=True):
+    """A staked sheet of the period whose money is not in the statement, as it was not confirmed in time."""
+
+    sheet: str
+    played_on: str
+    players: tuple[str, ...]
+
+
+class Contents(Value, frozen=True, omit_defaults=True):
     format: Literal["kingas-statement/1"]
     id: str
     club: str
@@ -75,6 +80,26 @@ class Contents(Value, frozen=True):
     name_hashes: dict[str, str]
     # The one account that this is an extract for, or None for the whole statement.
     extract_for: str | None
+    # The first statements have none of the members below. One that is left at its default is not signed.
+    # What is due, between pairs and before circles cancel.
+    debts: tuple[Debt, ...] | None = None
+    # What earlier statements have cancelled in circles.
+    cancelled: tuple[Debt, ...] = ()
+    # The accounts among which debts are passed on: the house, and those who have played under `settles_with`.
+    netted: tuple[str, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+
+    def nets(self, debt: Debt) -> bool:
+        """Whether a transfer between this pair may be above the pair's own debt."""
+        if self.settles_with == "opponents":
+            return False
+        return self.debts is None or (debt.payer in self.netted and debt.to in self.netted)
+
+    def counts(self, entry: Entry) -> bool:
+        """Whether the entry is in `due`, of this statement or an earlier one."""
+        return entry.number <= self.checkpoint.seq and (
+            entry.at < self.before or entry.number in self.later_payments
+        )
 
 
 def statement_id(club: str, number: int) -> str:
@@ -92,25 +117,24 @@ def name_hash(salt: str, name: str) -> str:
     return digest([salt, name])
 
 
-def transfers_for(
-    club: str, number: int, balances: Sequence[StatementBalance], settles_with: SettlesWith
-) -> tuple[OrderedTransfer, ...]:
-    due: Mapping[str, int] = {balance.account: balance.due for balance in balances if balance.due}
-    if settles_with == "house":
-        owed = ((account, amount) for account, amount in due.items() if account != HOUSE)
-        found = [(HOUSE, who, amount) if amount > 0 else (who, HOUSE, -amount) for who, amount in owed]
-    else:
-        found = fewest_transfers(due)
+def with_references(club: str, number: int, transfers: Sequence[Debt]) -> tuple[OrderedTransfer, ...]:
+    if len(transfers) > MOST_TRANSFERS:
+        raise WrongMoment(
+            "too_many", f"A statement may have {MOST_TRANSFERS:,} transfers. Record some payments first."
+        )
     return tuple(
-        OrderedTransfer(*transfer, reference_of(club, number, place))
-        for place, transfer in enumerate(found, start=1)
+        OrderedTransfer(it.payer, it.to, it.amount, reference_of(club, number, place))
+        for place, it in enumerate(transfers, start=1)
     )
 
 
 def extract(contents: Contents, account: str) -> Contents:
-    """The part that a member may see: their own line, corrections and transfers."""
+    """The part that a member may see: their own line, corrections, debts, transfers and sheets."""
     transfers = tuple(it for it in contents.transfers if account in (it.payer, it.to))
-    named = {account, *(party for it in transfers for party in (it.payer, it.to))}
+    debts = contents.debts and tuple(
+        it for it in contents.debts if account in (it.payer, it.to) and not contents.nets(it)
+    )
+    named = {account, *(party for it in (*transfers, *(debts or ())) for party in (it.payer, it.to))}
     return replace(
         contents,
         balances=tuple(it for it in contents.balances if it.account == account),
@@ -124,6 +148,10 @@ def extract(contents: Contents, account: str) -> Contents:
         transfers=transfers,
         name_hashes={who: hashed for who, hashed in contents.name_hashes.items() if who in named},
         extract_for=account,
+        debts=debts,
+        cancelled=(),
+        netted=tuple(who for who in contents.netted if who in named),
+        left_out=tuple(it for it in contents.left_out if account in it.players),
     )
 
 

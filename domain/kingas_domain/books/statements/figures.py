@@ -2,15 +2,22 @@
 
 An entry is in the first statement whose checkpoint reaches it and whose period has not ended before it. So
 each is in exactly one, even if a slow clock stamped it with a time in a period that was closed already.
+
+A statement's transfers take the place of the debts that they clear, so the next one starts from them. That keeps
+a cancelled circle cancelled, and a netted transfer that was paid from coming back as a debt.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 
+from kingas_domain.books.debts import Circles, Debt, Debts, debts_in
 from kingas_domain.books.ledger import Entry, Posting
+from kingas_domain.books.payments import HOUSE
 from kingas_domain.books.statements.contents import Contents, Correction, StatementBalance, day_before
+from kingas_domain.club.events import SettlesWith
 from kingas_domain.timestamps import Timestamp
 
 
@@ -35,25 +42,35 @@ class Figures:
         for balance in previous.balances if previous else ():
             if balance.closing:
                 self._sums[balance.account].opening = balance.closing
-        self._settled: set[str] = set()
+        # The first settlement of each of the period's partijas and sheets, by its id.
+        self.played: dict[str, Entry] = {}
         self._corrections: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         # The payments and their reversals from after the period.
         self.later: list[Entry] = []
+        # The sheets that were first settled after the period.
+        self.later_sheets: list[str] = []
+        self._debts = Debts(previous.transfers if previous else ())
+        self._circles = Circles(_cancelled_by(previous) if previous else ())
+        self._payments: set[int] = set()
 
     def take(self, entry: Entry) -> None:
         previous, stream = self._previous, entry.source.stream
         if previous and entry.number <= previous.checkpoint.seq and entry.at < previous.before:
             return
         if entry.at >= self._before:
-            self.later += [entry] if is_payment(entry) else []
+            if is_payment(entry):
+                self.later.append(entry)
+            elif entry.kind == "settlement" and entry.revision == 1 and entry.shuffle is None:
+                self.later_sheets.append(stream)
             return
+        self._owe(entry, self._debts, self._circles, self._payments)
         if entry.kind == "settlement" and entry.revision == 1:
-            self._settled.add(stream)
+            self.played[stream] = entry
         for posting in entry.postings:
             sums = self._sums[posting.account]
             if is_payment(entry):
                 sums.paid += posting.amount
-            elif stream in self._settled:
+            elif stream in self.played:
                 sums.played += posting.amount
             else:
                 sums.corrections += posting.amount
@@ -84,12 +101,55 @@ class Figures:
             for account in sorted({*self._sums, *since})
         )
 
+    def debts(self, later_payments: Collection[int]) -> tuple[tuple[Debt, ...], tuple[Debt, ...]]:
+        """What is due between pairs, and what earlier statements have cancelled."""
+        debts, circles, payments = (
+            Debts(self._debts.listed()),
+            Circles(self._circles.listed()),
+            {*self._payments},
+        )
+        for entry in self.later:
+            if entry.number in later_payments:
+                self._owe(entry, debts, circles, payments)
+        return debts.listed(), circles.listed()
+
+    def netted(self, settles_with: SettlesWith, played: Iterable[str]) -> tuple[str, ...]:
+        """Only those who have played under a way of netting have agreed to it. `played` names such partijas."""
+        if settles_with == "opponents":
+            return ()
+        netted = {HOUSE, *(it.account for stream in played for it in self.played[stream].postings)}
+        if (previous := self._previous) and previous.settles_with == settles_with:
+            netted.update(
+                previous.netted or (*previous.name_hashes, *(it.account for it in previous.balances))
+            )
+        return tuple(sorted(netted))
+
+    def _owe(self, entry: Entry, debts: Debts, circles: Circles, payments: set[int]) -> None:
+        if self._previous and self._previous.counts(entry):
+            return
+        if entry.kind == "payment":
+            payments.add(entry.number)
+        elif is_payment(entry) and entry.reverses not in payments:
+            # A false payment makes its payee a debtor, and a close may have set that debt off against their claim
+            # on somebody else. Undoing the payment gives them that very claim back.
+            for payer, payee in pairwise(entry.postings):
+                debts.add(circles.reopen(Debt(payee.account, payer.account, payee.amount)))
+        debts.add(debts_in(entry.postings))
+
     def corrections(self) -> tuple[Correction, ...]:
         return tuple(
             Correction(stream, tuple(Posting(*pair) for pair in sorted(amounts.items()) if pair[1]))
             for stream, amounts in self._corrections.items()
             if any(amounts.values())
         )
+
+
+def _cancelled_by(statement: Contents) -> Iterator[Debt]:
+    yield from statement.cancelled
+    asked = Debts(statement.transfers)
+    for debt in statement.debts or ():
+        if not statement.nets(debt):
+            yield Debt(debt.payer, debt.to, debt.amount - asked.between(debt.payer, debt.to))
 
 
 def _balance(account: str, sums: _Sums, since: int) -> StatementBalance:

@@ -1,4 +1,4 @@
-"""A statement as a stream: closed once, each transfer paid once, and at last carried over into the next."""
+"""A statement as a stream: closed once, its transfers paid, and at last carried over into the next."""
 
 from collections.abc import Mapping
 from typing import assert_never
@@ -9,24 +9,32 @@ from kingas_domain.aggregate import Aggregate, Decision
 from kingas_domain.books.references import MOST_STATEMENTS
 from kingas_domain.books.statements.contents import Contents, OrderedTransfer
 from kingas_domain.errors import AgainstTheRules, UnknownEvent, WrongMoment
-from kingas_domain.events import Event, Secret
+from kingas_domain.events import Act, Event, Secret
 from kingas_domain.receipt import Receipt
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
 
 
-class StatementClosed(Event, frozen=True):
+class StatementClosed(Act, frozen=True):
     type = "statement_closed"
     contents: Contents
     receipt: Receipt
 
 
 class TransferPaid(Event, frozen=True):
-    """It is stored together with the payment. If that is reversed, the transfer is unpaid again."""
+    """It is stored together with a payment towards the transfer, which counts until it is reversed."""
 
     type = "transfer_paid"
     reference: str
     payment: str
+
+
+class TransferReported(Act, frozen=True):
+    """The payer says that they have paid. It moves no money."""
+
+    type = "transfer_reported"
+    reference: str
+    by: str
 
 
 class StatementCarriedOver(Event, frozen=True):
@@ -36,15 +44,18 @@ class StatementCarriedOver(Event, frozen=True):
     to: str
 
 
-StatementEvent = StatementClosed | TransferPaid | StatementCarriedOver
+StatementEvent = StatementClosed | TransferPaid | TransferReported | StatementCarriedOver
 
 
 class PayTransfer(Value, frozen=True):
-    """`replacing` is the transfer's earlier payment, which the caller has seen to be reversed."""
-
     reference: str
     payment: str
-    replacing: str | None
+
+
+class ReportTransfer(Value, frozen=True):
+    reference: str
+    by: str
+    via: str | None
 
 
 class CarryOver(Value, frozen=True):
@@ -52,18 +63,22 @@ class CarryOver(Value, frozen=True):
     before: Timestamp
 
 
-StatementCommand = PayTransfer | CarryOver
+StatementCommand = PayTransfer | ReportTransfer | CarryOver
 
 
 class StatementState(Value, frozen=True):
     contents: Contents
     receipt: Receipt
-    # Each transfer's newest payment, by reference.
-    payments: Mapping[str, str]
+    # By reference: each transfer's payments, and when its payer has since said to have paid.
+    payments: Mapping[str, tuple[str, ...]]
+    reported: Mapping[str, Timestamp]
     next: str | None = None
 
     def transfer(self, reference: str) -> OrderedTransfer | None:
         return next((it for it in self.contents.transfers if it.reference == reference), None)
+
+    def transfer_between(self, payer: str, to: str) -> OrderedTransfer | None:
+        return next((it for it in self.contents.transfers if (it.payer, it.to) == (payer, to)), None)
 
 
 def check_follows(previous: Contents, before: Timestamp) -> None:
@@ -75,24 +90,26 @@ def check_follows(previous: Contents, before: Timestamp) -> None:
         raise WrongMoment("too_many", f"A club may have {MOST_STATEMENTS:,} statements.")
 
 
+def _check_payable(state: StatementState, reference: str) -> None:
+    if state.transfer(reference) is None:
+        raise AgainstTheRules("unknown_reference", "The statement has no transfer with this reference.")
+    if state.next:
+        detail = "What was unpaid has been carried over. Pay the newest statement's transfers instead."
+        raise WrongMoment("carried_over", detail)
+
+
 def decide(
     state: StatementState, command: StatementCommand, seq: int, at: Timestamp
 ) -> Decision[StatementState, StatementEvent]:
     decision: Decision[StatementState, StatementEvent] = Decision(evolve, state, seq, at)
     match command:
         case PayTransfer():
-            if state.transfer(command.reference) is None:
-                raise AgainstTheRules(
-                    "unknown_reference", "The statement has no transfer with this reference."
-                )
-            if state.payments.get(command.reference) != command.replacing:
-                raise WrongMoment("already_paid", "The transfer has been paid already.")
-            if state.next:
-                detail = (
-                    "What was unpaid has been carried over. Pay the newest statement's transfers instead."
-                )
-                raise WrongMoment("carried_over", detail)
+            _check_payable(state, command.reference)
             decision.emit(TransferPaid(command.reference, command.payment))
+        case ReportTransfer():
+            _check_payable(state, command.reference)
+            if command.reference not in state.reported:
+                decision.emit(TransferReported(command.reference, command.by, via=command.via))
         case CarryOver():
             if state.next:
                 raise WrongMoment("already_closed", "The next period has been closed already.")
@@ -106,13 +123,19 @@ def decide(
 def begin(statement: str, event: StatementEvent, secret: Secret, at: Timestamp) -> StatementState:
     if not isinstance(event, StatementClosed):
         raise UnknownEvent(f"Statement {statement} does not begin with statement_closed.")
-    return StatementState(event.contents, event.receipt, {})
+    return StatementState(event.contents, event.receipt, {}, {})
 
 
 def evolve(state: StatementState, event: StatementEvent, seq: int, at: Timestamp) -> StatementState:
     match event:
         case TransferPaid():
-            return replace(state, payments={**state.payments, event.reference: event.payment})
+            payments = (*state.payments.get(event.reference, ()), event.payment)
+            reported = {
+                reference: when for reference, when in state.reported.items() if reference != event.reference
+            }
+            return replace(state, payments={**state.payments, event.reference: payments}, reported=reported)
+        case TransferReported():
+            return replace(state, reported={**state.reported, event.reference: at})
         case StatementCarriedOver():
             return replace(state, next=event.to)
         case StatementClosed():

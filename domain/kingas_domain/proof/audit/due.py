@@ -68,7 +68,8 @@ def due_for_sheet(events: Sequence[Json]) -> Iterator[Json]:
 def due_for_payment(events: Sequence[Json]) -> Iterator[Json]:
     paid = events[0]["data"]
     common = {"partija": None, "currency": paid["currency"], "shuffle": None, "paid_on": paid["paid_on"]}
-    for event, kind, sign in zip(events, ("payment", "reversal"), (1, -1), strict=False):
+    moving = (event for event in events if event["type"] != "payment_confirmed")
+    for event, kind, sign in zip(moving, ("payment", "reversal"), (1, -1), strict=False):
         amount = sign * paid["amount"]
         yield common | _entry(event, kind, [(paid["from"], amount), (paid["to"], -amount)])
 

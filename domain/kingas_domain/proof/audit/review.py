@@ -16,6 +16,7 @@ ReviewKind = Literal[
     "own_dispute",
     "late_correction",
     "unconfirmed_payment",
+    "reversed_payment",
     "arranged",
     "ended_early",
     "clock_played",
@@ -78,9 +79,8 @@ def review_stream(
             _of_partija(review, events)
         case "sheet_entered":
             _of_sheet(review, events)
-        case _ if terms["recorded_by"] != terms["to"]:
-            undone = " It has been reversed." if len(events) > 1 else ""
-            review.note(events[0], "unconfirmed_payment", f"The payee did not confirm this payment.{undone}")
+        case _:
+            _of_payment(review, events)
     for reversal, closing in _late_reversals(due, entries, closings):
         event = events[reversal["source"]["seq"] - 1]
         cause = events[event["seq"] - 2] if event["type"] in _CONSEQUENCES else event
@@ -227,6 +227,21 @@ def _of_sheet(review: _Review, events: Sequence[Json]) -> None:
             proxies = []
     if proxies:
         note_proxies(proxies[-1], "The sheet was confirmed for another, and waits for more confirmations.")
+
+
+def _of_payment(review: _Review, events: Sequence[Json]) -> None:
+    paid, by_type = events[0]["data"], {event["type"]: event for event in events}
+    reversal = by_type.get("payment_reversed")
+    if paid["recorded_by"] != paid["to"] and "payment_confirmed" not in by_type:
+        undone = " It has been reversed." if reversal else ""
+        detail = (
+            "The payer has restored a payment."
+            if paid.get("restores")
+            else "The payee did not confirm this payment."
+        )
+        review.note(events[0], "unconfirmed_payment", detail + undone)
+    elif reversal and reversal["data"]["recorded_by"] != paid["from"]:
+        review.note(reversal, "reversed_payment", "A payment was reversed after its payee had confirmed it.")
 
 
 def _late_reversals(

@@ -11,7 +11,13 @@ from typing import Any
 
 from msgspec import Struct, ValidationError, convert, field
 
-from kingas_domain.books.payments import ClubPaymentRecorded, PaymentRecorded, PaymentReversed, record_payment
+from kingas_domain.books.payments import (
+    ClubPaymentRecorded,
+    PaymentConfirmed,
+    PaymentRecorded,
+    PaymentReversed,
+    record_payment,
+)
 from kingas_domain.canonical import digest
 from kingas_domain.chain import GENESIS
 from kingas_domain.errors import Refusal
@@ -21,6 +27,12 @@ from kingas_domain.proof.verifier.record import HASHED, read_record
 from kingas_domain.proof.verifier.strict_json import Unreadable
 from kingas_domain.proof.verifier.verdict import Check
 from kingas_domain.proof.verifier.verify import verify
+
+_AFTER_A_RECORD = (
+    [PaymentConfirmed.type],
+    [PaymentReversed.type],
+    [PaymentConfirmed.type, PaymentReversed.type],
+)
 
 
 class Outcome(Struct):
@@ -92,11 +104,16 @@ def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Js
     if broken := broken_link(stream, event, earlier):
         return broken
     first = ClubPaymentRecorded if event.get("type") == ClubPaymentRecorded.type else PaymentRecorded
-    shape = PaymentReversed if earlier else first
-    if seq > 2 or event.get("type") != shape.type or not set(HASHED) <= event.keys():
-        return "A payment is recorded once and reversed at most once, and this event does neither."
+    types = [*(it["type"] for it in earlier), event.get("type")]
+    if (types[1:] not in _AFTER_A_RECORD if earlier else types != [first.type]) or not set(
+        HASHED
+    ) <= event.keys():
+        return "A payment is recorded once, and then confirmed and reversed at most once. This event does none of that."
     try:
-        record_payment(convert(event["data"], first), None)
+        if event["type"] != PaymentConfirmed.type:
+            record_payment(convert(event["data"], first), None)
+        elif convert(event["data"], PaymentConfirmed).by != earlier[0]["data"]["to"]:
+            return "Only the payee can confirm a payment."
     except ValidationError:
         return "The event is malformed."
     except Refusal as refusal:

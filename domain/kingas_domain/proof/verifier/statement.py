@@ -1,11 +1,12 @@
 """Checking a statement offline: its signature, its names, its sums and its transfers."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, Literal
 
 from msgspec import ValidationError, convert
 
+from kingas_domain.books.debts import Debt, Debts
 from kingas_domain.books.ledger import ledger_stream
 from kingas_domain.books.payments import HOUSE
 from kingas_domain.books.references import reference_of
@@ -91,6 +92,8 @@ def verify_statement(file: StatementFile, keys: Collection[str] = ()) -> Stateme
 def _notes(contents: Contents, keys: Collection[str]) -> Iterator[str]:
     if contents.extract_for:
         yield "This is one member's extract, not the whole statement."
+    if contents.left_out:
+        yield f"It leaves out {counted(len(contents.left_out), 'sheet')} of its period, not confirmed in time."
     if not keys:
         yield "Without --key, nothing shows whose signature this is."
     yield "Whether a transfer is paid is not signed. `kingas audit --club` holds the figures against the ledger."
@@ -134,18 +137,33 @@ def _of_balances(contents: Contents) -> Iterator[str]:
 
 
 def _of_transfers(contents: Contents) -> Iterator[str]:
-    left = Counter({balance.account: balance.due for balance in contents.balances})
+    debts, pairs = Debts(contents.debts or ()), set[tuple[str, str]]()
     for place, transfer in enumerate(contents.transfers, start=1):
-        left[transfer.payer] += transfer.amount
-        left[transfer.to] -= transfer.amount
-        if transfer.amount <= 0 or (
-            contents.settles_with == "house" and HOUSE not in (transfer.payer, transfer.to)
+        pair, is_netted = (transfer.payer, transfer.to), contents.nets(transfer)
+        if (
+            transfer.amount <= 0
+            or pair in pairs
+            or (is_netted and contents.settles_with == "house" and HOUSE not in pair)
         ):
             yield f"Transfer {place} is not one that this club would ask for."
+        if not is_netted and transfer.amount > debts.between(*pair):
+            yield f"Transfer {place} is above what its payer owes its payee."
         if not contents.extract_for and transfer.reference != reference_of(
             contents.club, contents.number, place
         ):
             yield f"Transfer {place} has the wrong reference."
+        pairs.add(pair)
+    yield from _unless_cleared(contents, contents.transfers, "transfers")
+    # An extract lacks the debts that were netted.
+    if contents.debts is not None and not (contents.extract_for and contents.netted):
+        yield from _unless_cleared(contents, contents.debts, "debts")
+
+
+def _unless_cleared(contents: Contents, debts: Iterable[Debt], name: str) -> Iterator[str]:
+    left = Counter({balance.account: balance.due for balance in contents.balances})
+    for debt in debts:
+        left[debt.payer] += debt.amount
+        left[debt.to] -= debt.amount
     for account, amount in left.items():
         if amount and contents.extract_for in (None, account):
-            yield f"The transfers leave {quote(account)} with {amount:+}, not with zero."
+            yield f"The {name} leave {quote(account)} with {amount:+}, not with zero."

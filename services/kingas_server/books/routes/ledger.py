@@ -9,18 +9,19 @@ from kingas_client.wire.books import (
     AccountBalance,
     Actor,
     Currency,
+    DebtParts,
     IssuedLinkCode,
     LedgerEntry,
     LedgerPage,
     LedgerSourcePage,
     PartijaAudit,
+    PeriodBalance,
     SettledRecords,
     SuggestedTransfer,
 )
 from kingas_client.wire.common import Page
 from kingas_domain.club.state import Club
 from kingas_domain.receipt import Receipt
-from kingas_projections.ledger.entries import Selection
 from kingas_server import policy
 from kingas_server.books.actors import Actors
 from kingas_server.books.audit import Audits
@@ -28,7 +29,9 @@ from kingas_server.books.journal import as_journal
 from kingas_server.books.ledger import Ledger, page_of_currencies
 from kingas_server.books.sources import MOST_RECORDS, Sources
 from kingas_server.books.spreadsheet import as_csv
+from kingas_server.books.transfers import Transfers
 from kingas_server.core.callers import Caller
+from kingas_server.core.errors import Malformed
 from kingas_server.core.paging import Paging
 from kingas_server.core.period import read_period
 from kingas_server.routing.guards import Allow
@@ -46,7 +49,7 @@ async def list_ledger_entries(
     ledger: Injected[Ledger],
     caller: Injected[Caller],
     paging: Injected[Paging],
-    club: Injected[Club | None],
+    book: Injected[Club | None],
     player: AccountInQuery = None,
     before: Moment = None,
     partija: FromQuery[str | None] = None,
@@ -54,25 +57,37 @@ async def list_ledger_entries(
     format: FromQuery[Literal["json", "csv", "hledger"]] = "json",
     locale: Locale = "en",
     time_zone: TimeZone = None,
+    totals: Annotated[
+        bool, QueryParameter(description="An export gets each account's opening, change and closing.")
+    ] = False,
 ) -> Response[LedgerPage[LedgerEntry]]:
     """Oldest first. A player gets those that post to their account. `format` exports all that match.
 
     An export from a ledger that is behind has the header `Kingas-Behind-S`, and `-incomplete` in its name.
     """
-    period = read_period(since, before, time_zone, club)
-    selection = Selection(player, partija, period.since, period.before)
+    period = read_period(since, before, time_zone, book)
+    selection = await ledger.selection(book, period, player, partija)
     if format == "json":
-        return Response(await ledger.list_entries(caller, club, selection, paging))
+        return Response(await ledger.list_entries(caller, book, selection, paging))
     behind_s = await ledger.catch_up(paging.after)
     # A saved file outlives its headers.
-    name, warning = period.file_stem + ("-incomplete" if behind_s else ""), _behind_header(behind_s)
-    pages = ledger.export_entries(caller, club, selection, paging)
+    name = await ledger.file_stem(caller, book, period, selection) + ("-incomplete" if behind_s else "")
+    warning, figures = _behind_header(behind_s), None
+    if totals:
+        if partija or paging.after:
+            raise Malformed("`totals` goes with a whole period, not with `partija` or `after`.")
+        selection, figures = await ledger.totals(caller, book, selection)
+    pages = ledger.export_entries(caller, book, selection, paging)
     if format == "csv":
         return await Streamed.start(
-            as_csv(pages, locale, period.zone), "text/csv; charset=utf-8", attachment(f"{name}.csv") | warning
+            as_csv(pages, locale, period.zone, figures),
+            "text/csv; charset=utf-8",
+            attachment(f"{name}.csv") | warning,
         )
     return await Streamed.start(
-        as_journal(pages, period.zone), "text/plain; charset=utf-8", attachment(f"{name}.journal") | warning
+        as_journal(pages, period, figures),
+        "text/plain; charset=utf-8",
+        attachment(f"{name}.journal") | warning,
     )
 
 
@@ -81,35 +96,71 @@ async def list_balances(
     ledger: Injected[Ledger],
     caller: Injected[Caller],
     paging: Injected[Paging],
-    club: Injected[Club | None],
+    book: Injected[Club | None],
     player: AccountInQuery = None,
     before: Moment = None,
     time_zone: TimeZone = None,
 ) -> LedgerPage[AccountBalance]:
     """One for each account and currency that has a posting: now, or `before` a moment."""
-    moment = read_period(None, before, time_zone, club).before
-    return await ledger.list_balances(caller, club, paging, player=player, before=moment)
+    cut = (await ledger.selection(book, read_period(None, before, time_zone, book), player)).before
+    return await ledger.list_balances(caller, book, paging, player=player, before=cut)
 
 
-@get("/v1/ledger/transfers", guards=[Allow(policy.money.read_account)])
-async def list_transfers(
+@get("/v1/ledger/totals", guards=[Allow(policy.money.read_account)])
+async def list_period_totals(
     ledger: Injected[Ledger],
     caller: Injected[Caller],
     paging: Injected[Paging],
-    club: Injected[Club | None],
+    book: Injected[Club | None],
+    player: AccountInQuery = None,
+    since: Moment = None,
+    before: Moment = None,
+    time_zone: TimeZone = None,
+) -> LedgerPage[PeriodBalance]:
+    """Each account's opening, change and closing in a period. The period's entries add up to the change."""
+    selection = await ledger.selection(book, read_period(since, before, time_zone, book), player)
+    return await ledger.list_period_balances(caller, book, paging, selection)
+
+
+@get(
+    "/v1/ledger/transfers/{payer:str}/{payee:str}/{currency:str}",
+    guards=[Allow(policy.money.read_account)],
+    refusals={422: ("too_heavy",)},
+)
+async def explain_transfer(
+    transfers: Injected[Transfers],
+    caller: Injected[Caller],
+    book: Injected[Club | None],
+    payer: FromPath[str],
+    payee: FromPath[str],
+    currency: FromPath[str],
+) -> DebtParts:
+    """The partijas, sheets and payments that make up what one account should pay another."""
+    return await transfers.explain(caller, book, payer, payee, currency)
+
+
+@get("/v1/ledger/transfers", guards=[Allow(policy.money.read_account)], refusals={422: ("too_heavy",)})
+async def list_transfers(
+    transfers: Injected[Transfers],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    book: Injected[Club | None],
 ) -> LedgerPage[SuggestedTransfer]:
-    """Few payments that would clear every balance. A player gets those that they would make or receive."""
-    return await ledger.list_transfers(caller, club, paging)
+    """The payments that would clear every debt. A player gets those that they would make or receive.
+
+    Unless a club has chosen otherwise, nobody pays a person more than they owe that person.
+    """
+    return await transfers.list_transfers(caller, book, paging)
 
 
 @get("/v1/ledger/checkpoint", guards=[Allow(policy.server.signed_in)])
-async def get_checkpoint(ledger: Injected[Ledger], club: Injected[Club | None]) -> Response[Receipt]:
+async def get_checkpoint(ledger: Injected[Ledger], book: Injected[Club | None]) -> Response[Receipt]:
     """A signed receipt for the ledger's newest entry. Keep it for `kingas audit --since`.
 
     The header `Kingas-Behind-S` says if the ledger is behind.
     """
     behind_s = await ledger.catch_up()
-    return Response(await ledger.checkpoint(club), headers=_behind_header(behind_s))
+    return Response(await ledger.checkpoint(book), headers=_behind_header(behind_s))
 
 
 @get("/v1/currencies", guards=[Allow(policy.server.anyone)])
@@ -200,7 +251,9 @@ async def audit_sheet(audits: Injected[Audits], caller: Injected[Caller], id: Fr
 HANDLERS = [
     list_ledger_entries,
     list_balances,
+    list_period_totals,
     list_transfers,
+    explain_transfer,
     get_checkpoint,
     list_currencies,
     list_ledger_sources,

@@ -18,7 +18,7 @@ from kingas_store.idempotency import IdempotencyKey
 
 @post(
     "/v1/payments",
-    guards=[Allow(policy.money.record_payments)],
+    guards=[Allow(policy.money.record_payment)],
     refusals={
         404: ("not_found",),
         409: ("already_paid", "carried_over"),
@@ -28,6 +28,7 @@ from kingas_store.idempotency import IdempotencyKey
             "balance_too_large",
             "unknown_reference",
             "transfer_mismatch",
+            "date_too_old",
         ),
     },
 )
@@ -39,7 +40,8 @@ async def record_payment(
 ) -> Payment:
     """Record money that changed hands: the balance of `from` rises, and that of `to` falls.
 
-    With `club` and a statement's `reference` it pays that transfer, which its payee may record too.
+    With `club` and a statement's `reference` it pays that transfer, or a part, and its payee may record it too.
+    Without `club`, a payee may record up to what the payer owes them.
     """
     return await payments.record(caller, data, key)
 
@@ -49,17 +51,17 @@ async def list_payments(
     payments: Injected[Payments],
     caller: Injected[Caller],
     paging: Injected[Paging],
-    club: Injected[Club | None],
+    book: Injected[Club | None],
     player: AccountInQuery = None,
     order: FromQuery[Literal["oldest", "newest"]] = "oldest",
 ) -> LedgerPage[Payment]:
     """Oldest first by default, reversed ones too. A player gets their own."""
-    return await payments.list_payments(caller, club, paging, player, newest_first=order == "newest")
+    return await payments.list_payments(caller, book, paging, player, newest_first=order == "newest")
 
 
 @post(
     "/v1/payments/{id:str}/reversal",
-    guards=[Allow(policy.money.record_payments)],
+    guards=[Allow(policy.money.reverse_payment)],
     refusals={409: ("already_reversed",), 422: ("balance_too_large",)},
 )
 async def reverse_payment(
@@ -69,8 +71,42 @@ async def reverse_payment(
     key: Injected[IdempotencyKey | None],
     data: JSONBody[NewReversal],
 ) -> Payment:
-    """Undo a mistaken payment with a new entry."""
+    """Undo a payment with a new entry. The treasurer may, and so may its payee until they have confirmed it."""
     return await payments.reverse(caller, id, data.reason, key)
 
 
-HANDLERS = [record_payment, list_payments, reverse_payment]
+@get("/v1/payments/{id:str}", guards=[Allow(policy.money.read_account)])
+async def get_payment(payments: Injected[Payments], caller: Injected[Caller], id: FromPath[str]) -> Payment:
+    """For its payer, its payee, and those who may read all accounts."""
+    return await payments.get(caller, id)
+
+
+@post(
+    "/v1/payments/{id:str}/confirmation",
+    guards=[Allow(policy.money.confirm_payment)],
+    status_code=200,
+    refusals={409: ("already_reversed",)},
+)
+async def confirm_payment(
+    payments: Injected[Payments], caller: Injected[Caller], id: FromPath[str]
+) -> Payment:
+    """The payee says that the money has come, and can no longer reverse it. A repeat changes nothing."""
+    return await payments.confirm(caller, id)
+
+
+@post(
+    "/v1/payments/{id:str}/restoration",
+    guards=[Allow(policy.money.restore_payment)],
+    refusals={409: ("not_restorable", "already_paid"), 422: ("balance_too_large",)},
+)
+async def restore_payment(
+    payments: Injected[Payments],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    key: Injected[IdempotencyKey | None],
+) -> Payment:
+    """The payer undoes the reversal of a payment that its payee had confirmed. Gives the new payment."""
+    return await payments.restore(caller, id, key)
+
+
+HANDLERS = [record_payment, list_payments, get_payment, confirm_payment, reverse_payment, restore_payment]

@@ -7,7 +7,14 @@ from litestar.params import FromPath, FromQuery, JSONBody
 
 from kingas_client.wire.books import Payment
 from kingas_client.wire.common import Page
-from kingas_client.wire.statements import HowToPay, NewStatement, NewTransferPayment, Statement
+from kingas_client.wire.statements import (
+    HowToPay,
+    NewStatement,
+    NewTransferPayment,
+    OpenPeriod,
+    Statement,
+    StatementTransfer,
+)
 from kingas_server import policy
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
@@ -26,7 +33,10 @@ _TRANSFER = "/v1/statements/{id:str}/transfers/{reference:str}"
 @post(
     "/v1/clubs/{id:str}/statements",
     guards=[Allow(policy.money.keep_books)],
-    refusals={409: ("already_closed", "too_many"), 422: ("period_not_over",)},
+    refusals={
+        409: ("already_closed", "too_many"),
+        422: ("period_not_over", "before_founding", "date_too_old", "too_heavy"),
+    },
 )
 async def close_period(
     closings: Injected[Closings],
@@ -36,7 +46,7 @@ async def close_period(
     data: JSONBody[NewStatement],
 ) -> Statement:
     """The treasurer closes the books from the end of the last statement up to `before`. It cannot be undone."""
-    return await closings.close_period(caller, id, data.before, key)
+    return await closings.close_period(caller, id, data, key)
 
 
 @get("/v1/clubs/{id:str}/statements", guards=_READER)
@@ -67,14 +77,17 @@ async def get_statement(
 async def how_to_pay(
     statements: Injected[Statements], caller: Injected[Caller], id: FromPath[str], reference: FromPath[str]
 ) -> HowToPay:
-    """A transfer with its payee's bank account, and a QR code for a banking app."""
+    """A transfer with what makes it up, its payee's bank account, and a QR code for a banking app."""
     return await statements.how_to_pay(caller, id, reference)
 
 
 @post(
     f"{_TRANSFER}/payment",
-    guards=[Allow(policy.money.pay_transfer)],
-    refusals={409: ("already_paid", "carried_over"), 422: ("balance_too_large",)},
+    guards=[Allow(policy.money.record_payment)],
+    refusals={
+        409: ("already_paid", "carried_over"),
+        422: ("balance_too_large", "transfer_mismatch", "date_too_old"),
+    },
 )
 async def mark_transfer_paid(
     statements: Injected[Statements],
@@ -84,8 +97,37 @@ async def mark_transfer_paid(
     reference: FromPath[str],
     data: JSONBody[NewTransferPayment],
 ) -> Payment:
-    """The payee or the treasurer says that the money has come. Reversing the payment makes it unpaid again."""
-    return await statements.mark_paid(caller, id, reference, data.paid_on, key)
+    """The payee or the treasurer says that the money, or a part, has come. A reversal makes it unpaid again."""
+    return await statements.mark_paid(caller, id, reference, data, key)
 
 
-HANDLERS = [close_period, list_statements, get_statement, how_to_pay, mark_transfer_paid]
+@post(
+    f"{_TRANSFER}/report",
+    guards=[Allow(policy.money.report_transfer)],
+    status_code=200,
+    refusals={409: ("already_paid", "carried_over")},
+)
+async def report_transfer_paid(
+    statements: Injected[Statements], caller: Injected[Caller], id: FromPath[str], reference: FromPath[str]
+) -> StatementTransfer:
+    """The payer says "I have paid". The payee is told, and no money moves until they mark it as paid."""
+    return await statements.report_paid(caller, id, reference)
+
+
+@get("/v1/clubs/{id:str}/open-period", guards=_READER)
+async def get_open_period(
+    closings: Injected[Closings], caller: Injected[Caller], id: FromPath[str]
+) -> OpenPeriod:
+    """How the period since the last statement will be settled, and the sheets that a close would leave out."""
+    return await closings.open_period(caller, id)
+
+
+HANDLERS = [
+    get_open_period,
+    close_period,
+    list_statements,
+    get_statement,
+    how_to_pay,
+    mark_transfer_paid,
+    report_transfer_paid,
+]
