@@ -1,13 +1,24 @@
 """Getting back in, on a phone."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
 import zxingcpp
 from playwright.sync_api import expect
 
-from tests.api.accounts.signing_in import PASSWORD, account_of, is_dead, link_code, with_password
+from tests.api.accounts.authenticator import Authenticator
+from tests.api.accounts.signing_in import (
+    PASSWORD,
+    account_of,
+    is_dead,
+    key_of,
+    link,
+    link_code,
+    sign_in,
+    with_password,
+)
 from tests.support.api import EURO_CENT, Caller, Partija, example_partija
 from tests.support.clubs import Club
 from tests.support.waiting import eventually
@@ -145,7 +156,7 @@ def test_a_scanned_code_signs_a_phone_in_and_the_laptop_revokes_it(visit, server
     assert not is_dead(partija.players[0])
 
 
-@pytest.mark.parametrize("has", ["a seat", pytest.param("a balance", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("has", ["a seat", "a balance"])
 def test_signing_in_over_a_guest_warns_before_the_code_is_used(visit, server, has):
     guest, other = (Partija if has == "a seat" else example_partija)(server).players[1], server.player()
     server.caught_up()
@@ -211,3 +222,70 @@ def test_a_token_for_one_club_is_seated_unasked_and_can_sign_out(visit, server):
     eventually(lambda: table.view()["seats"][0])
     phone.open("/#/me").button("Sign out").click()
     eventually(lambda: phone.kept("player") is None)
+
+
+def test_a_code_warns_before_it_replaces_a_guest_who_has_a_club_a_role_and_money_there(visit, server):
+    club = Club(server, B=["treasurer"])
+    club.sheet()
+    server.caught_up()
+    phone = visit(f"/#/sign-in?code={link_code(server.player())}", player=club.members[1], width=390)
+    phone.button("Sign in with the code").click()
+    expect(phone.page.get_by_role("dialog")).to_contain_text(re.compile(r"Kauno kingas.*reasurer.*−€0\.48"))
+
+
+def test_a_player_links_a_bot_allows_it_money_and_takes_it_all_back(visit, server):
+    club = Club(server, "AB")
+    key, member = key_of(club), club.members[1]
+    phone = visit("/#/me", player=member, width=390)
+    phone.button("Link a bot or an app").click()
+    phone.page.get_by_role("dialog").get_by_label("My money").check()
+    phone.button("Get the code").click()
+    through = sign_in(key, code=phone.page.locator(".link-code").inner_text(), external_id="b")
+    assert through.get("/v1/me")["allow"] == ["money"]
+    phone.page.keyboard.press("Escape")
+    phone.page.locator(".app").get_by_label("My money").uncheck()
+    phone.button("Save what it may do").click()
+    eventually(lambda: through.get("/v1/me")["allow"] == [])
+    phone.button("Unlink").click()
+    in_dialog(phone, "Unlink")
+    eventually(lambda: is_dead(through))
+
+
+def test_the_table_sees_that_a_seat_is_played_through_another_players_key(visit, server):
+    club = Club(server)
+    table = Partija(
+        server, [club.owner, link(key_of(club), club.members[1]), *club.members[2:]], club=club.id
+    )
+    phone = visit(f"/#/table/{table.id}", player=club.members[2], width=390)
+    expect(phone.page.locator(".right .plate")).to_contain_text("via key")
+    expect(phone.page.locator(".key-held")).to_contain_text(re.compile("B.* plays through a key that .*A"))
+
+
+def test_removing_a_passkey_asks_for_the_password_again_and_leaves_one_device(visit, server):
+    player = server.player()
+    Authenticator().register(player)
+    laptop = sign_in(server.anonymous, code=link_code(with_password(player)))
+    phone = visit("/#/me", player=laptop, width=390, tolerating="status of 40[13]")
+    phone.button("Remove").click()
+    in_dialog(phone, "Remove")
+    phone.page.get_by_role("dialog", name="Confirm that it is you").get_by_label("Password").fill(PASSWORD)
+    in_dialog(phone, "Sign in with the password")
+    eventually(lambda: is_dead(laptop))
+    assert account_of(kept_player(phone, server))["passkeys"] == []
+
+
+@pytest.mark.parametrize("how", ["in another tab", "revoked"])
+def test_the_hand_leaves_the_screen_of_a_player_who_is_signed_out_and_it_says_why(visit, server, how):
+    partija = Partija(server, visibility="public").seed_play(until=lambda state: state.turn > 1)
+    player = with_password(partija.players[0])
+    phone = visit(f"/#/table/{partija.id}", player=player, width=390, tolerating="status of 401")
+    eventually(lambda: phone.cards(".near"))
+    if how == "revoked":
+        server.admin.delete(f"/v1/players/{player.id}/tokens")
+    else:
+        other = phone.page.context.new_page()
+        other.goto("/#/me")
+        other.get_by_role("button", name="Sign out").click()
+    expect(phone.page.locator("#alert")).to_contain_text(how)
+    expect(phone.page.locator(".felt")).to_be_visible()
+    assert not phone.cards(".near")

@@ -14,7 +14,7 @@ from kingas_store.errors import NotFound
 _REACHED = "owner = %(player)s AND (%(via)s::text IS NULL OR via = %(via)s)"
 _LIST = f"""
     SELECT id, id = %(token)s, method, user_agent, as_timestamp(created_at), as_timestamp(last_used_at),
-        (SELECT name FROM staff_keys WHERE id = via)
+        (SELECT frontend FROM staff_keys WHERE id = via)
     FROM tokens WHERE {_REACHED} AND id > %(after)s ORDER BY id LIMIT %(limit)s
 """
 

@@ -39,3 +39,13 @@ def link_code(player, issuer=None):
 
 def is_dead(caller):
     return caller.send("GET", "/v1/me").status_code == 401
+
+
+def key_of(club, maker=None, name="chat"):
+    made = (maker or club.owner).post(f"{club.path}/keys", {"name": name})
+    return Caller(club.server, made["token"], made["id"])
+
+
+def link(key, player, **body):
+    code = player.post(f"/v1/players/{player.id}/link-codes", body)["code"]
+    return sign_in(key, code=code, external_id=player.id)

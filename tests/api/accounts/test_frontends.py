@@ -8,6 +8,8 @@ from tests.api.accounts.signing_in import (
     account_of,
     attempt,
     is_dead,
+    key_of,
+    link,
     link_code,
     sign_in,
     with_password,
@@ -19,16 +21,6 @@ from tests.support.sockets import socket_of
 from tests.support.waiting import eventually
 
 FORBIDDEN = (403, "forbidden")
-
-
-def key_of(club, maker=None, name="chat"):
-    made = (maker or club.owner).post(f"{club.path}/keys", {"name": name})
-    return Caller(club.server, made["token"], made["id"])
-
-
-def link(key, player, **body):
-    code = player.post(f"/v1/players/{player.id}/link-codes", body)["code"]
-    return sign_in(key, code=code, external_id=player.id)
 
 
 def token_for(key, player):

@@ -10,7 +10,6 @@ import { explain } from "./core/feedback.js";
 import { language, t } from "./core/language.js";
 import { loadCurrencies } from "./core/money.js";
 import { nameTab, reload } from "./core/navigation.js";
-import { player, staff } from "./core/session.js";
 import { actions, button, link, sheet } from "./core/widgets.js";
 import { recount, watchInbox } from "./inbox/count.js";
 import { acceptDrops } from "./pages/drops.js";
@@ -66,8 +65,6 @@ async function show() {
   nameTab("");
   const { signal } = leaving;
   const [path, query] = location.hash.slice(1).split("?");
-  const callers = () => JSON.stringify([player(), staff()]);
-  const before = callers();
   const page = byId("page");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   drawHeader();
@@ -78,8 +75,6 @@ async function show() {
   try {
     drawn = await content(path.replace(/\/$/, ""), new URLSearchParams(query), signal);
   } catch (error) {
-    // A dead token has just been forgotten, and the page may well open without it.
-    if (!signal.aborted && callers() !== before) return show();
     drawn = failure(error);
   }
   if (signal.aborted) return;
@@ -94,6 +89,11 @@ async function show() {
 document.body.append(packSprite());
 addEventListener("hashchange", show);
 addEventListener("callerchange", drawHeader);
+addEventListener("callerlost", () => {
+  // The next page may be slow to come, and a hand must not wait for it.
+  fill(byId("page"));
+  show();
+});
 acceptDrops();
 watchInbox();
 show().then(install);

@@ -1,4 +1,4 @@
-// A player's devices, passkeys and frontends, each with a button that takes it away.
+// A player's devices and passkeys, each with a button that takes it away.
 
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
@@ -7,6 +7,7 @@ import { moment } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { reload } from "../core/navigation.js";
 import { actions, button } from "../core/widgets.js";
+import { freshly } from "./fresh.js";
 
 // The first that matches counts, since most browsers also give the names of older ones.
 const BROWSERS = {
@@ -54,7 +55,7 @@ const times = ({ created_at, last_used_at }) => [
 ];
 
 /** @param {() => Promise<unknown>} takeAway @param {string} label @param {string} warning */
-function removal(takeAway, label, warning) {
+export function removal(takeAway, label, warning) {
   const remove = async () => {
     if (!(await confirmed(label, warning, label))) return;
     await takeAway().finally(reload);
@@ -70,8 +71,8 @@ export function deviceList(me, devices) {
     .toSorted((a, b) => recency(b).localeCompare(recency(a)))
     .map((device) =>
       item(
-        deviceName(device.user_agent),
-        [device.method && term("method", device.method), ...times(device)],
+        device.frontend?.replace(/^\w+\//, "") ?? deviceName(device.user_agent),
+        [device.method && term("method", device.frontend ? "frontend" : device.method), ...times(device)],
         device.current
           ? h("span", { class: "you" }, t("device.this"))
           : removal(
@@ -94,19 +95,8 @@ export function deviceList(me, devices) {
 export function passkeyList(me, { passkeys, login }) {
   const warning = t(login || passkeys.length > 1 ? "passkey.remove.warning" : "passkey.remove.last");
   const remove = (/** @type {string} */ id) =>
-    removal(() => api(me).removePasskey(me.id, id), t("passkey.remove"), warning);
+    removal(() => freshly(me, (fresh) => api(fresh).removePasskey(me.id, id)), t("passkey.remove"), warning);
   return list(
     passkeys.map((passkey) => item(deviceName(passkey.user_agent), times(passkey), remove(passkey.id))),
-  );
-}
-
-/** @param {Caller} me @param {Api.Account} account */
-export function frontendList(me, { frontends }) {
-  const unlink = (/** @type {string} */ name) =>
-    removal(() => api(me).unlinkFrontend(me.id, { name }), t("app.unlink"), t("app.unlink.warning"));
-  return list(
-    frontends.map(({ name, created_player }) =>
-      item(name, [t(created_player ? "app.created" : "app.linked")], !created_player && unlink(name)),
-    ),
   );
 }

@@ -8,11 +8,12 @@ import { go, reload } from "../core/navigation.js";
 import { player, signIn, signOut } from "../core/session.js";
 import { actions, button, field, form, hint, link, sheet } from "../core/widgets.js";
 import { signInPage } from "../pages/sign-in.js";
+import { appList } from "./apps.js";
 import { linkCodeButton } from "./link-code.js";
-import { deviceList, frontendList, passkeyList } from "./lists.js";
+import { deviceList, passkeyList } from "./lists.js";
 import { passkeySupport } from "./passkeys.js";
 import { describeRecovery } from "./recoveries.js";
-import { accountOf, mayLeavePlayer, passkeyForm, passwordForm } from "./securing.js";
+import { accountOf, hasWayBack, mayLeavePlayer, passkeyForm, passwordForm } from "./securing.js";
 
 /** @param {string} title @param {Child[]} content */
 const section = (title, ...content) => [h("h2", {}, title), content];
@@ -50,7 +51,7 @@ function dataButtons(me) {
 async function leave(me, account, devices) {
   const own = devices.find(({ current }) => current);
   // A guest's token stays good, since they may have a copy of it and nothing else.
-  if (account.secured) await api(me).revokeDevice(me.id, String(own?.id));
+  if (hasWayBack(account)) await api(me).revokeDevice(me.id, String(own?.id));
   else if (!(await mayLeavePlayer(t("sign.out"), { always: true }))) return;
   forget(me);
 }
@@ -63,27 +64,33 @@ export async function ownAccountPage(visit) {
   if (!account)
     return sheet(t("me"), h("p", {}, t("me.confined")), actions(button(t("sign.out"), () => forget(me))));
   const [devices, { usable, elsewhere }] = await Promise.all([api(me).allDevices(me.id), passkeySupport()]);
+  // The frontend that made a player may do much, but ways in and allowances are for their own devices.
+  const isOwnDevice = !devices.find(({ current }) => current)?.frontend;
   const recoveries = account.recoveries.map((recovery) =>
     h("p", { class: "warning" }, describeRecovery(recovery)),
   );
   const noPasskeys = elsewhere ? t("passkey.elsewhere", { address: elsewhere }) : t("passkey.unusable");
   return sheet(
     t("me"),
-    !account.secured && h("p", { class: "warning" }, t("me.guest")),
+    !hasWayBack(account) && h("p", { class: "warning" }, t("me.guest")),
     actions(
       linkCodeButton(me, me.id, t("device.other")),
       button(t("sign.out"), () => leave(me, account, devices)),
       link(t("sign.other"), "/sign-in", "button"),
     ),
-    section(t("password"), passwordForm(me, account, reload)),
-    section(
-      t("passkeys"),
-      hint(t("passkeys.what")),
-      passkeyList(me, account),
-      usable ? passkeyForm(me, reload) : h("p", {}, noPasskeys),
-    ),
+    isOwnDevice
+      ? [
+          section(t("password"), passwordForm(me, account, reload)),
+          section(
+            t("passkeys"),
+            hint(t("passkeys.what")),
+            passkeyList(me, account),
+            usable ? passkeyForm(me, reload) : h("p", {}, noPasskeys),
+          ),
+        ]
+      : hint(t("me.through")),
     section(t("devices"), deviceList(me, devices)),
-    account.frontends.length > 0 && section(t("apps"), frontendList(me, account)),
+    isOwnDevice && section(t("apps"), await appList(me, account, devices)),
     recoveries.length > 0 && section(t("recoveries"), recoveries),
     section(t("me.name"), nameForm(me, account.name)),
     section(t("data"), dataButtons(me)),

@@ -1,10 +1,10 @@
-// Telling a player that somebody else has issued a code for their account.
+// Telling a player that somebody else has issued a code for their account, or why they have been signed out.
 
 import { byId, fill, h } from "../core/dom.js";
 import { moment } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { accountName } from "../core/names.js";
-import { player, signIn } from "../core/session.js";
+import { player, signIn, whyLost } from "../core/session.js";
 import { kept } from "../core/storage.js";
 import { actions, button, link } from "../core/widgets.js";
 import { accountOf } from "./securing.js";
@@ -25,6 +25,8 @@ export function describeRecovery({ issued_by, issuer_role, issuer_name, issued_a
 }
 
 function draw() {
+  const why = whyLost();
+  if (why) return fill(byId("alert"), h("div", { class: "paper" }, h("p", {}, term("lost", why))));
   const me = player();
   const recovery = asked.token === me?.token ? asked.newest : undefined;
   // A code that has been used since it was seen is news again.

@@ -1,17 +1,19 @@
 // Giving a guest a way back in, and warning one who is about to lose the only way that they have.
 
 import { api, Problem } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { h, isolated } from "../core/dom.js";
 import { confirmed, notify, openDialog } from "../core/feedback.js";
-import { t } from "../core/language.js";
+import { t, term } from "../core/language.js";
 import { money } from "../core/money.js";
 import { accountName } from "../core/names.js";
 import { player } from "../core/session.js";
 import { kept } from "../core/storage.js";
-import { actions, button, field, form, hint } from "../core/widgets.js";
+import { actions, button, form, hint } from "../core/widgets.js";
+import { loginField, passwordField } from "./fields.js";
+import { freshly } from "./fresh.js";
 import { addPasskey, passkeySupport } from "./passkeys.js";
 
-/** Null for a token that reaches only one club. @param {Caller} me @returns {Promise<Api.Account | null>} */
+/** Null for a token that a linked frontend got. @param {Caller} me @returns {Promise<Api.Account | null>} */
 export async function accountOf(me) {
   try {
     return await api(me).getAccount(me.id);
@@ -21,48 +23,22 @@ export async function accountOf(me) {
   }
 }
 
-/** @param {string | null} value */
-export const loginField = (value = null) =>
-  field(
-    t("login"),
-    h("input", {
-      name: "login",
-      value,
-      required: true,
-      maxlength: 100,
-      autocomplete: "username",
-      autocapitalize: "none",
-      spellcheck: "false",
-    }),
-  );
-
-/** @param {string} label @param {string} name @param {boolean} isNew */
-export const passwordField = (label, name, isNew) =>
-  field(
-    label,
-    h("input", {
-      name,
-      type: "password",
-      required: true,
-      minlength: isNew && 8,
-      maxlength: 256,
-      autocomplete: isNew ? "new-password" : "current-password",
-    }),
-  );
+/** A frontend that is only linked can play, but can never sign a device in. @param {Api.Account} account */
+export const hasWayBack = ({ login, passkeys, frontends }) =>
+  Boolean(login || passkeys.length || frontends.some((it) => it.created_player && it.external_id));
 
 /** @param {Caller} me @param {Api.Account} account @param {() => void} done */
 export function passwordForm(me, account, done) {
   const fields = [
     loginField(account.login),
     account.needs_old_password && passwordField(t("password.old"), "old_password", false),
+    account.needs_old_password && account.passkeys.length > 0 && hint(t("password.forgotten")),
     passwordField(t(account.login ? "password.new" : "password"), "password", true),
     hint(t("password.rule")),
   ];
   return form(fields, t("password.save"), async (data) => {
-    await api(me).setPassword(
-      me.id,
-      /** @type {Api.NewPassword} */ (/** @type {object} */ (Object.fromEntries(data))),
-    );
+    const body = /** @type {Api.NewPassword} */ (/** @type {object} */ (Object.fromEntries(data)));
+    await freshly(me, (fresh) => api(fresh).setPassword(me.id, body));
     notify(t("password.saved"));
     done();
   });
@@ -71,7 +47,7 @@ export function passwordForm(me, account, done) {
 /** A form, so that a failure shows inside a dialog too. @param {Caller} me @param {() => void} done */
 export const passkeyForm = (me, done) =>
   form([], t("passkey.add"), async () => {
-    await addPasskey(me);
+    await freshly(me, addPasskey);
     notify(t("passkey.added"));
     done();
   });
@@ -83,7 +59,7 @@ export const passkeyForm = (me, done) =>
 export async function askToSecure(me) {
   if (kept.get("unsecured") === me.id) return;
   const [account, { usable }] = await Promise.all([accountOf(me), passkeySupport()]);
-  if (!account || account.secured) return;
+  if (!account || hasWayBack(account) || (await api(me).getMe()).allow) return;
   await new Promise((resolve, reject) => {
     const dialog = openDialog(t("secure"), (close) => {
       const done = () => {
@@ -107,16 +83,25 @@ export async function askToSecure(me) {
 
 /** What a guest would leave behind, as sentences. @param {Caller} me */
 async function atRisk(me) {
-  if ((await accountOf(me))?.secured ?? true) return [];
+  const account = await accountOf(me);
+  if (!account || hasWayBack(account)) return [];
   /** @param {Api.PartijaStatus} status */
   const tables = (status) => api(me).listPartijas({ player: me.id, status, limit: 1 });
-  const [balances, open, playing] = await Promise.all([
-    api(me).allBalances(),
-    tables("open"),
-    tables("playing"),
-  ]);
+  const [clubs, open, playing] = await Promise.all([api(me).allClubs(), tables("open"), tables("playing")]);
+  const books = [null, ...clubs.map(({ id }) => id)].map((club) =>
+    api(me).allBalances({ club, player: me.id }),
+  );
+  const balances = (await Promise.all(books)).flat();
   const sums = balances.filter(({ amount }) => amount).map(({ amount, currency }) => money(amount, currency));
+  const memberships = clubs.map(({ name, roles }) => {
+    const held = roles.includes("owner") ? ["owner"] : roles;
+    return (
+      isolated(name ?? "") +
+      (held.length ? ` (${held.map((role) => term("club.role", role)).join(", ")})` : "")
+    );
+  });
   return [
+    ...(clubs.length ? [t("risk.clubs", { clubs: memberships.join("; ") })] : []),
     ...(sums.length ? [t("risk.balance", { amounts: sums.join("; ") })] : []),
     ...(open.items.length + playing.items.length ? [t("risk.seat")] : []),
   ];

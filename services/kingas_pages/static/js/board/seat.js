@@ -8,6 +8,7 @@ import { t, term } from "../core/language.js";
 import { seatName } from "../core/names.js";
 import { absenceMark } from "./absence.js";
 import { spoken } from "./moves.js";
+import { keyWarning } from "./terms.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {import("./felt.js").Viewpoint} Viewpoint */
@@ -31,6 +32,7 @@ function clock(view, seat) {
 /** @param {Scene} scene @param {number} seat @param {Viewpoint} viewpoint */
 function plate({ view, said, scored, winner }, seat, { play }) {
   const { deal } = view;
+  const held = keyWarning(view.seats, seat);
   const counted = deal?.phase !== "cut" && deal && term("taken", deal.game, { n: deal.taken[seat] }, "");
   return h(
     "div",
@@ -39,7 +41,7 @@ function plate({ view, said, scored, winner }, seat, { play }) {
     h("span", { class: "total", title: t("total") }, signed(view.totals[seat])),
     h("span", { class: "tally" }, counted),
     play && clock(view, seat),
-    absenceMark(view, seat),
+    absenceMark(view, seat) || (held && h("span", { class: "absence away", title: held }, t("key.mark"))),
     deal?.dealer === seat &&
       h("span", { class: "dealer", role: "img", "aria-label": t("dealer"), title: t("dealer") }, "D"),
     said?.seat === seat && !scored && h("span", { class: "bubble", "data-key": "said" }, spoken(said.move)),

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { clockFace } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
+import { seatName } from "../core/names.js";
 
 /** @param {Api.Terms["stake"]} stake */
 export const stakeTerm = (stake) =>
@@ -11,8 +12,15 @@ export const stakeTerm = (stake) =>
     ? h("li", { class: "stake" }, t("terms.stake", { amount: money(stake.per_point, stake.currency) }))
     : h("li", {}, t("terms.free"));
 
-/** @param {Omit<Api.Terms, "shuffle"> & {shuffle?: Api.Shuffle, club?: string | null}} terms */
-export function termsList({ stake, clock, rules, shuffle, club }) {
+/** If a seat was taken through a key that another player here holds, that in a sentence. @param {Seats} seats @param {number} seat */
+export function keyWarning(seats, seat) {
+  const holders = seats[seat]?.key_held_by ?? [];
+  const holder = seats.findIndex((other, place) => place !== seat && holders.includes(other?.player ?? ""));
+  return holder >= 0 && t("key.held", { name: seatName(seats, seat), holder: seatName(seats, holder) });
+}
+
+/** @param {Omit<Api.Terms, "shuffle"> & {shuffle?: Api.Shuffle, club?: string | null, seats?: Seats}} terms */
+export function termsList({ stake, clock, rules, shuffle, club, seats = [] }) {
   const times = clock && { move: clockFace(clock.move_s * 1000), reserve: clockFace(clock.reserve_s * 1000) };
   const others = [
     times && t("terms.clock", times),
@@ -26,5 +34,8 @@ export function termsList({ stake, clock, rules, shuffle, club }) {
     club && h("li", {}, h("a", { href: `#/clubs/${club}` }, t("club.table"))),
     stakeTerm(stake),
     others.map((text) => text && h("li", {}, text)),
+    seats
+      .map((_, seat) => keyWarning(seats, seat))
+      .map((text) => text && h("li", { class: "key-held" }, text)),
   );
 }

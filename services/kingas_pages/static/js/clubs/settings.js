@@ -4,6 +4,7 @@ import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { confirmed, notify, openDialog } from "../core/feedback.js";
 import { t, term } from "../core/language.js";
+import { accountName } from "../core/names.js";
 import { reload } from "../core/navigation.js";
 import { button, choice, field, form, hint, tabs } from "../core/widgets.js";
 import { dayFields, daysText } from "../desks/period.js";
@@ -103,8 +104,11 @@ function seasons(club, caller) {
 /** @param {Club} club @param {Caller} caller */
 async function keys(club, caller) {
   const found = await api(caller).allClubKeys(club.id);
-  const named = found.map(({ id, name }) => ({
+  const named = found.map(({ id, name, made_by, made_by_name = null }) => ({
     name,
+    note: made_by
+      ? t("club.key.maker", { name: accountName(made_by, { [made_by]: made_by_name }) })
+      : undefined,
     takeAway: () => api(caller).revokeClubKey(club.id, id),
   }));
   const make = async (/** @type {FormData} */ data) => {

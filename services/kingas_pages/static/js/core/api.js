@@ -2,7 +2,7 @@
 
 import { createClient } from "/static/js/client/index.js";
 import { warnOfLedger } from "./behind.js";
-import { signOut } from "./session.js";
+import { dropRevoked } from "./session.js";
 
 export { Problem, randomToken, withQuery } from "/static/js/client/index.js";
 export { pause } from "/static/js/client/problem.js";
@@ -26,5 +26,5 @@ export const api = (caller) =>
     token: caller?.token,
     onResponse: noteTime,
     onBehind: warnOfLedger,
-    onUnauthenticated: () => caller && signOut(caller),
+    onUnauthenticated: () => caller && dropRevoked(caller),
   });

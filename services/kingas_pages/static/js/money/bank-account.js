@@ -1,5 +1,6 @@
 // The bank account of a player, or of a club.
 
+import { freshly } from "../account/fresh.js";
 import { api, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { notify } from "../core/feedback.js";
@@ -11,10 +12,14 @@ import { grouped } from "./transfers.js";
 /** @param {Caller} caller @param {Club} [club] whose account it is, if not the caller's own */
 export async function bankAccountForm(caller, club) {
   const [source, owner] = [api(caller), (club ?? caller).id];
-  const [read, set, remove] = club
-    ? [source.getClubBankAccount, source.setClubBankAccount, source.removeClubBankAccount]
-    : [source.getBankAccount, source.setBankAccount, source.removeBankAccount];
-  const account = await read(owner);
+  const account = await (club ? source.getClubBankAccount(owner) : source.getBankAccount(owner));
+  /** @param {Api.NewBankAccount} body */
+  const set = (body) =>
+    club
+      ? source.setClubBankAccount(owner, body)
+      : freshly(caller, (me) => api(me).setBankAccount(owner, body));
+  const remove = () =>
+    club ? source.removeClubBankAccount(owner) : freshly(caller, (me) => api(me).removeBankAccount(owner));
   const iban = h("input", {
     value: grouped(account.iban ?? ""),
     maxlength: 60,
@@ -23,7 +28,7 @@ export async function bankAccountForm(caller, club) {
   });
   const name = h("input", { value: account.name, maxlength: 60, required: true });
   async function save() {
-    await set(owner, { iban: iban.value, name: name.value.trim() }).catch((error) => {
+    await set({ iban: iban.value, name: name.value.trim() }).catch((error) => {
       throw error instanceof Problem && error.message.includes("`iban`")
         ? new Error(t("bank.bad.iban"))
         : error;
@@ -33,6 +38,6 @@ export async function bankAccountForm(caller, club) {
   }
   return [
     form([field("IBAN", iban), field(t("bank.holder"), name)], t("bank.save"), save),
-    actions(account.iban && button(t("bank.remove"), () => remove(owner).then(reload), { class: "danger" })),
+    actions(account.iban && button(t("bank.remove"), () => remove().then(reload), { class: "danger" })),
   ];
 }

@@ -1,7 +1,8 @@
 // A guest needs only a name. A player comes back with a passkey, a password or a code, and staff paste their key.
 
+import { loginField, passwordField } from "../account/fields.js";
 import { askForPasskey, passkeySupport } from "../account/passkeys.js";
-import { loginField, mayLeavePlayer, passwordField } from "../account/securing.js";
+import { mayLeavePlayer } from "../account/securing.js";
 import { api, Problem, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";

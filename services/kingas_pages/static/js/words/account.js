@@ -31,6 +31,7 @@ export const ACCOUNT = {
     "Šioje naršyklėje žaidžia {name} – svečias be slaptažodžio ir prieigos rakto.",
   ],
   "risk.balance": ["Their balance is {amounts}.", "Šio žaidėjo likutis: {amounts}."],
+  "risk.clubs": ["Their clubs: {clubs}.", "Šio žaidėjo klubai: {clubs}."],
   "risk.seat": ["They have a seat at a table.", "Šis žaidėjas sėdi prie stalo."],
   "risk.advice": [
     "To keep them, go back and set a password on the page under your name in the menu.",
@@ -52,8 +53,12 @@ export const ACCOUNT = {
     "Esate svečias: išvalę šią naršyklę, nebeprisijungsite. Susikurkite slaptažodį arba pridėkite prieigos raktą.",
   ],
   "me.confined": [
-    "You are signed in for one club only, and cannot change your account from here.",
-    "Esate prisijungę tik prie vieno klubo, todėl paskyros čia keisti negalite.",
+    "You are signed in through a linked app, and cannot change your account from here.",
+    "Esate prisijungę per susietą programą, todėl paskyros čia keisti negalite.",
+  ],
+  "me.through": [
+    "You are signed in through the app that made your account. To set a password, first sign in with a code from “Use another device”.",
+    "Esate prisijungę per programą, kuri sukūrė jūsų paskyrą. Norėdami susikurti slaptažodį, pirmiausia prisijunkite kodu, kurį duoda „Žaisti kitame įrenginyje“.",
   ],
   "me.name": ["Name", "Vardas"],
   rename: ["Change the name", "Keisti vardą"],
@@ -63,11 +68,32 @@ export const ACCOUNT = {
   "password.old": ["Current password", "Dabartinis slaptažodis"],
   "password.new": ["New password", "Naujas slaptažodis"],
   "password.rule": [
-    "At least 8 characters. Other players do not see your login.",
-    "Bent 8 ženklai. Kiti žaidėjai prisijungimo vardo nemato.",
+    "At least 8 characters, and not easy to guess. Other players do not see your login.",
+    "Bent 8 ženklai, ne per lengvai atspėjami. Kiti žaidėjai prisijungimo vardo nemato.",
+  ],
+  "password.forgotten": [
+    "Forgotten it? Sign out, sign in with your passkey, and come back here within ten minutes.",
+    "Pamiršote? Atsijunkite, prisijunkite prieigos raktu ir per dešimt minučių grįžkite čia.",
   ],
   "password.save": ["Save the password", "Išsaugoti slaptažodį"],
   "password.saved": ["The password has been saved.", "Slaptažodis išsaugotas."],
+
+  fresh: ["Confirm that it is you", "Patvirtinkite, kad tai jūs"],
+  "fresh.why": [
+    "This change needs a sign-in from the last ten minutes.",
+    "Šiam pakeitimui reikia būti prisijungus per pastarąsias dešimt minučių.",
+  ],
+  "fresh.other": ["That passkey is another player’s.", "Tai kito žaidėjo prieigos raktas."],
+  "fresh.stopped": ["Nothing has been changed.", "Niekas nepakeista."],
+
+  "lost.revoked": [
+    "This device has been signed out: its access was revoked or has run out. Sign in again to go on.",
+    "Šis įrenginys atjungtas: jo prieiga atšaukta arba baigėsi. Norėdami tęsti, prisijunkite iš naujo.",
+  ],
+  "lost.tab": [
+    "You have been signed out in another tab of this browser.",
+    "Buvote atjungti kitoje šios naršyklės kortelėje.",
+  ],
 
   passkeys: ["Passkeys", "Prieigos raktai"],
   "passkeys.what": [
@@ -95,8 +121,8 @@ export const ACCOUNT = {
 
   "device.other": ["Use another device", "Žaisti kitame įrenginyje"],
   "code.how": [
-    "Scan this with the other device, or type the code there under “Sign in”. Whoever has it can sign in.",
-    "Nuskaitykite kitu įrenginiu arba jame spauskite „Prisijungti“ ir įveskite kodą. Kas turi kodą, gali prisijungti.",
+    "Scan this with the other device, or type the code there under “Sign in”. Whoever has it can sign in, so never give it to a bot or an app.",
+    "Nuskaitykite kitu įrenginiu arba jame spauskite „Prisijungti“ ir įveskite kodą. Kas turi kodą, gali prisijungti, todėl neduokite jo botui ar programai.",
   ],
   "code.qr": ["The same code as a QR code", "Tas pats kodas QR pavidalu"],
   "code.until": ["It works once, until {time}.", "Kodas vienkartinis, galioja iki {time}."],
@@ -122,12 +148,40 @@ export const ACCOUNT = {
   "method.recovery": ["With a code that somebody else issued", "Su kito asmens išduotu kodu"],
 
   apps: ["Apps", "Programos"],
-  "app.created": ["It created your account", "Sukūrė jūsų paskyrą"],
-  "app.linked": ["It can sign in as you", "Gali prisijungti jūsų vardu"],
+  "app.created": ["It created your account.", "Sukūrė jūsų paskyrą."],
+  "app.linked": [
+    "It hears your notices, and plays the seats that you take through it.",
+    "Gauna jūsų pranešimus ir žaidžia tose vietose, į kurias atsisėdate per ją.",
+  ],
+  "app.held": ["Its key is held by {names}.", "Jos raktą turi {names}."],
+  "app.save": ["Save what it may do", "Išsaugoti leidimus"],
+  "app.saved": ["Saved. It holds from now on.", "Išsaugota. Galioja nuo dabar."],
+  "app.link": ["Link a bot or an app", "Susieti botą ar programą"],
+  "app.link.what": [
+    "It will hear your notices, and play the seats that you take through it. Whoever runs it can do all that you allow here.",
+    "Programa gaus jūsų pranešimus ir žais tose vietose, į kurias atsisėsite per ją. Ką čia leisite, galės daryti ir tas, kas ją valdo.",
+  ],
+  "app.link.code": ["Get the code", "Gauti kodą"],
+  "app.link.how": ["Give this code to the bot or the app.", "Pateikite šį kodą botui ar programai."],
   "app.unlink": ["Unlink", "Atsieti"],
   "app.unlink.warning": [
-    "It will need a new code to sign in again. To sign it out now, also revoke it under Devices.",
-    "Vėl prisijungti jai reikės naujo kodo. Kad ji atsijungtų dabar, atjunkite ją ir įrenginių sąraše.",
+    "It will be signed out, and will need a new code to sign in again.",
+    "Programa bus atjungta, o vėl prisijungti jai reikės naujo kodo.",
+  ],
+  "allow.seats": ["All my seats", "Visos mano vietos"],
+  "allow.note.seats": [
+    "It sees my cards and can play them at every table.",
+    "Mato mano kortas ir gali jomis žaisti prie bet kurio stalo.",
+  ],
+  "allow.money": ["My money", "Mano pinigai"],
+  "allow.note.money": [
+    "It can seat me for money, confirm sheets and payments, and use my roles in a club.",
+    "Gali pasodinti mane žaisti iš pinigų, tvirtinti lapus bei mokėjimus ir naudotis mano pareigomis klube.",
+  ],
+  "key.mark": ["via key", "per raktą"],
+  "key.held": [
+    "{name} plays through a key that {holder} holds, who could see that hand.",
+    "{name} žaidžia per raktą, kurį turi {holder}, todėl šis žaidėjas gali matyti tas kortas.",
   ],
 
   recoveries: ["Codes that others issued", "Kitų išduoti kodai"],

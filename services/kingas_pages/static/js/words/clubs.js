@@ -169,10 +169,11 @@ export const CLUBS = {
   "club.saved": ["The settings are saved.", "Nustatymai įrašyti."],
   "club.rename": ["Rename the club", "Pervadinti klubą"],
   "club.keys.note": [
-    "A key lets a program, such as a chat bot, sign up members and open tables. It reaches this club alone.",
-    "Raktas leidžia programai, pavyzdžiui, pokalbių botui, registruoti narius ir kurti stalus. Jis galioja tik šiame klube.",
+    "A key lets a program, such as a chat bot, sign up members and open tables. It reaches this club alone, and stops working when you are no longer an owner.",
+    "Raktas leidžia programai, pavyzdžiui, pokalbių botui, registruoti narius ir kurti stalus. Jis galioja tik šiame klube. Jums nebesant vadovu, raktas nustos veikti.",
   ],
   "club.key": ["The key", "Raktas"],
+  "club.key.maker": ["Made by {name}", "Sukūrė {name}"],
   "club.key.name": ["The program’s name", "Programos pavadinimas"],
   "club.key.make": ["Make a key", "Sukurti raktą"],
   "club.key.once": [
