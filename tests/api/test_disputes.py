@@ -94,7 +94,7 @@ def test_who_may_dispute_what(server, arbiter):
     )
 
 
-def test_a_reason_is_hidden_from_other_seats_until_the_ruling(server, arbiter):
+def test_a_reason_is_hidden_from_other_seats_during_play_whatever_the_ruling(server, arbiter):
     partija = example_partija(server, moves=FIRST_TURN[1])
     a, b = partija.players[:2]
     opened = dispute(a, partija, 1, reason="I hold the ace of hearts")
@@ -111,7 +111,14 @@ def test_a_reason_is_hidden_from_other_seats_until_the_ruling(server, arbiter):
 
     assert [places_with_it(reader) for reader in (a, arbiter, b, server.player())] == [3, 3, 0, 0]
     arbiter.post(ruling_path(opened), DISMISS)
+    assert (places_with_it(b), b.get(f"/v1/disputes/{opened['id']}")["ruling"]["reason"]) == (
+        0,
+        DISMISS["reason"],
+    )
+    waiting = dispute(a, partija, 1, reason="And the king")
+    partija.seed_play()
     assert [places_with_it(reader) for reader in (b, server.player())] == [3, 0]
+    assert b.get(f"/v1/disputes/{waiting['id']}")["reason"] == "And the king"
 
 
 def test_the_queue_holds_what_the_caller_may_read_at_once(server, arbiter):

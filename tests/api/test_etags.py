@@ -44,8 +44,9 @@ def test_a_new_name_changes_the_tag(finished, part):
 
 
 def test_a_reasons_reader_a_ruling_and_an_erasure_each_change_the_tag(server):
-    partija, arbiter = example_partija(server), server.staff("arbiter")
-    (ona, jonas), record, deal = partija.players[:2], f"{partija.path}/record", f"{partija.path}/deals/1"
+    partija, arbiter = example_partija(server, visibility="public"), server.staff("arbiter")
+    ona, jonas = partija.players[0], server.player("Onlooker")
+    record, deal = f"{partija.path}/record", f"{partija.path}/deals/1"
     dispute = ona.post(f"{partija.path}/disputes", {"deal": 1, "reason": "Slapta"})["id"]
     own, scored = ona.send("GET", record), ona.send("GET", deal)
     others = again(jonas, record, own)

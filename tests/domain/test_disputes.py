@@ -59,7 +59,7 @@ def test_an_adjustment_during_play_counts_in_the_first_settlement(in_deal_2):
 
 
 def test_the_window_closes_for_seats_and_never_for_arbiters(settled):
-    settled.wait(1_800_000)
+    settled.wait(3 * 86_400_000)
     settled.do(dispute("a"))
     settled.wait(1)
     assert refusal(settled, dispute("b")) == "window_closed"

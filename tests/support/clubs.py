@@ -1,6 +1,6 @@
 """A club with members, made through the API."""
 
-from tests.support.api import EURO_CENT, Partija, example_partija
+from tests.support.api import EURO_CENT, Caller, Partija, example_partija
 
 # The scores of the worked example.
 EXAMPLE_ROWS = [
@@ -37,6 +37,10 @@ class Club:
             self.owner.put(f"{self.path}/members/{player.id}", {"roles": roles})
         return player
 
+    def guest(self, name="Svečias"):
+        """Nobody has claimed the account, so it has no token."""
+        return Caller(self.server, id=self.owner.post(f"{self.path}/members", {"name": name})["player"])
+
     def example(self, players=None, **terms):
         """The worked example at a cent a point, which comes to 56, -48, -20 and 12. It is in no standings."""
         return example_partija(self.server, players or self.members[:4], club=self.id, **terms)
@@ -52,6 +56,7 @@ class Club:
             "players": [member.id for member in self.members[:4]],
             "per_point": 1,
             "played_on": "2026-01-05",
+            "insist": True,
         }
         return body | ({} if "totals" in more else {"scores": EXAMPLE_ROWS}) | more
 

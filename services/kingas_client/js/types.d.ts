@@ -200,12 +200,12 @@ export interface Methods {
   /** The payer undoes the reversal of a payment that its payee had confirmed. Gives the new payment. */
   restorePayment(id: string, options?: { idempotencyKey?: string }): Promise<Payment>;
   /** The caller's clubs, or for staff all of them. */
-  listClubs(options?: { after?: string | null; limit?: number | null }): Promise<ClubPage>;
-  allClubs(options?: { after?: string | null; limit?: number | null }): Promise<Club[]>;
+  listClubs(options?: { after?: string | null; limit?: number | null; former?: boolean | null }): Promise<ClubPage>;
+  allClubs(options?: { after?: string | null; limit?: number | null; former?: boolean | null }): Promise<Club[]>;
   /** Found a club, and become its owner. Others join with its `invite`. */
   createClub(body: NewClub, options?: { idempotencyKey?: string }): Promise<Club>;
-  /** For its members, for whoever has the `invite`, and for a former member whom its books name. */
-  getClub(id: string, options?: { invite?: string | null }): Promise<Club>;
+  /** For its members, and for whoever has the `invite`. */
+  getClub(id: string, options?: { invite?: string | null; former?: boolean | null }): Promise<Club>;
   /** For every member, newest first: changes of members, roles, settings, keys and IBANs, with who and when. */
   listClubHistory(id: string, options?: { after?: string | null; limit?: number | null }): Promise<ClubChangePage>;
   allClubHistory(id: string, options?: { after?: string | null; limit?: number | null }): Promise<ClubChange[]>;
@@ -348,8 +348,8 @@ export interface Raw {
   auditOnePartija(id: string): Promise<Response>;
   listPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<Response>;
   getPayment(id: string): Promise<Response>;
-  listClubs(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
-  getClub(id: string, options?: { invite?: string | null }): Promise<Response>;
+  listClubs(options?: { after?: string | null; limit?: number | null; former?: boolean | null }): Promise<Response>;
+  getClub(id: string, options?: { invite?: string | null; former?: boolean | null }): Promise<Response>;
   listClubHistory(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listClubResults(id: string, options?: { after?: string | null; limit?: number | null; since?: string | null; before?: string | null }): Promise<Response>;
   listMembers(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
@@ -581,7 +581,7 @@ export interface ClockRestartedEvent {
   hash: string;
 }
 
-/** `roles` are those in which the caller may act, so an owner has all four. Only an owner sees `invite`. `status` is the caller's, and is null for staff and for one who has only the invitation. One who has `left` still sees the club if its books name them. */
+/** `roles` are those in which the caller may act, so an owner has all four. Only an owner sees `invite`. `status` is the caller's, and is null for staff and for one who has only the invitation. It is `left` only in answer to `former=true`. */
 export interface Club {
   id: string;
   name: string | null;

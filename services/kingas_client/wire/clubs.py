@@ -106,8 +106,8 @@ class ClubMember(Struct):
 class ClubView(Struct):
     """`roles` are those in which the caller may act, so an owner has all four. Only an owner sees `invite`.
 
-    `status` is the caller's, and is null for staff and for one who has only the invitation. One who has `left`
-    still sees the club if its books name them.
+    `status` is the caller's, and is null for staff and for one who has only the invitation.
+    It is `left` only in answer to `former=true`.
     """
 
     id: str

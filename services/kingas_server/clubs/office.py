@@ -55,14 +55,14 @@ class ClubOffice:
         made = await self._clubs.start(club, fact, [c.AdoptSafeguards()], key=key, author=club, also=founder)
         return await self._view(caller, made.state)
 
-    async def page(self, caller: Caller, paging: Paging) -> Page[ClubView]:
+    async def page(self, caller: Caller, paging: Paging, *, former: bool) -> Page[ClubView]:
         await caught_up(self._database, "clubs", within_s=2)
         player, after = policy.clubs.only_clubs_of(caller), paging.after or ""
         with_account = set[str]()
         if player is None:
             ids = await all_clubs(self._database, after, paging.limit + 1)
         else:
-            with_account = set(await clubs_with_account(self._database, player))
+            with_account = set(await clubs_with_account(self._database, player) if former else ())
             own = sorted({*await clubs_of(self._database, player), *with_account})
             own = [caller.confined_to] if caller.confined_to else own
             ids = [club for club in own if club > after]
@@ -73,15 +73,16 @@ class ClubOffice:
             if policy.clubs.may_see_club(caller, club)
             or (club.id in with_account and policy.clubs.has_belonged_to(caller, club))
         ]
-        return Page(await self._views(caller, found), cursor)
+        return Page(await self._views(caller, found, former=former), cursor)
 
-    async def get(self, caller: Caller, club: str, invite: str | None) -> ClubView:
+    async def get(self, caller: Caller, club: str, invite: str | None, *, former: bool) -> ClubView:
         state = (await self._clubs.current(club)).state
         if not (
-            policy.clubs.may_see_club(caller, state, invite) or await self._has_affairs_in(caller, state)
+            policy.clubs.may_see_club(caller, state, invite)
+            or (former and await self._has_affairs_in(caller, state))
         ):
             raise NotFound("club")
-        return await self._view(caller, state)
+        return (await self._views(caller, [state], former=former))[0]
 
     async def _has_affairs_in(self, caller: Caller, club: Club) -> bool:
         """Whether the club's books or sheets name a former member, whose pages then need its name and its zone."""
@@ -125,7 +126,7 @@ class ClubOffice:
     async def _view(self, caller: Caller, club: Club) -> ClubView:
         return (await self._views(caller, [club]))[0]
 
-    async def _views(self, caller: Caller, found: Sequence[Club]) -> list[ClubView]:
+    async def _views(self, caller: Caller, found: Sequence[Club], *, former: bool = False) -> list[ClubView]:
         texts = await self._log.secrets(
             [(club.id, seq) for club in found for seq in {club.name_seq, club.invite_seq, *club.seasons}]
         )
@@ -143,7 +144,9 @@ class ClubOffice:
                 if "owner" in policy.clubs.roles_in(caller, club)
                 else None,
                 roles=list(policy.clubs.roles_in(caller, club)),
-                status=status_of(member) if (member := club.members.get(caller.id)) else None,
+                status=status_of(member)
+                if (member := club.members.get(caller.id)) and (former or not member.left)
+                else None,
                 members=sum(not member.left for member in club.members.values()),
                 settings=club.settings,
                 seasons=[

@@ -87,6 +87,8 @@ def test_a_suspended_member_reads_but_neither_sits_nor_rules_nor_slips_back_in(s
     assert refusal(b.send("POST", "/v1/partijas", {"club": club.id})) == (403, "suspended")
 
     b.delete(f"{club.path}/members/{b.id}")
+    listed = club.owner.items(f"{club.path}/members")[1]
+    assert (listed["status"], listed["suspended"]) == ("left", True)
     assert refusal(b.send("POST", f"{club.path}/members", {"invite": club.invite})) == (409, "suspended")
     club.owner.delete(f"{club.path}/members/{b.id}/suspension")
     assert b.post(f"{club.path}/members", {"invite": club.invite})["roles"] == []

@@ -41,7 +41,7 @@ def assert_sound(club, path):
 
 
 def test_the_fourth_confirmation_settles_and_books_a_sheet_and_it_counts_as_paper(club):
-    a, b, c, d, treasurer, _, member = club.members
+    a, b, c, d, _, _, member = club.members
     sheet = b.post(f"{club.path}/sheets", club.sheet_body(), key="pad")
     assert b.post(f"{club.path}/sheets", club.sheet_body(), key="pad") == sheet
     assert (sheet["status"], sheet["totals"], sheet["amounts"]) == ("pending", [16, -10, -3, 5], AMOUNTS)
@@ -55,14 +55,14 @@ def test_the_fourth_confirmation_settles_and_books_a_sheet_and_it_counts_as_pape
     ]
     assert refusal(member.send("POST", f"{path}/confirmations")) == (403, "not_seated")
     assert refusal(c.send("POST", f"{path}/confirmations", {"player": d.id})) == (403, "forbidden")
-    assert refusal(d.send("DELETE", f"{club.path}/members/{d.id}")) == (409, "still_playing")
-    assert refusal(d.send("DELETE", f"/v1/players/{d.id}")) == (409, "still_playing")
+    assert refusal(c.send("DELETE", f"{club.path}/members/{c.id}")) == (409, "still_playing")
+    assert refusal(c.send("DELETE", f"/v1/players/{c.id}")) == (409, "still_playing")
     assert (booked(club), a.items("/v1/leaderboard", club=club.id)) == ([0] * 4, [])
     assert [each["id"] for each in member.items(f"{club.path}/sheets", waiting=True, player=d.id)] == [
         sheet["id"]
     ]
 
-    settled = treasurer.post(f"{path}/confirmations", {"player": d.id})
+    settled = d.post(f"{path}/confirmations")
     assert (settled["status"], settled["settlement"]["amounts"], booked(club)) == (
         "settled",
         AMOUNTS,
@@ -70,7 +70,7 @@ def test_the_fourth_confirmation_settles_and_books_a_sheet_and_it_counts_as_pape
     )
     assert [(it["player"], it["by"]) for it in settled["confirmations"]][2:] == [
         (c.id, c.id),
-        (d.id, treasurer.id),
+        (d.id, d.id),
     ]
     assert member.items(f"{club.path}/sheets") == [member.get(path)] == [settled]
     assert member.items(f"{club.path}/sheets", waiting=True) == []
@@ -116,6 +116,7 @@ def test_a_bad_sheet_is_refused_with_its_cause(club):
         ({"players": [ids[6], *ids[:3]]}, "not_a_member", "suspended"),
         ({"played_on": later}, "malformed", "played_on"),
         ({"played_on": "0001-01-01"}, "malformed", "played_on"),
+        ({"played_on": "2001-01-05", "insist": False}, "date_too_old", "insist"),
     ]:
         response = club.owner.send("POST", f"{club.path}/sheets", club.sheet_body() | change)
         assert (refusal(response)[1], cause in response.json()["detail"]) == (code, True), response.text
@@ -137,7 +138,8 @@ def test_a_correction_of_a_pending_sheet_is_confirmed_anew_and_not_every_player_
         "bad_scores",
     )
     assert refusal(b.send("POST", f"{path}/void", WHY)) == (403, "forbidden")
-    assert a.post(f"{path}/void", WHY)["status"] == "void"
+    assert refusal(a.send("POST", f"{path}/void", WHY)) == (403, "forbidden")
+    assert club.members[4].post(f"{path}/void", WHY)["status"] == "void"
     assert refusal(b.send("POST", f"{path}/confirmations")) == (409, "already_void")
     assert_sound(club, path)
     assert kinds(club) == []
@@ -237,6 +239,8 @@ def test_every_route_of_a_sheet_is_404_to_another_clubs_owner(club, server):
         f"{path}/confirmations": {"player": club.owner.id},
         f"{path}/corrections": {"scores": CORRECTED} | WHY,
         f"{path}/void": WHY,
+        f"{path}/refusals": WHY,
+        f"/v1/disputes/{opened['id']}/acceptances": {"arbiter": other.id},
         f"{path}/disputes": WHY,
         f"/v1/disputes/{opened['id']}/ruling": {"outcome": "void"} | WHY,
     }.items():

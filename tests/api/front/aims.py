@@ -173,7 +173,7 @@ class Aims:
     def _sheets(self, what):
         sheet = self.club.sheet(confirmed=what != "POST confirmations").rpartition("/")[2]
         bodies = {
-            "POST confirmations": {"player": self.club.members[1].id, "version": None},
+            "POST confirmations": {"player": None, "version": None},
             "POST corrections": {"scores": [[-3, -2, -2, -1], *EXAMPLE_ROWS[1:]], "totals": None},
             "POST disputes": {"deal": 1},
         }

@@ -39,7 +39,7 @@ class Scorer(Role):
         random, command, owner = self.random, self.client.command, self.members.owner
         club, players = random.choice(self.members.clubs), random.sample(self.members.players, 4)
         form = random.choice(["scores", "totals"])
-        body = {"players": [player.id for player in players], "played_on": "2026-01-05"}
+        body = {"players": [player.id for player in players], "played_on": "2026-01-05", "insist": True}
         body |= {"per_point": random.choice([None, *range(1, 10)]), form: self._figures(form)}
         sheet = command(random.choice([owner, *players]), f"/v1/clubs/{club.id}/sheets", body, keyed=True)
         path, figures = f"/v1/sheets/{sheet['id']}", self._figures(form, but=body[form])
@@ -67,10 +67,9 @@ class Scorer(Role):
 
     def _confirm(self, sheet, players):
         for player in (player for player in players if player.id in sheet["awaited"]):
-            caller = self.members.owner if self.random.random() < 0.2 else player
             body = {"player": player.id, "version": sheet["version"]}
             path = f"/v1/sheets/{sheet['id']}/confirmations"
-            self.client.command(caller, path, body, keyed=self.random.random() < 0.5)
+            self.client.command(player, path, body, keyed=self.random.random() < 0.5)
             self.rest(PAUSE_S / 4)
 
 

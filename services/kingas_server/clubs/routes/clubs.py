@@ -26,6 +26,9 @@ from kingas_server.routing.parameters import Injected, Moment
 from kingas_store.idempotency import IdempotencyKey
 
 _OWNER = [Allow(policy.clubs.manage_club)]
+_Former = Annotated[
+    bool, QueryParameter(description="Also a club that the caller has left, if its books name them.")
+]
 _FULL = {409: ("too_many",)}
 
 
@@ -42,10 +45,13 @@ async def create_club(
 
 @get("/v1/clubs", guards=[Allow(policy.server.signed_in)])
 async def list_clubs(
-    club_office: Injected[ClubOffice], caller: Injected[Caller], paging: Injected[Paging]
+    club_office: Injected[ClubOffice],
+    caller: Injected[Caller],
+    paging: Injected[Paging],
+    former: _Former = False,
 ) -> Page[ClubView]:
     """The caller's clubs, or for staff all of them."""
-    return await club_office.page(caller, paging)
+    return await club_office.page(caller, paging, former=former)
 
 
 @get("/v1/clubs/{id:str}", guards=[Allow(policy.clubs.see_club)])
@@ -54,9 +60,10 @@ async def get_club(
     caller: Injected[Caller],
     id: FromPath[str],
     invite: Annotated[str | None, QueryParameter(max_length=64)] = None,
+    former: _Former = False,
 ) -> ClubView:
-    """For its members, for whoever has the `invite`, and for a former member whom its books name."""
-    return await club_office.get(caller, id, invite)
+    """For its members, and for whoever has the `invite`."""
+    return await club_office.get(caller, id, invite, former=former)
 
 
 @get("/v1/clubs/{id:str}/history", guards=[Allow(policy.clubs.see_club)])
