@@ -33,6 +33,8 @@ export interface Options {
   /** An answer about money may lack what happened in the last so many seconds. */
   onBehind?: (seconds: number) => void;
   onUnauthenticated?: () => void;
+  /** Chooses the Idempotency-Key of a POST that was given none, and calls `post` with it. By default it is new. */
+  withKey?: <T>(path: string, post: (key: string) => Promise<T>) => Promise<T>;
 }
 
 export type Query = Record<string, string | number | boolean | null | undefined>;

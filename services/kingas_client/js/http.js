@@ -51,7 +51,14 @@ export async function attempt(send, method, path, body, key, lost) {
 }
 
 /** @param {import("./client.js").Options} options @returns {import("./client.js").Paths} */
-export function http({ url, token, onResponse, onBehind, onUnauthenticated }) {
+export function http({
+  url,
+  token,
+  onResponse,
+  onBehind,
+  onUnauthenticated,
+  withKey = (_, post) => post(randomToken()),
+}) {
   /** @type {Client["send"]} */
   async function send(path, init = {}) {
     const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) };
@@ -77,7 +84,11 @@ export function http({ url, token, onResponse, onBehind, onUnauthenticated }) {
   return {
     send,
     get,
-    post: (path, body, key = randomToken()) => retrying(() => attempt(send, "POST", path, body, key)),
+    post(path, body, key) {
+      const post = (/** @type {string} */ chosen) =>
+        retrying(() => attempt(send, "POST", path, body, chosen));
+      return key ? post(key) : withKey(path, post);
+    },
     put: (path, body) => retrying(() => attempt(send, "PUT", path, body)),
     remove: (path) => retrying(() => attempt(send, "DELETE", path)),
     async all(path, query = {}) {

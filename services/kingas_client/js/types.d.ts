@@ -2362,7 +2362,7 @@ export interface SheetRefusal {
 
 export type SheetStatus = "pending" | "settled" | "void";
 
-/** `scores` is null for a sheet of totals. `amounts` are what it comes to, also while it is pending. `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. It waits for them until `lapses_at`. `refusals` are of the pending sheet, or of the last proposal. A sheet that `lapsed` is void. A treasurer may confirm for the `guests`. */
+/** `scores` is null for a sheet of totals. `amounts` are what it comes to, also while it is pending. `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. It waits for them until `lapses_at`. `refusals` are of the pending sheet, or of the last proposal. A sheet that `lapsed` is void. A treasurer may confirm for the `guests`. The club's `arbiters` who may rule on it can also change it at once. */
 export interface SheetView {
   id: string;
   club: string;
@@ -2389,6 +2389,7 @@ export interface SheetView {
   lapses_at: string | null;
   lapsed: boolean;
   guests: string[];
+  arbiters: string[];
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */

@@ -125,7 +125,7 @@ class SheetView(Struct):
 
     `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. It waits for them
     until `lapses_at`. `refusals` are of the pending sheet, or of the last proposal. A sheet that `lapsed` is void.
-    A treasurer may confirm for the `guests`.
+    A treasurer may confirm for the `guests`. The club's `arbiters` who may rule on it can also change it at once.
     """
 
     id: str
@@ -153,6 +153,7 @@ class SheetView(Struct):
     lapses_at: Timestamp | None
     lapsed: bool
     guests: list[str]
+    arbiters: list[str]
 
 
 class PossibleScores(Struct):

@@ -155,7 +155,8 @@ class Paper:
         guests = await unclaimed_among(
             self._database, [player for sheet in sheets for player in sheet.awaited]
         )
-        return await sheet_views(self._log, self._identities, sheets, guests)
+        club = await self._clubs.load(sheets[0].terms.club if sheets else None)
+        return await sheet_views(self._log, self._identities, club, sheets, guests) if club else []
 
     @in_parts
     async def page(

@@ -4,6 +4,8 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
 
 from kingas_client.wire.sheets import PossibleScores, SheetChange, SheetConfirmation, SheetRefusal, SheetView
+from kingas_domain.club.arbiters import impartial_arbiters, is_entitled
+from kingas_domain.club.state import Club
 from kingas_domain.events import Secret
 from kingas_domain.games import GAMES
 from kingas_domain.partija.view import Names, seat_views
@@ -18,11 +20,11 @@ _Secrets = Mapping[tuple[str, int], Secret]
 
 
 async def sheet_views(
-    log: Log, identities: Identities, sheets: Sequence[Sheet], guests: Container[str]
+    log: Log, identities: Identities, club: Club, sheets: Sequence[Sheet], guests: Container[str]
 ) -> list[SheetView]:
     names = await identities.names({person for sheet in sheets for person in _people(sheet)})
     secrets = await log.secrets([(sheet.id, it.seq) for sheet in sheets for it in _explained(sheet)])
-    return [_view(sheet, names, secrets, guests) for sheet in sheets]
+    return [_view(sheet, club, names, secrets, guests) for sheet in sheets]
 
 
 def _changes(sheet: Sheet) -> tuple[Change, ...]:
@@ -43,7 +45,7 @@ def _people(sheet: Sheet) -> list[str]:
     ]
 
 
-def _view(sheet: Sheet, names: Names, secrets: _Secrets, guests: Container[str]) -> SheetView:
+def _view(sheet: Sheet, club: Club, names: Names, secrets: _Secrets, guests: Container[str]) -> SheetView:
     terms = sheet.terms
     return SheetView(
         id=sheet.id,
@@ -73,6 +75,7 @@ def _view(sheet: Sheet, names: Names, secrets: _Secrets, guests: Container[str])
         ],
         lapses_at=sheet.lapses_at,
         lapsed=sheet.lapsed,
+        arbiters=[it for it in impartial_arbiters(club, sheet) if is_entitled(club, it, sheet)],
         guests=[player for player in sheet.awaited if player in guests],
     )
 

@@ -17,7 +17,7 @@ export function requireRole(club, ...roles) {
 export const clubName = (club) => club.name ?? t("club");
 
 /** @param {Caller | null} caller @param {string} id @returns {Promise<Club>} */
-export const loadClub = (caller, id) => api(caller).getClub(id);
+export const loadClub = (caller, id) => api(caller).getClub(id, { former: true });
 
 /** The caller within a club, if one is named. @param {Caller | null} caller @param {string | null} id @returns {Promise<Caller | null>} */
 export async function inClub(caller, id) {
@@ -43,13 +43,15 @@ export async function atTable(caller, { club: id, you }) {
 function tabPaths(club) {
   const [home, me] = [`/clubs/${club.id}`, club.status && reader()];
   const desk = (/** @type {string} */ path) => withQuery(path, { club: club.id });
+  const isIn = club.status !== "left";
   return {
-    tables: home,
+    tables: isIn && home,
     sheets: `${home}/sheets`,
-    standings: `${home}/standings`,
-    members: `${home}/members`,
+    standings: isIn && `${home}/standings`,
+    members: isIn && `${home}/members`,
     account: me && desk(`/account/${me.id}`),
     money: `${home}/money`,
+    history: isIn && `${home}/history`,
     arbiter: holds(club, "arbiter") && desk("/arbiter"),
     screening: club.roles.length > 0 && `${home}/screening`,
     auditor: holds(club, "auditor", "treasurer") && desk("/auditor"),
@@ -71,6 +73,7 @@ export function clubSheet(club, current, ...content) {
     h("h1", {}, h("bdi", {}, clubName(club))),
     h("nav", { class: "club-tabs", "aria-label": t("club") }, links),
     club.status === "suspended" && h("p", { class: "warning" }, t("club.suspended")),
+    club.status === "left" && h("p", { class: "warning" }, t("club.left")),
     content,
   );
 }

@@ -15,6 +15,7 @@ import { clubName, clubPage } from "./frame.js";
 
 /** @param {Club} club @param {Caller} caller @param {Visit} visit */
 async function tables(club, caller, { signal }) {
+  if (club.status === "left") return null;
   const draw = (/** @type {Api.PartijaSummary[]} */ items) =>
     partijaList(items, partijaLinks, club.time_zone);
   /** @param {Record<string, string>} filter @param {string} empty */

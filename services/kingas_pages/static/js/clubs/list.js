@@ -30,6 +30,7 @@ export function clubList(clubs) {
   const items = clubs.map((club) => {
     const roles = club.roles.includes("owner") ? ["owner"] : club.roles;
     const facts = [t("club.size", { n: club.members }), ...roles.map((role) => term("club.role", role))];
+    if (club.status === "left") facts.push(t("club.former"));
     const name = link(h("b", {}, h("bdi", {}, clubName(club))), `/clubs/${club.id}`);
     return h("li", {}, h("div", {}, h("p", {}, name), hint(facts.join(" · "))));
   });
@@ -59,7 +60,11 @@ export async function clubsPage() {
     t("nav.clubs"),
     h("p", {}, t("clubs.lead")),
     caller &&
-      (await paged((after) => api(caller).listClubs({ limit: 100, after }), clubList, t("clubs.none"))),
+      (await paged(
+        (after) => api(caller).listClubs({ limit: 100, former: true, after }),
+        clubList,
+        t("clubs.none"),
+      )),
     h("h2", {}, t("club.new")),
     foundingForm(),
   );

@@ -67,12 +67,12 @@ function manage(club, caller, { player, roles, status, guest }, name) {
 /** @param {Club} club @param {Caller} caller @param {Api.ClubMember[]} members @param {Names} names */
 function memberList(club, caller, members, names) {
   const items = members.map((member) => {
-    const { player, roles, status, guest } = member;
+    const { player, roles, status, guest, suspended } = member;
     const name = accountName(player, names);
     const marks = [
       ...(status === "left" ? [] : roles).map((role) => term("club.role", role)),
       guest && t("guest"),
-      status === "suspended" && t("member.suspended"),
+      suspended && t("member.suspended"),
     ].filter(Boolean);
     const tag = accountTag(player, names);
     const account = withQuery(`/account/${player}`, { club: club.id });
@@ -91,10 +91,12 @@ function memberList(club, caller, members, names) {
           ),
       ),
       holds(club, "owner") &&
-        status !== "left" &&
-        button(t("member.manage"), () => manage(club, caller, member, name), {
-          "aria-label": `${t("member.manage")}: ${name}`,
-        }),
+        (status === "left"
+          ? suspended &&
+            button(t("member.restore"), () => api(caller).liftSuspension(club.id, player).then(reload))
+          : button(t("member.manage"), () => manage(club, caller, member, name), {
+              "aria-label": `${t("member.manage")}: ${name}`,
+            })),
     );
   });
   return h("ul", { class: "listing rows-of-two" }, items);

@@ -3,17 +3,18 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { confirmed, notify, openDialog } from "../core/feedback.js";
+import { timeSpan } from "../core/format.js";
 import { t, term } from "../core/language.js";
 import { accountName } from "../core/names.js";
 import { reload } from "../core/navigation.js";
-import { button, choice, field, form, hint, tabs } from "../core/widgets.js";
+import { button, choice, field, form, hint, select, tabs } from "../core/widgets.js";
 import { dayFields, daysText } from "../desks/period.js";
 import { optional, pointInput, readPoint, readTerms, termsFields } from "../table/terms-form.js";
 import { clubPage, requireRole } from "./frame.js";
 import { clubNameField, readClubName } from "./list.js";
 
-const WAYS_TO_SETTLE = ["members", "house"];
-const MOST_MINUTES = 30 * 24 * 60;
+const WAYS_TO_SETTLE = ["opponents", "members", "house"];
+const WINDOWS_S = [1, 12, 24, 3 * 24, 7 * 24, 14 * 24, 30 * 24].map((hours) => 3600 * hours);
 
 const nameInput = () => h("input", { name: "name", required: true, maxlength: 60, autocomplete: "off" });
 
@@ -21,7 +22,11 @@ const nameInput = () => h("input", { name: "name", required: true, maxlength: 60
 function termsForm(club, caller) {
   const { currency, settings } = club;
   const { highest_stake, default_terms } = settings;
-  const minutes = { type: "number", min: 1, max: MOST_MINUTES, step: "any", required: true };
+  const windows = [...new Set([...WINDOWS_S, default_terms.dispute_window_s])].sort((a, b) => a - b);
+  const timeToDispute = select(
+    windows.map((seconds) => [String(seconds), timeSpan(seconds)]),
+    String(default_terms.dispute_window_s),
+  );
   const fields = [
     termsFields(club),
     h("h2", {}, t("club.limits")),
@@ -35,11 +40,9 @@ function termsForm(club, caller) {
         pointInput("highest_stake", highest_stake ?? 10, currency),
       ),
     ),
-    field(
-      t("club.window"),
-      h("input", { name: "dispute_window_s", value: default_terms.dispute_window_s / 60, ...minutes }),
-    ),
+    field(t("club.window"), timeToDispute),
     h("h2", {}, t("club.settles")),
+    hint(t("club.settles.change")),
     WAYS_TO_SETTLE.map((value) =>
       choice(
         term("club.settles", value),
@@ -51,7 +54,7 @@ function termsForm(club, caller) {
   return form(fields, t("club.settings.save"), async (data) => {
     const highest_stake = data.has("capped") ? readPoint(data.get("highest_stake"), currency) : null;
     const { stake, ...terms } = readTerms(data, highest_stake);
-    const dispute_window_s = Math.round(60 * Number(data.get("dispute_window_s")));
+    const dispute_window_s = Number(timeToDispute.value);
     await api(caller).changeClubSettings(club.id, {
       default_terms: { ...terms, per_point: stake?.per_point ?? null, dispute_window_s },
       highest_stake,

@@ -10,7 +10,7 @@ import { go } from "../core/navigation.js";
 import { actions, button, field, grid, hint, link, select, tabs } from "../core/widgets.js";
 import { daysText, periodForm, periodOf } from "../desks/period.js";
 import { resultsChart } from "./chart.js";
-import { clubPage } from "./frame.js";
+import { clubPage, loadClub } from "./frame.js";
 
 /** @type {Api.LeaderboardOrder[]} */
 const ORDERS = ["result", "wins", "rating"];
@@ -56,7 +56,7 @@ function resultList(club, caller, results, names) {
         hint(
           when,
           " · ",
-          readable ? link(shortId(id), `/replay/${id}`) : shortId(id),
+          readable ? link(shortId(id), `/${paper ? "sheets" : "replay"}/${id}`) : shortId(id),
           paper && [" ", h("span", { class: "flag" }, t("paper"))],
         ),
         h("ul", { class: "sitters" }, sitters),
@@ -71,6 +71,19 @@ function resultList(club, caller, results, names) {
   }
   show(SHOWN_AT_ONCE);
   return holder;
+}
+
+/** A member's figures in a club, and what they are made of: sheets as well as tables. @param {Caller} caller @param {string} id the club's @param {string} member */
+export async function recordInClub(caller, id, member) {
+  const source = api(caller);
+  const [club, standings, all] = await Promise.all([
+    loadClub(caller, id),
+    source.allLeaderboard({ club: id }),
+    source.allClubResults(id),
+  ]);
+  const results = all.filter(({ players }) => players.includes(member));
+  const list = results.length > 0 && resultList(club, caller, results, namesIn(results));
+  return { club, figures: standings.find(({ player }) => player === member), list };
 }
 
 export const standingsPage = clubPage("standings", async (club, caller, { query }) => {

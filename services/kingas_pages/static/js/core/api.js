@@ -2,6 +2,7 @@
 
 import { createClient } from "/static/js/client/index.js";
 import { warnOfLedger } from "./behind.js";
+import { postOnce } from "./once.js";
 import { dropRevoked } from "./session.js";
 
 export { Problem, randomToken, withQuery } from "/static/js/client/index.js";
@@ -26,5 +27,6 @@ export const api = (caller) =>
     token: caller?.token,
     onResponse: noteTime,
     onBehind: warnOfLedger,
+    withKey: (path, post) => postOnce(`${caller?.id ?? ""}${path}`, post),
     onUnauthenticated: () => caller && dropRevoked(caller),
   });

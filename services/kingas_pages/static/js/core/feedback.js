@@ -2,6 +2,7 @@
 
 import { byId, fill, h } from "./dom.js";
 import { explain } from "./errors.js";
+import { day } from "./format.js";
 import { t } from "./language.js";
 
 export { explain };
@@ -70,6 +71,16 @@ export function confirmed(title, warning, yes) {
     dialog.addEventListener("close", () => resolve(false));
   });
 }
+
+/**
+ * Sends a request with a date in it. If that is over a year ago, the visitor is asked whether they mean it.
+ * @template T @param {string} date @param {(insist: boolean) => Promise<T>} send @returns {Promise<T | null>} null if they do not
+ */
+export const insisting = (date, send) =>
+  send(false).catch(async (error) => {
+    if (error?.code !== "date_too_old") throw error;
+    return (await confirmed(day(date), t("error.date_too_old"), t("date.insist"))) ? send(true) : null;
+  });
 
 /** Hands the visitor a file. @param {string} name @param {BlobPart} content */
 export function download(name, content) {

@@ -44,6 +44,13 @@ export function duration(ms) {
   return `${(ms / 1000).toLocaleString(locale(), { maximumFractionDigits: ms < 1000 ? 2 : 1 })}\u00a0s`;
 }
 
+/** A length of time in words, in the largest unit that measures it exactly. @param {number} seconds */
+export function timeSpan(seconds) {
+  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+  const [unit, size] = units.find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  return (seconds / size).toLocaleString(locale(), { style: "unit", unit, unitDisplay: "long" });
+}
+
 /** @param {string} id */
 export const shortId = (id) => id.slice(0, 8);
 

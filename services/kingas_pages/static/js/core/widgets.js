@@ -62,7 +62,7 @@ export function select(options, chosen, changed) {
 }
 
 /**
- * A form that keeps what was typed when it fails, and says why beside its button.
+ * A form that keeps what was typed when it fails, and says why beside its button until something is changed.
  * @param {Child} fields @param {string} label @param {(data: FormData) => unknown} submit
  */
 export function form(fields, label, submit) {
@@ -82,7 +82,7 @@ export function form(fields, label, submit) {
   // With POST, not even a broken script could put a key into the address.
   const element = h(
     "form",
-    { method: "post", onsubmit },
+    { method: "post", onsubmit, oninput: () => fill(fault) },
     fields,
     fault,
     h("button", { class: "primary" }, label),

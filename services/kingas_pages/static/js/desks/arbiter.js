@@ -27,7 +27,14 @@ function queue(disputes, caller) {
       h(
         "div",
         {},
-        h("p", {}, link(h("b", {}, partijaTitle(dispute.partija)), `/replay/${dispute.partija}`)),
+        h(
+          "p",
+          {},
+          link(
+            h("b", {}, partijaTitle(dispute.partija)),
+            `/${dispute.paper ? "sheets" : "replay"}/${dispute.partija}`,
+          ),
+        ),
         h("ul", { class: "sitters" }, sitters),
         h("ul", { class: "terms" }, stakeTerm(stake)),
         disputeText(dispute, seats, zone),

@@ -30,9 +30,8 @@ export function calls(caller) {
     /** @param {Filter} filter */
     saveEntries: (filter) => save(source.raw.listLedgerEntries({ ...filter, club })),
     saveCheckpoint: () => save(source.raw.getCheckpoint({ club }), "kingas-checkpoint.json"),
-    /** @param {string} id */
-    view: (id) =>
-      /** @type {Promise<View>} */ (id.startsWith("sh") ? source.getSheet(id) : source.getView(id)),
+    view: source.getView,
+    sheet: source.getSheet,
     audit: source.auditOnePartija,
     /** @param {string} partija */
     disputes: (partija) => source.allDisputes({ partija }),
@@ -41,6 +40,7 @@ export function calls(caller) {
     withdrawDispute: source.withdrawDispute,
     /** @param {string} id @param {string} text */
     addRemark: (id, text) => source.addRemark(id, { text }),
+    acceptArbiter: source.acceptArbiter,
     withdrawRemark: source.withdrawRemark,
     /** @param {string} id @param {Api.NewRuling} ruling */
     preview: (id, ruling) => source.ruleOnDispute(id, ruling, { preview: true }),

@@ -13,11 +13,13 @@ import { calls } from "./calls.js";
 /** @typedef {import("./period.js").Period} Period */
 
 /** @param {Api.LedgerEntry} entry @param {Period} period */
-function title({ number, kind, partija, revision }, period) {
+function title({ number, kind, partija, revision, shuffle }, period) {
   const words = [`${number}. ${term("kind", kind)}`, partija && t("partija.n", { id: shortId(partija) })];
   if (kind === "settlement" && revision && revision > 1) words.push(t("entry.revision", { n: revision }));
   const text = words.filter(Boolean).join(" · ");
-  return partija ? link(text, withQuery(`/settlement/${partija}`, period)) : h("b", {}, text);
+  return partija
+    ? link(text, shuffle ? withQuery(`/settlement/${partija}`, period) : `/sheets/${partija}`)
+    : h("b", {}, text);
 }
 
 /** @param {Api.LedgerEntry} entry */
@@ -26,7 +28,7 @@ function ruled({ partija, ruling, shuffle }) {
   const { dispute, deal, outcome, reason } = ruling;
   const cards = link(
     shuffle ? place(deal, null) : t("paper.open"),
-    disputePath({ id: dispute, partija, deal, turn: null }),
+    disputePath({ id: dispute, partija, deal, turn: null, paper: !shuffle }),
   );
   return [h("p", {}, h("b", {}, term("ruled", outcome)), " ", cards), reason && h("blockquote", {}, reason)];
 }

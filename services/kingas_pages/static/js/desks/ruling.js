@@ -2,6 +2,7 @@
 
 import { score } from "../board/score-sheet.js";
 import { signedMoney } from "../board/settlement.js";
+import { Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { confirmed, explain, notify } from "../core/feedback.js";
 import { t, term } from "../core/language.js";
@@ -10,9 +11,11 @@ import { reload } from "../core/navigation.js";
 import { keptInTab } from "../core/storage.js";
 import { choice, field, form, grid, hint } from "../core/widgets.js";
 import { calls } from "./calls.js";
+import { isArbiter } from "./door.js";
 
 /** What has been typed. `scores` are kept only once edited, so that until then they follow the sheet. */
-/** @typedef {{outcome?: string, reason?: string, scores?: string[], offered?: boolean}} Draft */
+/** `basis` is the deal's scores as they stood when it was typed. */
+/** @typedef {{outcome?: string, reason?: string, scores?: string[], basis?: string, offered?: boolean}} Draft */
 
 const OUTCOMES = ["dismissed", "adjusted", "void"];
 
@@ -22,7 +25,13 @@ export const keepDraft = (dispute, draft) => keptInTab.set(`ruling.${dispute}`, 
 /** @param {string} dispute @returns {Draft} */
 export const draftOf = (dispute) => keptInTab.get(`ruling.${dispute}`) ?? {};
 
-/** @param {View} view as it stands now @param {Api.RulingAnswer} ruled */
+/** One of a club's arbiters who was appointed after the partija began needs its players' word. @param {Caller | null} caller @param {Dispute} dispute */
+export const mayRule = (caller, { status, arbiters }) =>
+  status === "open" &&
+  isArbiter(caller) &&
+  arbiters.every(({ player, may_rule }) => may_rule || player !== caller.id);
+
+/** @param {Pick<View, "seats" | "settlement" | "stake">} view as it stands now @param {Api.RulingAnswer} ruled */
 function consequences({ seats, settlement, stake }, ruled) {
   const who = (/** @type {number} */ seat) => h("span", { class: "who" }, seatTag(seats, seat));
   const change = (/** @type {number} */ seat) =>
@@ -50,6 +59,11 @@ export function rulingForm(caller, view, dispute) {
   const desk = calls(caller);
   const draft = draftOf(dispute.id);
   const current = view.scores[dispute.deal - 1];
+  // Figures that were typed over older scores would undo whatever ruling has come since.
+  const isOvertaken = draft.basis !== undefined && draft.basis !== String(current);
+  if (isOvertaken) draft.scores = undefined;
+  draft.basis = String(current);
+  if (draft.outcome) keepDraft(dispute.id, draft);
   const inputs = view.seats.map((_, seat) => {
     const value = draft.scores?.[seat] ?? current?.[seat] ?? 0;
     return h("input", { type: "number", min: -100, max: 100, required: true, value });
@@ -66,6 +80,7 @@ export function rulingForm(caller, view, dispute) {
   const ruling = (reason) => ({
     outcome: /** @type {Api.RulingOutcome} */ (outcome()),
     reason,
+    previous_scores: current ?? null,
     ...(outcome() === "adjusted" && { scores: inputs.map((input) => input.valueAsNumber) }),
   });
   let asked = 0;
@@ -77,7 +92,10 @@ export function rulingForm(caller, view, dispute) {
     if (!scores.disabled && !inputs.every((input) => input.validity.valid))
       return fill(preview, hint(t("preview.incomplete")));
     // The view is asked for again, since another arbiter may have ruled after this page was drawn.
-    const answer = await Promise.all([desk.view(view.id), desk.preview(dispute.id, ruling("preview"))]).then(
+    const answer = await Promise.all([
+      (dispute.paper ? desk.sheet : desk.view)(view.id),
+      desk.preview(dispute.id, ruling("preview")),
+    ]).then(
       ([now, ruled]) => consequences(now, ruled),
       (error) => hint(explain(error)),
     );
@@ -93,7 +111,12 @@ export function rulingForm(caller, view, dispute) {
   async function submit() {
     if (outcome() === "void" && !(await confirmed(t("outcome.void"), t("void.warning"), t("void.yes"))))
       return;
-    await desk.rule(dispute.id, ruling(grounds.value));
+    try {
+      await desk.rule(dispute.id, ruling(grounds.value));
+    } catch (error) {
+      if (error instanceof Problem && error.code === "scores_changed") return reload();
+      throw error;
+    }
     keepDraft(dispute.id, null);
     notify(t("ruling.made"));
     reload();
@@ -111,7 +134,20 @@ export function rulingForm(caller, view, dispute) {
   );
   const choices = view.status === "void" ? dismiss : [dismiss, current && [adjust, scores], annul];
   /** @type {HTMLFormElement} */
-  const element = form([choices, preview, field(t("ruling.reason"), grounds)], t("ruling.make"), submit);
+  const element = form(
+    [
+      isOvertaken && h("p", { class: "warning" }, t("ruling.overtaken")),
+      choices,
+      preview,
+      field(t("ruling.reason"), grounds),
+    ],
+    t("ruling.make"),
+    submit,
+  );
+  // Enter after a figure is a habit, and a ruling cannot be taken back.
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
+  });
   scores.addEventListener("input", () => {
     draft.scores = inputs.map((input) => input.value);
     refresh();

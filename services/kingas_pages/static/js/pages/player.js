@@ -2,7 +2,9 @@
 
 import { recoveryOffer } from "../account/link-code.js";
 import { luckSection } from "../analysis/luck.js";
-import { api } from "../core/api.js";
+import { clubName } from "../clubs/frame.js";
+import { recordInClub } from "../clubs/standings.js";
+import { api, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { ratingText, signed } from "../core/format.js";
 import { t, term } from "../core/language.js";
@@ -24,8 +26,13 @@ export async function playerPage({ params: [named], query, signal }) {
   const caller = own ? player() : reader();
   const club = query.get("club");
   const source = api(caller);
-  const { name, rating, statistics } = await source.getPlayer(id);
-  const { partijas, wins, result } = statistics;
+  const found = await source.getPlayer(id);
+  const { name } = found;
+  const inClub = club && caller ? await recordInClub(caller, club, id) : null;
+  const none = { rating: 0, partijas: 0, wins: 0, result: 0 };
+  const { rating, partijas, wins, result } = inClub
+    ? (inClub.figures ?? none)
+    : { ...found, ...found.statistics };
   const figures = {
     rating: ratingText(rating),
     partijas,
@@ -34,6 +41,7 @@ export async function playerPage({ params: [named], query, signal }) {
   };
   return sheet(
     accountName(id, { [id]: name }),
+    inClub && h("p", {}, link(h("bdi", {}, clubName(inClub.club)), `/clubs/${club}/standings`)),
     h(
       "dl",
       { class: "tiles" },
@@ -41,14 +49,15 @@ export async function playerPage({ params: [named], query, signal }) {
         h("div", {}, h("dt", {}, term("stat", what)), h("dd", {}, figure)),
       ),
     ),
-    own && actions(link(t("account.mine"), `/account/${id}`, "button")),
+    own && actions(link(t("account.mine"), withQuery(`/account/${id}`, { club }), "button")),
     name !== null && recoveryOffer(id),
     await luckSection(caller, id, club, signal),
     h("h2", {}, t("nav.history")),
-    await paged(
-      (after) => source.listPartijas({ player: id, club, limit: 20, after }),
-      partijaList,
-      t("history.empty"),
-    ),
+    inClub?.list ||
+      (await paged(
+        (after) => source.listPartijas({ player: id, club, limit: 20, after }),
+        (partijas) => partijaList(partijas, undefined, inClub?.club.time_zone),
+        t("history.empty"),
+      )),
   );
 }

@@ -44,7 +44,12 @@ export function confirmationList({ sheet, club, caller }, change) {
       return h("small", { class: "flag" }, t("paper.confirmed.by", { name: personName(sheet, given.by) }));
     if (isOpen && player === caller.id)
       return button(t("paper.confirm"), () => confirm(player), { class: "primary" });
-    if (!(isOpen && holds(club, "treasurer"))) return h("small", {}, t("paper.unconfirmed"));
+    if (!(isOpen && holds(club, "treasurer") && sheet.guests.includes(player)))
+      return h(
+        "small",
+        {},
+        t(sheet.refusals.some((it) => it.player === player) ? "paper.refused" : "paper.unconfirmed"),
+      );
     const label = `${t("paper.confirm.for")}: ${personName(sheet, player)}`;
     return button(t("paper.confirm.for"), () => confirm(player), { "aria-label": label });
   }
@@ -59,6 +64,19 @@ export function confirmationList({ sheet, club, caller }, change) {
   );
   return h("ul", { class: "confirmations" }, items);
 }
+
+/** Who has said no to the pending sheet, or to the last proposal. @param {Seen} seen */
+export const refusalList = ({ sheet, club }) =>
+  sheet.refusals.map(({ player, at, reason }) => [
+    hint(
+      t(sheet.status === "settled" ? "paper.refused.change" : "paper.refused.by", {
+        name: personName(sheet, player),
+      }),
+      " · ",
+      moment(at, club.time_zone),
+    ),
+    reason && h("blockquote", {}, reason),
+  ]);
 
 /** @param {Seen} seen @param {Api.SheetChange} change */
 export function changeText(seen, change) {

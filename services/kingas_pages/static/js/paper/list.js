@@ -10,7 +10,7 @@ import { t } from "../core/language.js";
 import { accountTag, namesIn } from "../core/names.js";
 import { kept } from "../core/storage.js";
 import { actions, link, paged } from "../core/widgets.js";
-import { sheetBadges } from "./sheet.js";
+import { sheetBadges, waitsFor } from "./sheet.js";
 
 /** @param {Sheet[]} sheets @param {Caller} caller */
 function sheetList(sheets, caller) {
@@ -41,7 +41,7 @@ export const sheetsPage = clubPage("sheets", async (club, caller) => {
     source.allSheets(club.id, { waiting: true }),
     paged((after) => source.listSheets(club.id, { waiting: false, limit: 20, after }), draw, t("paper.none")),
   ]);
-  const mine = (/** @type {Sheet} */ { awaited }) => Number(awaited.includes(caller.id));
+  const mine = (/** @type {Sheet} */ sheet) => Number(waitsFor(sheet, caller));
   const begun = kept.get(`pad.${club.id}.${caller.id}`) !== null;
   return [
     (club.status === "active" || caller.role === "admin") &&

@@ -3,7 +3,7 @@
 import { clubPage } from "../clubs/frame.js";
 import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { confirmed } from "../core/feedback.js";
+import { confirmed, insisting } from "../core/feedback.js";
 import { locale } from "../core/format.js";
 import { t } from "../core/language.js";
 import { decimals, minorUnits, money } from "../core/money.js";
@@ -84,7 +84,10 @@ export const newSheetPage = clubPage("sheets", async (club, caller) => {
       rules: { ...club.settings.default_terms.rules, last_trick_penalty: draft.lastTrick },
       ...pad.figures(),
     };
-    const sheet = await source.enterSheet(club.id, body).catch(pad.refused);
+    const sheet = await insisting(draft.day, (insist) =>
+      source.enterSheet(club.id, { ...body, insist }),
+    ).catch(pad.refused);
+    if (!sheet) return;
     kept.set(key, null);
     go(`/sheets/${sheet.id}`);
   }

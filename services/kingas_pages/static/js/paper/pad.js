@@ -80,8 +80,10 @@ export function scorePad(texts, setting, changed) {
   /** @param {Reading} reading @param {number} at */
   function faultOf({ scores, possible }, at) {
     if (possible) return "";
-    if (scores) return whyNot(at + 1, scores, setting);
-    return submitted || texts[at].every((text) => text.trim()) ? t("pad.incomplete") : "";
+    const written = texts[at].filter((text) => text.trim()).length;
+    if (written < 4 && !submitted) return "";
+    if (!scores) return t("pad.incomplete");
+    return scores.some(Boolean) ? whyNot(at + 1, scores, setting) : t("pad.blank");
   }
 
   function show() {

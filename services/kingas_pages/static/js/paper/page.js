@@ -13,11 +13,11 @@ import { reload } from "../core/navigation.js";
 import { actions, button, field, form, grid, hint, link, panel, select } from "../core/widgets.js";
 import { auditBadge, auditChecks } from "../desks/audit.js";
 import { entryList } from "../desks/entries.js";
-import { rulingForm } from "../desks/ruling.js";
+import { mayRule, rulingForm } from "../desks/ruling.js";
 import { disputeText, place } from "../replay/disputes.js";
-import { changeText, confirmationList, personName } from "./changes.js";
+import { changeText, confirmationList, personName, refusalList } from "./changes.js";
 import { rowTitle } from "./pad.js";
-import { effectOfChange, loadSheet, rowsOf, sheetBadges } from "./sheet.js";
+import { effectOfChange, loadSheet, rowsOf, sheetBadges, waitsFor } from "./sheet.js";
 
 /** @typedef {import("./sheet.js").Seen} Seen */
 
@@ -42,11 +42,30 @@ function withReason(title, fields, send, work, look = "") {
 }
 
 /** @param {Seen} seen */
+function refuseButton({ sheet, caller }) {
+  const title = t(sheet.proposal ? "paper.decline" : "paper.refuse");
+  const refuse = async (/** @type {FormData} */ data) => {
+    const reason = String(data.get("reason")).trim() || null;
+    await api(caller).refuseSheet(sheet.id, { reason, version: sheet.version });
+    reload();
+  };
+  const fields = () => [
+    hint(t(sheet.proposal ? "paper.decline.note" : "paper.refuse.note")),
+    field(t("paper.reason.optional"), h("textarea", { name: "reason", maxlength: 2000, rows: 3 })),
+  ];
+  return button(title, () => openDialog(title, () => form(fields(), title, refuse)));
+}
+
+/** @param {Seen} seen */
 function offers(seen) {
   const { sheet, club, caller, seated, arbiter } = seen;
   if (sheet.status === "void") return null;
   const isPending = sheet.status === "pending";
   const isKeeper = arbiter || holds(club, "treasurer") || caller.id === sheet.entered_by;
+  const isAlone = sheet.confirmations.every(({ by }) => by === caller.id);
+  const mayVoid = isPending
+    ? arbiter || (holds(club, "treasurer") && !seated) || (isKeeper && isAlone)
+    : isKeeper || seated;
   const source = api(caller);
   const deal = select(
     [["", "–"], ...rowsOf(sheet).map((_, at) => [String(at + 1), place(at + 1, null)])],
@@ -66,7 +85,9 @@ function offers(seen) {
             .disputeSheet(sheet.id, { reason, deal: Number(deal.value) || null })
             .then(() => notify(t("dispute.sent"))),
       ),
-    (isKeeper || seated) &&
+    (waitsFor(sheet, caller) || (seated && sheet.proposal)) && refuseButton(seen),
+    isKeeper &&
+      !seated &&
       sheet.proposal &&
       withReason(
         t("paper.decline"),
@@ -74,7 +95,7 @@ function offers(seen) {
         t("paper.decline"),
         (reason) => source.correctSheet(sheet.id, { ...standing, reason }),
       ),
-    (isKeeper || (seated && !isPending)) &&
+    mayVoid &&
       withReason(
         t("paper.annul"),
         () => hint(isPending ? "" : `${effectOfChange(seen)} `, t("paper.annul.warning")),
@@ -117,7 +138,7 @@ export async function sheetPage({ params: [id], query, signal }) {
     panel(
       t("dispute"),
       disputeText(dispute, sheet.seats, zone, caller),
-      seen.arbiter && dispute.status === "open" && rulingForm(caller, table, dispute).element,
+      mayRule({ ...caller, club }, dispute) && !seen.seated && rulingForm(caller, table, dispute).element,
     );
   const comesFirst = (/** @type {Dispute} */ { id, status }) =>
     status === "open" || id === query.get("dispute");
@@ -139,6 +160,8 @@ export async function sheetPage({ params: [id], query, signal }) {
           time: moment(sheet.entered_at, zone),
         }),
       ),
+      sheet.lapses_at && hint(t("paper.lapses", { time: moment(sheet.lapses_at, zone) })),
+      refusalList(seen),
       offers(seen),
     ),
     h(

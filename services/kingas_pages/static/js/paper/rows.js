@@ -4,7 +4,7 @@ const SWEEP = 8;
 const LAST_WITH_SWEEP = 4;
 const LAST_WITH_PENALTIES = 8;
 
-/** `scores` is null while a cell is blank or is no number. @typedef {{cells: (number | null)[], scores: number[] | null, possible: boolean}} Reading */
+/** `scores` is null while a cell is no number. @typedef {{cells: (number | null)[], scores: number[] | null, possible: boolean}} Reading */
 
 /** @param {number[]} points */
 export const sum = (points) => points.reduce((all, each) => all + each, 0);
@@ -26,7 +26,7 @@ export function readTotals(texts) {
 }
 
 /**
- * Blank cells count as zeros if the row is possible that way.
+ * Blank cells count as zeros.
  * @param {number} deal @param {string[]} texts @param {number[][]} possibleRows each sorted @returns {Reading}
  */
 export function readRow(deal, texts, possibleRows) {
@@ -37,6 +37,5 @@ export function readRow(deal, texts, possibleRows) {
   const isSweep = deal <= LAST_WITH_SWEEP && String(read(1).filter(Boolean)) === String(SWEEP);
   const filled = read(isSweep ? 1 : sign);
   if (allowed(whole(filled))) return { cells: filled, scores: whole(filled), possible: true };
-  const cells = texts.map((text) => number(text, sign));
-  return { cells, scores: whole(cells), possible: false };
+  return { cells: read(sign), scores: whole(read(sign)), possible: false };
 }

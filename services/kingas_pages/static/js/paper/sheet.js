@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { reader } from "../core/session.js";
 
-/** `arbiter` is one who did not play. @typedef {{sheet: Sheet, club: Club, caller: Caller, seated: boolean, arbiter: boolean}} Seen */
+/** `arbiter` is one who may rule on it. @typedef {{sheet: Sheet, club: Club, caller: Caller, seated: boolean, arbiter: boolean}} Seen */
 
 /** @param {string} id @returns {Promise<Seen>} */
 export async function loadSheet(id) {
@@ -14,7 +14,13 @@ export async function loadSheet(id) {
   const sheet = await api(caller).getSheet(id);
   const club = await loadClub(caller, sheet.club);
   const seated = sheet.players.includes(caller.id);
-  return { sheet, club, caller, seated, arbiter: holds(club, "arbiter") && !seated };
+  return {
+    sheet,
+    club,
+    caller,
+    seated,
+    arbiter: holds(club, "arbiter") && (caller.role !== "player" || sheet.arbiters.includes(caller.id)),
+  };
 }
 
 /** @param {Sheet} sheet */
@@ -27,11 +33,17 @@ export function effectOfChange({ sheet, arbiter }) {
 }
 
 /** @param {Sheet} sheet @param {Caller} caller */
-export function sheetBadges({ status, awaited, proposal, open_disputes }, caller) {
+export const waitsFor = ({ awaited, refusals }, { id }) =>
+  awaited.includes(id) && !refusals.some(({ player }) => player === id);
+
+/** @param {Sheet} sheet @param {Caller} caller */
+export function sheetBadges(sheet, caller) {
+  const { status, awaited, proposal, open_disputes, refusals, lapsed } = sheet;
   return [
-    h("li", {}, t(`paper.${status}`, { n: 4 - awaited.length })),
+    h("li", {}, t(lapsed ? "paper.lapsed" : `paper.${status}`, { n: 4 - awaited.length })),
+    status === "pending" && refusals.length > 0 && h("li", {}, t("paper.is.refused")),
     proposal && h("li", {}, t("paper.proposed")),
     open_disputes > 0 && h("li", {}, t("paper.disputed")),
-    awaited.includes(caller.id) && h("li", { class: "yours" }, t("paper.yours")),
+    waitsFor(sheet, caller) && h("li", { class: "yours" }, t("paper.yours")),
   ];
 }

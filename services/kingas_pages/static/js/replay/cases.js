@@ -3,8 +3,7 @@
 import { fill, h, patch } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { actions, panel } from "../core/widgets.js";
-import { isArbiter } from "../desks/door.js";
-import { rulingForm } from "../desks/ruling.js";
+import { mayRule, rulingForm } from "../desks/ruling.js";
 import { disputeText } from "./disputes.js";
 import { mendButton } from "./disputing.js";
 
@@ -17,7 +16,7 @@ export function disputePanels(caller, named) {
 
   /** The form is made anew only if its choices have changed, since that takes the focus from it. @param {View} view @param {Dispute} [dispute] */
   function showForm(view, dispute) {
-    if (dispute?.status !== "open" || !isArbiter(caller)) return fill(slot);
+    if (!caller || !dispute || !mayRule(caller, dispute)) return fill(slot);
     const basis = JSON.stringify([view.status === "void", view.scores[dispute.deal - 1]]);
     if (form?.basis === basis) return form.refresh();
     const { element, refresh } = rulingForm(caller, view, dispute);

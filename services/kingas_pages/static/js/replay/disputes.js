@@ -9,8 +9,9 @@ import { grid, hint, link } from "../core/widgets.js";
 import { calls } from "../desks/calls.js";
 import { hearing } from "./hearing.js";
 
-/** @param {Pick<Dispute, "id" | "partija" | "deal" | "turn">} dispute */
-export function disputePath({ id, partija, deal, turn }) {
+/** @param {Pick<Dispute, "id" | "partija" | "deal" | "turn"> & {paper?: unknown}} dispute */
+export function disputePath({ id, partija, deal, turn, paper }) {
+  if (paper) return `/sheets/${partija}?dispute=${encodeURIComponent(id)}`;
   return `/replay/${partija}${turn === null ? `?deal=${deal}&` : `/${turn}?`}dispute=${encodeURIComponent(id)}`;
 }
 
@@ -37,7 +38,7 @@ export function rulingText({ outcome, scores, previous_scores, replaced_by, reas
 
 /** @param {Dispute} dispute @param {Seats} seats @param {string} [zone] @param {Caller | null} [caller] who is offered to take part */
 export function disputeText(dispute, seats, zone, caller) {
-  const { deal, turn, reason, ruling, withdrawn_at } = dispute;
+  const { deal, turn, reason, ruling, withdrawn_at, cause } = dispute;
   const opener = seats.findIndex((seat) => seat?.player === dispute.opened_by);
   return [
     h("p", {}, link(dispute.paper === "totals" ? t("total") : place(deal, turn), disputePath(dispute))),
@@ -46,7 +47,7 @@ export function disputeText(dispute, seats, zone, caller) {
     hearing(dispute, seats, zone, caller),
     ruling
       ? rulingText(ruling, seats, zone)
-      : h("p", {}, h("b", {}, t(withdrawn_at ? "dispute.withdrawn" : "dispute.waits"))),
+      : h("p", {}, h("b", {}, t(withdrawn_at ? `dispute.${cause ?? "withdrawn"}` : "dispute.waits"))),
   ];
 }
 

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { confirmed, notify, openDialog } from "../core/feedback.js";
 import { moment } from "../core/format.js";
 import { t } from "../core/language.js";
-import { seatTag } from "../core/names.js";
+import { accountName, seatTag } from "../core/names.js";
 import { reload } from "../core/navigation.js";
 import { actions, button, field, form, hint } from "../core/widgets.js";
 import { calls } from "../desks/calls.js";
@@ -37,6 +37,29 @@ function remarkButton(caller, dispute) {
   return button(title, () => openDialog(title, ask));
 }
 
+/** The club's arbiters who came after the partija. A seat can accept one. @param {Dispute} dispute @param {Caller | null | undefined} actor @param {number} own the actor's seat, or -1 */
+function lateArbiters({ id, arbiters, seats, paper, status }, actor, own) {
+  const names = Object.fromEntries(arbiters.map(({ player, name }) => [player, name]));
+  const players = seats.filter((seat) => seat?.player).length;
+  const late = arbiters.filter(({ may_rule }) => !may_rule);
+  const isStuck = status === "open" && Boolean(paper || actor?.club) && late.length === arbiters.length;
+  const offers = late.map(({ player, accepted_by }) => {
+    const name = accountName(player, names);
+    const accept = async () => {
+      if (!actor || !(await confirmed(name, t("arbiter.accept.warning"), t("arbiter.accept")))) return;
+      await calls(actor).acceptArbiter(id, { arbiter: player });
+      reload();
+    };
+    return [
+      hint(t("arbiter.late", { name, n: accepted_by.length, all: players })),
+      own >= 0 &&
+        !accepted_by.includes(own) &&
+        actions(button(t("arbiter.accept"), accept, { "aria-label": `${t("arbiter.accept")}: ${name}` })),
+    ];
+  });
+  return [isStuck && hint(t(paper ? "arbiter.none.paper" : "arbiter.none")), offers];
+}
+
 /** Without a `caller` there are no buttons. @param {Dispute} dispute @param {Seats} seats @param {string} [zone] @param {Caller | null} [caller] */
 export function hearing(dispute, seats, zone, caller) {
   const actor = dispute.status === "open" ? caller : null;
@@ -66,5 +89,6 @@ export function hearing(dispute, seats, zone, caller) {
   return [
     remarks.length > 0 && h("ol", { class: "remarks" }, remarks),
     offers?.some(Boolean) && actions(offers),
+    lateArbiters(dispute, actor, own),
   ];
 }

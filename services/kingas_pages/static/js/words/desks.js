@@ -14,7 +14,10 @@ export const DESKS = {
   "dispute.send": ["Send to the arbiter", "Siųsti teisėjui"],
   "dispute.sent": ["The arbiter has your dispute.", "Ginčas perduotas teisėjui."],
   "dispute.waits": ["Waiting for a ruling.", "Laukiama sprendimo."],
-  "dispute.unseen": ["The reason is not shown.", "Priežastis nerodoma."],
+  "dispute.unseen": [
+    "The reason is not shown. The other players can read it once play is over.",
+    "Priežastis nerodoma. Kiti žaidėjai ją matys partijai pasibaigus.",
+  ],
   "dispute.open": ["See the cards", "Žiūrėti kortas"],
   "dispute.withdraw": ["Withdraw the dispute", "Atsiimti ginčą"],
   "dispute.withdraw.warning": [
@@ -22,6 +25,29 @@ export const DESKS = {
     "Teisėjas jo nebenagrinės. Naują ginčą galėsite pradėti tik tol, kol nesibaigė ginčams skirtas laikas.",
   ],
   "dispute.withdrawn": ["The dispute was withdrawn.", "Ginčas atsiimtas."],
+  "dispute.agreed": ["Closed: all four agreed on a correction.", "Baigta: visi keturi sutiko su pataisa."],
+  "dispute.lapsed": ["Closed: the sheet lapsed.", "Baigta: lapas nepatvirtintas laiku."],
+  "arbiter.late": [
+    "{name} became an arbiter after this began, and may rule only if all the players agree. So far: {n} of {all}.",
+    "{name} teisėjo pareigas gavo vėliau, todėl spręsti gali tik sutikus visiems žaidėjams. Kol kas sutiko {n} iš {all}.",
+  ],
+  "arbiter.accept": ["Accept this arbiter", "Sutikti su šiuo teisėju"],
+  "arbiter.accept.warning": [
+    "Once all the players accept them, their ruling on this dispute binds you, also if it costs you money.",
+    "Kai sutiks visi žaidėjai, šio teisėjo sprendimas bus jums privalomas, net jei dėl jo neteksite pinigų.",
+  ],
+  "arbiter.none": [
+    "Nobody in the club may rule on this yet. An owner can appoint an arbiter for the players to accept.",
+    "Klube kol kas nėra kam šio ginčo spręsti. Vadovas gali paskirti teisėją, su kuriuo sutiktų žaidėjai.",
+  ],
+  "arbiter.none.paper": [
+    "Nobody in the club may rule on this yet. The players can agree on a correction, or accept an arbiter whom an owner appoints.",
+    "Klube kol kas nėra kam šio ginčo spręsti. Žaidėjai gali susitarti dėl pataisos arba sutikti su vadovo paskirtu teisėju.",
+  ],
+  "ruling.overtaken": [
+    "This deal’s scores have changed since you began. The form now starts from the new ones.",
+    "Kol rengėte sprendimą, šio žaidimo taškai pasikeitė. Formoje dabar įrašyti naujieji.",
+  ],
   "withdraw.done": ["It has been withdrawn.", "Atsiimta."],
   "withdraw.yes": ["Withdraw it", "Atsiimti"],
   "remark.add": ["Add a statement", "Pridėti paaiškinimą"],

@@ -24,8 +24,8 @@ export const ERRORS = {
   ],
   "error.too_large": ["That is too large to send.", "Tai per didelis siuntinys."],
   "error.idempotency_mismatch": [
-    "This request was mixed up with an earlier one. Try again.",
-    "Ši užklausa susipainiojo su ankstesne. Bandykite dar kartą.",
+    "Your earlier try did go through, so this one changed nothing. Look at the result before you send it again.",
+    "Ankstesnis bandymas vis dėlto pavyko, todėl šis neįvykdytas. Prieš siųsdami dar kartą, patikrinkite rezultatą.",
   ],
   "error.rate_limited": [
     "Too many requests. Wait a little and try again.",

@@ -37,6 +37,21 @@ export const PAPER = {
   "paper.confirmed": ["Confirmed", "Patvirtino"],
   "paper.confirmed.by": ["Confirmed for them by {name}", "Už žaidėją patvirtino {name}"],
   "paper.unconfirmed": ["Not confirmed", "Nepatvirtino"],
+  "paper.refuse": ["Refuse", "Nesutikti"],
+  "paper.refuse.note": [
+    "Nothing is booked without your confirmation. The others see that you refuse, and can correct the sheet.",
+    "Be jūsų patvirtinimo niekas neįskaitoma. Kiti matys, kad nesutinkate, ir galės lapą pataisyti.",
+  ],
+  "paper.refused": ["Refused", "Nesutiko"],
+  "paper.is.refused": ["Refused by a player", "Yra nesutinkančių"],
+  "paper.refused.by": ["{name} refused this sheet", "{name} nesutiko su šiuo lapu"],
+  "paper.refused.change": ["{name} refused the proposed change", "{name} atmetė siūlytą pakeitimą"],
+  "paper.lapses": [
+    "What all four have not confirmed by {time} lapses.",
+    "Kas iki {time} nebus patvirtinta visų keturių, nustos galioti.",
+  ],
+  "paper.lapsed": ["Lapsed unconfirmed", "Nepatvirtintas laiku"],
+  "paper.reason.optional": ["Reason, if you like", "Priežastis (nebūtina)"],
   "paper.correct": ["Correct", "Taisyti"],
   "paper.correct.send": ["Send the correction", "Pateikti pataisą"],
   "paper.unchanged": ["No score has been changed.", "Nepakeistas nė vienas skaičius."],
@@ -70,7 +85,7 @@ export const PAPER = {
   "pad.day": ["Played on", "Žaidimo data"],
   "pad.few": [
     "A sheet needs four members. An owner can add a guest by name.",
-    "Lapui reikia keturių narių. Savininkas gali pridėti svečią vien pagal vardą.",
+    "Lapui reikia keturių narių. Vadovas gali pridėti svečią vien pagal vardą.",
   ],
   "pad.only.totals": ["Enter only the totals", "Įvesti tik galutines sumas"],
   "pad.how": [
@@ -83,6 +98,10 @@ export const PAPER = {
   "pad.incomplete": [
     "Write a whole number for each player.",
     "Kiekvienam žaidėjui įrašykite sveikąjį skaičių.",
+  ],
+  "pad.blank": [
+    "Nobody has a score in this deal, but every deal gives somebody one.",
+    "Šiame žaidime taškų neturi niekas, nors kiekviename kas nors jų gauna.",
   ],
   "pad.check": ["Check deal {n}.", "Patikrinkite {n} žaidimą."],
   "pad.impossible": ["No play gives this row, which makes {sum}.", "Taip sužaisti neįmanoma (suma {sum})."],

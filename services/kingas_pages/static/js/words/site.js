@@ -65,4 +65,5 @@ export const SITE = {
   "stat.partijas": ["Partijas", "Partijos"],
   "stat.wins": ["Wins", "Pergalės"],
   "stat.result": ["Result", "Rezultatas"],
+  "date.insist": ["The date is right", "Data teisinga"],
 };
