@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Protocol
 
 from kingas_client import ApiError, AsyncClient, ClientError, View, Words
@@ -12,6 +13,7 @@ from kingas_client.wire.sheets import SheetView
 
 WORDS = Words("en")
 HELP = "Say `new`, `bots`, `join TABLE INVITE`, `table`, `scores`, `back`, or a move such as KH."
+ASKING = ("your_turn", "sheet_to_confirm")
 LINK_FIRST = "Get a link code on your account's page, and say `link CODE`."
 
 
@@ -99,7 +101,11 @@ class ChatBot:
         return f"Done: {WORDS.move(move)}."
 
     async def tell_notices(self) -> None:
+        started = datetime.now(UTC)
         async for notice in self.frontend.follow_notices():
+            # Of what came before the bot started, only what may still need an answer is told.
+            if datetime.fromisoformat(notice.at) < started and notice.type not in ASKING:
+                continue
             if user := self.users.get(notice.player):
                 try:
                     if text := await self.about(notice, await self.person(user)):

@@ -4,6 +4,8 @@ import inspect
 import time
 from collections.abc import Awaitable, Callable
 
+from msgspec.structs import replace
+
 from kingas_client.errors import ApiError, ClientError
 from kingas_client.methods.tables import TableMethods
 from kingas_client.sockets import AsyncTableSocket, Refused
@@ -64,6 +66,10 @@ class _Seats:
                 if isinstance(news, Update):
                     self.views[news.view.id] = news.view
                     changed.add(news.view.id)
+                elif isinstance(news, Refused) and news.error.status == 404:
+                    # A private table is hidden from one who has left it.
+                    self.views[news.partija] = replace(self.views[news.partija], you=None)
+                    changed.add(news.partija)
                 elif isinstance(news, Refused) and self._may_try_again(news):
                     changed.add(news.partija)
             for table in changed:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from kingas_client.connection import Connection
 from kingas_client.routes import listing, route
-from kingas_client.wire.banks import BankBooking, BankPreview, BookedRows
+from kingas_client.wire.banks import BankBooking, BankPreview, BookedRows, FirstRows
 from kingas_client.wire.books import Payment
 from kingas_client.wire.statements import BankAccount, HowToPay, Statement
 
@@ -64,6 +64,10 @@ class StatementMethods(Connection):
     @route("POST /v1/clubs/{club}/bank-statements")
     async def preview_bank_file(self, /, club: str, file: bytes, **layout: Any) -> BankPreview:
         """Books nothing. `layout` is the route's query, for a file whose columns or dates are in doubt."""
+
+    @route("POST /v1/clubs/{club}/bank-statements/first-rows")
+    async def first_rows(self, club: str, file: bytes, *, encoding: str | None = None) -> FirstRows:
+        """The top of a bank file as cells, to say which column is which."""
 
     @route("POST /v1/clubs/{club}/bank-bookings")
     async def book_bank_rows(self, club: str, bookings: Sequence[BankBooking]) -> BookedRows: ...

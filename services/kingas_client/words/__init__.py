@@ -183,7 +183,9 @@ class Words:
 
         amount, currency = notice.amount, notice.currency
         return self._say(
-            key if (key := f"notice.{notice.type}") in PHRASES else "notice",
+            next(
+                filter(PHRASES.__contains__, (f"change.{notice.change}", f"notice.{notice.type}", "notice"))
+            ),
             money=f"{show_amount(amount, currency)} {currency}" if amount is not None and currency else "",
             to=name(notice.to),
             payer=name(notice.payer),

@@ -84,10 +84,10 @@ PHRASES = {
     "not_your_move": ("It is not your move.", "Dabar ne jūsų ėjimas."),
     "no_move": ("That is not a move. {choices}", "Tokio ėjimo nėra. {choices}"),
     "not_legal": ("Not now: {move}. {choices}", "Dabar negalima: {move}. {choices}"),
-    "notice": ("There is news for you in Kingas.", "Kinge jums yra naujienų."),
-    "notice.your_turn": ("It is your turn.", "Jūsų ėjimas."),
+    "notice": ("There is news for you.", "Turite naujienų."),
+    "notice.your_turn": ("It is your turn.", "Jūsų eilė."),
     "notice.partija_started": ("Your partija has started.", "Jūsų partija prasidėjo."),
-    "notice.partija_settled": ("Your partija has been settled.", "Jūsų partija suskaičiuota."),
+    "notice.partija_settled": ("Your partija has its result.", "Jūsų partijos rezultatas įskaitytas."),
     "notice.partija_voided": ("Your partija is void.", "Jūsų partija anuliuota."),
     "notice.marked_away": (
         "You are marked away, and the server moves for you until you come back.",
@@ -109,8 +109,24 @@ PHRASES = {
     "notice.roles_changed": ("Your roles in a club have changed.", "Pasikeitė jūsų pareigos klube."),
     "notice.settings_changed": ("Your club's settings have changed.", "Pasikeitė jūsų klubo nustatymai."),
     "notice.membership_changed": ("Your membership of a club has changed.", "Pasikeitė jūsų narystė klube."),
+    "change.added": ("You were added to a club.", "Esate įtraukti į klubą."),
+    "change.removed": ("You were removed from a club.", "Esate pašalinti iš klubo."),
+    "change.suspended": ("You are suspended from a club.", "Jūsų narystė klube sustabdyta."),
+    "change.reinstated": ("Your suspension from a club has ended.", "Jūsų narystė klube atnaujinta."),
     "notice.credentials_changed": (
-        "A way into your account, or its bank account, has changed. If that was not you, check it now.",
-        "Pasikeitė prisijungimas prie jūsų paskyros arba banko sąskaita. Jei tai ne jūs, patikrinkite dabar.",
+        "A way into your account has changed. If that was not you, check your account.",
+        "Pasikeitė prisijungimas prie jūsų paskyros. Jei tai ne jūs, patikrinkite paskyrą.",
+    ),
+    "change.frontend_linked": (
+        "A front end was linked to your account.",
+        "Su jūsų paskyra susieta programa.",
+    ),
+    "change.frontend_allowed": (
+        "What a front end may do for you has changed.",
+        "Pasikeitė, ką programa gali daryti jūsų vardu.",
+    ),
+    "change.bank_account": (
+        "Your bank account was changed. If that was not you, check your account.",
+        "Pakeista jūsų banko sąskaita. Jei tai ne jūs, patikrinkite paskyrą.",
     ),
 }

@@ -102,6 +102,23 @@ def test_a_wrong_choice_or_no_seat_is_an_error_and_not_a_wait(server):
         ona.play(ona.open_table().id)
 
 
+def test_it_passes_over_a_table_that_is_left_and_a_seat_that_a_frontend_may_not_play(server):
+    ona, table = seated(server)
+    other = Client(server.url, server.player().token).open_table()
+    ona.sit(other.id, invite=other.invite)
+    frontend = Client(server.url, server.staff("frontend", "play").token)
+    linked = Client(server.url, frontend.sign_in(code=ona.link_code().code, external_id="1").token)
+    assert linked.play() == []
+    to_leave = [other.id]
+
+    def choose(view):
+        while to_leave:
+            ona.leave_seat(to_leave.pop())
+        return view.legal_moves[0]
+
+    assert [view.id for view in ona.play(choose=ending_at(2, ona, choose))] == [table]
+
+
 def test_four_async_clients_play_one_another_on_one_loop(server):
     async def player(name):
         client = AsyncClient(server.url)

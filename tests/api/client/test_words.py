@@ -115,7 +115,8 @@ def test_every_notice_and_status_has_words_and_a_new_notice_gets_general_ones():
     assert set(keys) - PHRASES.keys() == {"status.playing"}
     due = Notice("1", "payment_due", "a", "", to="b", amount=1250, currency="EUR", reference="RF18")
     assert Words().notice(due, {"b": "Ona"}) == "You are to pay 12.50 EUR to Ona. Reference: RF18"
-    assert Words().notice(Notice("1", "earthquake", "a", "")) == "There is news for you in Kingas."
+    assert Words().notice(Notice("1", "earthquake", "a", "")) == "There is news for you."
+    assert "removed" in Words().notice(Notice("1", "membership_changed", "a", "", change="removed"))
     for kind in get_args(NoticeType):
         assert Words("lt").notice(Notice("1", kind, "a", "")) != Words().notice(Notice("1", kind, "a", ""))
 
