@@ -7,8 +7,6 @@ from contextlib import closing
 from decimal import Decimal
 from typing import Any
 
-from openpyxl import load_workbook
-
 from kingas_bankfiles.markup import MOST_UNPACKED, XmlWalker, is_xml
 from kingas_bankfiles.table import MOST_COLUMNS, Cells, Row
 from kingas_domain import Unreadable
@@ -56,6 +54,9 @@ def read_sheets(
     data: bytes, files: Mapping[str, bytes], decimal_mark: str | None, most_rows: int
 ) -> list[Cells]:
     """The visible sheets. `files` is `data`, unpacked. Raises `Unreadable`."""
+    # With numpy, which it imports, it would cost 16 MB to a serving process, which leaves files to its worker.
+    from openpyxl import load_workbook
+
     limits = _Limits()
     for name, content in files.items():
         # The drawing of a comment is often not well-formed, and is never read.
