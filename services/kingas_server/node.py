@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
+from kingas_client.wire.accounts import Site
 from kingas_domain.books.payments import PAYMENT
 from kingas_domain.feed import Append
 from kingas_domain.receipt import Signer
@@ -79,6 +80,8 @@ from kingas_server.tables.scoreboards import Scoreboards
 from kingas_server.tables.seating import Seating
 from kingas_server.tables.timekeeper import Timekeeper
 from kingas_server.webhooks.delivery import Deliveries
+from kingas_server.webhooks.push import PushKey
+from kingas_server.webhooks.subscriptions import PushSubscriptions
 from kingas_server.webhooks.webhooks import Webhooks
 from kingas_store.catalogue import Catalogue
 from kingas_store.database import Database
@@ -167,8 +170,16 @@ class Node:
         self.closings = Closings(
             self.clubs, self.sheets, self.ledger, periods, self.transfers, self.statements
         )
+        self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
+        self.push_subscriptions = PushSubscriptions(self.database, settings.webhook_networks, self.hub)
         parts = personal_data(
-            self.database, self.devices, self.scoreboards, self.ledger, self.payments, self.clubs
+            self.database,
+            self.devices,
+            self.scoreboards,
+            self.ledger,
+            self.payments,
+            self.clubs,
+            self.push_subscriptions,
         )
         steps = before_erasure(self.database, self.partijas, self.departures, self.transfers)
         self.own_data = OwnData(
@@ -179,7 +190,6 @@ class Node:
         self.screenings = Screenings(
             self.database, self.clubs, self.partijas, self.identities, self.workers, self.solvers
         )
-        self.hub = Hub(self.identities, metrics, settings.streams_per_caller)
         self.following = Following(self.hub, self.partijas, self.log)
         occasions: list[Occasions] = [
             ClubOccasions(self.clubs),
@@ -192,7 +202,9 @@ class Node:
         self.inboxes = Inboxes(self.database, self.identities, occasions)
         self.notice_streams = NoticeStreams(self.database, self.hub, self.notices)
         self.webhooks = Webhooks(self.database, settings.webhook_networks)
-        self.deliveries = Deliveries(self.database, settings.webhook_networks)
+        push_key = PushKey(bytes.fromhex(settings.signing_key))
+        self.site = Site(settings.public_url, push_key.public)
+        self.deliveries = Deliveries(self.database, settings.webhook_networks, push_key, self.inboxes)
 
         self.partijas.on_change = self.timekeeper.notice
         self.feed.on_appends = self._appended
@@ -246,6 +258,7 @@ class Node:
             "lapse of sheets": Lapses(self.sheets, self.clubs).run,
             "token watch": self.hub.watch_tokens,
             "notifier": lambda: self.notifier.run(self.deliveries.run),
+            "push holder": self.push_subscriptions.hold_turns_at_open_tables,
             "notice watch": self.notice_streams.run,
             "solver's compiler": self.analyses.prepare,
             "heartbeat": self.hub.beat,

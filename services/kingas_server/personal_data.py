@@ -24,6 +24,7 @@ from kingas_server.statements import bank_accounts
 from kingas_server.statements.names import erase_names, list_own_names
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.scoreboards import Scoreboards
+from kingas_server.webhooks.subscriptions import PushSubscriptions
 from kingas_store.database import Connection, Database
 from kingas_store.now import now
 from kingas_store.texts import erase_texts
@@ -36,6 +37,7 @@ def personal_data(
     ledger: Ledger,
     payments: Payments,
     clubs: Clubs,
+    push_subscriptions: PushSubscriptions,
 ) -> list[Part]:
     return [
         Part("devices", lambda me, paging: devices.list(me, me.id, paging)),
@@ -50,6 +52,8 @@ def personal_data(
         Part("ledger_entries", lambda me, paging: ledger.list_entries(me, None, Selection(), paging)),
         Part("payments", lambda me, paging: payments.list_payments(me, None, paging)),
         Part("notices", partial(own_notices, database), erase_notices),
+        # They are erased with the devices.
+        Part("push_subscriptions", lambda me, paging: push_subscriptions.page(me, me.id, paging)),
         Part("clubs", partial(own_clubs, database, clubs)),
         Part("bank_accounts", partial(bank_accounts.list_own, database), _erase_bank_account),
         Part("names_in_statements", partial(list_own_names, database), erase_names),

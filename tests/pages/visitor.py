@@ -33,6 +33,7 @@ class Visitor:
         tolerating=None,
         sockets=True,
         worker=False,
+        touch=False,
     ):
         self.server, self.errors, self._urls, self._tokens = server, [], set(), set()
         self._tolerating, self.live_paths = tolerating, set()
@@ -44,6 +45,7 @@ class Visitor:
             base_url=server.url,
             viewport={"width": width, "height": height},
             locale=locale,
+            has_touch=touch,
             reduced_motion="reduce",
             service_workers="allow" if worker else "block",
             storage_state={"origins": [{"origin": server.url, "localStorage": stored}]},

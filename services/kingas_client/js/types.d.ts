@@ -28,7 +28,7 @@ export interface Methods {
   setPassword(id: string, body: NewPassword): Promise<null>;
   /** A code that signs the player in once, within ten minutes. An admin's is recorded, and the player sees it. */
   createLinkCode(id: string, body?: NewLinkCode): Promise<LinkCode>;
-  /** Where this server's passkeys work. */
+  /** Where this server's passkeys work, and the key of its pushes. */
   getSite(): Promise<Site>;
   /** Options for `navigator.credentials.get`. Give its answer to `sign_in` within five minutes. */
   startPasskeySignIn(): Promise<PasskeyChallenge>;
@@ -112,6 +112,13 @@ export interface Methods {
   allWebhookFailures(id: string, options?: { after?: string | null; limit?: number | null }): Promise<FailedDelivery[]>;
   /** Send a notice again in a moment, under the same id. This also resumes a webhook that is stopped or paused. */
   retryDelivery(id: string, notice: string): Promise<null>;
+  /** Where the player's notices are pushed, oldest first. */
+  listPushSubscriptions(id: string, options?: { after?: string | null; limit?: number | null }): Promise<PushSubscriptionPage>;
+  allPushSubscriptions(id: string, options?: { after?: string | null; limit?: number | null }): Promise<PushSubscription[]>;
+  /** Have the notices that need the player pushed to this device, until it is signed out. Subscribe in the browser with the `push_key` of `get_site`. Past 20 subscriptions, the oldest ends. */
+  subscribeToPush(id: string, body: NewPushSubscription): Promise<PushSubscription>;
+  /** End a push subscription. */
+  unsubscribeFromPush(id: string, subscription: string): Promise<null>;
   /** The score sheet, rulings included. */
   getScoreboard(id: string): Promise<Scoreboard>;
   /** Over finished, shuffled partijas without bots. Every figure follows rulings. A `club` may take a period. */
@@ -322,6 +329,7 @@ export interface Raw {
   getInbox(): Promise<Response>;
   listWebhooks(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   listWebhookFailures(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
+  listPushSubscriptions(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   getScoreboard(id: string): Promise<Response>;
   getLeaderboard(options?: { after?: string | null; limit?: number | null; club?: string | null; by?: LeaderboardOrder | null; since?: string | null; before?: string | null }): Promise<Response>;
   listFrames(id: string, options?: { after?: string | null; limit?: number | null; deal?: number | null; seat?: SeatNumber | null }): Promise<Response>;
@@ -1399,6 +1407,18 @@ export interface NewPlayer {
   external_id?: string | null;
 }
 
+export interface NewPushKeys {
+  p256dh: string;
+  auth: string;
+}
+
+/** What a browser's `PushSubscription.toJSON()` gives. The push service says when it has expired. */
+export interface NewPushSubscription {
+  endpoint: string;
+  keys: NewPushKeys;
+  expirationTime?: number | null;
+}
+
 /** Give the `version` that you read, and a later one is not refused unseen. */
 export interface NewRefusal {
   reason?: string | null;
@@ -1978,6 +1998,20 @@ export interface ProblemBody {
   detail: string;
 }
 
+/** It ends when its `device` is signed out. */
+export interface PushSubscription {
+  id: string;
+  endpoint: string;
+  device: string;
+  created_at: string;
+}
+
+/** Pass `next` as `after` to get the next page. It is null on the last. */
+export interface PushSubscriptionPage {
+  items: PushSubscription[];
+  next: string | null;
+}
+
 /** Players who are equal in the figure that the list is ordered by share a `place`: 1, 2, 2, 2, 5. */
 export interface Ranking {
   player: string;
@@ -2411,9 +2445,10 @@ export interface SigningKeyPage {
   next: string | null;
 }
 
-/** Passkeys work only at `public_url` or, if that is null, at `localhost`. */
+/** Passkeys work only at `public_url` or, if that is null, at `localhost`. `push_key` is the `applicationServerKey` of a browser's push subscription. */
 export interface Site {
   public_url: string | null;
+  push_key: string;
 }
 
 /** A `club`'s key names the player who made it, unless it is from before that was noted. */

@@ -9,7 +9,15 @@ from kingas_client.both import both_each
 from kingas_client.connection import Connection
 from kingas_client.reading import read
 from kingas_client.routes import listing, route
-from kingas_client.wire.notices import FailedDelivery, Inbox, Notice, NoticeType, Webhook, WebhookSecret
+from kingas_client.wire.notices import (
+    FailedDelivery,
+    Inbox,
+    Notice,
+    NoticeType,
+    PushSubscription,
+    Webhook,
+    WebhookSecret,
+)
 from kingas_client.wire.tables import Ticket
 
 
@@ -59,3 +67,15 @@ class NoticeMethods(Connection):
 
     @route("POST /v1/webhooks/{webhook}/failures/{notice}/retry")
     async def retry_delivery(self, webhook: str, notice: str) -> None: ...
+
+    @route("POST /v1/players/{player}/push-subscriptions")
+    async def subscribe_to_push(
+        self, *, endpoint: str, keys: dict[str, str], expirationTime: float | None = None
+    ) -> PushSubscription:
+        """Takes the members of a browser's `PushSubscription.toJSON()`."""
+
+    @listing("GET /v1/players/{player}/push-subscriptions")
+    def push_subscriptions(self, /, **filters: Any) -> AsyncIterator[PushSubscription]: ...
+
+    @route("DELETE /v1/players/{player}/push-subscriptions/{subscription}")
+    async def unsubscribe_from_push(self, subscription: str) -> None: ...

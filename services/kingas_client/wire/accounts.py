@@ -116,9 +116,13 @@ class LinkCode(Struct):
 
 
 class Site(Struct):
-    """Passkeys work only at `public_url` or, if that is null, at `localhost`."""
+    """Passkeys work only at `public_url` or, if that is null, at `localhost`.
+
+    `push_key` is the `applicationServerKey` of a browser's push subscription.
+    """
 
     public_url: str | None
+    push_key: str
 
 
 class PasskeyChallenge(Struct):

@@ -1,4 +1,4 @@
-"""Notices, and the webhooks that deliver them."""
+"""Notices, and the webhooks and push subscriptions that deliver them."""
 
 from typing import Annotated, Literal
 
@@ -133,3 +133,25 @@ class FailedDelivery(Struct):
     status: int | None
     error: str
     next_attempt_at: Timestamp | None
+
+
+class NewPushKeys(Input, frozen=True):
+    p256dh: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{87}=?\Z")]
+    auth: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{22}(==)?\Z")]
+
+
+class NewPushSubscription(Input, frozen=True):
+    """What a browser's `PushSubscription.toJSON()` gives. The push service says when it has expired."""
+
+    endpoint: Annotated[str, Meta(min_length=1, max_length=2000, examples=["https://push.example/a1b2"])]
+    keys: NewPushKeys
+    expiration_time: float | None = field(name="expirationTime", default=None)
+
+
+class PushSubscription(Struct):
+    """It ends when its `device` is signed out."""
+
+    id: str
+    endpoint: str
+    device: str
+    created_at: Timestamp

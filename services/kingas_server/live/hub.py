@@ -147,6 +147,13 @@ class Hub:
         self._open += change
         self._metrics.set("open_streams", self._open)
 
+    def has_listeners(self) -> bool:
+        return bool(self._channels)
+
+    def is_following(self, player: str, partija: str) -> bool:
+        channel = self._channels.get(partija)
+        return channel is not None and any(listener.caller.id == player for listener in channel.listeners)
+
     def deliver(self, appends: list[Append]) -> None:
         for append in appends if self._channels else ():
             if channel := self._channels.get(append.stream):

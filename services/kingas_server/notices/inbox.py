@@ -12,8 +12,22 @@ from kingas_store.database import Database
 
 MOST_WAITING = 100
 MOST_NEWS = 50
-# A player is usually at the table when these happen, so they are listed, but not counted as unread.
-_EXPECTED = ("partija_started", "partija_settled")
+# These are listed, but never unread: the player saw them happen, or they only asked for something that is now done.
+_NO_NEWS = frozenset(
+    {
+        "partija_started",
+        "partija_settled",
+        "vote_cast",
+        "rematch_offered",
+        "sheet_to_confirm",
+        "payment_due",
+        "dispute_opened",
+    }
+)
+# Not worth making a phone ring for.
+_CAN_WAIT = frozenset(
+    {"vote_cast", "rematch_offered", "roles_changed", "settings_changed", "membership_changed"}
+)
 
 _ROWS = f"SELECT body FROM notices n WHERE {READABLE}"
 _READ = f"""
@@ -45,11 +59,7 @@ class Inboxes:
         turns, asked, latest = ([decode_notice(body) for body in bodies] for bodies in lists)
         waiting = await self._still_waiting(caller.id, asked)
         news = [it for it in latest if it not in waiting][:MOST_NEWS]
-        unread = [
-            it.id
-            for it in news
-            if int(it.id) > seen and it.type not in _EXPECTED and it.type not in self._asks
-        ]
+        unread = [it.id for it in news if int(it.id) > seen and it.type not in _NO_NEWS]
         named = {who for it in (*waiting, *news) for who in (it.by, it.payer, it.to) if who}
         return Inbox(turns, waiting, news, unread, str(cursor), await self._identities.names(sorted(named)))
 
@@ -58,16 +68,28 @@ class Inboxes:
         async with self._database.connection() as connection:
             await connection.fetch(_SEE, [caller.id, int(cursor)])
 
+    async def needs_a_person(self, notice: Notice) -> bool:
+        """Whether it is to be pushed."""
+        if notice.type in _CAN_WAIT:
+            return False
+        if notice.type in _NO_NEWS and notice.type in self._asks:
+            occasions, stream = self._asker(notice)
+            return await occasions.awaits(stream, notice)
+        return notice.type not in _NO_NEWS
+
+    def _asker(self, notice: Notice) -> tuple[Occasions, str]:
+        return next(
+            (each, stream)
+            for each in self._occasions
+            if notice.type in each.asks and (stream := getattr(notice, each.kind))
+        )
+
     async def _still_waiting(self, player: str, asked: Sequence[Notice]) -> list[Notice]:
         """The streams are asked, so an answer counts at once. What is answered is marked, and not asked about again."""
         waiting: dict[tuple[object, ...], Notice] = {}
         answered = []
         for notice in asked:
-            occasions, stream = next(
-                (each, stream)
-                for each in self._occasions
-                if notice.type in each.asks and (stream := getattr(notice, each.kind))
-            )
+            occasions, stream = self._asker(notice)
             # Three votes at one table are one question.
             question = (notice.type, stream, notice.dispute, notice.reference)
             if question not in waiting and await occasions.awaits(stream, notice):

@@ -1,4 +1,4 @@
-"""Which addresses a webhook may reach. Nothing here touches the network."""
+"""Which addresses a webhook or a push may reach. Nothing here touches the network."""
 
 import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -37,34 +37,34 @@ def may_call(address: IPv4Address | IPv6Address, networks: Networks) -> bool:
     return address.is_global and (address.version == 4 or address in _GLOBAL_UNICAST)
 
 
-def target_of(url: str) -> Target:
+def target_of(url: str, member: str = "url") -> Target:
     """The messages never quote the URL, which may hold a token."""
     if not re.fullmatch(r"[!-~]+", url):
         raise Malformed(
-            "`url` must be ASCII without spaces: percent-encode its path, and give its host in punycode."
+            f"`{member}` must be ASCII without spaces: percent-encode its path, and give its host in punycode."
         )
     try:
         parts = urlsplit(url)
         port = parts.port
     except ValueError:
-        raise Malformed("`url` has a host or a port that cannot be read.") from None
+        raise Malformed(f"`{member}` has a host or a port that cannot be read.") from None
     if parts.scheme not in ("http", "https") or not parts.hostname or port == 0:
-        raise Malformed("`url` must look like https://bot.example/kingas.")
+        raise Malformed(f"`{member}` must look like https://bot.example/kingas.")
     if "@" in parts.netloc:
-        raise Malformed("`url` must not hold a user or a password. The signature shows who is calling.")
+        raise Malformed(f"`{member}` must not hold a user or a password. The signature shows who is calling.")
     tls, path = parts.scheme == "https", (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
     return Target(tls, parts.hostname, port or (443 if tls else 80), parts.netloc, path)
 
 
-def check_url(url: str, networks: Networks) -> None:
+def check_url(url: str, networks: Networks, member: str = "url") -> None:
     """Refuse at once what could never be called. A name is judged by its addresses, at each connection."""
-    host = target_of(url).host
+    host = target_of(url, member).host
     try:
         addresses = map(ip_address, ("127.0.0.1", "::1")) if host == "localhost" else [ip_address(host)]
     except ValueError:
         if not _HOST_NAME.fullmatch(host):
-            raise Malformed("`url` has a host that is neither a name nor an address.") from None
+            raise Malformed(f"`{member}` has a host that is neither a name nor an address.") from None
         return
     if not any(may_call(address, networks) for address in addresses):
-        detail = "A webhook's address must be public, or in a network that KINGAS_WEBHOOK_NETWORKS lists."
+        detail = "The address must be public, or in a network that KINGAS_WEBHOOK_NETWORKS lists."
         raise AgainstTheRules("address_not_public", detail)

@@ -1,4 +1,4 @@
-"""Delivering notices. Each webhook has a cursor and a task of its own, so none waits for another.
+"""Delivering notices to webhooks and push services. Each has a cursor and a task of its own, so none waits for another.
 
 Nothing is marked as sent before its answer has come, so a crash repeats a delivery and never loses one.
 No database connection is held while a receiver is waited for.
@@ -6,20 +6,22 @@ No database connection is held while a receiver is waited for.
 
 import asyncio
 import logging
-import random
 import time
 from collections import deque
 from contextlib import aclosing, suppress
 from itertools import chain, zip_longest
 
 from msgspec import Struct
-from msgspec.json import encode
+from msgspec.json import decode, encode
 
-from kingas_domain.terms import DAY_S
-from kingas_domain.timestamps import Timestamp, later, to_ms
+from kingas_client.wire.notices import NewPushKeys
+from kingas_domain.timestamps import later, to_ms
 from kingas_server.core.rate_limits import Networks
-from kingas_server.notices.reading import READABLE
-from kingas_server.webhooks.receiver import FailedPost, Receiver
+from kingas_server.notices.inbox import Inboxes
+from kingas_server.notices.reading import READABLE, decode_notice
+from kingas_server.webhooks.attempts import Delivery
+from kingas_server.webhooks.push import PushKey
+from kingas_server.webhooks.receiver import Receiver
 from kingas_server.webhooks.signatures import signed_headers
 from kingas_store.database import OUTAGES, Database
 from kingas_store.now import now
@@ -31,21 +33,32 @@ ROUND_SIZE = 200
 # A notice that was read longer ago than this is read again before it is sent, since its turn may be over.
 FRESH_FOR_S = 0.5
 LINGER_S = 30.0
-FIRST_RETRY_S = 1
-LONGEST_RETRY_S = 3600
-# Up to this share of each wait is taken off at random, so that what failed together does not return together.
-JITTER = 0.25
+# Between these looks at every webhook, only those with a new notice or a retry that has just come due are looked at.
+LOOK_AT_ALL_EVERY_S = 15.0
+# A retry may be committed a little after the time that it is due.
+_LATE_COMMIT_MS = 2000
 
 _AWAKE = "stopped_at IS NULL AND (paused_until IS NULL OR paused_until <= %(now)s)"
 # A frontend whose keys are all revoked hears no more.
 _WITH_WORK = f"""
-    SELECT id, reader, club, url FROM webhooks w
-    WHERE {_AWAKE} AND (
-        sent_id < (SELECT id FROM notices WHERE reader = w.reader ORDER BY id DESC LIMIT 1)
-        OR %(now)s >= (SELECT next_at FROM webhook_retries WHERE webhook = w.id AND next_at IS NOT NULL
-            ORDER BY next_at LIMIT 1)
-    ) AND (SELECT true FROM staff_keys WHERE actor = w.actor AND NOT revoked LIMIT 1)
+    SELECT last_id, hook.* FROM notice_progress LEFT JOIN (
+        SELECT id, reader, club, url, contact FROM webhooks w
+        WHERE {{among}} AND {_AWAKE} AND (
+            sent_id < (SELECT id FROM notices WHERE reader = w.reader ORDER BY id DESC LIMIT 1)
+            OR %(now)s >= (SELECT next_at FROM webhook_retries WHERE webhook = w.id AND next_at IS NOT NULL
+                ORDER BY next_at LIMIT 1)
+        ) AND (device IS NOT NULL OR (SELECT true FROM staff_keys WHERE actor = w.actor AND NOT revoked LIMIT 1))
+        OFFSET 0
+    ) AS hook ON true
 """
+_ALL = _WITH_WORK.format(among="true")
+_STIRRED = _WITH_WORK.format(
+    among="""id = ANY(ARRAY(
+        SELECT id FROM webhooks WHERE reader = ANY(ARRAY(SELECT reader FROM notices WHERE id + 0 > %(last_id)s))
+        UNION ALL SELECT webhook FROM webhook_retries WHERE timezone('UTC', next_at)
+            BETWEEN timezone('UTC', %(since)s::timestamptz) AND timezone('UTC', %(now)s::timestamptz)
+    ))"""
+)
 # A notice that is not to be sent comes with no body, so that the cursor or the retry still gets past it.
 _ROUND = f"""
     SELECT array_remove(ARRAY[secret, CASE WHEN old_secret_until > %(now)s THEN old_secret END], NULL), due.*
@@ -70,56 +83,47 @@ _RECORD = """
         DELETE FROM webhook_retries WHERE webhook = (TABLE hook) AND notice <= (SELECT expired_id FROM notice_progress)
     )
     INSERT INTO webhook_retries
-    SELECT * FROM json_populate_recordset(NULL::webhook_retries, %(failed)s::json) WHERE EXISTS (TABLE hook)
+    SELECT hook.id, notice, attempts, first_at, last_at, next_at, status, error, held_at
+    FROM hook, json_populate_recordset(NULL::webhook_retries, %(retries)s::json)
     ON CONFLICT (webhook, notice) DO UPDATE SET attempts = excluded.attempts, last_at = excluded.last_at,
         next_at = excluded.next_at, status = excluded.status, error = excluded.error
 """
 
 
 class _Hook(Struct, frozen=True):
+    """Only a push subscription has a `contact`."""
+
     id: str
     reader: str
     club: str | None
     url: str
-
-
-class _Delivery(Struct):
-    """`first_at` is None unless it is a retry."""
-
-    notice: int
-    body: str | None
-    attempts: int
-    first_at: Timestamp | None
-    failure: FailedPost | None = None
-
-
-def _asks_for_quiet(failure: FailedPost) -> bool:
-    """Such an answer is about the whole webhook, and not only this notice."""
-    return failure.status in (410, 429) or failure.retry_after_s is not None
-
-
-def _wait_ms(attempts: int, failure: FailedPost) -> int:
-    """The waits treble from a second up to an hour. A receiver may ask for up to a day."""
-    own = min(LONGEST_RETRY_S, FIRST_RETRY_S * 3 ** min(attempts - 1, 10)) * random.uniform(1 - JITTER, 1)
-    return round(1000 * max(own, min(failure.retry_after_s or 0, DAY_S)))
+    contact: str | None
 
 
 class Deliveries:
-    def __init__(self, database: Database, networks: Networks) -> None:
+    def __init__(self, database: Database, networks: Networks, push_key: PushKey, inboxes: Inboxes) -> None:
         self._database = database
         self._networks = networks
+        self._push_key = push_key
+        self._inboxes = inboxes
+        self._look_at_all_at = 0.0
 
     async def run(self, stepped: asyncio.Event) -> None:
         """Looks for work after each step of the notifier, which has then withdrawn the turns that are over."""
         senders: dict[str, asyncio.Event] = {}
+        looked: dict[str, object] = {}
         async with asyncio.TaskGroup() as tasks:
             while True:
                 await stepped.wait()
                 stepped.clear()
+                if time.monotonic() > self._look_at_all_at:
+                    looked, self._look_at_all_at = {}, time.monotonic() + LOOK_AT_ALL_EVERY_S
                 with suppress(*OUTAGES):
-                    for hook in [
-                        _Hook(*row) for row in await self._database.read(_WITH_WORK, {"now": now()})
-                    ]:
+                    rows = await self._database.read(
+                        _STIRRED if looked else _ALL, looked | {"now": (at := now())}
+                    )
+                    looked = {"last_id": rows[0][0], "since": later(at, -_LATE_COMMIT_MS)}
+                    for hook in [_Hook(*row[1:]) for row in rows if row[1]]:
                         if hook.id not in senders:
                             senders[hook.id] = asyncio.Event()
                             tasks.create_task(self._serve(hook, senders))
@@ -130,39 +134,41 @@ class Deliveries:
         try:
             async with aclosing(Receiver(hook.url, self._networks)) as receiver:
                 while True:
-                    async with asyncio.timeout(LINGER_S):
-                        await has_work.wait()
+                    try:
+                        await asyncio.wait_for(has_work.wait(), LINGER_S)
+                    except TimeoutError:
+                        return
                     has_work.clear()
                     if await self._round(hook, receiver):
                         has_work.set()
-        except (TimeoutError, *OUTAGES):
-            pass
+        except OUTAGES:
+            has_work.set()
         except Exception as error:
             log.error("Webhook %s cannot be served", hook.id, exc_info=error)
             await asyncio.sleep(LINGER_S)
         finally:
             del senders[hook.id]
+            if has_work.is_set():
+                self._look_at_all_at = 0.0
 
     async def _round(self, hook: _Hook, receiver: Receiver) -> bool:
         """Send what is due. True if more is waiting."""
         rows = await self._database.read(
             _ROUND, {"id": hook.id, "reader": hook.reader, "club": hook.club, "now": now()}
         )
-        due = [_Delivery(*row[1:]) for row in rows]
+        due = [Delivery(*row[1:]) for row in rows]
         new, retries = [it for it in due if not it.first_at], [it for it in due if it.first_at]
         # They take turns, so that neither starves the other at a slow receiver.
         waiting = deque(it for it in chain(*zip_longest(new, retries)) if it)
-        tried: list[_Delivery] = []
+        tried: list[Delivery] = []
         stale_at = time.monotonic() + FRESH_FOR_S
 
         async def send() -> None:
             while waiting and time.monotonic() < stale_at:
                 tried.append(delivery := waiting.popleft())
-                if delivery.body:
-                    body = delivery.body.encode()
-                    headers = signed_headers(rows[0][0], str(delivery.notice), to_ms(now()) // 1000, body)
-                    delivery.failure = await receiver.post(headers, body)
-                    if delivery.failure and _asks_for_quiet(delivery.failure):
+                if message := await self._message(hook, delivery, rows[0][0]):
+                    delivery.failure = await receiver.post(*message)
+                    if delivery.asks_for_quiet:
                         waiting.clear()
 
         await asyncio.gather(*(send() for _ in range(min(MOST_AT_ONCE, len(waiting)))))
@@ -170,36 +176,36 @@ class Deliveries:
             await self._record(hook, tried)
         return bool(waiting) or len(due) >= ROUND_SIZE
 
-    async def _record(self, hook: _Hook, tried: list[_Delivery]) -> None:
-        at, failed, stopped_at, pauses = now(), [], None, []
-        for it in tried:
-            if failure := it.failure:
-                first_at, next_at = it.first_at or at, later(at, _wait_ms(it.attempts + 1, failure))
-                if failure.status == 410:
-                    stopped_at = at
-                elif _asks_for_quiet(failure):
-                    pauses.append(next_at)
-                # The first attempt that is a day late is the last.
-                is_last = failure.status == 410 or at >= later(first_at, 1000 * DAY_S)
-                failed.append(
-                    {
-                        "webhook": hook.id,
-                        "notice": it.notice,
-                        "attempts": it.attempts + 1,
-                        "first_at": first_at,
-                        "last_at": at,
-                        "next_at": None if is_last else next_at,
-                        "status": failure.status,
-                        "error": failure.error,
-                    }
-                )
+    async def _message(
+        self, hook: _Hook, delivery: Delivery, secrets: list[bytes]
+    ) -> tuple[dict[str, str], bytes] | None:
+        """The headers and the body, unless nothing is to be sent now."""
+        if delivery.body is None:
+            return None
+        body = delivery.body.encode()
+        if hook.contact is None:
+            return signed_headers(secrets, str(delivery.notice), to_ms(now()) // 1000, body), body
+        notice = decode_notice(body)
+        if notice.type == "your_turn" and not delivery.first_at:
+            delivery.held_at = notice.partija
+        elif await self._inboxes.needs_a_person(notice):
+            return self._push_key.seal(
+                notice, body, hook.url, decode(secrets[0], type=NewPushKeys), hook.contact
+            )
+        return None
+
+    async def _record(self, hook: _Hook, tried: list[Delivery]) -> None:
+        at, statuses = now(), {it.failure.status for it in tried if it.failure}
+        retries = [(it, retry) for it in tried if (retry := it.retry(at))]
+        pauses = [retry.next_at for it, retry in retries if it.asks_for_quiet and retry.next_at]
         outcome = {
             "id": hook.id,
             "sent_id": max((it.notice for it in tried if not it.first_at), default=0),
             "done": [it.notice for it in tried if it.first_at and not it.failure],
-            "stopped_at": stopped_at,
+            "stopped_at": at if 410 in statuses else None,
             "paused_until": max(pauses, default=None),
-            "failed": encode(failed).decode(),
+            "retries": encode([retry for _, retry in retries]).decode(),
         }
+        is_gone = hook.contact and statuses & {404, 410}
         async with self._database.connection() as connection:
-            await connection.fetch(_RECORD, outcome)
+            await connection.fetch("DELETE FROM webhooks WHERE id = %(id)s" if is_gone else _RECORD, outcome)

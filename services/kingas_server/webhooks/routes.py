@@ -1,15 +1,23 @@
-"""A frontend's webhooks."""
+"""A frontend's webhooks, and a player's push subscriptions."""
 
 from litestar import delete, get, post
 from litestar.params import FromPath, JSONBody
 
 from kingas_client.wire.common import Page
-from kingas_client.wire.notices import FailedDelivery, NewWebhook, Webhook, WebhookSecret
+from kingas_client.wire.notices import (
+    FailedDelivery,
+    NewPushSubscription,
+    NewWebhook,
+    PushSubscription,
+    Webhook,
+    WebhookSecret,
+)
 from kingas_server import policy
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging
 from kingas_server.routing.guards import Allow
 from kingas_server.routing.parameters import Injected
+from kingas_server.webhooks.subscriptions import PushSubscriptions
 from kingas_server.webhooks.webhooks import Webhooks
 
 _FRONTENDS = [Allow(policy.players.manage_webhooks)]
@@ -63,6 +71,47 @@ async def retry_delivery(
     await webhooks.send_again(caller, id, notice)
 
 
+_PUSH = "/v1/players/{id:str}/push-subscriptions"
+_PLAYER = [Allow(policy.players.be_player)]
+
+
+@post(_PUSH, guards=_PLAYER, refusals={422: ("address_not_public",)})
+async def subscribe_to_push(
+    push_subscriptions: Injected[PushSubscriptions],
+    caller: Injected[Caller],
+    site_url: Injected[str],
+    id: FromPath[str],
+    data: JSONBody[NewPushSubscription],
+) -> PushSubscription:
+    """Have the notices that need the player pushed to this device, until it is signed out.
+
+    Subscribe in the browser with the `push_key` of `get_site`. Past 20 subscriptions, the oldest ends.
+    """
+    return await push_subscriptions.subscribe(caller, id, data, site_url.partition("//")[2].partition(":")[0])
+
+
+@get(_PUSH, guards=[Allow(policy.players.read_own_data)])
+async def list_push_subscriptions(
+    push_subscriptions: Injected[PushSubscriptions],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    paging: Injected[Paging],
+) -> Page[PushSubscription]:
+    """Where the player's notices are pushed, oldest first."""
+    return await push_subscriptions.page(caller, id, paging)
+
+
+@delete(f"{_PUSH}/{{subscription:str}}", guards=_PLAYER)
+async def unsubscribe_from_push(
+    push_subscriptions: Injected[PushSubscriptions],
+    caller: Injected[Caller],
+    id: FromPath[str],
+    subscription: FromPath[str],
+) -> None:
+    """End a push subscription."""
+    await push_subscriptions.unsubscribe(caller, id, subscription)
+
+
 HANDLERS = [
     create_webhook,
     list_webhooks,
@@ -70,4 +119,7 @@ HANDLERS = [
     replace_webhook_secret,
     list_webhook_failures,
     retry_delivery,
+    subscribe_to_push,
+    list_push_subscriptions,
+    unsubscribe_from_push,
 ]

@@ -101,7 +101,7 @@ def test_a_player_has_at_most_twenty(server):
 
 def test_with_a_public_url_passkeys_work_there_alone_and_codes_point_there(start_server, server):
     public = start_server(beside=server, public_url="https://Club.example:443/")
-    assert public.anonymous.get("/v1/site") == {"public_url": "https://club.example"}
+    assert public.anonymous.get("/v1/site")["public_url"] == "https://club.example"
     player, device = registered(public, origin="https://club.example")
     assert sign_in(public.anonymous, passkey=device.get(public)).id == player.id
     assert refusal(Authenticator().register(player)) == BAD

@@ -10,6 +10,7 @@ from tests.api.statements.files import as_csv
 from tests.api.statements.months import IBAN, close
 from tests.support.api import Caller, Partija, example_partija
 from tests.support.clubs import EXAMPLE_ROWS, Club
+from tests.support.pushing import PushService
 
 REASON = {"reason": "So"}
 SEASON = {"name": "Ruduo", "since": "2026-09-01", "before": "2026-12-01"}
@@ -60,8 +61,9 @@ class Aims:
         elif isinstance(case.body, dict):
             case.body = case.body | some(aim.body, 0.6)
             # The server calls any public address that it is given, so chance may choose only the URL's end.
-            if isinstance(case.body.get("url"), str):
-                case.body["url"] = f"{self.receiver.url}/{case.body['url']}"
+            for member in ("url", "endpoint"):
+                if isinstance(case.body.get(member), str):
+                    case.body[member] = f"{self.receiver.url}/{case.body[member]}"
         if plausible or self.random.random() < 0.7:
             return aim.caller
         return self.random.choice([self.admin, self.playing.players[0], self.server.anonymous])
@@ -114,6 +116,9 @@ class Aims:
         opener.post(f"/v1/disputes/{dispute}/remarks", {"text": "So"})
         return Aim(opener, path)
 
+    def _inbox(self, what):
+        return Aim(self.playing.players[0], body={"cursor": "1"})
+
     def _keys(self, what):
         return Aim(self.admin, {"id": self.server.staff("auditor").id}, {"expires_at": None})
 
@@ -165,6 +170,11 @@ class Aims:
             aim.body = {"credential": Authenticator().create(player)}
         elif what == "PUT bank-account":
             aim.body = BANK_ACCOUNT
+        elif what in ("POST push-subscriptions", "DELETE {subscription}"):
+            with PushService() as service:
+                aim.body = {"endpoint": "fuzzed", "keys": service.subscription["keys"]}
+            own = aim.body | {"endpoint": self.receiver.url}
+            aim.path["subscription"] = player.post(f"/v1/players/{player.id}/push-subscriptions", own)["id"]
         elif what == "DELETE frontends":
             sign_in(self.server.staff("frontend"), code=link_code(player), external_id=player.id)
             aim.query = {"name": "frontend"}

@@ -1,6 +1,7 @@
 // Draws the page that the address names, under the header.
 
 import { watchAccount } from "./account/recoveries.js";
+import { keepPushing, leaveWordsForWorker } from "./app/push.js";
 import { install, isOutdated, isReplaced } from "./app/releases.js";
 import { packSprite } from "./cards/pack.js";
 import { Problem } from "./core/api.js";
@@ -56,6 +57,7 @@ function drawHeader() {
   document.documentElement.lang = language();
   fill(byId("top"), header());
   watchAccount();
+  leaveWordsForWorker();
 }
 
 async function show() {
@@ -96,4 +98,4 @@ addEventListener("callerlost", () => {
 });
 acceptDrops();
 watchInbox();
-show().then(install);
+show().then(install).then(keepPushing);

@@ -76,9 +76,9 @@ async def create_link_code(
 
 
 @get("/v1/site", guards=[Allow(policy.server.anyone)])
-async def get_site(public_url: Injected[str | None]) -> Site:
-    """Where this server's passkeys work."""
-    return Site(public_url)
+async def get_site(site: Injected[Site]) -> Site:
+    """Where this server's passkeys work, and the key of its pushes."""
+    return site
 
 
 @post("/v1/passkey-challenges", guards=[Allow(policy.players.sign_in)])

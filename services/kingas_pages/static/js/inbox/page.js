@@ -1,5 +1,6 @@
 // The inbox: what needs an answer first, and then the news.
 
+import { pushSwitch } from "../app/push.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
@@ -19,7 +20,7 @@ export async function inboxPage({ query, signal }) {
     return null;
   }
   // They stay unread if this fails, which loses nothing.
-  if (inbox.unread.length)
+  if (inbox.unread.length || inbox.waiting.length)
     api(me)
       .markInboxSeen({ cursor: inbox.cursor })
       .then(recount, () => {});
@@ -28,6 +29,7 @@ export async function inboxPage({ query, signal }) {
     t("inbox"),
     h("h2", {}, t("inbox.waiting")),
     needed.length ? noticeList(needed, inbox, clubs) : h("p", { class: "empty" }, t("inbox.nothing")),
+    pushSwitch(me),
     inbox.news.length > 0 && [h("h2", {}, t("inbox.news")), noticeList(inbox.news, inbox, clubs)],
   );
 }

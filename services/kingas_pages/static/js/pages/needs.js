@@ -1,5 +1,6 @@
 // What needs a player, for the top of the front page: their turns, their inbox, their balances and their tables.
 
+import { pushSwitch } from "../app/push.js";
 import { signedMoney } from "../board/settlement.js";
 import { clubName } from "../clubs/frame.js";
 import { api, withQuery } from "../core/api.js";
@@ -53,7 +54,7 @@ export async function needs(me, clubs) {
   const turns = api(me).listPartijas({ waiting_for: me.id, limit: MOST_TURNS });
   const toTable = (/** @type {Api.PartijaSummary} */ { id }) =>
     link(t("table.go"), `/table/${id}`, "button primary");
-  return Promise.all([
+  const panels = await Promise.all([
     turns.then(({ items }) => items.length > 0 && panel(t("your.turn"), partijaList(items, toTable))),
     clubs.then((own) => inboxPanel(me, own)),
     clubs.then((own) => balancesPanel(me, own)),
@@ -67,4 +68,6 @@ export async function needs(me, clubs) {
     ),
     tablesPanel(me, "open", t("home.waiting")),
   ]);
+  // A player who has something going on has a reason to be told of it.
+  return [panels, panels.some(Boolean) && pushSwitch(me, { offer: true })];
 }
