@@ -12,10 +12,12 @@ from kingas_client.wire.books import (
     AccountBalance,
     Actor,
     Currency,
+    DebtParts,
     IssuedLinkCode,
     LedgerEntry,
     LedgerSource,
     Payment,
+    PeriodBalance,
     SettledRecords,
     SuggestedTransfer,
 )
@@ -35,6 +37,14 @@ class BookMethods(Connection):
     @listing("GET /v1/ledger/transfers")
     def transfers(self, /, **filters: Any) -> AsyncIterator[SuggestedTransfer]: ...
 
+    @route("GET /v1/ledger/transfers/{payer}/{to}/{currency}")
+    async def explain_transfer(
+        self, payer: str, to: str, currency: str, *, club: str | None = None
+    ) -> DebtParts: ...
+
+    @listing("GET /v1/ledger/totals")
+    def period_totals(self, /, **filters: Any) -> AsyncIterator[PeriodBalance]: ...
+
     @listing("GET /v1/currencies")
     def currencies(self, /, **filters: Any) -> AsyncIterator[Currency]: ...
 
@@ -52,9 +62,19 @@ class BookMethods(Connection):
         paid_on: date | None = None,
         reference: str | None = None,
         club: str | None = None,
+        insist: bool | None = None,
         idempotency_key: str | None = None,
     ) -> Payment:
         """With an `idempotency_key` of your own, even a second run of your program books it only once."""
+
+    @route("GET /v1/payments/{payment}")
+    async def payment(self, payment: str) -> Payment: ...
+
+    @route("POST /v1/payments/{payment}/confirmation")
+    async def confirm_payment(self, payment: str) -> Payment: ...
+
+    @route("POST /v1/payments/{payment}/restoration")
+    async def restore_payment(self, payment: str, *, idempotency_key: str | None = None) -> Payment: ...
 
     @route("POST /v1/payments/{payment}/reversal")
     async def reverse_payment(

@@ -10,14 +10,22 @@ from kingas_client.connection import Connection
 from kingas_client.routes import listing, route
 from kingas_client.wire.banks import BankBooking, BankPreview, BookedRows, FirstRows
 from kingas_client.wire.books import Payment
-from kingas_client.wire.statements import BankAccount, HowToPay, Statement
+from kingas_client.wire.statements import BankAccount, HowToPay, OpenPeriod, Statement, StatementTransfer
 
 
 class StatementMethods(Connection):
     @route("POST /v1/clubs/{club}/statements")
     async def close_period(
-        self, club: str, *, before: date | str | None = None, idempotency_key: str | None = None
+        self,
+        club: str,
+        *,
+        before: date | str | None = None,
+        insist: bool | None = None,
+        idempotency_key: str | None = None,
     ) -> Statement: ...
+
+    @route("GET /v1/clubs/{club}/open-period")
+    async def open_period(self, club: str) -> OpenPeriod: ...
 
     @listing("GET /v1/clubs/{club}/statements")
     def statements(self, /, club: str, **filters: Any) -> AsyncIterator[Statement]: ...
@@ -33,6 +41,10 @@ class StatementMethods(Connection):
     @route("GET /v1/statements/{statement}/transfers/{reference}")
     async def how_to_pay(self, statement: str, reference: str) -> HowToPay: ...
 
+    @route("POST /v1/statements/{statement}/transfers/{reference}/report")
+    async def report_paid(self, statement: str, reference: str) -> StatementTransfer:
+        """The payer's "I have paid". No money moves until the payee marks it as paid."""
+
     @route("POST /v1/statements/{statement}/transfers/{reference}/payment")
     async def mark_paid(
         self,
@@ -40,6 +52,8 @@ class StatementMethods(Connection):
         reference: str,
         *,
         paid_on: date | None = None,
+        amount: int | None = None,
+        insist: bool | None = None,
         idempotency_key: str | None = None,
     ) -> Payment: ...
 

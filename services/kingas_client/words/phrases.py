@@ -106,6 +106,14 @@ PHRASES = {
         "A payment of {money} from {payer} to {to} was recorded by {by}.",
         "Įrašytas mokėjimas: {money}. Mokėtojas: {payer}. Gavėjas: {to}. Įrašė {by}.",
     ),
+    "notice.payment_reversed": (
+        "A payment of {money} from {payer} to {to} was reversed by {by}.",
+        "Atšauktas mokėjimas: {money}. Mokėtojas: {payer}. Gavėjas: {to}. Atšaukė {by}.",
+    ),
+    "notice.payment_reported": (
+        "A payment of {money} from {payer} is said to be made. Mark it as paid once it has come.",
+        "Pranešta, kad sumokėta {money}. Mokėtojas: {payer}. Kai pinigus gausite, pažymėkite.",
+    ),
     "notice.roles_changed": ("Your roles in a club have changed.", "Pasikeitė jūsų pareigos klube."),
     "notice.settings_changed": ("Your club's settings have changed.", "Pasikeitė jūsų klubo nustatymai."),
     "notice.membership_changed": ("Your membership of a club has changed.", "Pasikeitė jūsų narystė klube."),
