@@ -141,7 +141,12 @@ def test_the_standings_follow_a_season_and_officers_use_the_desks_in_the_clubs_t
     )
     *players, officer = club.members
     partija = club.played()
-    sheet = {"players": [player.id for player in players], "per_point": 1, "played_on": "2026-01-10"}
+    sheet = {
+        "players": [player.id for player in players],
+        "per_point": 1,
+        "played_on": "2026-01-10",
+        "insist": True,
+    }
     paper = club.owner.post(f"{club.path}/sheets", sheet | {"totals": [10, -10, 4, -4]})
     for player in players[1:]:
         player.post(f"/v1/sheets/{paper['id']}/confirmations", {})

@@ -48,6 +48,7 @@ class Scene:
         club = self.club
         return {
             "MoveRequest": {"turn": 0, "move": {"type": "cut", "at": 9}},
+            "NewAcceptance": {"arbiter": self.member},
             "NewBankAccount": {"iban": "LT121000011101001000", "name": "Klubas"},
             "NewBankBookings": {"bookings": []},
             "NewCorrection": {"scores": EXAMPLE_ROWS} | REASON,

@@ -106,6 +106,10 @@ class Aims:
     def _disputes(self, what):
         if what == "GET disputes":
             return Aim(self.admin)
+        if what == "POST acceptances":
+            opener, arbiter = self.club.members[1], self.club.member("R", "arbiter")
+            dispute = opener.post(f"{self.club.sheet()}/disputes", {"deal": 1} | REASON)["id"]
+            return Aim(opener, {"id": dispute}, {"arbiter": arbiter.id})
         # At a table of its own, which a ruling may void.
         partija = Partija(self.server, self.settled.players).seed_play(until=lambda state: state.scores)
         opener = partija.players[0]
@@ -181,12 +185,16 @@ class Aims:
         return aim
 
     def _sheets(self, what):
-        sheet = self.club.sheet(confirmed=what != "POST confirmations").rpartition("/")[2]
+        sheet = self.club.sheet(confirmed=what not in ("POST confirmations", "POST refusals")).rpartition(
+            "/"
+        )[2]
         bodies = {
             "POST confirmations": {"player": None, "version": None},
             "POST corrections": {"scores": [[-3, -2, -2, -1], *EXAMPLE_ROWS[1:]], "totals": None},
             "POST disputes": {"deal": 1},
         }
+        if what == "POST refusals":
+            return Aim(self.club.members[1], {"id": sheet}, {"version": None})
         caller = self.admin if what == "POST void" else self.club.owner
         return Aim(caller, {"id": sheet}, bodies.get(what, {}))
 

@@ -158,8 +158,13 @@ def test_link_codes_staff_keys_and_reversals_are_listed_once_and_currencies_go_b
 def test_a_clubs_auditor_reviews_its_sheets_its_closed_months_and_its_payments(server):
     club = Club(server, "ABCDRE", R=["arbiter"], E=["auditor"])
     a, b, c, d, arbiter, auditor = club.members
-    partija, honest, proxied = club.played(), club.sheet(), club.sheet(confirmed=False, per_point=2)
-    a.post(f"{proxied}/confirmations", {"player": b.id})
+    guest = club.guest()
+    partija, honest, proxied = (
+        club.played(),
+        club.sheet(),
+        club.sheet(confirmed=False, per_point=2, players=[a.id, guest.id, c.id, d.id]),
+    )
+    a.post(f"{proxied}/confirmations", {"player": guest.id})
     for member in (c, d):
         member.post(f"{proxied}/confirmations")
     server.caught_up()
@@ -184,7 +189,7 @@ def test_a_clubs_auditor_reviews_its_sheets_its_closed_months_and_its_payments(s
         ("link_code", 0),
     ]
     proxy, correction, *_ = report["review"]
-    assert (proxy["by"], proxy["about"]) == (a.id, [b.id])
+    assert (proxy["by"], proxy["about"]) == (a.id, [guest.id])
     assert (correction["by_role"], correction["names"][arbiter.id]) == ("player", "R")
     assert "statement 1" in correction["detail"]
 
