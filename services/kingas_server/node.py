@@ -59,7 +59,7 @@ from kingas_server.notices.occasions.statements import StatementOccasions
 from kingas_server.notices.occasions.telling import Occasions
 from kingas_server.notices.reading import Notices, announce_turns_again, tell_of_credentials
 from kingas_server.operations.health import Health
-from kingas_server.personal_data import before_erasure, personal_data
+from kingas_server.personal_data import erasure, personal_data
 from kingas_server.screening.screenings import Screenings
 from kingas_server.sheets.access import Sheets
 from kingas_server.sheets.lapses import Lapses
@@ -181,7 +181,7 @@ class Node:
             self.clubs,
             self.push_subscriptions,
         )
-        steps = before_erasure(self.database, self.partijas, self.departures, self.transfers)
+        steps = erasure(self.database, self.partijas, self.departures, self.transfers)
         self.own_data = OwnData(
             self.database, self.identities, self.limits, self.players, self.frontends, parts, steps
         )

@@ -10,7 +10,7 @@ from kingas_projections.ledger.entries import Selection
 from kingas_projections.ledger.reader import BookReader
 from kingas_projections.scoreboard import Search, is_at_a_table, open_tables_of
 from kingas_server.accounts.devices import Devices
-from kingas_server.accounts.own_data import ErasureStep, Part, list_texts
+from kingas_server.accounts.own_data import Erasure, Part, list_texts
 from kingas_server.books.ledger import Ledger
 from kingas_server.books.payments import Payments
 from kingas_server.books.transfers import Transfers
@@ -64,11 +64,7 @@ async def _erase_bank_account(connection: Connection, player: str) -> None:
     await connection.fetch("DELETE FROM bank_accounts WHERE owner = %s", [player])
 
 
-def before_erasure(
-    database: Database, partijas: Partijas, departures: Departures, transfers: Transfers
-) -> list[ErasureStep]:
-    """The checks come first, so that a refusal changes nothing."""
-
+def erasure(database: Database, partijas: Partijas, departures: Departures, transfers: Transfers) -> Erasure:
     async def require_no_seat(caller: Caller, player: str, force: bool) -> None:
         await require_caught_up(database, "scoreboard")
         if await is_at_a_table(database, player):
@@ -85,13 +81,10 @@ def before_erasure(
             detail = "A ruling could still change the player's money: a dispute, or its window, is open."
             raise WrongMoment("money_contestable", detail)
 
-    async def leave_clubs(caller: Caller, player: str, force: bool) -> None:
-        await departures.leave_every_club(caller.id, player, force=force)
-
     async def cancel_tables(caller: Caller, player: str, force: bool) -> None:
         for table in await open_tables_of(database, player):
             # The table may have started meanwhile, and then belongs to those who play at it.
             with suppress(WrongMoment):
                 await partijas.execute(table, lambda *_: [Cancel(caller.actor)])
 
-    return [require_no_seat, require_square, leave_clubs, cancel_tables]
+    return Erasure([require_no_seat, require_square], departures.leave_every_club, [cancel_tables])

@@ -16,11 +16,13 @@ from kingas_server.accounts.passwords import MAY_RESET
 from kingas_server.accounts.players import Players, existing_player
 from kingas_server.accounts.tokens import delete_tokens
 from kingas_server.core.callers import Caller
+from kingas_server.core.freshness import as_the_player_stands
 from kingas_server.core.paging import ITEMS_AT_A_TIME, Paging
 from kingas_server.core.rate_limits import RateLimits
 from kingas_store.database import Connection, Database
 from kingas_store.now import now
 from kingas_store.texts import texts_by
+from kingas_store.writer import Also
 
 _ACCOUNT = f"""
     SELECT name, kept_by_club AND frontend IS NULL, login, login IS NOT NULL AND NOT {MAY_RESET}
@@ -47,8 +49,17 @@ class Part:
     erase: Callable[[Connection, str], Awaitable[None]] | None = None
 
 
-# Given who asks, the player and whether it is forced, a step refuses an erasure or clears the way for it.
+# It is given who asks, the player, and whether the erasure is forced.
 ErasureStep = Callable[[Caller, str, bool], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """What later features have to say in an erasure. `commit` takes the player out of their clubs along with it."""
+
+    checks: Sequence[ErasureStep]
+    commit: Callable[[Caller, str, bool, Also], Awaitable[None]]
+    afterwards: Sequence[ErasureStep]
 
 
 class OwnData:
@@ -60,7 +71,7 @@ class OwnData:
         players: Players,
         frontends: Frontends,
         parts: Sequence[Part],
-        before_erasure: Sequence[ErasureStep],
+        erasure: Erasure,
     ) -> None:
         self._database = database
         self._identities = identities
@@ -68,7 +79,7 @@ class OwnData:
         self._players = players
         self._frontends = frontends
         self._parts = parts
-        self._before_erasure = before_erasure
+        self._erasure = erasure
 
     async def account(self, caller: Caller, player: str) -> Account:
         policy.players.read_own_data(caller, player)
@@ -111,19 +122,28 @@ class OwnData:
     async def erase(self, caller: Caller, player: str, *, force: bool) -> None:
         policy.players.manage_player(caller, await existing_player(self._database, player))
         force = force and policy.players.may_erase_with_a_balance(caller)
-        for step in self._before_erasure:
-            await step(caller, player, force)
-        async with self._database.transaction() as connection:
-            # The frontend stays, so that it can repeat an erasure whose answer it lost.
-            await connection.fetch(
-                "UPDATE players SET name = NULL, external_id = NULL WHERE id = %s", [player]
-            )
-            await erase_credentials(connection, player)
-            for part in self._parts:
-                if part.erase:
-                    await part.erase(connection, player)
-            await delete_tokens(connection, player)
+
+        async def attempt(has_not_acted: Also) -> None:
+            async def erase(connection: Connection) -> None:
+                # The frontend stays, so that it can repeat an erasure whose answer it lost.
+                await connection.fetch(
+                    "UPDATE players SET name = NULL, external_id = NULL WHERE id = %s", [player]
+                )
+                await has_not_acted(connection)
+                await erase_credentials(connection, player)
+                for part in self._parts:
+                    if part.erase:
+                        await part.erase(connection, player)
+                await delete_tokens(connection, player)
+
+            for check in self._erasure.checks:
+                await check(caller, player, force)
+            await self._erasure.commit(caller, player, force, erase)
+
+        await as_the_player_stands(self._database, player, attempt)
         self._identities.forget(player)
+        for step in self._erasure.afterwards:
+            await step(caller, player, force)
 
 
 async def list_texts(database: Database, me: Caller, paging: Paging) -> Page[dict[str, object]]:

@@ -1,6 +1,6 @@
 """Reaching a club on a caller's behalf. Rights are always decided on the club's own stream, as it is now."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.keys import end_club_keys
 from kingas_server.core.callers import Caller
+from kingas_server.core.freshness import Overtaken
 from kingas_store.database import Connection, Database
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.loader import Snapshot
@@ -44,17 +45,33 @@ class Clubs(Streams[Club, ClubCommand]):
         async def with_keys(connection: Connection) -> None:
             if also:
                 await also(connection)
-            club = (await self.loader.catch_up(stream, self.cached(stream), connection)).state
-            ended.update(
-                await end_club_keys(
-                    connection, stream, lambda it, holders: it in revoked or not all(map(club.holds, holders))
-                )
-            )
+            ended.update(await self._end_keys(connection, stream, revoked))
 
         after = await super().execute(stream, noting, key=key, author=author, also=with_keys)
         for owner in ended:
             self._identities.forget(owner)
         return after
+
+    async def execute_in_each(
+        self, clubs: Sequence[str], plan: Callable[[Club], ClubCommand | None], also: Also
+    ) -> None:
+        """All in one transaction, or `Overtaken` if one of the clubs changes meanwhile."""
+        current = [await self.current(club) for club in clubs]
+        drafts = [self.draft(it.state.id, it, command) for it in current if (command := plan(it.state))]
+
+        async def with_keys(connection: Connection) -> None:
+            await also(connection)
+            for each in drafts:
+                await self._end_keys(connection, each.stream, ())
+
+        if not await self._writer.append_together(drafts, with_keys):
+            raise Overtaken
+
+    async def _end_keys(self, connection: Connection, stream: str, revoked: Collection[str]) -> Iterable[str]:
+        club = (await self.loader.catch_up(stream, self.cached(stream), connection)).state
+        return await end_club_keys(
+            connection, stream, lambda it, holders: it in revoked or not all(map(club.holds, holders))
+        )
 
     async def load(self, club: str | None) -> Club | None:
         """The club that something belongs to, if any. This asks no permission."""

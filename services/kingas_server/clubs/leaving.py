@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 
 from kingas_domain.club import commands as c
-from kingas_domain.club.decide import decide
 from kingas_domain.club.state import Club
 from kingas_domain.errors import WrongMoment
 from kingas_domain.timestamps import Timestamp
@@ -15,10 +14,11 @@ from kingas_projections.sheets import sheets_of
 from kingas_server import policy
 from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
-from kingas_server.core.freshness import require_caught_up
+from kingas_server.core.freshness import as_the_player_stands, require_caught_up
 from kingas_store.database import Database
 from kingas_store.errors import NotFound
 from kingas_store.now import now
+from kingas_store.writer import Also
 
 
 class Departures:
@@ -37,40 +37,43 @@ class Departures:
             policy.players.bind_money(caller)
         if player not in state.members:
             raise NotFound("member")
-        await require_caught_up(self._database, "scoreboard")
-        if await is_at_a_table(self._database, player, club):
-            raise WrongMoment(
-                "still_playing", "The member sits at one of the club's tables that is open or in play."
-            )
-        if not force:
-            await require_caught_up(self._database, "ledger")
-            await self._require_square(club, player, "an owner")
-            await self._require_no_pending_sheet(club, player)
 
         def plan(state: Club, at: Timestamp) -> list[c.ClubCommand]:
             policy.clubs.remove_member(caller, state, player, force=force)
             return [c.Leave(caller.id, player, via=caller.via)]
 
-        await self._clubs.execute(club, plan)
+        async def attempt(has_not_acted: Also) -> None:
+            await require_caught_up(self._database, "scoreboard")
+            if await is_at_a_table(self._database, player, club):
+                raise WrongMoment(
+                    "still_playing", "The member sits at one of the club's tables that is open or in play."
+                )
+            if not force:
+                # In this order, a sheet that is settled meanwhile cannot slip past both.
+                await self._require_no_pending_sheet(club, player)
+                await require_caught_up(self._database, "ledger")
+                await self._require_square(club, player, "an owner")
+            await self._clubs.execute(club, plan, also=has_not_acted)
 
-    async def leave_every_club(self, by: str, player: str, *, force: bool) -> None:
-        """Before an erasure. If any club would refuse, the player leaves none."""
+        await as_the_player_stands(self._database, player, attempt)
+
+    async def leave_every_club(self, caller: Caller, player: str, force: bool, erase: Also) -> None:
+        """In one transaction with the player's erasure. If any club would refuse, nothing is stored."""
         await require_caught_up(self._database, "clubs")
+        clubs = await clubs_of(self._database, player)
         if not force:
+            for club in clubs:
+                await self._require_no_pending_sheet(club, player)
             await require_caught_up(self._database, "ledger")
             for club in await clubs_with_account(self._database, player):
                 await self._require_square(club, player, "an admin")
-        command, to_leave = c.Leave(by, player), []
-        for club in await clubs_of(self._database, player):
-            if not force:
-                await self._require_no_pending_sheet(club, player)
-            current = await self._clubs.current(club)
+
+        def plan(state: Club) -> c.Leave | None:
             # A founder whom nobody joined stays the owner, without a name.
-            if sum(not member.left for member in current.state.members.values()) > 1:
-                decide(current.state, command, current.head.seq, now())
-                to_leave.append(club)
-        for club in to_leave:
-            await self._clubs.execute(club, lambda *_: [command])
+            has_others = any(not it.left and it.player != player for it in state.members.values())
+            return c.Leave(caller.id, player, via=caller.via) if has_others and state.member(player) else None
+
+        await self._clubs.execute_in_each(clubs, plan, erase)
 
     async def _require_no_pending_sheet(self, club: str, player: str) -> None:
         """A sheet that the player has not confirmed holds nobody, since anybody may enter one."""
