@@ -39,6 +39,7 @@ _RESULTS = Documents(
         "club": it.club,
         "at": it.at if it.shuffled and it.counts and it.settled else None,
         "position": it.position,
+        "missed_at": it.missed_at,
     },
 )
 _Event = (

@@ -30,11 +30,11 @@ def verdict_on(partija):
 
 @pytest.mark.parametrize(("stake", "by"), [(EURO_CENT, "clock"), (None, "bot")])
 def test_the_server_moves_at_once_for_an_away_seat_which_is_told_of_it_on_coming_back(server, stake, by):
-    partija = Partija(server, stake=stake)
+    partija = Partija(server, stake=stake).seed_play(lambda state: state.turn == 5)
     assert partija.leave(3)["away"] == partija.leave(3)["away"] == [3]
-    partija.play(until=lambda view: view["turn"] > 12 and view["to_move"] != 3)
+    partija.play(until=lambda view: view["turn"] > 16 and view["to_move"] != 3)
     partija.players[3].delete(f"{partija.path}/seats/3/away")
-    view, made = partija.view(3), moves_of(partija, 3)
+    view, made = partija.view(3), [it for it in moves_of(partija, 3) if it["turn"] >= 5]
     assert (view["away"], {move["by"] for move in made}) == ([], {by})
     assert [move["turn"] for move in view["missed"]] == [move["turn"] for move in made]
     frame = partija.players[3].get(f"{partija.path}/replay/{made[-1]['turn']}")
@@ -47,7 +47,7 @@ def test_the_server_moves_at_once_for_an_away_seat_which_is_told_of_it_on_coming
 
 @pytest.mark.parametrize("terms", [{"stake": EURO_CENT}, {}], ids=["clock", "no clock"])
 def test_another_seat_marks_a_seat_away_only_once_it_has_kept_them_waiting(start_server, clock, terms):
-    partija = Partija(start_server(clock=clock, timeouts=SHORT), **terms)
+    partija = Partija(start_server(clock=clock, timeouts=SHORT), **terms).seed_play(in_deal(1))
     view = partija.view()
     seat = view["to_move"]
     other, path = partija.players[seat - 1], f"{partija.path}/seats/{seat}/away"
@@ -186,7 +186,7 @@ def test_a_clubs_standings_put_a_leaver_last_and_pass_over_an_unscored_partija(s
 def test_a_partija_ends_14_days_after_its_last_move_also_as_the_first_release_stored_it(start_server, clock):
     server = start_server(clock=clock, timeouts=SHORT)
     idle, old, active = (Partija(server).seed_play(in_deal(2)) for _ in range(3))
-    paused = Partija(server, stake=EURO_CENT)
+    paused = Partija(server, stake=EURO_CENT).seed_play(in_deal(1))
     for seat in range(4):
         paused.leave(seat)
     server.sql("UPDATE streams SET due_at = NULL WHERE id = %s", [old.id])

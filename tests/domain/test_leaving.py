@@ -16,7 +16,7 @@ from kingas_domain.partija.replay import steps
 from kingas_domain.terms import Clock
 from kingas_domain.timestamps import later
 from tests.domain.proof.forging import record_of, verdict_on
-from tests.domain.proof.partijas import CENT, in_deal, let_the_clock_move, rule, vote
+from tests.domain.proof.partijas import CENT, in_deal, let_the_clock_move, rule, until_turn, vote
 from tests.domain.refusals import refusal
 from tests.support.offline import OfflinePartija
 
@@ -56,23 +56,24 @@ def test_without_a_clock_a_seat_can_be_marked_after_two_minutes_of_its_own_turn(
 
 
 def test_a_seat_that_has_come_back_cannot_be_marked_for_the_moves_made_while_it_was_away():
-    partija = OfflinePartija(stake=CENT)
+    partija = OfflinePartija(stake=CENT).play(until_turn(5))
     seat, other = mover_and_other(partija)
     let_the_clock_move(partija)
-    leave(partija, seat).play(lambda state: state.turn == 9).do(c.ComeBack(seat))
+    leave(partija, seat).play(lambda state: state.turn == 14).do(c.ComeBack(seat))
     assert refusal(partija, c.MarkAway(seat, other)) == "too_early"
 
 
 @pytest.mark.parametrize(("stake", "right", "wrong"), [(CENT, "clock", "bot"), (None, "bot", "clock")])
 def test_the_clocks_rule_moves_for_an_away_seat_at_a_stake_and_otherwise_the_bot(stake, right, wrong):
-    partija = OfflinePartija(stake=stake, clock=Clock())
+    partija = OfflinePartija(stake=stake, clock=Clock()).play(in_deal(2))
+    turn = partija.state.turn
     seat, _ = mover_and_other(partija)
     leave(partija, seat)
     assert (is_servers_turn(partija.state), partija.view(seat).legal_moves) == (True, ())
-    assert refusal(partija, c.MakeMove(0, seat, Cut(16))) == "seat_away"
-    assert refusal(partija, c.MakeMove(0, seat, Cut(16), wrong)) == "wrong_mover"
+    assert refusal(partija, c.MakeMove(turn, seat, Cut(16))) == "seat_away"
+    assert refusal(partija, c.MakeMove(turn, seat, Cut(16), wrong)) == "wrong_mover"
     if stake:
-        assert refusal(partija, c.MakeMove(0, seat, Cut(3), right)) == "not_the_clocks_move"
+        assert refusal(partija, c.MakeMove(turn, seat, Cut(3), right)) == "not_the_clocks_move"
     assert partija.move(Cut(16), right)[0].reserve_ms == 120_000
 
 
@@ -96,6 +97,7 @@ def test_while_every_person_is_away_nothing_moves_and_no_time_runs():
     assert refusal(partija, c.MakeMove(0, state.deal.to_move, Cut(16), "bot")) == "paused"
     partija.wait(3_600_000)
     partija.do(c.ComeBack(0))
+    partija.do(c.ComeBack(2))
     assert deadline(partija.state) == later(partija.at, 150_000)
 
 
@@ -155,7 +157,8 @@ def test_an_away_seat_marks_nobody_and_a_bot_is_never_away():
 def test_only_a_move_puts_off_the_idle_end():
     partija = leave(OfflinePartija().play(in_deal(2)), 0, 1, 2, 3)
     partija.wait(IDLE_MS - 1)
-    partija.do(c.ComeBack(0))
+    for seat in range(4):
+        partija.do(c.ComeBack(seat))
     assert refusal(partija, c.End(None)) == "not_due"
     partija.wait(1)
     assert due_at(partija.state, exact=True) == partija.at
@@ -220,10 +223,14 @@ def test_any_coming_going_and_voting_folds_to_the_same_state_and_verifies(seed):
                 c.ComeBack(seat),
                 c.VoteToEnd(seat),
                 c.WithdrawVote(seat),
+                c.Resume(),
             ]
+            partija.wait(200_000 if state.resumes_at else 0)
             with suppress(Refusal):
                 partija.do(dice.choice(asked))
-        elif state.terms.clock and not is_servers_turn(state) and dice.random() < 0.1:
+        elif state.must_move_itself(state.deal.to_move) and is_servers_turn(state):
+            partija.do(c.Abandon("first_move"))
+        elif state.terms.clock and state.turn > 4 and not is_servers_turn(state) and dice.random() < 0.1:
             let_the_clock_move(partija)
         else:
             assert legal_moves(state.deal)

@@ -133,4 +133,4 @@ def test_a_page_that_wakes_goes_straight_to_the_present_and_its_title_calls_the_
     ona.page.clock.fast_forward(10_000)
     ona.at_turn(view["turn"])
     expect(ona.page).to_have_title(re.compile("^● Your turn"))
-    expect(ona.open("/#/rules").page).to_have_title("Rules · Kingas")
+    expect(ona.open("/#/rules").page).to_have_title("● Your turn · Rules · Kingas")

@@ -5,7 +5,7 @@ import random
 import msgspec
 
 from kingas_domain.chain import Head, seal
-from kingas_domain.events import Secret
+from kingas_domain.events import Fact, Secret
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.clock import clock_move, stand_in
@@ -26,10 +26,21 @@ def move_of(word):
 
 
 class OfflinePartija:
-    """`terms` are those of `OpenPartija`. A player of None is a bot; fewer than four leave the table open."""
+    """`terms` are those of `OpenPartija`. A player of None is a bot; fewer than four leave the table open.
+
+    Unless `safeguarded`, it is opened as release 0.2.0 opened a table.
+    """
 
     def __init__(
-        self, seed=0, *, players=PLAYERS, packs=None, first_dealer=0, at="2026-01-05T18:00:00.000Z", **terms
+        self,
+        seed=0,
+        *,
+        players=PLAYERS,
+        packs=None,
+        first_dealer=0,
+        at="2026-01-05T18:00:00.000Z",
+        safeguarded=True,
+        **terms,
     ):
         self.random = random.Random(seed)
         self.at = at
@@ -42,6 +53,7 @@ class OfflinePartija:
             invite="i" * 22,
         )
         partija, fact = open_partija(OpenPartija("opener", secret, **terms))
+        fact = Fact(msgspec.structs.replace(fact.event, safeguarded=safeguarded), secret)
         self.state = begin(partija, fact.event, secret, self.at)
         self._append([fact])
         for player in players:

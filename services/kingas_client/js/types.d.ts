@@ -1570,7 +1570,7 @@ export interface NoticePage {
   cursor: string;
 }
 
-export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "payment_reported" | "payment_reversed" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_to_confirm" | "vote_cast" | "your_turn";
+export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "payment_reported" | "payment_reversed" | "play_resuming" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_to_confirm" | "vote_cast" | "your_turn";
 
 /** What a close would do now. A change of the club's `settles_with` waits for it, once something has been played. */
 export interface OpenPeriod {

@@ -24,6 +24,7 @@ NoticeType = Literal[
     "payment_reversed",
     "payment_reported",
     "vote_cast",
+    "play_resuming",
     "roles_changed",
     "settings_changed",
     "membership_changed",

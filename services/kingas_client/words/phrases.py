@@ -93,6 +93,10 @@ PHRASES = {
         "You are marked away, and the server moves for you until you come back.",
         "Pažymėta, kad pasitraukėte. Kol grįšite, už jus eis serveris.",
     ),
+    "notice.play_resuming": (
+        "The break is ending. Come back, or play goes on without you.",
+        "Pertrauka baigiasi. Grįžkite, kitaip bus žaidžiama be jūsų.",
+    ),
     "notice.vote_cast": ("There is a vote to end your partija.", "Balsuojama, ar baigti jūsų partiją."),
     "notice.rematch_offered": ("A rematch is on offer.", "Siūlomas revanšas."),
     "notice.dispute_opened": ("A dispute has been opened.", "Pradėtas ginčas."),

@@ -28,6 +28,7 @@ _MODULES |= {
     "keys": "operate",
     "backup": "backup",
     "restore": "backup",
+    "after-restore": "operate",
 }
 # All that the distribution kingas-client has. The others need the server or the solver.
 _LIGHT = ("play", "verify", "replay", "settle", "audit", "reconcile")
@@ -86,7 +87,7 @@ class _LazyGroup(click.Group):
         module = _MODULES.get(cmd_name)
         if module and not _IS_WHOLE and cmd_name not in _LIGHT:
             return _lacking(cmd_name)
-        return getattr(import_module(f"{__name__}.{module}"), cmd_name) if module else None
+        return getattr(import_module(f"{__name__}.{module}"), cmd_name.replace("-", "_")) if module else None
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -17,7 +17,7 @@ from kingas_tools.play.choices import HELP, offer, read_choice
 from kingas_tools.play.links import ShareLink
 from kingas_tools.play.prompt import Prompt, Quit
 from kingas_tools.play.stream import news_of
-from kingas_tools.terminal.frames import ENDINGS, show_frame, tell_leaving
+from kingas_tools.terminal.frames import show_frame, tell_ending, tell_leaving
 from kingas_tools.terminal.sheets import score_sheet, settlement_sheet
 from kingas_tools.terminal.table import show_table
 from kingas_tools.terminal.text import WORDS, seat_names
@@ -35,6 +35,7 @@ class TerminalGame:
         self._drawn: tuple[object, ...] = ()
         self._online = True
         self._answered_turn = -1
+        self._resumes_at: str | None = None
         # Who was away as of the last event told, which may be older than the view.
         self._away = set(view.away)
 
@@ -71,8 +72,14 @@ class TerminalGame:
                     self._prompt.say("Connected again.", "green")
                 self._view = news.view
                 self._narrate(news.events)
+                self._tell_of_notice()
             case _:
                 raise news
+
+    def _tell_of_notice(self) -> None:
+        if self._view.resumes_at not in (None, self._resumes_at):
+            self._prompt.say(leaving.tell_notice(self._view), "yellow")
+        self._resumes_at = self._view.resumes_at
 
     def _narrate(self, events: list[PartijaEnvelope]) -> None:
         # Without its deal, a view names the seats and shows no hand, which would be that of a later turn.
@@ -181,8 +188,8 @@ class TerminalGame:
 
     def _show_end(self) -> None:
         view = self._view
-        if view.ended:
-            self._prompt.say(ENDINGS[view.ended], "yellow")
+        if told := tell_ending(view):
+            self._prompt.say(told, "yellow")
         if view.scores:
             self._show_scores()
         if view.settlement and view.scores:

@@ -20,6 +20,11 @@ def _overdue(view: View) -> list[int]:
     return [mark.seat for mark in view.markable if mark.seat != view.you and to_ms(mark.after) <= now_ms]
 
 
+def tell_notice(view: View) -> str:
+    minutes = max(0, round((to_ms(view.resumes_at or "") / 1000 - time.time()) / 60))
+    return f"The break is ending. Play goes on once everyone is back, or in {minutes} minutes."
+
+
 def question(view: View) -> str | None:
     """What there is to decide while it is not the player's move, if anything."""
     names = seat_names(view.seats, view.you)

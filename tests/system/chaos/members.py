@@ -150,6 +150,14 @@ class Table(Role):
         random, view = self.random, self.client.view(players[0], partija)
         ends_at = random.randrange(ENDS_BY_TURN) if random.random() < ENDS_EARLY else math.inf
         while view["status"] == "playing":
+            if view["resumes_at"]:
+                # A run is shorter than the notice, so the others come back.
+                seat = random.choice(view["away"])
+                self.client.command(
+                    players[seat], f"/v1/partijas/{partija}/seats/{seat}/away", method="DELETE"
+                )
+                view = self.client.view(players[0], partija)
+                continue
             if view["turn"] >= ends_at or random.random() < LEAVINGS_A_MOVE:
                 self._come_or_go(view, players, to_end=view["turn"] >= ends_at)
                 view = self.client.view(players[0], partija)

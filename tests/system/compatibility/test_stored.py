@@ -30,7 +30,7 @@ def restored(release, folder, clock, *, by_itself=False, days_later=1):
     if by_itself:
         subprocess.run([*release_program(release), *restore], env=environment(), check=True)
     else:
-        done = run_kingas(*restore)
+        done = run_kingas(*restore, "--keep-tables")
         assert (done.returncode, done.stderr) == (0, "")
     clock.set_to(stored["vouched"]["checkpoint"]["at"])
     clock.advance(days=days_later)
@@ -134,3 +134,13 @@ def test_an_upgrade_waits_for_the_old_nodes_to_stop_and_costs_a_live_table_no_ti
     assert (
         player.post(f"{partija.path}/moves", {"turn": 0, "move": view["legal_moves"][0]})["view"]["turn"] == 1
     )
+
+
+def test_a_restore_voids_the_staked_partija_that_a_backup_has_in_play(tmp_path):
+    stored = json.loads((BACKUPS / "0.1.0.json").read_text())
+    done = run_kingas("restore", BACKUPS / "0.1.0.zip", "--data-dir", tmp_path / "data")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert f"Voided the partija {stored['unfinished'].rpartition('/')[2]}" in done.stdout
+    with Server(None, None, data_dir=tmp_path / "data", admin_key=None, signing_key=None) as server:
+        view = Caller(server, *stored["players"][0]).get(stored["unfinished"])
+        assert (view["status"], view["abandoned"]["cause"]) == ("void", "restore")

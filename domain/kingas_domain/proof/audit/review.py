@@ -171,6 +171,10 @@ def _of_partija(review: _Review, events: Sequence[Json]) -> None:
                 scores[data["deal"]] = data["scores"]
             (moved := worth()).subtract(before)
             _note_ruling(review, event, openers, moved)
+        elif kind == "partija_abandoned" and data["cause"] == "restore":
+            # Only the server says that there was a restore, and whoever was winning loses by it.
+            lost = {player: -amount for player, amount in worth().items()}
+            review.note(event, "ended_early", "The server voided the partija after a restore.", lost)
 
     if end and end["type"] == "partija_ended":
         how = f"{_ENDED[end['data']['cause']]}, in deal {end['data']['deal']}"

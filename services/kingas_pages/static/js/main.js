@@ -11,11 +11,13 @@ import { explain } from "./core/feedback.js";
 import { language, t } from "./core/language.js";
 import { loadCurrencies } from "./core/money.js";
 import { nameTab, reload } from "./core/navigation.js";
+import { guardTaps } from "./core/taps.js";
 import { actions, button, link, sheet } from "./core/widgets.js";
 import { recount, watchInbox } from "./inbox/count.js";
 import { acceptDrops } from "./pages/drops.js";
 import { header } from "./pages/header.js";
 import { ROUTES } from "./routes.js";
+import { callToTable } from "./table/calling.js";
 
 let leaving = new AbortController();
 let mustRestart = false;
@@ -71,6 +73,7 @@ async function show() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   drawHeader();
   clearLedgerWarning();
+  callToTable(path, signal);
   page.setAttribute("aria-busy", "true");
   /** @type {Child} */
   let drawn;
@@ -97,5 +100,6 @@ addEventListener("callerlost", () => {
   show();
 });
 acceptDrops();
+guardTaps();
 watchInbox();
 show().then(install).then(keepPushing);

@@ -22,6 +22,7 @@ MEANINGS = {
     "seat_taken": "Someone else has that seat.",
     "seat_reserved": "The table is a rematch, and that seat is kept for someone else.",
     "seat_away": "Your seat is away. Come back first.",
+    "paused": "Everyone had stepped away. Play goes on once all are back, or at `resumes_at`.",
     "too_early": "That seat cannot be marked away yet.",
     "not_finished": "Only a finished partija has a rematch.",
     "table_full": "All four seats are taken.",

@@ -24,7 +24,9 @@ _NO_NEWS = MOVES | {e.CardsDealt.type, e.DealStarted.type, e.TrickTaken.type, e.
 def turn_at(state: Partija, at: Timestamp) -> Notice | None:
     """None unless the table waits for a person who is there."""
     deal = state.in_play
-    sitter = state.seats[deal.to_move] if deal and deal.to_move not in state.away else None
+    sitter = (
+        state.seats[deal.to_move] if deal and deal.to_move not in state.away and not state.paused else None
+    )
     if sitter is None or sitter.player is None:
         return None
     return Notice("", "your_turn", sitter.player, at, state.club, state.id, state.turn, deadline(state))
@@ -33,7 +35,12 @@ def turn_at(state: Partija, at: Timestamp) -> Notice | None:
 @dataclass(frozen=True)
 class PartijaOccasions:
     kind: ClassVar[str] = "partija"
-    asks: ClassVar[tuple[NoticeType, ...]] = ("vote_cast", "dispute_opened", "rematch_offered")
+    asks: ClassVar[tuple[NoticeType, ...]] = (
+        "play_resuming",
+        "vote_cast",
+        "dispute_opened",
+        "rematch_offered",
+    )
     partijas: Partijas
 
     async def news(self, stream: str, events: Sequence[FeedEvent]) -> list[Notice]:
@@ -45,6 +52,8 @@ class PartijaOccasions:
     async def awaits(self, stream: str, notice: Notice) -> bool:
         state = (await self.partijas.current(stream)).state
         seat = state.seat_of(notice.player)
+        if notice.type == "play_resuming":
+            return state.resumes_at == notice.deadline and seat in state.away
         if notice.type == "vote_cast":
             return bool(state.in_play and state.votes) and seat not in (*state.votes, *state.away)
         if notice.type == "rematch_offered":
@@ -64,6 +73,10 @@ def _of_event(state: Partija, event: FeedEvent) -> list[Notice]:
             away = decode(event.data, type=e.SeatWentAway)
             if away.marked_by != away.seat:
                 return tell([_player_at(state, away.seat)], "marked_away", event, **about)
+        # Only the first one back, or a restart after an outage, sets the time.
+        case e.SeatCameBack.type | e.ClockRestarted.type if state.resumes_at and event.at == state.turn_began:
+            absent = [_player_at(state, seat) for seat in state.away]
+            return tell(absent, "play_resuming", event, deadline=state.resumes_at, **about)
         case e.VoteCast.type:
             voter = _player_at(state, decode(event.data, type=e.VoteCast).seat)
             return tell(state.players, "vote_cast", event, by=voter, **about)

@@ -3,6 +3,7 @@
 import { felt } from "../board/felt.js";
 import { reported } from "../board/moves.js";
 import { settlementPanel, verdict } from "../board/settlement.js";
+import { atTable } from "../clubs/frame.js";
 import { api, Problem } from "../core/api.js";
 import { h, patch } from "../core/dom.js";
 import { explain, notify } from "../core/feedback.js";
@@ -50,13 +51,13 @@ function narration({ view, said, fresh }) {
   return laid ? reported(view.seats, laid.seat, { type: "play", card: laid.card }) : "";
 }
 
-/** @param {View} view @param {{notice?: Child, control?: Child}} rematch */
-function ending(view, rematch) {
+/** @param {View} view @param {{notice?: Child, control?: Child}} rematch @param {string} [zone] */
+function ending(view, rematch, zone) {
   return h(
     "div",
     { class: "felt ending", "data-key": "ending" },
     h("h2", { tabindex: -1 }, verdict(view)),
-    settlementPanel(view),
+    settlementPanel(view, zone),
     rematch.notice,
     actions(
       rematch.control,
@@ -98,6 +99,16 @@ export function playingTable(caller, first, live, learn, signal) {
   let justMoved = false;
   let wasAway = isAway(first);
   let wasOver = false;
+  /** @type {string | undefined} */
+  let zone;
+  // Until the club's zone is known, or if it cannot be, times are in the device's.
+  atTable(caller, first).then(
+    (member) => {
+      zone = member?.club?.time_zone;
+      if (zone && wasOver) draw();
+    },
+    () => {},
+  );
 
   /** For a moment there is nothing to choose, so that a key pressed twice makes one move. */
   function hold() {
@@ -169,7 +180,7 @@ export function playingTable(caller, first, live, learn, signal) {
     const over = view.status !== "playing";
     patch(
       stage,
-      over ? ending(view, rematch(view)) : felt(now, { bottom: view.you ?? 0, prompt, question, play }),
+      over ? ending(view, rematch(view), zone) : felt(now, { bottom: view.you ?? 0, prompt, question, play }),
     );
     patch(column, absence.vote(view), missed(view), side(caller, view), absence.controls(view));
     patch(voice, over ? verdict(view) : `${narration(now)} ${situation(now)}`);

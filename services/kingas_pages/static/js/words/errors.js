@@ -72,6 +72,10 @@ export const ERRORS = {
     "You are marked as away. Come back first.",
     "Pažymėta, kad pasitraukėte. Pirmiausia grįžkite.",
   ],
+  "error.paused": [
+    "Play is paused until the others are back, or their ten minutes are up.",
+    "Pertrauka tęsis, kol grįš kiti arba praeis dešimt minučių.",
+  ],
   "error.too_early": ["It is too early for that.", "Tam dar per anksti."],
   "error.not_finished": ["This partija is not finished.", "Ši partija nebaigta."],
   "error.too_many": ["The limit for this has been reached.", "Pasiekta leistina riba."],

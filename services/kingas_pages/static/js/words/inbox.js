@@ -66,6 +66,10 @@ export const INBOX = {
     "The others are playing on without you. Come back to take your seat again.",
     "Kiti žaidžia toliau be jūsų. Grįžkite ir vėl užimkite savo vietą.",
   ],
+  "notice.play_resuming": [
+    "The break is ending. Come back, or play goes on without you.",
+    "Pertrauka baigiasi. Grįžkite, kitaip bus žaidžiama be jūsų.",
+  ],
   "notice.vote_cast": ["{by} votes to end the partija early.", "{by} siūlo baigti partiją anksčiau."],
   "notice.rematch_offered": ["You are invited to a rematch.", "Esate kviečiami žaisti revanšo."],
   "notice.dispute_opened": ["A deal of your partija is disputed.", "Ginčijamas jūsų partijos žaidimas."],
