@@ -7,6 +7,9 @@ DROP FUNCTION erase_credentials, erase_from_statements CASCADE;
 ALTER TABLE staff_keys ADD frontend text, ADD holders text[] NOT NULL DEFAULT '{}';
 UPDATE staff_keys SET frontend = coalesce(club || '/', '') || name WHERE role = 'frontend';
 CREATE INDEX staff_keys_by_frontend ON staff_keys (frontend, number) WHERE frontend IS NOT NULL;
+-- Each change of a club now looks at its live keys.
+DROP INDEX staff_keys_by_club;
+CREATE INDEX staff_keys_by_club ON staff_keys (club) WHERE club IS NOT NULL AND NOT revoked;
 
 -- Nobody noted who made an older key, so it counts as held by everyone who has been the club's owner.
 UPDATE staff_keys SET holders = ARRAY(
@@ -14,6 +17,20 @@ UPDATE staff_keys SET holders = ARRAY(
     FROM (SELECT body::jsonb ->> 'type', body::jsonb -> 'data' FROM events WHERE stream = club) AS e(type, data)
     WHERE type = 'club_created' OR (type = 'roles_changed' AND data -> 'roles' ? 'owner')
 ) WHERE club IS NOT NULL;
+
+-- If one of those is an owner no longer, or is suspended, the key may be in the wrong hands.
+WITH latest AS (
+    SELECT DISTINCT ON (stream, data ->> 'player', type = 'suspension_changed') stream, data ->> 'player' AS player,
+        type = 'member_left' OR data -> 'suspended' = 'true' OR NOT data -> 'roles' ? 'owner' AS is_no_owner
+    FROM events, LATERAL (SELECT body::jsonb ->> 'type', body::jsonb -> 'data') AS e(type, data)
+    WHERE stream = ANY(ARRAY(SELECT club FROM staff_keys WHERE club IS NOT NULL))
+        AND type IN ('member_left', 'suspension_changed', 'roles_changed')
+    ORDER BY stream, data ->> 'player', type = 'suspension_changed', seq DESC
+), ended AS (
+    UPDATE staff_keys SET revoked = true
+    WHERE EXISTS (SELECT FROM latest WHERE stream = club AND player = ANY(holders) AND is_no_owner) RETURNING id
+)
+DELETE FROM tokens WHERE owner IN (TABLE ended);
 
 -- `via` is the `actor` of the frontend that got the token. `proved_at` is when its holder last proved who they are.
 ALTER TABLE tokens ADD via text, ADD proved_at timestamptz;

@@ -174,6 +174,8 @@ class Identities:
         return [caller for row in rows if (caller := _unless_expired(_caller_from(*row)))]
 
     async def revoked(self, token_ids: Collection[str]) -> set[str]:
+        if not token_ids:
+            return set()
         rows = await self._database.read("SELECT id FROM tokens WHERE id = ANY(%s)", [list(token_ids)])
         return set(token_ids) - {token_id for (token_id,) in rows} - {self._admin.token_id}
 

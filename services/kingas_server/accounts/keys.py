@@ -26,7 +26,7 @@ _CREATE = f"""
         SELECT actor FROM {NEWEST_KEY.format("%(frontend)s")} AS f WHERE holders = %(holders)s::text[]
     ), %(id)s))
 """
-_LIVE = "SELECT id, holders FROM staff_keys WHERE club = %s AND NOT revoked ORDER BY club, number"
+_LIVE = "SELECT id, holders FROM staff_keys WHERE club = %s AND NOT revoked"
 _LIST = """
     SELECT number, id, role, name, as_timestamp(expires_at), club,
         CASE WHEN cardinality(holders) = 1 THEN holders[1] END,

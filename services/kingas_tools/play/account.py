@@ -21,6 +21,7 @@ def set_password(client: Client, prompt: Prompt) -> None:
 def show_link_code(client: Client, prompt: Prompt) -> None:
     issued = client.link_code()
     prompt.say("Within ten minutes, give this code to `kingas play --code`, or open the link. It works once.")
+    prompt.say("Whoever has it can sign in as you. A code for a bot comes from your page in the browser.")
     prompt.say(issued.code, "bold")
     prompt.say(issued.url)
 

@@ -6,6 +6,7 @@ import pytest
 from kingas_local.server import free_port
 from tests.support.api import Caller, Partija
 from tests.support.server import ADMIN_KEY, SIGNING_KEY, Server, run_kingas
+from tests.support.waiting import eventually
 
 
 def the_one_line(result):
@@ -25,6 +26,12 @@ def test_the_first_start_makes_private_keys_and_says_where(tmp_path):
         receipt = server.admin.get(f"{partija.path}/receipt")
         auditor = run_kingas("keys", "create", "--role", "auditor", data_dir=tmp_path / "data").stdout.strip()
         assert Caller(server, auditor).get("/v1/me")["role"] == "auditor"
+        listed = run_kingas("keys", "list", data_dir=tmp_path / "data").stdout.split()
+        assert listed == [Caller(server, auditor).get("/v1/me")["id"], "auditor", "auditor"]
+        mistaken = run_kingas("keys", "revoke", auditor, data_dir=tmp_path / "data")
+        assert "No key has that id" in mistaken.stderr and auditor not in mistaken.stderr
+        assert run_kingas("keys", "revoke", listed[0], data_dir=tmp_path / "data").returncode == 0
+        eventually(lambda: Caller(server, auditor).send("GET", "/v1/me").status_code == 401)
         assert server.stop() == 0
 
         assert run_kingas("migrate", data_dir=tmp_path / "data").stdout == "The schema is up to date.\n"
