@@ -157,7 +157,7 @@ def test_enter_makes_no_ruling_and_a_draft_does_not_undo_a_newer_one(visit, serv
     )
     arbiter = visit(f"/#{path.removeprefix('/v1')}", player=club.members[4], tolerating="status of 409")
     form = arbiter.page.locator("form").last
-    form.get_by_label("Change this deal’s scores").check()
+    form.get_by_role("radio", name="Change this deal’s scores").check()
     form.get_by_label("Grounds").fill("One less")
     form.get_by_role("spinbutton").first.fill("-7")
     form.get_by_role("spinbutton").first.press("Enter")
