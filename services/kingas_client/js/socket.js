@@ -8,7 +8,7 @@ import { noAnswer, Problem, TIMEOUT_MS, watchdog } from "./problem.js";
 // A proxy that does not pass sockets may say nothing at all.
 const WELCOME_MS = 4000;
 // A probe asks for a sign of life after so much silence, and waits so long for it.
-const [QUIET_MS, PROBE_MS] = [750, 1750];
+const [QUIET_MS, PROBE_MS] = [600, 1500];
 
 /** @param {string} partija @param {string} [player] */
 export const keyOf = (partija, player = "") => `${partija} ${player}`;

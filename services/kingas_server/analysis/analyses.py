@@ -13,7 +13,7 @@ from kingas_domain.partija.state import Partija
 from kingas_server.core.callers import Caller
 from kingas_server.core.worker_process import LOWEST_PRIORITY
 from kingas_server.core.workers import Caps, Workers
-from kingas_server.tables.partijas import Partijas, readable
+from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
 
 log = logging.getLogger("kingas.node")
@@ -42,7 +42,7 @@ class Analyses:
         await asyncio.Future()
 
     async def of_deal(self, caller: Caller, partija: str, number: int) -> Analysis:
-        state = (await readable(self._partijas, caller, partija)).state
+        state = (await self._partijas.readable(caller, partija)).state
         if number > len(state.played):
             raise WrongMoment("not_scored", f"Deal {number} has not been scored.")
         query = "SELECT body FROM analyses WHERE partija = %s AND deal = %s AND method = %s"

@@ -64,6 +64,3 @@ class Partijas(Streams[Partija, Command]):
         players = [it for it in state.reserved.players if it] if state.reserved else state.players
         names = self._identities.cached_names(players) or await self._identities.names(players)
         return view_of(state, snapshot.head, names, policy.tables.seat_of(caller, state))
-
-
-readable = Partijas.readable

@@ -19,6 +19,8 @@ EXPECTED = {
     "ended": ("finished", 41, (16, -48, 0, 32)),
     "rematch": ("finished", 1, (0, 0, 0, 0)),
     "idle": ("finished", 40, (0, 0, 0, 0)),
+    "restored": ("void", 38, None),
+    "missed": ("void", 3, None),
     "heard": ("playing", 34, None),
 }
 

@@ -62,9 +62,9 @@ export async function tablePage({ params: [id], query, signal }) {
 
   function tick() {
     if (current.deadline || current.resumes_at) table.draw();
-    // Under a clock, a connection that has died in silence costs the player time.
-    if (current.clock && current.status === "playing" && current.you !== null && !document.hidden)
-      live.probe();
+    // Under a clock, a connection that has died in silence costs time. On the player's own turn, their move finds that out.
+    const isWaiting = current.you !== null && current.to_move !== current.you;
+    if (current.clock && current.status === "playing" && isWaiting && !document.hidden) live.probe();
   }
 
   // A receipt that fails to come now is made good by the next one.
