@@ -6,7 +6,7 @@ or a body of unknown or excessive length, takes the ordinary route.
 
 import re
 import time
-from asyncio import CancelledError
+from asyncio import CancelledError, sleep
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from typing import Any
@@ -62,6 +62,8 @@ class FastPath:
             finally:
                 self._admission.leave()
             response = RawResponse(encode(answer))
+            # The answers of one commit are all made first and then sent in a row, which wakes their readers less.
+            await sleep(0)
         except Exception as error:
             response = problem(error)
         except CancelledError:

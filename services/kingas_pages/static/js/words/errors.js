@@ -22,6 +22,10 @@ export const ERRORS = {
     "The server does not know this request. Reload the page.",
     "Serveris tokios užklausos nežino. Įkelkite puslapį iš naujo.",
   ],
+  "error.too_heavy": [
+    "That is more than the server can work out at once. Try a smaller file or a shorter period.",
+    "Tiek serveris iš karto neapdoros. Pabandykite mažesnį failą ar trumpesnį laikotarpį.",
+  ],
   "error.too_large": ["That is too large to send.", "Tai per didelis siuntinys."],
   "error.idempotency_mismatch": [
     "Your earlier try did go through, so this one changed nothing. Look at the result before you send it again.",
