@@ -167,9 +167,12 @@ class Payments:
         await require_caught_up(self.ledger.database, "ledger")
         currency = read_currency(new.currency)
         owed, entry = await debt_between(self.ledger.book(None), new.payer, new.to, currency)
+        if owed > 0:
+            # A partija's result table nets its four players, so a winner may get all of their winnings from one.
+            owed = max(owed, (await balances_of(self.ledger.book(None), [new.to], currency))[new.to])
         if new.amount > owed:
             most = f"{show_amount(max(0, owed), currency)} {currency}"
-            raise Forbidden(f"A player may record only what they are owed. This payer owes you {most}.")
+            raise Forbidden(f"A player may record only what they are owed. From this payer that is {most}.")
         return _payment_id(new.payer, new.to, currency, entry)
 
     async def _paid_since_reversal(self, club: Club | None, state: PaymentState) -> int:

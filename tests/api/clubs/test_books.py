@@ -28,7 +28,7 @@ def test_each_club_has_a_ledger_of_its_own_and_the_servers_covers_none(server, t
     assert [it["amount"] for it in b.items("/v1/ledger/balances")] == [5]
     assert [it["club"] for it in b.items("/v1/payments", club=first.id)] == [first.id]
     transfers = auditor.items("/v1/ledger/transfers", club=first.id)
-    assert sum(it["amount"] for it in transfers) == 68
+    assert sum(it["amount"] for it in transfers) == 86 + 48
 
     # A member sees their own account, and only a treasurer records.
     assert [it["account"] for it in c.items("/v1/ledger/balances", club=first.id)] == [c.id]

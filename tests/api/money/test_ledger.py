@@ -4,7 +4,9 @@ import json
 import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 from hashlib import sha256
+from itertools import permutations
 
 import pytest
 from msgspec import convert, to_builtins
@@ -85,9 +87,14 @@ def test_balances_are_the_standing_settlements_and_payments_and_the_transfers_cl
     left = stated(club)
     assert left == expected
     transfers = club.admin.items("/v1/ledger/transfers", limit=4)
-    assert len(transfers) <= sum(map(bool, left.values())) - len({currency for _, currency in left})
+    lost = Counter()
+    for entry in entries(club):
+        for one, other in permutations(entry["postings"], 2):
+            lost[one["account"], other["account"], entry["currency"]] += Fraction(
+                other["amount"] - one["amount"], len(entry["postings"])
+            )
     for transfer in transfers:
-        assert transfer["amount"] > 0
+        assert 0 < transfer["amount"] <= lost[transfer["from"], transfer["to"], transfer["currency"]]
         left[transfer["from"], transfer["currency"]] += transfer["amount"]
         left[transfer["to"], transfer["currency"]] -= transfer["amount"]
     assert not any(left.values())
@@ -169,7 +176,7 @@ def test_a_player_reads_only_their_own_account(server):
     assert foreign not in a.send("GET", "/v1/ledger/entries", format="csv").text
     assert [(item["account"], item["amount"]) for item in a.items("/v1/ledger/balances")] == [(a.id, 8)]
     assert a.items("/v1/payments") == [own]
-    assert {transfer["to"] for transfer in a.items("/v1/ledger/transfers")} == {a.id}
+    assert {a.id in (it["from"], it["to"]) for it in a.items("/v1/ledger/transfers")} == {True}
     for path in ("/v1/ledger/entries", "/v1/ledger/balances", "/v1/payments"):
         assert refusal(a.send("GET", path, player=b.id)) == (403, "forbidden")
         assert refusal(server.anonymous.send("GET", path)) == (401, "unauthenticated")

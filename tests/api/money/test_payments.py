@@ -5,6 +5,7 @@ import pytest
 from kingas_domain.books.payments import LARGEST_BALANCE
 from tests.api.money.books import balances, dispute, entries, four_players, pay, played, reverse, rule, store
 from tests.support.api import refusal
+from tests.support.racing import at_once
 
 
 def test_a_payment_raises_the_payers_balance_and_a_reversal_undoes_it(server):
@@ -92,7 +93,7 @@ def test_a_bad_payment_is_refused_with_its_cause_and_changes_nothing(server, cha
     assert server.sql(count) == before
 
 
-def test_only_an_admin_records_and_reverses_and_only_payments(server):
+def test_a_payer_and_other_staff_neither_record_nor_reverse_and_only_payments_are_reversed(server):
     ona = server.player()
     payment = pay(server, ona, "house", 5)
     body = {member: payment[member] for member in ("from", "to", "amount", "currency")}
@@ -133,9 +134,7 @@ def test_a_paid_winner_is_not_erased_while_a_dispute_is_open(server):
     winner.delete(f"/v1/players/{winner.id}")
 
 
-def test_transfers_stay_among_those_whom_money_has_linked(start_server):
-    # With such short pages, later requests go on from what the node remembers of the ledger.
-    server = start_server(timeouts={"links.PAGE": 2})
+def test_transfers_stay_among_those_whom_money_has_linked(server):
     ours, theirs = four_players(server), four_players(server)
     store(server, played(ours, currency="ISK"))
     store(server, played(theirs[::-1], 3, "ISK"))
@@ -144,7 +143,6 @@ def test_transfers_stay_among_those_whom_money_has_linked(start_server):
     pay(server, "house", theirs[3], 7, "ISK")
     pay(server, ours[0], theirs[0], 1, "JPY")
     mistaken = pay(server, ours[2], theirs[2], 5, "ISK")
-    assert server.admin.items("/v1/ledger/transfers")
     reverse(server, mistaken)
     rule(server, store(server, played(ours[:2] + theirs[:2], currency="ISK")), "void")
     for group in (ours, theirs):
@@ -171,3 +169,42 @@ def test_no_payment_or_reversal_takes_a_balance_past_the_limit(start_server):
         assert refusal(server.admin.send("POST", f"/v1/payments{path}", asked)) == (422, "balance_too_large")
     reverse(server, last)
     assert balances(server, [ona]) == [LARGEST_BALANCE - 5]
+
+
+def test_a_payee_records_what_they_are_owed_in_the_servers_book_and_all_can_then_be_erased(server):
+    a, b, c, d = players = four_players(server)
+    view = server.admin.get(f"/v1/partijas/{store(server, played(players))}")
+
+    def receive(payee, payer, amount):
+        body = {"from": payer.id, "to": payee.id, "amount": amount, "currency": "EUR"}
+        return payee.send("POST", "/v1/payments", body)
+
+    for payee, payer, amount in ((a, server.player(), 1), (b, a, 1), (a, b, 57), (c, b, 8)):
+        assert refusal(receive(payee, payer, amount)) == (403, "forbidden")
+    assert b.get(f"/v1/ledger/transfers/{b.id}/{a.id}/EUR")["parts"][0]["id"] == view["id"]
+    assert refusal(c.send("GET", f"/v1/ledger/transfers/{b.id}/{a.id}/EUR")) == (403, "forbidden")
+
+    # The result table nets the four, and those payments clear the debts between pairs too.
+    first, *others = view["settlement"]["transfers"]
+    assert first == {"from": 1, "to": 0, "amount": 48}
+    answers = at_once([lambda: receive(a, b, 48)] * 4)
+    assert sorted(it.status_code for it in answers) == [201, 403, 403, 403]
+    assert balances(server, [b]) == [0]
+    assert refusal(b.send("DELETE", f"/v1/players/{b.id}")) == (409, "balance_outstanding")
+    for it in others:
+        assert receive(players[it["to"]], players[it["from"]], it["amount"]).json()["confirmed_at"]
+    for player in (a, b, c, d):
+        assert player.items("/v1/ledger/transfers") == []
+        player.delete(f"/v1/players/{player.id}")
+
+
+def test_a_payment_of_over_a_year_ago_needs_insisting(server):
+    body = {
+        "from": server.player().id,
+        "to": "house",
+        "amount": 1,
+        "currency": "EUR",
+        "paid_on": "2007-01-05",
+    }
+    assert refusal(server.admin.send("POST", "/v1/payments", body)) == (422, "date_too_old")
+    assert server.admin.post("/v1/payments", body | {"insist": True})["paid_on"] == "2007-01-05"

@@ -84,9 +84,9 @@ def test_a_row_whose_transfer_was_marked_paid_meanwhile_is_refused(server):
     club = Club(server)
     club.example()
     transfer = transfer_of(close(club), club.members[1], club.owner)
-    file = as_csv([(server.now()[:10], "0.48", "B", "", transfer["reference"])])
+    file = as_csv([(server.now()[:10], "0.26", "B", "", transfer["reference"])])
     seen = preview(club, file)
-    club.pay(transfer["from"], transfer["to"], 48, reference=transfer["reference"])
+    club.pay(transfer["from"], transfer["to"], transfer["amount"], reference=transfer["reference"])
     assert [(it["status"], it["code"]) for it in book(club, seen)] == [("refused", "already_paid")]
     assert [(it["status"], it["doubt"]) for it in preview(club, file)] == [("doubtful", "already_paid")]
 

@@ -41,16 +41,16 @@ def test_a_ruling_and_what_is_unpaid_go_into_the_next_month_once(start_server, c
     assert column(january, "closing", club.members) == [56, -48, -20, 12]
     assert january["checkpoint"]["hash"] == a.get("/v1/ledger/checkpoint", club=club.id)["hash"]
     first, late, unpaid = (transfer_of(january, *pair) for pair in ((b, a), (c, d), (c, a)))
-    assert [it["amount"] for it in (first, late, unpaid)] == [48, 12, 8]
+    assert [it["amount"] for it in (first, late, unpaid)] == [26, 8, 19]
     assert refusal(a.send("POST", f"{club.path}/statements", {"before": "2038-02-01"})) == (
         409,
         "already_closed",
     )
 
     payment = mark_paid(a, january, first).json()
-    assert (payment["reference"], payment["amount"]) == (first["reference"], 48)
+    assert (payment["reference"], payment["amount"]) == (first["reference"], 26)
     rule(server, january_partija.id, "void")
-    first |= {"paid": True, "payment": payment["id"]}
+    first |= {"paid": True, "payment": payment["id"], "payments": [payment["id"]], "left": 0}
     assert a.get(path_of(january)) == january
 
     # This is paid in March, before February is closed.
@@ -61,10 +61,10 @@ def test_a_ruling_and_what_is_unpaid_go_into_the_next_month_once(start_server, c
         "opening": [56, -48, -20, 12],
         "played": [-48, 56, 12, -20],
         "corrections": [-56, 48, 20, -12],
-        "paid": [-48, 48, 0, 0],
-        "closing": [-96, 104, 12, -20],
-        "paid_since": [0, 0, 12, -12],
-        "due": [-96, 104, 24, -32],
+        "paid": [-26, 26, 0, 0],
+        "closing": [-74, 82, 12, -20],
+        "paid_since": [0, 0, 8, -8],
+        "due": [-74, 82, 20, -28],
     }
     assert [it["source"] for it in february["corrections"]] == [january_partija.id]
     assert a.get(path_of(january))["next"] == february["id"]
@@ -98,10 +98,10 @@ def test_a_transfer_is_paid_once_by_its_payee_or_the_treasurer_until_that_is_rev
     transfer = transfer_of(statement, c, d)
     assert refusal(mark_paid(c, statement, transfer)) == (403, "forbidden")
     assert refusal(mark_paid(b, statement, transfer)) == (404, "not_found")
-    body = {"from": c.id, "to": d.id, "amount": 12, "currency": "EUR", "club": club.id}
+    body = {"from": c.id, "to": d.id, "amount": 8, "currency": "EUR", "club": club.id}
     assert refusal(d.send("POST", "/v1/payments", body)) == (403, "forbidden")
     body["reference"] = transfer["reference"].lower()
-    assert refusal(d.send("POST", "/v1/payments", body | {"amount": 13})) == (422, "transfer_mismatch")
+    assert refusal(d.send("POST", "/v1/payments", body | {"amount": 9})) == (422, "transfer_mismatch")
 
     payment = d.post("/v1/payments", body, key="paid")
     assert d.post("/v1/payments", body, key="paid") == payment
@@ -120,7 +120,7 @@ def test_a_transfer_is_paid_once_by_its_payee_or_the_treasurer_until_that_is_rev
     assert [it["id"] for it in newest_first] == [again["id"], payment["id"]]
 
     # A payment that is reversed after the next close is asked for in the one after that.
-    assert column(close(club), "due", [c, d]) == [-8, 0]
+    assert column(close(club), "due", [c, d]) == [-12, 4]
     reverse(server, again)
     assert column(close(club), "due", [c, d]) == [-20, 12]
 
@@ -181,7 +181,7 @@ def test_nothing_is_stored_of_a_close_or_a_payment_that_fails_half_way(start_ser
             club.owner, statement, transfer_of(statement, club.members[1], club.owner)
         ).raise_for_status()
         assert refusal(club.owner.send("POST", f"{club.path}/statements", {})) == (503, "unavailable")
-    assert column(close(club), "due", club.members) == [8, 0, -20, 12]
+    assert column(close(club), "due", club.members) == [30, -22, -20, 12]
 
 
 def test_a_member_sees_their_own_part_and_how_to_pay_and_other_clubs_see_nothing(server):
@@ -255,7 +255,7 @@ def test_a_statement_verifies_offline_also_after_an_erasure_and_not_after_a_chan
         return server.run("verify", "-", *options, stdin=json.dumps(document))
 
     sound = verify(now, "--key", now["receipt"]["key"])
-    assert sound.returncode == 0 and "Žilvinas pays Ona 0.48 EUR" in sound.stdout
+    assert sound.returncode == 0 and "Žilvinas pays Ona 0.26 EUR" in sound.stdout
     assert verify(b.get(path_of(statement))).returncode == 0
     for check, changed, options in [
         ("receipt", {"transfers": [it | {"to": b.id} for it in now["transfers"]]}, ()),
@@ -267,11 +267,12 @@ def test_a_statement_verifies_offline_also_after_an_erasure_and_not_after_a_chan
     assert verify(now | {"balances": None}).returncode == 2
 
 
-def test_a_statement_exports_as_csv_xlsx_and_hledger(server):
+def test_a_statement_exports_as_csv_xlsx_and_hledger(server, tmp_path):
     club = Club(server, ["=1+1", "Žilvinas", "Rūta", "Jonas"])
     a, b, *_ = club.members
     club.example()
     first = close(club)
+    saved_early = a.send("GET", path_of(first), format="hledger").content
     club.pay(b, a, 40)
     second = close(club)
 
@@ -286,11 +287,29 @@ def test_a_statement_exports_as_csv_xlsx_and_hledger(server):
     assert [row["reference"] for row in rows if row["to"]] == [it["reference"] for it in second["transfers"]]
     [cells] = [row for row in load_workbook(io.BytesIO(export("xlsx")))["Balances"] if row[0].value == a.id]
     assert [(cell.value, cell.data_type) for cell in cells[1:3]] == [("=1+1", "s"), (0.56, "n")]
-    for journal in (
-        export("hledger"),
-        export("hledger", first) + export("hledger"),
-        export("hledger", caller=b),
-    ):
-        command = [program("hledger"), "-f", "-", "--strict", "balance", b.id, "-N"]
-        done = subprocess.run(command, input=journal, capture_output=True, env={"LANG": "C.UTF-8"})
-        assert done.stdout.split()[:2] == [b"-0.08", b"EUR"], done.stderr
+    files = {
+        "first": export("hledger", first),
+        "second": export("hledger"),
+        "extract": export("hledger", caller=b),
+    }
+    files["joined"] = files["first"] + files["second"]
+    files["saved before the next close"] = saved_early + files["second"]
+    for name, journal in files.items():
+        (tmp_path / name).write_bytes(journal)
+
+    def balance(*names, query=()):
+        command = [
+            program("hledger"),
+            *(f"-f{tmp_path / name}" for name in names),
+            "--strict",
+            "balance",
+            b.id,
+            "-N",
+        ]
+        done = subprocess.run([*command, *query], capture_output=True, env={"LANG": "C.UTF-8"})
+        assert not done.stderr
+        return done.stdout.split()[0].decode()
+
+    for names in (["second"], ["extract"], ["joined"], ["saved before the next close"], ["first", "second"]):
+        assert balance(*names) == "-0.08", names
+    assert balance("first", query=["not:desc:carried"]) == "-0.48"

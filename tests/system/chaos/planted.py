@@ -18,19 +18,13 @@ from kingas_tools.cli import main
 
 
 def forget_idempotency_keys_of_payments():
-    start = Streams.start
+    start = Streams.start_together
 
-    def starting(streams, stream, fact, *then, key=None, author=None):
-        return start(
-            streams,
-            stream,
-            fact,
-            *then,
-            key=None if fact.event.type == "payment_recorded" else key,
-            author=author,
-        )
+    def starting(streams, prepare, *, key=None, author=None):
+        # Only a payment has an author.
+        return start(streams, prepare, key=None if author else key, author=author)
 
-    Streams.start = starting
+    Streams.start_together = starting
 
 
 def send_a_stream_the_wrong_seats_cards():

@@ -32,3 +32,21 @@ def test_every_row_of_every_book_moves_unchanged(stores):
         connection.execute(migrations["0018_one_ledger.sql"].encode())
         for table, rows in expected.items():
             assert connection.execute(f"TABLE ledger_{table} ORDER BY book").fetchall() == rows
+
+
+def test_the_debts_between_pairs_are_worked_out_from_the_postings_that_were_there(stores):
+    postings = [("a", 56), ("b", -48), ("c", -20), ("d", 12)], [("b", 6), ("a", -6)]
+    with psycopg.connect(stores.new_database(), autocommit=True) as connection:
+        migrations = pending(connection)
+        for name, text in migrations.items():
+            if name < "0024":
+                connection.execute(text.encode())
+        for number, entry in enumerate(postings, start=1):
+            for place, (account, amount) in enumerate(entry):
+                connection.execute(
+                    "INSERT INTO ledger_postings VALUES (%s, %s, '', %s, 'EUR', %s, 0, NULL, 'club')",
+                    [number, place, account, amount],
+                )
+        connection.execute(migrations["0024_debts.sql"].encode())
+        found = dict(connection.execute("SELECT payer || payee, amount FROM ledger_debts").fetchall())
+        assert found == {"ab": -20, "ac": -19, "ad": -11, "bc": 7, "bd": 15, "cd": 8}

@@ -18,7 +18,8 @@ FAIR_REFUSALS = {
     "ending": ("not_playing",),
     # The other treasurer closed a later period first.
     "statements": ("already_closed",),
-    "payment": ("carried_over",),
+    # Another payment between the pair has paid the transfer, or a part of it.
+    "payment": ("carried_over", "already_paid", "transfer_mismatch"),
 }
 # A worker was killed or started without Postgres, or a node was stopped while requests waited for Postgres.
 FAIR_ERRORS = re.compile(
@@ -111,7 +112,9 @@ def _acknowledged(answer):
         case ["clubs", club, "bank-bookings"]:
             [row] = reply["rows"]
             return (
-                None if row["code"] == "carried_over" else _payment(row["payment"], club, body["bookings"][0])
+                None
+                if row["code"] in FAIR_REFUSALS["payment"]
+                else _payment(row["payment"], club, body["bookings"][0])
             )
         case ["payments", payment, "reversal"]:
             return "reverse", payment, body["reason"]

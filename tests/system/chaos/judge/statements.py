@@ -47,14 +47,16 @@ def _check_payments(history, events):
         {it["reference"]: it for it in events[0]["data"]["contents"]["transfers"]},
         Counter(),
     )
+    seen = set()
     for paid in (event["data"] for event in events if event["type"] == "transfer_paid"):
         payment, transfer = history.streams.get(paid["payment"], []), transfers.get(paid["reference"], {})
-        if not payment or any(
-            payment[0]["data"][name] != transfer.get(name) for name in ("from", "to", "amount")
-        ):
+        if not payment or any(payment[0]["data"][name] != transfer.get(name) for name in ("from", "to")):
             yield f"transfer {paid['reference']} is marked paid without its payment"
-        standing[paid["reference"]] += len(payment) == 1
-    yield from (f"transfer {reference} was paid twice" for reference, count in standing.items() if count > 1)
+        elif len(payment) == 1:
+            if standing[paid["reference"]] >= transfer["amount"] or paid["payment"] in seen:
+                yield f"transfer {paid['reference']} was paid twice"
+            seen.add(paid["payment"])
+            standing[paid["reference"]] += payment[0]["data"]["amount"]
 
 
 def check_statements(history, evidence):
