@@ -10,16 +10,15 @@ import random
 import msgspec
 import psycopg
 
-from kingas_domain.chain import Head, seal
+from kingas_domain.chain import Head, envelope_union, seal
 from kingas_domain.events import Secret
 from kingas_domain.games.legality import legal_moves
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.commands import MakeMove
-from kingas_domain.partija.decide import decide
+from kingas_domain.partija.decide import PARTIJA, decide
 from kingas_domain.partija.due import due_at
-from kingas_domain.partija.envelopes import PartijaEnvelope
-from kingas_domain.partija.evolve import fold
 from kingas_domain.partija.replay import transactions
+from kingas_store.writer import salt
 
 
 def store(server, partija, upto=None):
@@ -57,31 +56,54 @@ def seed_random_play(server, stream, until=lambda state: False, seed=0):
     _continue(server, stream, next_move)
 
 
+def force(server, aggregate, stream, command):
+    """Append a command's events, whoever sent it and whatever the policy would say. Gives the stream."""
+    with psycopg.connect(server.database_url) as connection:
+        state, head, at = _load(server, connection, aggregate, stream)
+        decision = aggregate.decide(state, command, head.seq, at)
+        _append(
+            connection, stream, seal(stream, head, at, decision.facts, salt), aggregate.due_at(decision.state)
+        )
+    return stream
+
+
+def force_start(server, aggregate, fact):
+    """As `force`, for the first event of a new stream."""
+    stream, at = f"p{os.urandom(12).hex()}", server.now()
+    club = aggregate.club_of(aggregate.begin(stream, fact.event, fact.secret, at))
+    with psycopg.connect(server.database_url) as connection:
+        row = "INSERT INTO streams (id, kind, seq, hash, club) VALUES (%s, %s, 1, '', %s)"
+        connection.execute(row, [stream, aggregate.kind, club])
+        _append(connection, stream, seal(stream, Head(), at, [fact], salt), None)
+    return stream
+
+
 def _continue(server, stream, next_move):
     with psycopg.connect(server.database_url) as connection:
-        # The lock makes a node's own append, such as a bot's move, wait and then try again.
-        connection.execute("SELECT FROM streams WHERE id = %s FOR UPDATE", [stream])
-        state, last = _load(connection, stream)
-        head, at, events = Head(last.seq, last.hash), max(server.now(), last.at), []
+        (state, head, at), events = _load(server, connection, PARTIJA, stream), []
         while (move := next_move(state)) is not None:
             seat = state.deal.to_move
             command = MakeMove(state.turn, seat, move, "bot" if state.is_bot(seat) else "player")
             decision = decide(state, command, head.seq, at)
-            events += seal(stream, head, at, decision.facts, lambda: os.urandom(16).hex())
+            events += seal(stream, head, at, decision.facts, salt)
             state, head = decision.state, Head(events[-1].seq, events[-1].hash)
         if events:
             _append(connection, stream, events, due_at(state))
 
 
-def _load(connection, stream):
+def _load(server, connection, aggregate, stream):
+    """The state, the head, and the time for the next event."""
+    # The lock makes a node's own append, such as a bot's move, wait and then try again.
+    connection.execute("SELECT FROM streams WHERE id = %s FOR UPDATE", [stream])
     query = """
         SELECT '[' || string_agg(envelope(hash, body), ',' ORDER BY seq) || ']',
             (SELECT body FROM secrets WHERE stream = %(id)s AND seq = 1)
         FROM events WHERE stream = %(id)s
     """
     log, secret = connection.execute(query, {"id": stream}).fetchone()
-    events = msgspec.json.decode(log.encode(), type=list[PartijaEnvelope])
-    return fold(events, msgspec.json.decode(secret, type=Secret)), events[-1]
+    events = msgspec.json.decode(log.encode(), type=list[envelope_union(aggregate.events)])
+    state, last = aggregate.fold(events, msgspec.json.decode(secret or "{}", type=Secret)), events[-1]
+    return state, Head(last.seq, last.hash), max(server.now(), last.at)
 
 
 def _append(connection, stream, events, due):

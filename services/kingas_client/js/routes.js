@@ -104,6 +104,8 @@ export const ROUTES = {
   allActors: "ALL /ledger/actors",
   listIssuedLinkCodes: "GET /ledger/link-codes",
   allIssuedLinkCodes: "ALL /ledger/link-codes",
+  listClubEvents: "GET /clubs/{id}/events",
+  allClubEvents: "ALL /clubs/{id}/events",
   auditOnePartija: "GET /partijas/{id}/audit",
   listPayments: "GET /payments",
   allPayments: "ALL /payments",

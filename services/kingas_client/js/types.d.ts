@@ -191,6 +191,9 @@ export interface Methods {
   /** Who was given a way into whose account by an admin. With `club`: into a member's, also by an owner. */
   listIssuedLinkCodes(options?: { after?: string | null; limit?: number | null; club?: string | null }): Promise<IssuedLinkCodePage>;
   allIssuedLinkCodes(options?: { after?: string | null; limit?: number | null; club?: string | null }): Promise<IssuedLinkCode[]>;
+  /** The club's own stream, from which an audit learns who held which role, and when. */
+  listClubEvents(id: string, options?: { after?: string | null; limit?: number | null }): Promise<ClubEventPage>;
+  allClubEvents(id: string, options?: { after?: string | null; limit?: number | null }): Promise<object[]>;
   /** The record verified from the stored events, and held against the ledger. */
   auditOnePartija(id: string): Promise<PartijaAudit>;
   /** Oldest first by default, reversed ones too. A player gets their own. */
@@ -353,6 +356,7 @@ export interface Raw {
   getSettledRecords(options?: { club?: string | null; ids?: string | null }): Promise<Response>;
   listActors(options?: { after?: string | null; limit?: number | null; club?: string | null; ids?: string | null }): Promise<Response>;
   listIssuedLinkCodes(options?: { after?: string | null; limit?: number | null; club?: string | null }): Promise<Response>;
+  listClubEvents(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   auditOnePartija(id: string): Promise<Response>;
   listPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<Response>;
   getPayment(id: string): Promise<Response>;
@@ -462,7 +466,7 @@ export interface Arranged {
 }
 
 export interface AuditCheck {
-  name: "balances" | "chain" | "checkpoint" | "ledger" | "ledger_chain" | "moves" | "outcomes" | "payment" | "receipt" | "sheet" | "shuffle" | "since" | "statement";
+  name: "balances" | "chain" | "checkpoint" | "consent" | "ledger" | "ledger_chain" | "moves" | "outcomes" | "payment" | "receipt" | "sheet" | "shuffle" | "since" | "statement";
   ok: boolean;
   detail: string;
 }
@@ -647,6 +651,13 @@ export interface ClubChange {
 export interface ClubChangePage {
   items: ClubChange[];
   next: string | null;
+}
+
+/** Envelopes without their secrets. `receipt` is the server's signature on the last of them. */
+export interface ClubEventPage {
+  items: object[];
+  next: string | null;
+  receipt: Receipt;
 }
 
 /** A `guest` was added by name, and nobody has claimed the account yet. A suspension outlasts leaving, so one who has `left` may still be `suspended`. */

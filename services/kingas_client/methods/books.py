@@ -11,6 +11,7 @@ from kingas_client.routes import listing, route
 from kingas_client.wire.books import (
     AccountBalance,
     Actor,
+    ClubEventPage,
     Currency,
     DebtParts,
     IssuedLinkCode,
@@ -92,6 +93,9 @@ class BookMethods(Connection):
 
     @listing("GET /v1/ledger/actors")
     def actors(self, /, **filters: Any) -> AsyncIterator[Actor]: ...
+
+    @route("GET /v1/clubs/{club}/events")
+    async def club_events(self, club: str, /, **paging: Any) -> ClubEventPage: ...
 
     @listing("GET /v1/ledger/link-codes")
     def issued_link_codes(self, /, **filters: Any) -> AsyncIterator[IssuedLinkCode]: ...

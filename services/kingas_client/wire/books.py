@@ -13,6 +13,7 @@ from kingas_domain.books.ledger import Balance, Entry
 from kingas_domain.books.payments import LARGEST_PAYMENT
 from kingas_domain.disputes.events import Outcome
 from kingas_domain.proof.audit.findings import AuditCheckName
+from kingas_domain.receipt import Receipt
 from kingas_domain.settlement.currencies import read_currency
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import BySeat
@@ -192,6 +193,14 @@ class LedgerSourcePage(Struct):
     next: str | None
     stopped: str | None
     position: int | None = None
+
+
+class ClubEventPage(Struct):
+    """Envelopes without their secrets. `receipt` is the server's signature on the last of them."""
+
+    items: list[dict[str, Any]]
+    next: str | None
+    receipt: Receipt
 
 
 class SettledRecords(Struct):

@@ -1,13 +1,15 @@
-"""The audit of one partija or sheet."""
+"""The audit of one partija or sheet, and the club's stream for an audit of its book."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from msgspec import MsgspecError, to_builtins
-from msgspec.json import encode
+from msgspec.json import decode, encode
 
-from kingas_client.wire.books import AuditCheck, PartijaAudit
+from kingas_client.wire.books import AuditCheck, ClubEventPage, PartijaAudit
+from kingas_domain.chain import Head
 from kingas_domain.errors import UnknownEvent
+from kingas_domain.proof.audit.consent import club_stream
 from kingas_domain.proof.audit.findings import AuditCheckName
 from kingas_domain.proof.audit.sheets import audit_sheet
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, unreadable
@@ -18,10 +20,13 @@ from kingas_server import policy
 from kingas_server.books.sources import Sources
 from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
+from kingas_server.core.paging import ITEMS_AT_A_TIME, BadCursor, Paging
 from kingas_server.core.workers import Workers
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.records import Records
 from kingas_store.errors import NotFound
+from kingas_store.log import Log
+from kingas_store.now import now
 
 # Well above the three entries for each of the 1,000 rulings that a partija can have.
 MOST_ENTRIES = 10_000
@@ -68,6 +73,16 @@ class Audits:
             detail = "Its events are chained, and each follows from those before it."
             checks = [AuditCheck("sheet", True, detail), *(checks or [_ledger_check(outcome, len(entries))])]
         return PartijaAudit(not outcome.findings, checks)
+
+    async def club_events(self, caller: Caller, club: str, paging: Paging) -> ClubEventPage:
+        current = await self.clubs.current(club)
+        policy.money.audit_books(caller, current.state)
+        if (after := paging.number()) >= current.head.seq:
+            raise BadCursor
+        upto = min(current.head.seq, after + min(paging.limit, ITEMS_AT_A_TIME))
+        events = [decode(it.envelope) for it in await Log(self.sources.database).stored(club, after, upto)]
+        receipt = self.sources.signer.receipt(club_stream(club), Head(upto, events[-1]["hash"]), now())
+        return ClubEventPage(events, str(upto) if upto < current.head.seq else None, receipt)
 
     async def _booked(self, club: str | None, stream: str) -> tuple[Any, Any]:
         """The stream as a source, and then its entries, which can only be newer."""

@@ -13,7 +13,14 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from msgspec import Meta, MsgspecError, convert, to_builtins
 from msgspec.json import decode, encode
 
-from kingas_client.wire.books import AccountBalance, Actor, IssuedLinkCode, LedgerSource, LedgerSourcePage
+from kingas_client.wire.books import (
+    AccountBalance,
+    Actor,
+    ClubEventPage,
+    IssuedLinkCode,
+    LedgerSource,
+    LedgerSourcePage,
+)
 from kingas_client.wire.history import SigningKey
 from kingas_client.wire.statements import Statement
 from kingas_domain import Receipt
@@ -48,6 +55,7 @@ _SHAPES: dict[str, type] = {
     "entries": _Entry,
     "signing-keys": SigningKey,
     "staff-keys": Actor,
+    "club": ClubEventPage,
     "link-codes": IssuedLinkCode,
     "actors": Actor,
 }
@@ -134,7 +142,7 @@ class Bundle:
     def read(self, part: str, **query: Any) -> Iterator[Json]:
         kind, _, stream = part.partition("/")
         if (name := _member(part)) not in self._names:
-            if stream:
+            if stream or (kind == "club" and not self.scope().consent):
                 return
             raise self._unreadable(f"It lacks {name}")
         count = 0

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from kingas_domain import Receipt
 from kingas_domain.chain import Head
+from kingas_domain.proof.audit.consent import Right, may_restore, rights_in
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.review import Closing, ReviewItem, review_stream
@@ -24,6 +25,8 @@ class Checked(Struct):
     head: Head | None
     review: list[ReviewItem]
     record: bytes | None
+    # Each with whether its act is due for review.
+    rights: list[tuple[Right, bool]] = field(default_factory=list)
 
 
 class Checker(Struct):
@@ -54,7 +57,13 @@ class Checker(Struct):
             found = list(source.read(f"later/{case.stream}"))
             events = found[0]["events"] if found else []
         audit = audit_payment if case.kind == "payment" else audit_sheet
-        return self._conclude(case, audit(case.stream, case.source, case.entries, events, self.club))
+        outcome = audit(case.stream, case.source, case.entries, events, self.club)
+        if outcome.events and (restored := (paid := events[0]["data"]).get("restores")):
+            original = [event for found in source.read(f"later/{restored}") for event in found["events"]]
+            if not may_restore(paid, original):
+                detail = "The payer recorded it, and it restores no payment that the payee had confirmed."
+                outcome.findings.append(Finding("consent", detail, case.stream, 1))
+        return self._conclude(case, outcome)
 
     def _conclude(self, case: AuditCase, outcome: Outcome, record: bytes | None = None) -> Checked:
         events = outcome.events
@@ -63,7 +72,11 @@ class Checker(Struct):
             return Checked(findings, outcome.behind, None, [], record)
         items = review_stream(events, outcome.due, case.entries, self.closings)
         review = [item for item in items if self._is_due_for_review(case, item)]
-        return Checked([], outcome.behind, Head(len(events), events[-1]["hash"]), review, record)
+        rights = [
+            (it, self._is_due_for_review(case, ReviewItem([], "", at=it.at, seq=it.seq)))
+            for it in rights_in(events, in_club=self.club is not None)
+        ]
+        return Checked([], outcome.behind, Head(len(events), events[-1]["hash"]), review, record, rights)
 
     def _against_earlier(self, case: AuditCase, events: Sequence[Json]) -> Iterator[Finding]:
         for receipt in self.receipts.get(case.stream, ()):

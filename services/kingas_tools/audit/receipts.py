@@ -12,6 +12,8 @@ def read_vouched(data: bytes) -> Receipt:
         raise Unreadable("Its signature is not good, so it vouches for nothing.")
     if receipt.stream.startswith("statement:"):
         raise Unreadable("It is a statement's receipt. `kingas verify` checks a statement.")
+    if receipt.stream.startswith("club:"):
+        raise Unreadable("It is for a club's history. An audit's checkpoint keeps that: give it to --since.")
     if receipt.seq < (0 if receipt.stream.startswith("ledger") else 1):
         raise Unreadable("It names no event.")
     if "events" in read_json(data) and (failure := verify(read_record(data)).failure):

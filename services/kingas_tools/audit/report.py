@@ -24,7 +24,12 @@ def headline(report: AuditReport) -> str:
     scope += f"{counted(report.sheets, 'paper sheet')}, " if report.sheets else ""
     scope += f"{counted(report.payments, 'payment')}{';' if new else ' and'} "
     scope += f"{counted(report.balances, 'balance')}, up to entry {checkpoint.seq}, as of {checkpoint.at}."
-    review = f" {counted(len(report.review), 'item')} for review." if report.review else ""
+    worth = " and ".join(money(amount, currency) for currency, amount in report.review_amounts.items())
+    review = (
+        f" {counted(len(report.review), 'item')} for review{worth and f', worth {worth}'}."
+        if report.review
+        else ""
+    )
     verdict = "SOUND:" if report.ok else f"NOT SOUND: {counted(len(report.faults), 'fault')} in"
     return f"{verdict} {scope}{review}"
 
@@ -38,6 +43,11 @@ def passed(report: AuditReport) -> Iterator[tuple[str, str]]:
     )
     yield "chain", f"The ledger's chain is whole, and signed by {report.checkpoint.key}."
     yield "balances", "Every balance equals its postings."
+    if report.consent:
+        yield (
+            "consent",
+            f"Each ruling, confirmation and payment{which} was made by somebody who had the right.",
+        )
     if report.statements:
         yield "closes", f"The ledger bears out {counted(report.statements, 'signed statement')}."
     if since := report.since:
@@ -55,6 +65,8 @@ def notes(report: AuditReport) -> Iterator[str]:
         yield f"Records and the review cover only the period{''.join(ends)}."
     if report.incremental:
         yield "The server has signed for the old history unchanged. Only a slice of it was read again."
+    if not report.consent:
+        yield "The bundle does not say who held which role, so consent was not checked."
     if report.behind:
         yield f"The ledger has yet to post {counted(report.behind, 'recent item')}. That is no fault."
     if not report.since:

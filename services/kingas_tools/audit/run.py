@@ -1,5 +1,6 @@
 """The audit of the server's book or a club's, while play goes on."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -17,11 +18,12 @@ from kingas_domain.receipt import Receipt
 from kingas_domain.settlement.currencies import DECIMALS
 from kingas_tools.audit import changes
 from kingas_tools.audit.cases import Checker
+from kingas_tools.audit.consent import Consent
 from kingas_tools.audit.ledger_scan import LedgerScan, against_earlier, reread
 from kingas_tools.audit.scope import Checkpoint, Period, Scope, Seen
 from kingas_tools.audit.source import Source
 from kingas_tools.audit.spool import Progress, Spool
-from kingas_tools.audit.statements import StatementScan
+from kingas_tools.audit.statements import StatementScan, review_netting
 from kingas_tools.audit.workers import check_all
 
 # How much of the old an audit with a state reads again.
@@ -50,6 +52,9 @@ class AuditReport(Struct):
     behind: int = 0
     saved_to: str | None = None
     review: list[ReviewItem] = field(default_factory=list)
+    # The sum of the review's amounts, by currency.
+    review_amounts: dict[str, int] = field(default_factory=dict)
+    consent: bool = False
     names_compared: bool = False
     period: Period | None = None
     receipts: int = 0
@@ -70,6 +75,7 @@ class Audit:
         self._since = self._earlier.checkpoint if self._earlier else scope.since
         self._seen_before = self._since.seen if self._since else None
         self._faults: list[Finding] = []
+        self._consent = Consent(scope)
         self._receipts: dict[str, list[Receipt]] = {}
         for receipt in scope.receipts:
             self._receipts.setdefault(receipt.stream, []).append(receipt)
@@ -90,7 +96,6 @@ class Audit:
         self._faults += self._against_checkpoints(checkpoint)
         reread_entry = self._reread_entries(checkpoint)
         statements = StatementScan(scope.club, documents)
-        borne_out = self._check_statements(statements, digest([keys, documents]), keys)
 
         report = AuditReport(
             ok=False,
@@ -104,11 +109,19 @@ class Audit:
             names_compared=self._seen_before is not None,
             period=scope.period,
             receipts=len(scope.receipts),
+            consent=scope.consent,
             incremental=self._earlier is not None,
         )
         self._check_streams(report, keys, statements.closings())
+        self._faults += self._consent.read(
+            source, keys, self._seen_before.club if self._seen_before else None
+        )
+        borne_out = self._check_statements(report, statements, digest([keys, documents]), keys)
         seen = self._review_the_unsigned(report, balances, listed, statements.signed_for())
-        self._name_and_sort(report.review, seen)
+        actors = self._actors(report.review, seen)
+        self._faults += self._consent.judge(actors, report.review)
+        _name_and_sort(report.review, actors)
+        report.review_amounts = _amounts(report.review)
         report.ok = not self._faults
         saved = Checkpoint(*astuple(checkpoint), seen=seen)  # type: ignore[misc]
         return report, Progress(saved, position, scan.totals(), borne_out, reread_entry, reread_stream)
@@ -175,7 +188,9 @@ class Audit:
         self._faults += reread(self._source, self._spool, last - 1, last)
         return upto
 
-    def _check_statements(self, statements: StatementScan, fingerprint: str, keys: list[str]) -> str | None:
+    def _check_statements(
+        self, report: AuditReport, statements: StatementScan, fingerprint: str, keys: list[str]
+    ) -> str | None:
         """Gives the fingerprint if the same statements need not be worked out again."""
         signed_for = statements.signed_for()
         for id, signed in self._seen_before.statements.items() if self._seen_before else ():
@@ -183,11 +198,18 @@ class Audit:
                 self._faults.append(
                     Finding("since", "An earlier audit saw this statement, or another in its place.", id)
                 )
+        reviewed = self._seen_before.statements if self._seen_before and self._seen_before.reviewed else {}
+        for contents in statements.contents():
+            self._consent.of_statement(contents)
+            if contents.id not in reviewed and self._in_period(contents.since, contents.closed_at):
+                report.review += review_netting(contents)
         if self._earlier and self._earlier.statements == fingerprint:
             return fingerprint
         for entry in self._spool.entries() if statements else ():
             statements.take(entry)
-        self._faults += statements.end(keys, lambda id: bool(list(self._source.read(f"later/{id}"))))
+        self._faults += statements.end(
+            keys, self._consent.club, lambda id: bool(list(self._source.read(f"later/{id}")))
+        )
         return fingerprint if statements.has_all_payments() else None
 
     def _check_streams(self, report: AuditReport, keys: list[str], closings: list[Closing]) -> None:
@@ -205,6 +227,7 @@ class Audit:
                 report.behind += checked.behind
             self._faults += checked.findings
             report.review += checked.review
+            self._consent.rights += checked.rights
             if checked.head:
                 self._spool.add_verified(case.stream, checked.head)
             if checked.record is not None:
@@ -224,6 +247,7 @@ class Audit:
             staff_keys={key.id: key for key in convert(list(self._source.read("staff-keys")), list[Actor])},
             link_codes=(before.link_codes if before else {}) | {it.id: bool(it.used_at) for it in codes},
             statements=statements,
+            club=self._consent.head,
         )
         by_size = sorted(balances, key=lambda it: _size(it["amount"], it["currency"]))
         at_stake = {it["account"]: (abs(it["amount"]), it["currency"]) for it in by_size}
@@ -233,17 +257,27 @@ class Audit:
             report.review += [*changes.staff_keys(before, seen), *changes.names(before, seen, at_stake)]
         return seen
 
-    def _name_and_sort(self, review: list[ReviewItem], seen: Seen) -> None:
-        unknown = {id for item in review for id in _ids_in(item)} - seen.names.keys() - seen.staff_keys.keys()
-        found = convert(list(self._source.read("actors", ids=sorted(unknown))), list[Actor])
+    def _actors(self, review: list[ReviewItem], seen: Seen) -> dict[str, Actor]:
+        named = {*self._consent.in_doubt(), *(id for item in review for id in _ids_in(item))}
+        unknown = sorted(named - seen.names.keys() - seen.staff_keys.keys())
+        found = convert(list(self._source.read("actors", ids=unknown)), list[Actor])
         actors = {id: Actor(id, "player", name, False) for id, name in seen.names.items()}
-        actors |= seen.staff_keys | {actor.id: actor for actor in found}
-        for item in review:
-            item.names = {id: actors[id].name if id in actors else None for id in _ids_in(item)}
-            item.by_role = actors[item.by].role if item.by in actors else None
-        review.sort(
-            key=lambda it: (-_size(it.amount, it.currency), it.at or "", it.stream or "", it.seq or 0)
-        )
+        return actors | seen.staff_keys | {actor.id: actor for actor in found}
+
+
+def _name_and_sort(review: list[ReviewItem], actors: dict[str, Actor]) -> None:
+    for item in review:
+        item.names = {id: actors[id].name if id in actors else None for id in _ids_in(item)}
+        item.by_role = actors[item.by].role if item.by in actors else None
+    review.sort(key=lambda it: (-_size(it.amount, it.currency), it.at or "", it.stream or "", it.seq or 0))
+
+
+def _amounts(review: list[ReviewItem]) -> dict[str, int]:
+    amounts = Counter[str]()
+    for item in review:
+        if item.currency and item.amount:
+            amounts[item.currency] += item.amount
+    return dict(sorted(amounts.items()))
 
 
 def _ids_in(item: ReviewItem) -> list[str]:

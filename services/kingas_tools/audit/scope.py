@@ -4,6 +4,7 @@ from msgspec import Struct, ValidationError, convert, field
 
 from kingas_client.wire.books import Actor
 from kingas_domain import Receipt, Unreadable, read_receipt
+from kingas_domain.chain import Head
 from kingas_domain.proof.verifier.strict_json import read_json
 from kingas_domain.timestamps import Timestamp
 
@@ -19,6 +20,8 @@ class Seen(Struct):
     link_codes: dict[str, bool]
     # The hash that each was signed for.
     statements: dict[str, str]
+    # The newest event of the club's own stream.
+    club: Head | None = None
 
 
 class Checkpoint(Receipt, frozen=True, omit_defaults=True):
@@ -40,13 +43,14 @@ class Period(Struct, frozen=True):
 
 
 class Scope(Struct):
-    """`receipts` are for partijas and for this book's ledger."""
+    """`receipts` are for partijas and for this book's ledger. A bundle of release 0.2.0 cannot show `consent`."""
 
     server: str
     club: str | None
     period: Period | None = None
     since: Checkpoint | None = None
     receipts: list[Receipt] = field(default_factory=list)
+    consent: bool = False
 
 
 def read_checkpoint(data: bytes) -> Checkpoint:

@@ -58,7 +58,9 @@ class Server:
             case ["statements"]:
                 yield from client.items(f"/v1/clubs/{quote(club, safe='')}/statements") if club else ()
             case ["sources"]:
-                yield from self._pages_of_sources(query)
+                yield from self._pages("/v1/ledger/sources", club=club, **query)
+            case ["club"]:
+                yield from self._pages(f"/v1/clubs/{quote(club, safe='')}/events") if club else ()
             case ["asked" | "later", stream]:
                 yield from client.get("/v1/ledger/sources", club=club, id=stream)["items"]
             case ["floor" | "checkpoint"]:
@@ -81,14 +83,10 @@ class Server:
             case _:
                 raise ValueError(f"An audit has no part {part}")
 
-    def _pages_of_sources(self, query: Json) -> Iterator[Json]:
+    def _pages(self, path: str, **query: Any) -> Iterator[Json]:
         after = None
         while True:
-            yield (
-                page := self._client.get(
-                    "/v1/ledger/sources", club=self._club, after=after, limit=PAGE, **query
-                )
-            )
+            yield (page := self._client.get(path, after=after, limit=PAGE, **query))
             if (after := page["next"]) is None:
                 return
 

@@ -5,13 +5,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from msgspec import ValidationError, convert
 
 from kingas_domain import Unreadable
+from kingas_domain.books.debts import Debts
 from kingas_domain.books.ledger import Entry
 from kingas_domain.books.statements.contents import Contents
 from kingas_domain.books.statements.figures import Figures
 from kingas_domain.chain import GENESIS
+from kingas_domain.club.state import Club
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
-from kingas_domain.proof.audit.review import Closing
+from kingas_domain.proof.audit.review import Closing, ReviewItem
 from kingas_domain.proof.verifier.statement import StatementFile, read_statement, verify_statement
 
 
@@ -49,6 +51,9 @@ class StatementScan:
     def __len__(self) -> int:
         return len(self._files)
 
+    def contents(self) -> list[Contents]:
+        return [file.contents for file, _ in self._files]
+
     def closings(self) -> list[Closing]:
         closed = (file.contents for file, _ in self._files)
         return [Closing(f"statement {it.number}", it.checkpoint.seq, it.before) for it in closed]
@@ -74,14 +79,16 @@ class StatementScan:
     def has_all_payments(self) -> bool:
         return self._payments.keys() <= self._posted.keys()
 
-    def end(self, keys: Collection[str], is_stored: Callable[[str], bool]) -> Iterator[Finding]:
+    def end(
+        self, keys: Collection[str], club: Club | None, is_stored: Callable[[str], bool]
+    ) -> Iterator[Finding]:
         """`is_stored` says whether the event store has a payment that the ledger may have yet to reach."""
         yield from self._faults
         previous = None
         for file, figures in self._files:
             contents, verdict = file.contents, verify_statement(file, keys)
             faults = [] if verdict.ok else [verdict.checks[-1].detail]
-            faults += self._against_ledger(contents, previous, figures)
+            faults += self._against_ledger(contents, previous, figures, club)
             yield from (
                 Finding("statement", f"Statement {contents.number}: {it}", contents.id) for it in faults
             )
@@ -92,7 +99,7 @@ class StatementScan:
                 yield Finding("statement", detail, payment)
 
     def _against_ledger(
-        self, contents: Contents, previous: Contents | None, figures: Figures
+        self, contents: Contents, previous: Contents | None, figures: Figures, club: Club | None
     ) -> Iterator[str]:
         place = (previous.number + 1, previous.before) if previous else (1, None)
         if (contents.club, contents.extract_for, contents.number, contents.since) != (
@@ -116,5 +123,23 @@ class StatementScan:
                 yield "It does not list the debts between pairs."
         elif (contents.debts, contents.cancelled) != figures.debts(later):
             yield "Its debts between pairs are not those that the ledger gives."
-        if not set(contents.netted) <= set(figures.netted(contents.settles_with, figures.played)):
+        way = contents.settles_with
+        agreed = [id for id, it in figures.played.items() if club is None or club.settled_with(it.at) == way]
+        if not set(contents.netted) <= set(figures.netted(way, agreed)):
             yield "It passes on the debts of somebody who has not played since the club chose that."
+
+
+def review_netting(contents: Contents) -> Iterator[ReviewItem]:
+    """What a statement asks of people beyond their own debts. The first statements do not say what those were."""
+    debts = Debts(contents.debts or ())
+    passed_on = sum(
+        max(0, it.amount - max(0, debts.between(it.payer, it.to)))
+        for it in contents.transfers
+        if contents.nets(it)
+    )
+    if passed_on:
+        detail = f"Statement {contents.number} passes debts on to others than the opponents who made them."
+        at, by = contents.closed_at, contents.closed_by
+        yield ReviewItem(
+            ["netted"], detail, passed_on, contents.currency, at=at, stream=contents.id, seq=1, by=by
+        )

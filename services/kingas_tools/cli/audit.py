@@ -157,7 +157,7 @@ def _open(options: _Options) -> tuple[Source, Scope]:
         client = auditors_client(options.club)
         source, scope = (
             Server(client, options.club),
-            Scope(_address(client), options.club, _period(options, client)),
+            Scope(_address(client), options.club, _period(options, client), consent=True),
         )
     for path, it in (*receipts.items(), (options.since, since)):
         if it and it.stream.startswith("ledger") and it.stream != ledger_stream(scope.club):
@@ -219,7 +219,10 @@ def _audit(source: Source, scope: Scope, options: _Options, *, briefly: bool = F
         if options.as_json:
             echo_json(report)
         else:
-            console().print(*show_report(report, briefly=briefly), sep="\n")
+            verdict, *details = show_report(report, briefly=briefly)
+            console().print(verdict, soft_wrap=True)
+            if details:
+                console().print(*details, sep="\n")
         # Last of all, so that an item for review is never passed over before it has been shown.
         if report.ok and state:
             spool.keep(progress)

@@ -27,7 +27,7 @@ def erasure(club, member):
     return ("players", member.id), lambda: member.send("DELETE", f"/v1/players/{member.id}")
 
 
-def last_seat(club, member, **terms):
+def last_seat(club, member, /, **terms):
     table = Partija(club.server, club.members[:3], stake=EURO_CENT, **terms)
     return lambda: member.send("POST", f"{table.path}/seats", {"invite": table.invite})
 

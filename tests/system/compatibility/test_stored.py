@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -109,13 +110,17 @@ def test_a_club_keeps_its_book_statements_standings_and_sign_ins(tmp_path, clock
         shutil.copy(BACKUPS / "0.2.0-state.sqlite", state / "state.sqlite")
         (tmp_path / "checkpoint.json").write_text(json.dumps(club["checkpoint"]))
         for options in (("--state", state), ("--since", tmp_path / "checkpoint.json")):
-            assert audit(server, "--club", club["id"], *options, token=owner.token)["faults"] == []
+            report = audit(server, "--club", club["id"], *options, token=owner.token)
+            assert report["faults"] == []
+        kinds = Counter(kind for item in report["review"] for kind in item["kinds"])
+        assert (kinds["older_rules"], kinds["netted"]) == (3, 2)
 
 
 def test_a_bundle_is_still_sound():
     done = run_kingas("audit", "--json", "--offline", BACKUPS / "0.2.0-bundle.zip")
     report = json.loads(done.stdout)
     assert (report["faults"], report["statements"], report["sheets"]) == ([], 2, 7)
+    assert report["consent"] is False
 
 
 def test_an_upgrade_waits_for_the_old_nodes_to_stop_and_costs_a_live_table_no_time(start_server, clock):

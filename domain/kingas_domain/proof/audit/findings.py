@@ -19,6 +19,7 @@ AuditCheckName = Literal[
     "checkpoint",
     "since",
     "statement",
+    "consent",
 ]
 
 

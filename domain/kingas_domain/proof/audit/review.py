@@ -21,6 +21,9 @@ ReviewKind = Literal[
     "ended_early",
     "clock_played",
     "confirmed_for_another",
+    "through_a_players_key",
+    "older_rules",
+    "netted",
     "link_code",
     "changed_key",
     "changed_name",
@@ -137,6 +140,7 @@ def _of_partija(review: _Review, events: Sequence[Json]) -> None:
     players: dict[int, str] = {}
     scores: dict[int, list[int]] = {}
     openers: dict[str, str] = {}
+    holders: dict[str, list[str]] = {}
     moves, by_clock = Counter[int](), Counter[int]()
     started = end = None
 
@@ -154,6 +158,7 @@ def _of_partija(review: _Review, events: Sequence[Json]) -> None:
             by_clock[data["seat"]] += data["by"] == "clock"
         elif kind == "seat_taken":
             players[data["seat"]] = data["player"]
+            holders[data["player"]] = data.get("key_held_by", [])
         elif kind == "partija_started":
             started = event
         elif kind == "deal_scored":
@@ -176,6 +181,10 @@ def _of_partija(review: _Review, events: Sequence[Json]) -> None:
             lost = {player: -amount for player, amount in worth().items()}
             review.note(event, "ended_early", "The server voided the partija after a restore.", lost)
 
+    watched = [it for it in players.values() if set(holders[it]) & set(players.values()) - {it}]
+    if end and watched:
+        detail = "A seat was played through a key whose maker sat at the table."
+        review.note(end, "through_a_players_key", detail).about = watched
     if end and end["type"] == "partija_ended":
         how = f"{_ENDED[end['data']['cause']]}, in deal {end['data']['deal']}"
         review.note(end, "ended_early", f"The partija was ended early, {how}.")

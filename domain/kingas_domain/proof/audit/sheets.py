@@ -1,7 +1,4 @@
-"""One paper sheet: its commands decided again, and its events then held against its entries.
-
-Whether the treasurer or the arbiter that an event names held that role is not checked.
-"""
+"""One paper sheet: its commands decided again, and its events then held against its entries."""
 
 from collections.abc import Sequence
 from typing import Any

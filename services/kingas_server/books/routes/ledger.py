@@ -8,6 +8,7 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 from kingas_client.wire.books import (
     AccountBalance,
     Actor,
+    ClubEventPage,
     Currency,
     DebtParts,
     IssuedLinkCode,
@@ -232,6 +233,14 @@ async def list_issued_link_codes(
     return await actors.list_link_codes(caller, club, paging)
 
 
+@get("/v1/clubs/{id:str}/events", guards=[Allow(policy.money.audit_books)])
+async def list_club_events(
+    audits: Injected[Audits], caller: Injected[Caller], id: FromPath[str], paging: Injected[Paging]
+) -> ClubEventPage:
+    """The club's own stream, from which an audit learns who held which role, and when."""
+    return await audits.club_events(caller, id, paging)
+
+
 @get("/v1/partijas/{id:str}/audit", guards=[Allow(policy.server.signed_in)])
 async def audit_one_partija(
     audits: Injected[Audits],
@@ -260,5 +269,6 @@ HANDLERS = [
     get_settled_records,
     list_actors,
     list_issued_link_codes,
+    list_club_events,
     audit_one_partija,
 ]
