@@ -23,6 +23,8 @@ class Member(Value, frozen=True):
     roles: tuple[e.ClubRole, ...] = ()
     suspended: bool = False
     left: bool = False
+    # Whether it was somebody else who made them leave.
+    removed: bool = False
 
     @property
     def is_active(self) -> bool:
@@ -115,7 +117,11 @@ def evolve(state: Club, event: e.ClubEvent, seq: int, at: Timestamp) -> Club:
         case e.MemberJoined():
             return _with_member(state, Member(event.player, at, event.added_by), at)
         case e.MemberLeft():
-            return _with_member(state, replace(state.members[event.player], left=True, roles=()), at)
+            return _with_member(
+                state,
+                replace(state.members[event.player], left=True, removed=event.by != event.player, roles=()),
+                at,
+            )
         case e.RolesChanged():
             return _with_member(state, replace(state.members[event.player], roles=event.roles), at)
         case e.SuspensionChanged():

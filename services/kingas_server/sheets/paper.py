@@ -1,9 +1,8 @@
 """Entering, reading, confirming, refusing and amending sheets."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import date, datetime, time
-from functools import partial
 from zoneinfo import ZoneInfo
 
 from msgspec import UNSET
@@ -93,20 +92,23 @@ class Paper:
         current, club = await self._sheets.readable(caller, sheet)
         before, player = current.state, new.player or caller.id
 
-        def check(club: Club, *, is_guest: bool) -> None:
+        is_guest = player != caller.id and bool(await unclaimed_among(self._database, [player]))
+        names = await self._identities.names(before.players)
+
+        def check(club: Club) -> None:
             policy.sheets.confirm_sheet(caller, before, club, player, is_guest=is_guest)
             if before.status == "pending" and player in before.awaited:
-                # No new debt is booked to somebody who has left, and may have been erased.
-                _require_members(club, before.players, active=False)
+                # No new debt is booked to somebody who has left or was erased. But a removal undoes no sheet.
+                removed = {it for it in before.players if club.members[it].removed and names[it] is not None}
+                _require_members(club, before.players, active=False, but=removed)
 
-        is_guest = player != caller.id and bool(await unclaimed_among(self._database, [player]))
-        check(club, is_guest=is_guest)
+        check(club)
         command = Confirm(player, caller.id, new.version, caller.via)
         after = await self._sheets.execute(
             sheet,
             lambda state, _: [command, *closings(state)],
             key=key,
-            also=self._clubs.provided(club.id, partial(check, is_guest=is_guest)),
+            also=self._clubs.provided(club.id, check),
         )
         return await self._view(after.state), player not in before.awaited
 
@@ -197,8 +199,10 @@ def _played_at(day: date, zone: ZoneInfo) -> Timestamp:
     return min(at, from_ms(1000 * int(datetime.combine(day, time(23, 59, 59), zone).timestamp())))
 
 
-def _require_members(club: Club, players: Iterable[str], *, active: bool) -> None:
+def _require_members(club: Club, players: Iterable[str], *, active: bool, but: Container[str] = ()) -> None:
     for number, player in enumerate(players, start=1):
+        if player in but:
+            continue
         if not (member := club.member(player)):
             raise AgainstTheRules(
                 "not_a_member", f"Player {number} of the sheet is not a member of the club."

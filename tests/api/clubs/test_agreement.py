@@ -60,6 +60,15 @@ def test_a_sheet_holds_nobody_who_has_not_confirmed_it_and_books_nothing_once_th
     assert refusal(a.send("POST", f"{path}/confirmations")) == (422, "not_a_member")
 
 
+def test_a_losing_owner_does_not_undo_a_sheet_by_removing_a_winner(club):
+    a, *others = club.members[:4]
+    path = club.sheet(confirmed=False, totals=[-10, 16, -3, 5])
+    a.delete(f"{club.path}/members/{others[0].id}")
+    for player in others:
+        player.post(f"{path}/confirmations")
+    assert booked(club)[:2] == [-48, 56]
+
+
 def test_a_refusal_is_shown_and_lasts_until_the_sheet_is_corrected_or_confirmed(club):
     _, b, c, d, _, member = club.members
     path = club.sheet(confirmed=False)

@@ -9,7 +9,7 @@ export const CLUBS = {
   "club.tab.members": ["Members", "Nariai"],
   "club.tab.account": ["My account", "Mano sąskaita"],
   "club.tab.money": ["Money", "Pinigai"],
-  "club.tab.history": ["History", "Istorija"],
+  "club.tab.history": ["Club history", "Klubo istorija"],
   "club.tab.arbiter": ["Disputes", "Ginčai"],
   "club.tab.auditor": ["Books", "Apskaita"],
   "club.tab.settings": ["Settings", "Nustatymai"],
