@@ -103,7 +103,6 @@ def test_a_treasurer_points_at_unknown_columns_once_and_an_auditor_checks_the_pa
     ]
 
     ona.become(club.member("Aldona", "auditor"))
-    ona.open(bank)
     page.reload()
     upload(ona, file)
     ona.sees("Įrašyta mokėjimų: 1. Šiame faile nerasta: 1.")
