@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -52,21 +52,30 @@ def back_up(data_dir: Path, file: Path) -> Manifest:
         os_error_as(f"Cannot write the backup {file}"),
         existing_stores(data_dir) as stores,
         atomic_write(file) as draft,
-        zipfile.ZipFile(draft, "w") as archive,
     ):
-        keys = [name for name in KEY_FILES if (data_dir / name).exists()]
-        now = datetime.now(UTC).replace(microsecond=0)
-        manifest = Manifest(FORMAT, now, cluster_version(data_dir / "postgres"), keys)
+        keys = {name: (data_dir / name).read_bytes() for name in KEY_FILES if (data_dir / name).exists()}
+        return write_backup(draft, stores.database_url or "", cluster_version(data_dir / "postgres"), keys)
+
+
+def write_backup(
+    file: IO[bytes], url: str, postgres: int, keys: Mapping[KeyFile, bytes], *, compress: bool = True
+) -> Manifest:
+    manifest = Manifest(FORMAT, datetime.now(UTC).replace(microsecond=0), postgres, list(keys))
+    with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(MANIFEST, msgspec.json.encode(manifest))
         with archive.open(DUMP, "w", force_zip64=True) as dump:
-            _run_tool(["pg_dump", "--format=custom"], manifest.postgres, stores.database_url or "", dump)
+            _run_tool(
+                ["pg_dump", "--format=custom", *([] if compress else ["--compress=0"])], postgres, url, dump
+            )
         # The keys go last, so that the draft of a backup that was killed while dumping holds none.
-        for name in keys:
-            archive.writestr(name, (data_dir / name).read_bytes())
+        for name, key in keys.items():
+            archive.writestr(name, key)
     return manifest
 
 
-def restore_backup(file: Path, data_dir: Path, prepare: Callable[[str], None] = lambda url: None) -> Manifest:
+def restore_backup(
+    file: Path, data_dir: Path, prepare: Callable[[str], object] = lambda url: None
+) -> Manifest:
     """Fill a data directory that has no database. It gets one only if the whole backup went in.
 
     `prepare` is given the database's URL before any server can use it.
@@ -127,7 +136,7 @@ def _refuse_to_overwrite(data_dir: Path, keys: dict[Path, bytes]) -> None:
 
 
 def _load(
-    archive: zipfile.ZipFile, manifest: Manifest, postgres: Postgres, prepare: Callable[[str], None]
+    archive: zipfile.ZipFile, manifest: Manifest, postgres: Postgres, prepare: Callable[[str], object]
 ) -> None:
     # A dump goes into its own version of Postgres or a later one.
     postgres.version = version = max(manifest.postgres, major_version(postgres_programs() / "postgres"))

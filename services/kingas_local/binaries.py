@@ -1,4 +1,4 @@
-"""Finds the programs of Postgres and Redis: the machine's own if they will do, else conda-forge's."""
+"""Finds Postgres, Redis, Caddy and restic: the machine's own if they will do, else conda-forge's."""
 
 import os
 import re
@@ -15,6 +15,8 @@ from kingas_local.conda import installed
 OLDEST_POSTGRES = 14
 DEFAULT_POSTGRES = 17
 OLDEST_REDIS = 7
+# Caddy must take open sockets, and restic must run the command whose output it saves.
+OLDEST_CADDY, OLDEST_RESTIC = (2, 10), (0, 18)
 # Debian, Red Hat and Homebrew keep Postgres off PATH.
 POSTGRES_HOMES = (
     "usr/lib/postgresql/*/bin",
@@ -58,6 +60,27 @@ def redis_program() -> Path:
         raise UserError(f"This machine has no Redis {OLDEST_REDIS} or later. {error}") from None
 
 
+@cache
+def caddy_program() -> Path:
+    return _new_enough("caddy", OLDEST_CADDY)
+
+
+@cache
+def restic_program() -> Path:
+    return _new_enough("restic", OLDEST_RESTIC)
+
+
+def _new_enough(name: str, oldest: tuple[int, int]) -> Path:
+    for program in _on_path(name):
+        found = re.search(r"(\d+)\.(\d+)", _says(program, "version"))
+        if found and (int(found[1]), int(found[2])) >= oldest:
+            return program
+    try:
+        return installed(f"{name} {oldest[0]}.*") / "bin" / name
+    except UserError as error:
+        raise UserError(f"This machine has no {name} {oldest[0]}.{oldest[1]} or later. {error}") from None
+
+
 def _on_path(name: str) -> Iterator[Path]:
     return (
         path for folder in os.get_exec_path() if os.access(path := Path(folder, name).absolute(), os.X_OK)
@@ -66,10 +89,15 @@ def _on_path(name: str) -> Iterator[Path]:
 
 def major_version(program: Path) -> int:
     """The program's major version, or 0 if the servers' user cannot run it, as in root's home."""
+    match = re.search(r"(?:\) |v=)(\d+)", _says(program, "--version"))
+    return int(match[1]) if match else 0
+
+
+def _says(program: Path, argument: str) -> str:
     account = unprivileged()
     try:
-        said = subprocess.run(
-            [program, "--version"],
+        return subprocess.run(
+            [program, argument],
             capture_output=True,
             text=True,
             cwd="/",
@@ -78,6 +106,4 @@ def major_version(program: Path) -> int:
             extra_groups=[] if account else None,
         ).stdout
     except OSError:
-        return 0
-    match = re.search(r"(?:\) |v=)(\d+)", said)
-    return int(match[1]) if match else 0
+        return ""

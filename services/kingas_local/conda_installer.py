@@ -1,4 +1,7 @@
-"""A script that installs SPEC from conda-forge into PREFIX, keeping its downloads in CACHE."""
+"""A script that installs SPEC from conda-forge into PREFIX, keeping its downloads in CACHE.
+
+Given a fourth argument, the prefix in use, it makes no PREFIX if that one has the newest of every package.
+"""
 
 import asyncio
 import os
@@ -8,13 +11,16 @@ from pathlib import Path
 from rattler import Gateway, VirtualPackage, install, solve
 
 
-async def _install(spec: str, prefix: str, cache: str) -> None:
+async def _install(spec: str, prefix: str, cache: str, current: str | None = None) -> None:
     records = await solve(
         ["conda-forge"],
         [spec],
         gateway=Gateway(cache_dir=Path(cache, "index")),
         virtual_packages=VirtualPackage.detect(),
     )
+    wanted = {f"{it.name.normalized}-{it.version}-{it.build}" for it in records}
+    if current and wanted == {file.stem for file in Path(current, "conda-meta").glob("*.json")}:
+        return
     await install(records, prefix, cache_dir=Path(cache, "packages"), show_progress=False)
 
 

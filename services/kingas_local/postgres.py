@@ -25,6 +25,8 @@ SETTINGS = {
     "checkpoint_timeout": "15min",
     "random_page_cost": 1.1,
     "jit": "off",
+    # systemd's RemoveIPC would delete the usual POSIX segments from under a running Postgres.
+    "dynamic_shared_memory_type": "mmap",
     "timezone": "UTC",
     # A failed statement, or the detail of its error, could hold hidden cards.
     "log_min_error_statement": "panic",

@@ -1,4 +1,4 @@
-"""What the two embedded servers share: a directory, a loopback port and a watched process."""
+"""What the embedded servers share: a directory, a loopback port and a watched process."""
 
 import json
 import logging
@@ -53,6 +53,9 @@ class StoreProcess(ABC):
         self.port = free_port()
         self.log = self.directory / "server.log"
         self.pid = 0
+        # What the program gets beside its directory: open descriptors, and variables.
+        self.handed_over: list[int] = []
+        self.environment: dict[str, str] = {}
         self._watchdog: subprocess.Popen[bytes] | None = None
         self._descriptor = -1
         self._log_start = 0
@@ -139,7 +142,7 @@ class StoreProcess(ABC):
         account = unprivileged(self.directory)
         order = {
             "command": [str(word) for word in command],
-            "descriptor": self._descriptor,
+            "descriptors": [self._descriptor, *self.handed_over],
             "uid": account and account.uid,
             "gid": account and account.gid,
         }
@@ -154,9 +157,9 @@ class StoreProcess(ABC):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=file,
-                pass_fds=[self._descriptor],
+                pass_fds=[self._descriptor, *self.handed_over],
                 cwd="/",
-                env=child_environment(),
+                env=child_environment() | self.environment,
                 # Ctrl-C goes to a terminal's whole process group, and must reach the parent alone.
                 start_new_session=True,
             )
@@ -173,8 +176,12 @@ class StoreProcess(ABC):
                 raise self._failure()
             time.sleep(0.02)
 
+    def _logged(self) -> str:
+        """Since the last start."""
+        return self.log.read_bytes()[self._log_start :].decode(errors="replace")
+
     def _failure(self) -> UserError:
-        lines = self.log.read_bytes()[self._log_start :].decode(errors="replace").strip().splitlines()
+        lines = self._logged().strip().splitlines()
         causes = [line for line in lines if CAUSE.search(line) and not NOISE.search(line)]
         cause = (causes[:1] or lines[-1:] or ["it gave no reason"])[0]
         return UserError(f"The embedded {self.name} did not start: {cause.strip()} (see {self.log})")

@@ -32,7 +32,7 @@ def main() -> int:
             order["command"],
             stdin=subprocess.DEVNULL,
             stdout=sys.stderr,
-            pass_fds=[order["descriptor"]],
+            pass_fds=order["descriptors"],
             user=order["uid"],
             group=order["gid"],
             extra_groups=None if order["uid"] is None else [],

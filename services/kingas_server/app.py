@@ -78,6 +78,7 @@ _PARTS = (
     "departures",
     "devices",
     "disputes",
+    "doctor",
     "following",
     "frontends",
     "health",

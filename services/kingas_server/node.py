@@ -58,6 +58,7 @@ from kingas_server.notices.occasions.sheets import SheetOccasions
 from kingas_server.notices.occasions.statements import StatementOccasions
 from kingas_server.notices.occasions.telling import Occasions
 from kingas_server.notices.reading import Notices, announce_turns_again, tell_of_credentials
+from kingas_server.operations.doctor import Doctor
 from kingas_server.operations.health import Health
 from kingas_server.personal_data import erasure, personal_data
 from kingas_server.screening.screenings import Screenings
@@ -113,6 +114,7 @@ class Node:
         self.relay = Relay(self.database, self.redis, authenticator)
         self.feed = FeedReader(self.database, self.redis, authenticator)
         self.health = Health(settings, self.database, self.feed, metrics)
+        self.doctor = Doctor(settings.data_dir, self.health, self.database)
         self.projections = Runner(
             self.database,
             StoredFeed(self.database),
@@ -246,13 +248,19 @@ class Node:
         self.solvers.close()
 
     def _jobs(self) -> dict[str, Job]:
-        return {
-            "writer": self.writer.run,
+        reading: dict[str, Job] = {
             "relay": self.relay.run,
             "relay listener": self.relay.listen,
             "publisher": self.relay.publish,
             "feed reader": self.feed.run,
             "identity watch": self.identities.run,
+            "projection runner": self.projections.run,
+        }
+        # A drill's copy of the data must change nothing, and send nothing to players or frontends.
+        if self.settings.is_drill:
+            return reading
+        return reading | {
+            "writer": self.writer.run,
             "account upkeep": lambda: keep_up(self.database, self.identities, self.keys),
             "timekeeper": self.timekeeper.run,
             "lapse of sheets": Lapses(self.sheets, self.clubs).run,
@@ -262,7 +270,6 @@ class Node:
             "notice watch": self.notice_streams.run,
             "solver's compiler": self.analyses.prepare,
             "heartbeat": self.hub.beat,
-            "projection runner": self.projections.run,
         }
 
     @asynccontextmanager

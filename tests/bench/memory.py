@@ -73,7 +73,7 @@ def main():
         with (
             patch.dict(os.environ, cache),
             Server(None, None, command=KINGAS, data_dir=data, memory_mb=512, rate_limit=10**6) as server,
-            operators_database(data) as server.database_url,
+            operators_database(data) as (server.database_url, _),
         ):
             pid = server.process.pid
             _show("idle", _megabytes(pid), 250)

@@ -21,12 +21,18 @@ CONDA_FORGE = {
     "curl": "curl 8.*",
     "geckodriver": "geckodriver 0.*",
     "jq": "jq 1.*",
+    "weed": "seaweedfs 4.*",
     "nginx": "nginx 1.*",
     "kustomize": "kustomize 5.*",
     "docker-compose": "docker-compose 5.*",
 }
-# These need the system's graphical libraries, so they come from its own packages.
-DEBIAN = {"firefox-esr": "firefox-esr", "WebKitWebDriver": "webkit2gtk-driver", "Xvfb": "xvfb"}
+# These need the system's own libraries, so they come from its own packages.
+DEBIAN = {
+    "systemd-analyze": "systemd",
+    "firefox-esr": "firefox-esr",
+    "WebKitWebDriver": "webkit2gtk-driver",
+    "Xvfb": "xvfb",
+}
 # Each with the option that prints its version, and the oldest that will do.
 OLDEST = {"node": ("--version", (20, 0)), "nginx": ("-v", (1, 28)), "docker-compose": ("version", (2, 20))}
 
@@ -48,6 +54,9 @@ def _found_or_installed(name):
         return shell or _on_path("chromium", "chromium-browser", "google-chrome") or _chromium()
     if name == "hledger":
         return _on_path(name) or _from_debian(name) or _unpacked_from_debian(name)
+    if name == "pebble":
+        # Other programs have that name too.
+        return _unpacked_from_debian(name)
     if name in DEBIAN:
         if path := _on_path(name) or _from_debian(name):
             return path

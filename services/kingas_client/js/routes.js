@@ -170,4 +170,5 @@ export const ROUTES = {
   allKeys: "ALL /keys",
   createKey: "POST /keys body",
   revokeKey: "DELETE /keys/{id}",
+  diagnose: "GET /diagnosis",
 };

@@ -313,6 +313,8 @@ export interface Methods {
   createKey(body: NewKey): Promise<KeyToken>;
   /** Revoke a key, and close its streams. */
   revokeKey(id: string): Promise<null>;
+  /** What is wrong with this server, and what to do about it, as `kingas doctor` says it. */
+  diagnose(): Promise<Diagnosis>;
 }
 
 /** The server's very bytes, as for a file to save. */
@@ -378,6 +380,7 @@ export interface Raw {
   getBankAccount(id: string): Promise<Response>;
   getClubBankAccount(id: string): Promise<Response>;
   listKeys(options?: { after?: string | null; limit?: number | null }): Promise<Response>;
+  diagnose(): Promise<Response>;
 }
 
 /** `secured` says whether there is a way back in without any token. `recoveries` are newest first. */
@@ -862,6 +865,13 @@ export interface DevicePage {
   next: string | null;
 }
 
+/** `backed_up_at` is when the newest backup last held everything, and `drilled_at` when one last passed a drill. */
+export interface Diagnosis {
+  findings: Finding[];
+  backed_up_at: string | null;
+  drilled_at: string | null;
+}
+
 /** `reason` is null if it was erased, or is not open to the caller. It is open to its opener and staff. Once play is over it is open to the other seats, and after a ruling to all readers. `arbiters` are those of the club who did not play, while the dispute is open. One that was withdrawn without its opener has a `cause`: all four `agreed` on a correction, or the sheet `lapsed`. If `paper` is set, `partija` is a sheet's id. The one row of a sheet of `totals` counts as deal 1. */
 export interface Dispute {
   id: string;
@@ -997,6 +1007,14 @@ export interface FailedDelivery {
 export interface FailedDeliveryPage {
   items: FailedDelivery[];
   next: string | null;
+}
+
+/** `about` is the name, the time, the figure or the cause that `problem` speaks of. */
+export interface Finding {
+  code: "backup_beside" | "backup_failed" | "backup_old" | "certificate_expiring" | "clock_adrift" | "disk_full" | "drill_failed" | "drill_overdue" | "no_backup" | "no_certificate" | "projection_behind" | "projection_stopped" | "redis_down" | "restart_needed" | "standby_missing";
+  about: string;
+  problem: string;
+  advice: string;
 }
 
 /** The cells of up to 30 rows. There are none for camt, which has no columns. */

@@ -25,6 +25,7 @@ from kingas_client.wire.accounts import (
     StaffKey,
     StaffRole,
 )
+from kingas_client.wire.health import Diagnosis
 
 
 class AccountMethods(Connection):
@@ -146,3 +147,7 @@ class AccountMethods(Connection):
 
     @route("DELETE /v1/keys/{key}")
     async def revoke_staff_key(self, key: str) -> None: ...
+
+    @route("GET /v1/diagnosis")
+    async def diagnose(self) -> Diagnosis:
+        """What is wrong with the server, for an admin."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -33,6 +34,9 @@ class Settings:
     metrics_networks: tuple[IPv4Network | IPv6Network, ...]
     webhook_networks: tuple[IPv4Network | IPv6Network, ...]
     log_level: str
+    # No variable sets these two. `kingas serve` gives the directory, if it keeps anything there.
+    data_dir: Path | None = None
+    is_drill: bool = False
 
 
 def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:

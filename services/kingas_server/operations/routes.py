@@ -1,12 +1,13 @@
-"""Health and metrics. No rate limit or overload turns these away."""
+"""Health and metrics, which no rate limit or overload turns away, and the admin's diagnosis."""
 
 from typing import Any
 
 from litestar import Request, Response, get
 
-from kingas_client.wire.health import Liveness, Readiness
+from kingas_client.wire.health import Diagnosis, Liveness, Readiness
 from kingas_server import policy
 from kingas_server.core.callers import Caller
+from kingas_server.operations.doctor import Doctor
 from kingas_server.operations.health import Health
 from kingas_server.operations.scrapers import Arrival
 from kingas_server.routing.guards import Allow
@@ -36,4 +37,10 @@ async def get_metrics(
     return Response(await health.metrics_text(caller, arrival), media_type="text/plain; version=0.0.4")
 
 
-HANDLERS = [get_liveness, get_readiness, get_metrics]
+@get("/v1/diagnosis", guards=[Allow(policy.server.diagnose)])
+async def diagnose(doctor: Injected[Doctor]) -> Diagnosis:
+    """What is wrong with this server, and what to do about it, as `kingas doctor` says it."""
+    return await doctor.diagnose()
+
+
+HANDLERS = [get_liveness, get_readiness, get_metrics, diagnose]

@@ -7,6 +7,7 @@ from kingas_server.policy.permissions import ADMINS, ANYONE, SIGNED_IN, also_con
 anyone = also_confined(by_role_alone(ANYONE))
 signed_in = also_confined(by_role_alone(SIGNED_IN))
 manage_keys = by_role_alone(ADMINS)
+diagnose = by_role_alone(ADMINS)
 
 
 @open_to(ANYONE)

@@ -29,6 +29,9 @@ _MODULES |= {
     "backup": "backup",
     "restore": "backup",
     "after-restore": "operate",
+    "install": "install",
+    "uninstall": "install",
+    "doctor": "doctor",
 }
 # All that the distribution kingas-client has. The others need the server or the solver.
 _LIGHT = ("play", "verify", "replay", "settle", "audit", "reconcile")

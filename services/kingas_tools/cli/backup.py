@@ -10,14 +10,13 @@ import click
 from kingas_domain.errors import UserError
 from kingas_local.backup import KEY_FILES, Manifest, back_up, restore_backup
 from kingas_local.data_dir import data_directory
+from kingas_local.restic import Repository
 from kingas_tools.cli.options import data_dir_option
-from kingas_tools.hosting.restored import after_restore
-
-file_argument = click.argument("file", type=click.Path(path_type=Path))
+from kingas_tools.hosting.restored import after_restore, restore_from
 
 
 @click.command()
-@file_argument
+@click.argument("file", type=click.Path(path_type=Path))
 @data_dir_option
 def backup(file: Path, data_dir: Path | None) -> None:
     """Save the embedded database and the keys to a new FILE.
@@ -36,13 +35,19 @@ def backup(file: Path, data_dir: Path | None) -> None:
 
 
 @click.command()
-@file_argument
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.option("--from", "location", metavar="REPOSITORY", help="A restic repository, as in KINGAS_BACKUP_TO.")
+@click.option("--snapshot", metavar="ID", help="With --from: an older backup than the newest.")
 @data_dir_option
 @click.option(
     "--keep-tables", is_flag=True, help="For a move of a stopped server: nothing was played after the backup."
 )
-def restore(file: Path, data_dir: Path | None, keep_tables: bool) -> None:
-    """Restore a backup FILE into a data directory that has no database.
+def restore(
+    file: Path | None, location: str | None, snapshot: str | None, data_dir: Path | None, keep_tables: bool
+) -> None:
+    """Restore a backup FILE, or a repository's newest, into a data directory that has no database.
+
+    A repository's password is KINGAS_BACKUP_PASSWORD, or else is asked for.
 
     Partijas with a stake that were in play become void. Nothing is ever overwritten. A backup is SQL that runs with
     full rights, so restore only your own.
@@ -54,7 +59,16 @@ def restore(file: Path, data_dir: Path | None, keep_tables: bool) -> None:
         if not keep_tables:
             said.append(after_restore(url))
 
-    manifest = restore_backup(file, data_dir, prepare)
+    if location and not file:
+        password = os.environ.get("KINGAS_BACKUP_PASSWORD", "").strip()
+        if not (password or sys.stdin.isatty()):
+            raise UserError("Set KINGAS_BACKUP_PASSWORD to the repository's password")
+        password = password or click.prompt("The backups' password", hide_input=True, err=True).strip()
+        manifest = restore_from(Repository(location, password), data_dir, prepare, snapshot)
+    elif file and not (location or snapshot):
+        manifest = restore_backup(file, data_dir, prepare)
+    else:
+        raise UserError("Give either a FILE or --from REPOSITORY")
     click.echo(
         f"Restored {_contents(manifest)}, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC, into {data_dir}"
     )

@@ -37,9 +37,7 @@ def _on_the_database(data_dir: Path | None, work: Callable[[Database], Awaitable
         async with Database(url) as database:
             await work(database)
 
-    with operators_database(data_dir) as url, explaining_postgres():
-        with connected(url) as connection:
-            apply.migrate(connection)
+    with operators_database(data_dir) as (url, _), explaining_postgres():
         uvloop.run(run(url))
 
 
@@ -50,8 +48,7 @@ def _on_the_database(data_dir: Path | None, work: Callable[[Database], Awaitable
 )
 def migrate(data_dir: Path | None, role: str | None) -> None:
     """Bring the database's schema up to date."""
-    with operators_database(data_dir) as url, connected(url) as connection:
-        applied = apply.migrate(connection)
+    with operators_database(data_dir) as (url, applied), connected(url) as connection:
         click.echo(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
         if role:
             apply.grant(connection, role)
@@ -65,7 +62,7 @@ def after_restore(data_dir: Path | None) -> None:
 
     Run it once you have restored your own Postgres, and before the nodes start: players may have seen those cards.
     """
-    with operators_database(data_dir) as url:
+    with operators_database(data_dir) as (url, _):
         click.echo(restored.after_restore(url))
 
 

@@ -7,6 +7,7 @@ import click
 from kingas_local.data_dir import data_directory
 from kingas_server.core.settings import read_settings
 from kingas_tools.cli.options import data_dir_option
+from kingas_tools.hosting.settings import read_hosting
 from kingas_tools.hosting.start import run_system
 
 
@@ -19,10 +20,13 @@ from kingas_tools.hosting.start import run_system
 @click.option(
     "--workers", type=click.IntRange(1, 64), default=1, show_default=True, help="Serving processes."
 )
-def serve(host: str, port: int, data_dir: Path | None, workers: int) -> None:
+@click.option("--domain", metavar="NAME", help="Also serve HTTPS under this name. By default KINGAS_DOMAIN.")
+def serve(host: str, port: int, data_dir: Path | None, workers: int, domain: str | None) -> None:
     """Run the server, with embedded stores unless the settings name others."""
+    settings, hosting = read_settings(), read_hosting(domain=domain)
 
     def announce(url: str) -> None:
+        url = hosting.https.url if hosting.https else url
         click.echo(f"Kingas is serving at {url} (the API is described at {url}/docs)")
 
-    run_system(read_settings(), data_directory(data_dir), host, port, workers, click.echo, announce)
+    run_system(settings, data_directory(data_dir), host, port, workers, click.echo, announce, hosting)

@@ -1,11 +1,17 @@
 """What a restored database needs before anybody plays on it."""
 
 import asyncio
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
 
 import uvloop
 
+from kingas_domain.errors import UserError, os_error_as
 from kingas_domain.partija.decide import PARTIJA
 from kingas_domain.partija.state import Partija
+from kingas_local.backup import Manifest, restore_backup
+from kingas_local.restic import Repository
 from kingas_migrations.apply import migrate
 from kingas_projections.tasks import stop_tasks
 from kingas_server.tables.restored import close_staked_tables
@@ -15,6 +21,24 @@ from kingas_store.writer import Writer
 from kingas_tools.hosting.stores import connected, explaining_postgres
 
 _DONE = {"void": "Voided the partija", "cancelled": "Cancelled the table"}
+
+
+def restore_from(
+    repository: Repository, data_dir: Path, prepare: Callable[[str], object], snapshot: str | None = None
+) -> Manifest:
+    """The newest backup, unless the beginning of a snapshot's id names another."""
+    if (data_dir / "postgres/data").exists():
+        raise UserError(
+            f"{data_dir} already holds a database: restore into a new directory, or move this one away"
+        )
+    if not (found := [it for it in repository.snapshots() if it.id.startswith(snapshot or "")]):
+        raise UserError(f"{repository} has no {'such ' if snapshot else ''}backup of Kingas")
+    # /tmp may be in memory.
+    with os_error_as(f"Cannot restore into {data_dir}"):
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=data_dir, prefix="backup.", suffix=".partial") as file:
+            repository.fetch(found[-1].id, file)
+            return restore_backup(Path(file.name), data_dir, prepare)
 
 
 def after_restore(url: str) -> str:

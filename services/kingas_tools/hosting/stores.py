@@ -1,7 +1,7 @@
 """Finds and connects to the stores, and explains a failure in one line."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from kingas_migrations.apply import MigrationError
 from kingas_server.core.settings import read_settings
 from kingas_server.monitoring.logs import describe
 from kingas_store.database import connect_options
+from kingas_tools.hosting.upgrade import upgrade
 
 
 @contextmanager
@@ -42,10 +43,16 @@ def check_redis(url: str) -> None:
 
 
 @contextmanager
-def operators_database(data_dir: Path | None) -> Iterator[str]:
-    """The URL for an operator's command: the setting, or else the embedded Postgres, running or not."""
-    if url := read_settings().database_url:
-        yield url
-    else:
-        with existing_stores(data_directory(data_dir)) as stores:
-            yield stores.database_url or ""
+def operators_database(data_dir: Path | None) -> Iterator[tuple[str, list[str]]]:
+    """The URL for an operator's command, and the migrations that it took to bring that database up to date.
+
+    It is the setting, or else the embedded Postgres, running or not.
+    """
+    with ExitStack() as stack:
+        embedded = None
+        if not (url := read_settings().database_url):
+            embedded = data_directory(data_dir)
+            url = stack.enter_context(existing_stores(embedded)).database_url or ""
+        with connected(url) as connection:
+            applied = upgrade(connection, embedded)
+        yield url, applied

@@ -63,3 +63,28 @@ def test_the_machines_redis_is_used_unless_it_is_too_old(monkeypatch, version, c
             path.chmod(0o755)
         monkeypatch.setenv("PATH", str(folder))
         assert (binaries.redis_program.__wrapped__() == program) is chosen
+
+
+def test_an_update_goes_beside_the_release_in_use_and_unused_ones_are_deleted(offline, monkeypatch):
+    monkeypatch.setattr(conda, "_in_use", {})
+    offline.write_text("import os, sys; os.mkdir(sys.argv[2])")
+    in_use = conda.installed("caddy 2.*")
+    assert conda.outdated() == []
+    conda.update()
+    conda.update()
+    assert conda.outdated() == ["caddy"]
+    newest = conda.installed("caddy 2.*")
+    assert sorted(in_use.parent.glob("caddy*")) == [in_use, newest]
+    offline.write_text("raise SystemExit('error sending request')")
+    with pytest.raises(UserError):
+        conda.update()
+    assert conda.installed("caddy 2.*") == newest
+
+
+def test_the_newest_release_is_not_installed_again(monkeypatch):
+    monkeypatch.setattr(conda, "_in_use", {})
+    conda.installed("restic 0.*")
+    conda.update()
+    newest = conda.installed("restic 0.*")
+    conda.update()
+    assert conda.installed("restic 0.*") == newest

@@ -32,6 +32,7 @@ export const ROUTES = [
   [/^\/clubs\/[\w-]+\/money\/([\w-]+)$/, async () => (await import("./money/statement.js")).statementPage],
   [/^\/money$/, async () => (await import("./money/desk.js")).serverMoneyPage],
   [/^\/arbiter$/, async () => (await import("./desks/arbiter.js")).arbiterPage],
+  [/^\/admin$/, async () => (await import("./desks/admin.js")).adminPage],
   [/^\/auditor$/, async () => (await import("./desks/auditor.js")).auditorPage],
   [/^\/account\/([\w-]+)$/, async () => (await import("./desks/account.js")).accountPage],
   [/^\/settlement\/([\w-]+)$/, async () => byShortId((await import("./desks/settlement.js")).settlementPage)],

@@ -1,6 +1,7 @@
 // English or Lithuanian. Every phrase is a pair in words/, so neither can lack one.
 
 import { ACCOUNT } from "../words/account.js";
+import { ADMIN } from "../words/admin.js";
 import { ANALYSIS } from "../words/analysis.js";
 import { CHECK } from "../words/check.js";
 import { CLUBS } from "../words/clubs.js";
@@ -24,6 +25,7 @@ export const WORDS = {
   ...TABLE,
   ...LEAVING,
   ...DESKS,
+  ...ADMIN,
   ...ANALYSIS,
   ...CHECK,
   ...MONEY,

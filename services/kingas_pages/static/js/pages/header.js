@@ -31,7 +31,7 @@ function whoIsHere() {
 
 export function header() {
   const here = /[?&]club=/.test(location.hash) ? "clubs" : location.hash.slice(2).split(/[/?]/)[0];
-  const links = PLACES.map((place) =>
+  const links = [...PLACES, ...(staff()?.role === "admin" ? ["admin"] : [])].map((place) =>
     h("a", { href: `#/${place}`, "aria-current": place === here && "page" }, term("nav", place)),
   );
   const menu = h(
