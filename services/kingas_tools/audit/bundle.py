@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from msgspec import Meta, MsgspecError, convert, to_builtins
+from msgspec import Meta, MsgspecError, Struct, convert, field, to_builtins
 from msgspec.json import decode, encode
 
 from kingas_client.wire.books import (
@@ -22,7 +22,6 @@ from kingas_client.wire.books import (
     LedgerSourcePage,
 )
 from kingas_client.wire.history import SigningKey
-from kingas_client.wire.statements import Statement
 from kingas_domain import Receipt
 from kingas_domain.books.ledger import Entry
 from kingas_domain.errors import UserError, os_error_as
@@ -44,8 +43,21 @@ class _Entry(Entry):
             raise ValueError("An entry must have a balance for each posting")
 
 
+class _Transfer(Struct):
+    payer: str = field(name="from")
+    to: str
+    payment: str | None
+    payments: list[str] = []
+
+
+class _Statement(Struct):
+    """What the audit reads beside the signed part, which has checks of its own."""
+
+    transfers: list[_Transfer]
+
+
 _SHAPES: dict[str, type] = {
-    "statements": Statement,
+    "statements": _Statement,
     "sources": LedgerSourcePage,
     "asked": LedgerSource,
     "later": LedgerSource,

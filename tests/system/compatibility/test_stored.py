@@ -11,7 +11,7 @@ import pytest
 
 from tests.api.money.books import audit, balances, pay
 from tests.api.money.lasting import assert_still_holds
-from tests.support.api import Caller, Partija
+from tests.support.api import EURO_CENT, Caller, Partija
 from tests.support.cases import EXAMPLE_MOVES
 from tests.support.server import Server, environment, run_kingas
 from tests.support.waiting import eventually
@@ -31,7 +31,7 @@ def restored(release, folder, clock, *, by_itself=False, days_later=1):
     if by_itself:
         subprocess.run([*release_program(release), *restore], env=environment(), check=True)
     else:
-        done = run_kingas(*restore, "--keep-tables")
+        done = run_kingas(*restore)
         assert (done.returncode, done.stderr) == (0, "")
     clock.set_to(stored["vouched"]["checkpoint"]["at"])
     clock.advance(days=days_later)
@@ -141,11 +141,14 @@ def test_an_upgrade_waits_for_the_old_nodes_to_stop_and_costs_a_live_table_no_ti
     )
 
 
-def test_a_restore_voids_the_staked_partija_that_a_backup_has_in_play(tmp_path):
-    stored = json.loads((BACKUPS / "0.1.0.json").read_text())
-    done = run_kingas("restore", BACKUPS / "0.1.0.zip", "--data-dir", tmp_path / "data")
-    assert (done.returncode, done.stderr) == (0, "")
-    assert f"Voided the partija {stored['unfinished'].rpartition('/')[2]}" in done.stdout
-    with Server(None, None, data_dir=tmp_path / "data", admin_key=None, signing_key=None) as server:
-        view = Caller(server, *stored["players"][0]).get(stored["unfinished"])
+def test_a_restore_voids_a_staked_partija_that_the_last_release_had_in_play(tmp_path):
+    with Server(None, None, data_dir=tmp_path / "old", command=release_program()) as old:
+        partija = Partija(old, stake=EURO_CENT)
+        partija.play(until=lambda view: view["turn"] == 5)
+        backup = [*release_program(), "backup", tmp_path / "backup.zip", "--data-dir", tmp_path / "old"]
+        subprocess.run(backup, env=environment(), check=True)
+    done = run_kingas("restore", tmp_path / "backup.zip", "--data-dir", tmp_path / "new")
+    assert f"Voided the partija {partija.id}" in done.stdout
+    with Server(None, None, data_dir=tmp_path / "new") as server:
+        view = partija.players[0].on(server).get(partija.path)
         assert (view["status"], view["abandoned"]["cause"]) == ("void", "restore")
