@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kingas_server.http.release import PAGES
+from tests.support.clubs import Club
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
@@ -105,3 +106,51 @@ def test_a_table_needs_no_module_that_the_front_page_does_not_name(visit, server
     assert answer.headers["content-encoding"] == "gzip"
     assert "immutable" in answer.headers["cache-control"]
     assert server.http.get("/static/js/client/index.js").headers["cache-control"] == "no-cache"
+
+
+def fill_pad(visitor, club, totals):
+    visitor.link("Naujas lapas").click()
+    for seat in (1, 2, 3):
+        visitor.page.locator(".pad-terms select").nth(seat).select_option(club.members[seat].id)
+    visitor.page.locator("form [type=checkbox]").last.check()
+    for seat, total in enumerate(totals):
+        visitor.page.locator(".pad input").nth(seat).fill(str(total))
+    visitor.page.locator("form button.primary").click()
+
+
+def test_sheets_are_filled_in_without_a_signal_and_each_is_sent_once_or_comes_back(visit, start_server):
+    club = Club(node := start_server(), name="Ąžuolų alėjos kingo mėgėjų draugija prie Nemuno")
+    lost = f"{NO_NETWORK}|ERR_FAILED|status of 422"
+    phone = installed(
+        visit(at=node, player=club.owner, worker=True, width=360, locale="lt-LT", tolerating=lost)
+    )
+    eventually(lambda: f"pad.{club.id}" in phone.kept("remembered")["answers"])
+    phone.page.context.set_offline(True)
+    node.stop()
+    phone.page.reload()
+    waiting = phone.page.locator(".home .outbox li")
+    # No play gives the second sheet's totals, which only the server can tell.
+    for count, totals in enumerate(([16, -10, -3, 5], [17, -10, -3, 5]), start=1):
+        fill_pad(phone, club, totals)
+        expect(waiting).to_have_count(count)
+
+    other_tab = phone.page.context.new_page()
+    other_tab.goto("/")
+    node.start()
+    phone.page.context.set_offline(False)
+    expect(waiting).to_have_count(1)
+    expect(phone.button("Taisyti lapą")).to_be_visible()
+    phone.button("Taisyti lapą").click()
+    expect(phone.page.locator(".pad input").first).to_have_value("+17")
+    assert phone.kept("outbox") is None
+    assert [it["totals"] for it in club.owner.items(f"{club.path}/sheets")] == [[16, -10, -3, 5]]
+
+
+def test_what_is_kept_for_want_of_a_signal_goes_with_its_player(visit, server):
+    club = Club(server)
+    ona = visit(player=club.owner, tolerating="status of 401")
+    assert club.id in repr(eventually(lambda: ona.kept("remembered")))
+    club.owner.delete(f"/v1/players/{club.owner.id}/tokens")
+    ona.page.evaluate("dispatchEvent(new Event('online'))")
+    eventually(lambda: ona.kept("player") is None)
+    assert ona.kept("remembered") is None

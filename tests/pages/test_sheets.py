@@ -120,10 +120,10 @@ def test_a_sheet_whose_answer_is_lost_is_entered_once_and_an_old_date_is_asked_a
     with ona.page.expect_event("requestfailed"):
         send()
     ona.page.reload()
+    ona.sees("Do not enter it again.")
+    expect(ona.page.locator(".pad input").first).to_have_value("")
     ona.page.unroute_all(behavior="ignoreErrors")
-    write(ona.settled(), 1, ["16", "-10", "-3", "5"])
-    send()
-    ona.sees("Confirmed by 1 of 4")
+    ona.sees("Your sheet has been entered.")
     assert [it["played_on"] for it in club.owner.items(f"{club.path}/sheets")] == ["2001-01-05"]
 
 

@@ -195,6 +195,7 @@ def test_no_retry_is_made_of_a_turn_that_is_over_or_for_a_player_who_has_unlinke
     server = start_server(clock=clock, webhook_networks=LOOPBACK, timeouts=QUICK | {"FIRST_RETRY_S": 100})
     frontend, linked = new_frontend(server), server.player()
     sign_in(frontend, code=link_code(linked), external_id="linked")
+    noticed(server)
     receiver = hook(frontend, answer=500)
     partija = Partija(server, [linked, *players_of(frontend, "BCD")])
     eventually(lambda: len(failures(frontend, receiver)) == 5)

@@ -13,6 +13,8 @@ EXPLAINING = {
 EXPLAINED = "?options=-cauto_explain.log_min_duration%3D0"
 # These do not grow with play.
 SMALL = {"checkpoints", "identity_version", "migrations", "signing_keys", "webhooks"}
+# Nor does this part of a table: the open turns that wait to be pushed.
+SMALL_INDEXES = {"webhook_retries_held"}
 
 # All of one club is too much as well, so the column after `club` counts as the first.
 _FIRST_COLUMNS = """
@@ -49,9 +51,13 @@ def whole_scans(server, plans):
     for plan in plans:
         for step, parent in steps(plan["Plan"]):
             table, index = step.get("Relation Name"), step.get("Index Name")
-            if table not in growing or step["Node Type"] in ("ModifyTable", "Tid Scan"):
+            if (
+                table not in growing
+                or index in SMALL_INDEXES
+                or step["Node Type"] in ("ModifyTable", "Tid Scan")
+            ):
                 continue
-            by_key = index and re.search(rf"\({first_column[index]} ", step.get("Index Cond", ""))
+            by_key = index and re.search(rf"\({re.escape(first_column[index])} ", step.get("Index Cond", ""))
             one_end = index and parent and parent["Node Type"] == "Limit" and "Filter" not in step
             if not (by_key or one_end):
                 found.add(f"{step['Node Type']} of {index or table}: {' '.join(plan['Query Text'].split())}")

@@ -15,6 +15,7 @@ from tests.api.notices.hearing import new_frontend, players_of
 from tests.support.api import Partija, example_partija
 from tests.support.cases import EXAMPLE_MOVES
 from tests.support.clubs import Club
+from tests.support.pushing import PushService
 from tests.support.receiver import LOOPBACK, Receiver
 from tests.support.server import Server
 from tests.support.stores import NOT_DURABLE, SharedStores, private_postgres
@@ -22,6 +23,7 @@ from tests.support.timing import SHORT
 from tests.support.waiting import eventually
 from tests.system.store.plans import EXPLAINED, EXPLAINING, logged_plans, rows_touched, whole_scans
 
+QUICK = SHORT | {"HOLD_S": 0.5, "LOOK_AT_HELD_EVERY_S": 0.02}
 _CLAIM = "UPDATE pg_class SET relpages = {}, reltuples = {} WHERE relnamespace = 'public'::regnamespace"
 # What ANALYZE leaves behind when it finds a table in such a state.
 STATISTICS = {
@@ -49,7 +51,7 @@ def explained(postgres, stores):
             for statement in statements:
                 connection.execute(statement)
         start = log.stat().st_size
-        with Server(url + EXPLAINED, stores.redis_url, timeouts=SHORT, webhook_networks=LOOPBACK) as server:
+        with Server(url + EXPLAINED, stores.redis_url, timeouts=QUICK, webhook_networks=LOOPBACK) as server:
             server.database_url = url
             yield server, plans
         plans += logged_plans(log.read_bytes()[start:].decode())
@@ -66,6 +68,16 @@ def deliver_notices(server):
         eventually(lambda: len(frontend.items(f"/v1/webhooks/{webhook}/failures")) == 5)
         assert len(frontend.items("/v1/notices")) == 5
         frontend.delete(f"/v1/webhooks/{webhook}")
+    partija = Partija(server)
+    mover, _ = partija.mover()
+    with PushService() as service:
+        with stream(mover, partija) as messages:
+            next(messages)
+            mover.post(f"/v1/players/{mover.id}/push-subscriptions", service.subscription)
+            held = eventually(lambda: server.sql("SELECT next_at FROM webhook_retries"))
+            eventually(lambda: server.sql("SELECT next_at FROM webhook_retries") != held)
+        service.pushed()
+    mover.put("/v1/inbox/seen", {"cursor": mover.get("/v1/inbox")["cursor"]})
 
 
 def play_and_pay(server):

@@ -1,8 +1,8 @@
 // Draws the page that the address names, under the header.
 
 import { watchAccount } from "./account/recoveries.js";
-import { keepPushing, leaveWordsForWorker } from "./app/push.js";
-import { install, isOutdated, isReplaced } from "./app/releases.js";
+import { afterPage } from "./app/background.js";
+import { isOutdated, isReplaced } from "./app/releases.js";
 import { packSprite } from "./cards/pack.js";
 import { Problem } from "./core/api.js";
 import { clearLedgerWarning } from "./core/behind.js";
@@ -13,7 +13,6 @@ import { loadCurrencies } from "./core/money.js";
 import { nameTab, reload } from "./core/navigation.js";
 import { guardTaps } from "./core/taps.js";
 import { actions, button, link, sheet } from "./core/widgets.js";
-import { recount, watchInbox } from "./inbox/count.js";
 import { acceptDrops } from "./pages/drops.js";
 import { header } from "./pages/header.js";
 import { ROUTES } from "./routes.js";
@@ -59,7 +58,6 @@ function drawHeader() {
   document.documentElement.lang = language();
   fill(byId("top"), header());
   watchAccount();
-  leaveWordsForWorker();
 }
 
 async function show() {
@@ -86,7 +84,7 @@ async function show() {
   fill(page, drawn);
   page.removeAttribute("aria-busy");
   nameTab();
-  recount();
+  afterPage();
   scrollTo(0, 0);
   /** @type {HTMLElement} */ (page.querySelector("[data-first]") ?? page).focus({ preventScroll: true });
 }
@@ -101,5 +99,4 @@ addEventListener("callerlost", () => {
 });
 acceptDrops();
 guardTaps();
-watchInbox();
-show().then(install).then(keepPushing);
+show();

@@ -25,14 +25,14 @@ export function readClubName(data) {
   throw new Error(t("wrong.field", { field: t("club.name"), why: t("wrong.empty") }));
 }
 
-/** @param {Club[]} clubs */
-export function clubList(clubs) {
+/** @param {Club[]} clubs @param {(club: Club) => Child} [offer] what can be done in each */
+export function clubList(clubs, offer) {
   const items = clubs.map((club) => {
     const roles = club.roles.includes("owner") ? ["owner"] : club.roles;
     const facts = [t("club.size", { n: club.members }), ...roles.map((role) => term("club.role", role))];
     if (club.status === "left") facts.push(t("club.former"));
     const name = link(h("b", {}, h("bdi", {}, clubName(club))), `/clubs/${club.id}`);
-    return h("li", {}, h("div", {}, h("p", {}, name), hint(facts.join(" · "))));
+    return h("li", {}, h("div", {}, h("p", {}, name), hint(facts.join(" · "))), offer?.(club));
   });
   return h("ul", { class: "listing" }, items);
 }

@@ -4,10 +4,6 @@ import { api } from "../core/api.js";
 import { classes, h, patch } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { player } from "../core/session.js";
-import { onWaking } from "../core/waking.js";
-
-// Asked for, and not streamed: a browser has only six connections to a server, for all its tabs.
-const ASK_EVERY_MS = 15_000;
 
 const holder = h("span", { class: "inbox-count" });
 /** @type {{token: string, inbox: Api.Inbox} | undefined} */
@@ -64,9 +60,4 @@ export async function recount() {
 export function inboxCount() {
   draw();
   return holder;
-}
-
-export function watchInbox() {
-  setInterval(() => busy || recount(), ASK_EVERY_MS);
-  onWaking(recount, new AbortController().signal);
 }

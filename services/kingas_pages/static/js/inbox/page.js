@@ -12,7 +12,7 @@ import { noticeList, pathOf } from "./notices.js";
 /** `?open=ID` goes on to where that notice leads, as a tap on a pushed one does. @param {Visit} visit */
 export async function inboxPage({ query, signal }) {
   const me = /** @type {Caller} */ (player());
-  const [inbox, clubs] = await Promise.all([readInbox(me), api(me).allClubs()]);
+  const [inbox, clubs] = await Promise.all([readInbox(me), api(me).allClubs({ former: true })]);
   const wanted = [...inbox.waiting, ...inbox.news].find(({ id }) => id === query.get("open"));
   if (signal.aborted) return null;
   if (wanted) {

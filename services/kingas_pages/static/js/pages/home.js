@@ -2,14 +2,15 @@
 
 import { cardFace } from "../cards/card.js";
 import { clubList } from "../clubs/list.js";
-import { api, pause } from "../core/api.js";
+import { pause } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { go, reload } from "../core/navigation.js";
-import { remembered } from "../core/remembered.js";
 import { player } from "../core/session.js";
 import { onWaking } from "../core/waking.js";
 import { actions, form, link, panel } from "../core/widgets.js";
+import { ownClubs } from "../paper/offline.js";
+import { outboxPanel } from "../paper/outbox.js";
 import { openTable, seatBot } from "../table/seating.js";
 import { needs } from "./needs.js";
 import { asPlayer, nameField } from "./sign-in.js";
@@ -24,14 +25,18 @@ async function playBots(data) {
   go(`/table/${id}`);
 }
 
+/** The one thing in a club that works without a signal. @param {Club} club */
+const toPad = ({ id, status }) =>
+  status === "active" && link(t("paper.new"), `/clubs/${id}/sheets/new`, "button");
+
 /** Fills the places above and below the new game, now and after each sleep. @param {Caller} me @param {AbortSignal} signal */
 function ownPanels(me, signal) {
   const [above, below] = [h("div", { class: "resume" }), h("div", { class: "resume" })];
   function load() {
-    const clubs = remembered(me, "clubs", () => api(me).allClubs());
+    const clubs = ownClubs(me);
     return Promise.all([
       needs(me, clubs).then((panels) => fill(above, panels)),
-      clubs.then((own) => fill(below, own.length > 0 && panel(t("clubs.yours"), clubList(own)))),
+      clubs.then((own) => fill(below, own.length > 0 && panel(t("clubs.yours"), clubList(own, toPad)))),
     ]).catch(() => !signal.aborted && !player() && reload());
   }
   onWaking(load, signal);
@@ -47,6 +52,7 @@ export async function homePage({ signal }) {
   return h(
     "div",
     { class: "home" },
+    me && outboxPanel(me, signal),
     own?.above,
     h(
       "div",

@@ -1,7 +1,6 @@
-// Entering a sheet. A partija takes an evening, so all that is typed outlasts a reload.
+// Entering a sheet. A partija takes an evening, so all that is typed outlasts a reload, and needs no signal.
 
-import { clubPage } from "../clubs/frame.js";
-import { api } from "../core/api.js";
+import { clubName, clubSheet } from "../clubs/frame.js";
 import { fill, h } from "../core/dom.js";
 import { confirmed, insisting } from "../core/feedback.js";
 import { locale } from "../core/format.js";
@@ -9,9 +8,12 @@ import { t } from "../core/language.js";
 import { decimals, minorUnits, money } from "../core/money.js";
 import { accountName } from "../core/names.js";
 import { go, reload } from "../core/navigation.js";
+import { reader } from "../core/session.js";
 import { kept } from "../core/storage.js";
 import { actions, button, choice, field, form, hint, link, select } from "../core/widgets.js";
 import { today } from "../money/days.js";
+import { padSetting } from "./offline.js";
+import { draftKey, enterSheet, outboxPanel } from "./outbox.js";
 import { blankRows, scorePad } from "./pad.js";
 
 const MOST_PER_POINT = 1_000_000;
@@ -42,20 +44,17 @@ function perPoint({ currency, settings }, text) {
   throw new Error(t("stake.bad", { least: money(1, currency), most: money(most, currency) }));
 }
 
-export const newSheetPage = clubPage("sheets", async (club, caller) => {
-  const [source, key] = [api(caller), `pad.${club.id}.${caller.id}`];
-  const [members, possible] = await Promise.all([
-    source.allMembers(club.id),
-    source.getPossibleScores(club.id),
-  ]);
-  const names = Object.fromEntries(
-    members.filter(({ status }) => status === "active").map(({ player, name }) => [player, name]),
-  );
+/** @param {Visit} visit */
+export async function newSheetPage({ params: [id], signal }) {
+  const caller = /** @type {Caller} */ (reader());
+  const { club, names, possible } = await padSetting(caller, id);
+  const key = draftKey(club.id, caller.id);
   /** @type {Draft} */
   const draft = kept.get(key) ?? freshDraft(club, caller);
   draft.players = draft.players.map((player) => (player in names ? player : ""));
   const keep = () => kept.set(key, draft);
   const holder = h("div");
+  const waiting = outboxPanel(caller, signal);
   let pad = drawPad();
 
   function drawPad() {
@@ -84,12 +83,12 @@ export const newSheetPage = clubPage("sheets", async (club, caller) => {
       rules: { ...club.settings.default_terms.rules, last_trick_penalty: draft.lastTrick },
       ...pad.figures(),
     };
+    // It would come and go with this very sheet.
+    waiting.remove();
     const sheet = await insisting(draft.day, (insist) =>
-      source.enterSheet(club.id, { ...body, insist }),
+      enterSheet(caller, { club: club.id, clubName: clubName(club), body: { ...body, insist }, draft }),
     ).catch(pad.refused);
-    if (!sheet) return;
-    kept.set(key, null);
-    go(`/sheets/${sheet.id}`);
+    if (sheet) go(sheet === "later" ? "/" : `/sheets/${sheet.id}`);
   }
 
   async function clear() {
@@ -144,9 +143,12 @@ export const newSheetPage = clubPage("sheets", async (club, caller) => {
     }),
     holder,
   ];
-  return [
+  return clubSheet(
+    club,
+    "sheets",
+    waiting,
     h("h2", {}, t("paper.new")),
     form(fields, t("pad.send"), submit),
     actions(button(t("pad.clear"), clear, { class: "danger" })),
-  ];
-});
+  );
+}

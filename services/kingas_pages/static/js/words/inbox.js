@@ -10,6 +10,22 @@ export const INBOX = {
   "inbox.until": ["until {time}", "iki {time}"],
   "inbox.no.roles": ["none", "jokių"],
 
+  outbox: ["Sheets not sent yet", "Neišsiųsti lapai"],
+  "outbox.waiting": [
+    "It is kept on this device, and goes by itself when Kingas is open and has a signal. Do not enter it again.",
+    "Jis išsaugotas šiame įrenginyje ir išsisiųs pats, kai „Kingas“ bus atvertas ir atsiras ryšys. Antrą kartą jo neįveskite.",
+  ],
+  "outbox.sent": ["Your sheet has been entered.", "Jūsų lapas įvestas."],
+  "outbox.refused": [
+    "Your sheet was not accepted. It waits on the front page.",
+    "Jūsų lapas nepriimtas. Jis laukia pradžios puslapyje.",
+  ],
+  "outbox.mend": ["Put it back on the pad", "Taisyti lapą"],
+  "outbox.pad.taken": [
+    "You have begun another sheet in this club. It would be cleared.",
+    "Šiame klube esate pradėję kitą lapą. Jis būtų išvalytas.",
+  ],
+
   "push.lead": [
     "This device can tell you when it is your turn, or when a sheet, a payment or a dispute needs you.",
     "Šis įrenginys gali pranešti, kai ateina jūsų eilė arba jūsų laukia lapas, mokėjimas ar ginčas.",
@@ -50,6 +66,18 @@ export const INBOX = {
     "A payment was recorded in your account.",
     "Jūsų sąskaitoje įrašytas mokėjimas.",
   ],
+  "pushed.payment_reversed": [
+    "A payment in your account was reversed.",
+    "Jūsų sąskaitoje atšauktas mokėjimas.",
+  ],
+  "pushed.payment_reported": [
+    "Somebody says that they have paid.",
+    "Gautas pranešimas apie atliktą pervedimą.",
+  ],
+  "pushed.play_resuming": [
+    "Play at your table is about to resume.",
+    "Prie jūsų stalo netrukus bus žaidžiama toliau.",
+  ],
   "pushed.dispute_opened": ["A deal of your partija is disputed.", "Ginčijamas jūsų partijos žaidimas."],
   "pushed.dispute_ruled": ["A dispute has its ruling.", "Ginčas išspręstas."],
   "pushed.credentials_changed": [
@@ -82,6 +110,14 @@ export const INBOX = {
   "notice.payment_recorded": [
     "{by} recorded a payment of {amount} from {from} to {to}.",
     "{by} įrašė {amount} mokėjimą. Mokėtojas: {from}, gavėjas: {to}.",
+  ],
+  "notice.payment_reversed": [
+    "{by} reversed the payment of {amount} from {from} to {to}.",
+    "{by} atšaukė {amount} mokėjimą. Mokėtojas: {from}, gavėjas: {to}.",
+  ],
+  "notice.payment_reported": [
+    "{from} says that they have paid {amount} to {to}. Record it once it has come.",
+    "{from} praneša, kad sumokėjo {amount}. Gavėjas: {to}. Gavę pinigus, tai pažymėkite.",
   ],
   "notice.roles_changed": [
     "{by} changed your roles to: {roles}.",
