@@ -135,7 +135,6 @@ class Node:
         periods = Periods(self.database, self.writer, catalogue)
         self.ledger = Ledger(self.database, self.log, self.identities, self.signer, self.clubs, periods)
         self.transfers = Transfers(self.ledger, catalogue, self.workers)
-        self.departures = Departures(self.database, self.clubs, self.transfers.is_outstanding)
         self.standings = Standings(self.database, self.clubs, self.identities)
         self.partijas = Partijas(self.database, self.writer, self.clubs, self.identities)
         self.timekeeper = Timekeeper(self.partijas, self.limits)
@@ -157,6 +156,9 @@ class Node:
         self.sheets = Sheets(self.database, self.writer, self.clubs)
         self.paper = Paper(self.database, self.sheets, self.clubs, self.log, self.identities)
         self.disputes = Disputes(self.database, self.partijas, self.sheets, self.log, self.identities)
+        self.departures = Departures(
+            self.database, self.clubs, self.transfers.is_outstanding, self.disputes.can_be_ruled_on
+        )
         payments = Streams(PAYMENT, self.database, self.writer)
         instalments = Instalments(self.ledger, payments)
         self.payments = Payments(payments, self.clubs, self.ledger, periods, instalments)

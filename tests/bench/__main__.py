@@ -7,7 +7,7 @@ from importlib import import_module
 
 NAMES = (
     *("moves", "release", "sockets", "live", "notices", "fairness", "ceiling", "memory"),
-    *("loading", "scale", "clubs", "verify", "audit", "rebuild", "reconcile"),
+    *("loading", "scale", "clubs", "standings", "verify", "audit", "rebuild", "reconcile"),
     *("bot", "analysis", "search", "worth", "analysing", "screening"),
 )
 OPTIONAL = {"peers": "boardgame"}

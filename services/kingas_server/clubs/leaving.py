@@ -7,7 +7,7 @@ from kingas_domain.club.state import Club
 from kingas_domain.errors import WrongMoment
 from kingas_domain.timestamps import Timestamp
 from kingas_projections.clubs import clubs_of
-from kingas_projections.ledger.balances import clubs_with_account, has_contestable_money
+from kingas_projections.ledger.balances import clubs_with_account, contestable_partijas
 from kingas_projections.ledger.reader import BookReader
 from kingas_projections.scoreboard import is_at_a_table
 from kingas_projections.sheets import sheets_of
@@ -23,9 +23,17 @@ from kingas_store.writer import Also
 
 class Departures:
     def __init__(
-        self, database: Database, clubs: Clubs, is_outstanding: Callable[[str, str], Awaitable[bool]]
+        self,
+        database: Database,
+        clubs: Clubs,
+        is_outstanding: Callable[[str, str], Awaitable[bool]],
+        can_be_ruled_on: Callable[[Club, str], Awaitable[bool]],
     ) -> None:
-        """`is_outstanding` says whether, in a club, a player has anything to pay or to collect."""
+        """`is_outstanding` says whether, in a club, a player has anything to pay or to collect.
+
+        `can_be_ruled_on` says whether anybody in a club could still rule on a partija or a sheet.
+        """
+        self._can_be_ruled_on = can_be_ruled_on
         self._is_outstanding = is_outstanding
         self._database = database
         self._clubs = clubs
@@ -62,7 +70,7 @@ class Departures:
         await require_caught_up(self._database, "clubs")
         clubs = await clubs_of(self._database, player)
         if not force:
-            for club in clubs:
+            for club in {*clubs, *await clubs_with_account(self._database, player)}:
                 await self._require_no_pending_sheet(club, player)
             await require_caught_up(self._database, "ledger")
             for club in await clubs_with_account(self._database, player):
@@ -94,8 +102,11 @@ class Departures:
                 "balance_outstanding",
                 f"The member owes money in club {club}, or is owed some. Settle it, {remedy}",
             )
-        if await has_contestable_money(book, player, now()):
-            raise WrongMoment(
-                "money_contestable",
-                f"A ruling could still change the member's money in club {club}. Wait, {remedy}",
-            )
+        state = (await self._clubs.current(club)).state
+        for partija in await contestable_partijas(book, player, now()):
+            # A dispute on which nobody may rule would otherwise hold its players for ever.
+            if await self._can_be_ruled_on(state, partija):
+                raise WrongMoment(
+                    "money_contestable",
+                    f"A ruling could still change the member's money in club {club}. Wait, {remedy}",
+                )

@@ -70,12 +70,12 @@ async def list_disputes(
     disputes: Injected[Disputes],
     caller: Injected[Caller],
     paging: Injected[Paging],
-    club: Injected[Club | None],
+    book: Injected[Club | None],
     status: FromQuery[DisputeStatus | None] = None,
     partija: FromQuery[str | None] = None,
 ) -> Page[DisputeView]:
     """Oldest first: all of them for staff and a club's officers, and for others those of their own partijas."""
-    return await disputes.page(caller, club, paging, status=status, partija=partija)
+    return await disputes.page(caller, book, paging, status=status, partija=partija)
 
 
 @get("/v1/disputes/{id:str}", guards=[Allow(policy.server.signed_in)])

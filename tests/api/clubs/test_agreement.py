@@ -21,8 +21,8 @@ def leaves(club, player):
     return player.send("DELETE", f"{club.path}/members/{player.id}")
 
 
-def disputed(player, path):
-    return "/v1/disputes/" + player.post(f"{path}/disputes", {"deal": 6} | WHY)["id"]
+def disputed(player, path, deal=6):
+    return "/v1/disputes/" + player.post(f"{path}/disputes", {"deal": deal} | WHY)["id"]
 
 
 def test_a_treasurer_confirms_only_for_a_guest_who_has_not_claimed_the_account(club):
@@ -158,6 +158,17 @@ def test_a_correction_that_all_four_confirm_closes_the_disputes_that_came_before
     assert_sound(club, path)
 
 
+def test_a_dispute_holds_its_players_only_while_somebody_may_rule_on_it(start_server, clock):
+    club = Club(start_server(clock=clock), "ABCDR", R=["arbiter"])
+    a, b, c, _, arbiter = club.members
+    disputed(a, club.sheet(totals=[2, 2, 2, 2]), deal=None)
+    clock.advance(days=8)
+    assert refusal(leaves(club, b)) == (409, "money_contestable")
+    a.put(f"{club.path}/members/{arbiter.id}", {"roles": []})
+    club.member("Friend", "arbiter")
+    assert (leaves(club, b).status_code, c.send("DELETE", f"/v1/players/{c.id}").status_code) == (204, 204)
+
+
 def test_a_ruling_that_was_drafted_on_other_scores_is_refused(club):
     arbiter, path = club.member("R", "arbiter"), club.sheet()
     first, second = (disputed(player, path) for player in club.members[:2])
@@ -181,6 +192,7 @@ def test_a_removed_creditor_keeps_their_sheets_and_disputes_and_sees_nobody_else
     dispute = disputed(d, own)
     d.post(f"{dispute}/remarks", {"text": "I am still owed"})
     assert d.items("/v1/disputes", partija=own.rpartition("/")[2]) == [d.get(dispute)]
+    assert d.items("/v1/disputes", club=club.id) == [d.get(dispute)]
     d.post(f"{own}/corrections", {"scores": CORRECTED} | WHY)
     assert [it.post(f"{own}/confirmations")["settlement"]["revision"] for it in (a, b, c)] == [1, 1, 2]
 
