@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -55,10 +56,39 @@ def test_one_caller_cannot_fill_the_queue(server, start_server, partija):
     assert all(first.get(f"{partija.path}/deals/{number}/analysis")["moves"] for number in (5, 6))
 
 
+def solver_of(node):
+    children = Path(f"/proc/{node.process.pid}/task/{node.process.pid}/children")
+    [pid] = eventually(lambda: children.read_text().split())
+    eventually(lambda: "llvmlite" in Path(f"/proc/{pid}/maps").read_text())
+    return pid
+
+
+def is_running(pid):
+    with suppress(OSError):
+        return bool(Path(f"/proc/{pid}/maps").read_text())
+    return False
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_the_solver_ends_with_its_node_and_holds_up_no_stop(
+    server, start_server, partija, monkeypatch, tmp_path, killed
+):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    node = start_server(beside=server)
+    with ThreadPoolExecutor() as threads:
+        asked = threads.submit(node.admin.send, "GET", f"{partija.path}/deals/1/analysis")
+        solver = solver_of(node)
+        if killed:
+            node.kill()
+        else:
+            assert node.stop() == 0
+            assert "interrupted" in asked.result().json()["detail"]
+    eventually(lambda: not is_running(solver))
+    assert not list(tmp_path.rglob("playouts.*")), "it went on compiling"
+
+
 def test_a_node_loads_the_solver_unasked_and_then_gives_its_memory_back(server, start_server):
     node = start_server(beside=server, timeouts={"COMPILE_AFTER_S": 0})
-    children = Path(f"/proc/{node.process.pid}/task/{node.process.pid}/children")
-    [solver] = eventually(lambda: children.read_text().split())
-    eventually(lambda: "llvmlite" in Path(f"/proc/{solver}/maps").read_text())
-    assert eventually(lambda: not children.read_text(), within_s=300)
+    solver = solver_of(node)
+    eventually(lambda: not is_running(solver), within_s=300)
     assert "not compiled" not in node.output()

@@ -1,6 +1,7 @@
 """Heavy work, done in a process of its own, under caps on memory and time and in turns between callers."""
 
 import asyncio
+import logging
 import os
 import pickle
 import socket
@@ -16,6 +17,8 @@ from kingas_server.core.errors import Throttled
 from kingas_server.core.worker_process import LENGTH, LOWEST_PRIORITY, OUT_OF_MEMORY, OUT_OF_TIME
 from kingas_store.errors import Unavailable
 from kingas_store.shares import Share, share
+
+log = logging.getLogger("kingas.node")
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -144,6 +147,8 @@ class _Process:
                 raise TooHeavy(f"{self._caps.memory_mb} MB of memory") from None
             if status == -OUT_OF_TIME:
                 raise TooHeavy(f"{self._caps.seconds} seconds") from None
+            if status is not None:
+                log.warning("A worker process ended with status %s, and its job is lost", status)
             raise _interrupted() from None
         self._retirement = asyncio.get_running_loop().call_later(WORKER_IDLE_S, self.kill)
         return answer
@@ -160,6 +165,8 @@ class _Process:
                 env=environment | {"OPENBLAS_NUM_THREADS": "1"},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
+                # A library's warning could quote a file or a card. Errors come back with the answers.
+                stderr=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 # Ctrl-C is for the serving process alone.
                 process_group=0,
