@@ -25,7 +25,7 @@ from kingas_server.statements.names import erase_names, list_own_names
 from kingas_server.tables.partijas import Partijas
 from kingas_server.tables.scoreboards import Scoreboards
 from kingas_server.webhooks.subscriptions import PushSubscriptions
-from kingas_store.database import Connection, Database
+from kingas_store.database import Database
 from kingas_store.now import now
 from kingas_store.texts import erase_texts
 
@@ -55,13 +55,9 @@ def personal_data(
         # They are erased with the devices.
         Part("push_subscriptions", lambda me, paging: push_subscriptions.page(me, me.id, paging)),
         Part("clubs", partial(own_clubs, database, clubs)),
-        Part("bank_accounts", partial(bank_accounts.list_own, database), _erase_bank_account),
+        Part("bank_accounts", partial(bank_accounts.list_own, database), bank_accounts.erase),
         Part("names_in_statements", partial(list_own_names, database), erase_names),
     ]
-
-
-async def _erase_bank_account(connection: Connection, player: str) -> None:
-    await connection.fetch("DELETE FROM bank_accounts WHERE owner = %s", [player])
 
 
 def erasure(database: Database, partijas: Partijas, departures: Departures, transfers: Transfers) -> Erasure:

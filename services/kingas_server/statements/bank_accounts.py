@@ -120,5 +120,9 @@ async def read(database: Database, owner: str) -> BankAccount:
     return (await accounts_of(database, [owner])).get(owner, BankAccount())
 
 
+async def erase(connection: Connection, player: str) -> None:
+    await _store(player, BankAccount(), connection)
+
+
 async def list_own(database: Database, me: Caller, paging: Paging) -> Page[BankAccount]:
     return Page(list((await accounts_of(database, [me.id])).values()), None)

@@ -218,7 +218,11 @@ def test_a_clubs_frontend_and_its_tokens_hear_only_of_that_club(server):
     frontend = Caller(server, club.owner.post(f"{club.path}/keys", {"name": "bot"})["token"])
     confined = sign_in(frontend, code=link_code(club.owner), external_id="owner")
     inside, outside = Partija(server, club.members, club=club.id), Partija(server, club.members)
-    assert {it["partija"] for it in notices(club.owner)} == {inside.id, outside.id}
+    assert {it["partija"] or it["change"] for it in notices(club.owner)} == {
+        inside.id,
+        outside.id,
+        "frontend_linked",
+    }
     assert {(it["club"], it["partija"]) for it in notices(frontend)} == {(club.id, inside.id)}
     assert notices(confined) == notices(frontend)
     assert refusal(frontend.send("GET", outside.path)) == (404, "not_found")
