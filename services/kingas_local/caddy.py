@@ -138,10 +138,12 @@ class Caddy(StoreProcess):
         https = self._https
         if not https.acme_url:
             return {"module": "internal"}
+        # Caddy finds these ports taken, and leaves the CA's challenges to its servers on them.
+        challenges = {"http": {"alternate_port": https.http_port}, "tls-alpn": {"alternate_port": https.port}}
         issuer: dict[str, Any] = {
             "module": "acme",
             "ca": https.acme_url,
-            "challenges": {"bind_host": https.host},
+            "challenges": {"bind_host": https.host, **challenges},
         }
         if https.acme_url != LETS_ENCRYPT:
             # After a failure, Caddy tries a test CA first, which by default is that of Let's Encrypt.

@@ -5,6 +5,8 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -93,8 +95,7 @@ class Repository:
     def interrupt(self) -> None:
         """From another thread. restic then removes its lock."""
         if process := self._running:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGINT)
+            _signal(process, signal.SIGINT)
 
     def _run(
         self,
@@ -110,35 +111,55 @@ class Repository:
         environment |= {"RESTIC_REPOSITORY": self.location, "RESTIC_PASSWORD": self.password, **more}
         # It runs beside live tables, perhaps on a machine of 512 MB.
         environment |= {"GOGC": "20", "GOMAXPROCS": "1"}
-        with subprocess.Popen(
-            [restic_program(), "--quiet", "--no-cache", "--retry-lock=5m", *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=output or subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=environment,
-            start_new_session=True,
-        ) as process:
-            self._running = process
-            try:
-                said, complaint = process.communicate(timeout=seconds)
-            except subprocess.TimeoutExpired:
-                raise UserError(f"{self} did not answer within {seconds} seconds") from None
-            finally:
-                self._running = None
-                if process.poll() is None:
-                    os.killpg(process.pid, signal.SIGKILL)
-        if process.returncode == _NO_REPOSITORY:
+        with (
+            tempfile.TemporaryFile() as said,
+            subprocess.Popen(
+                [restic_program(), "--quiet", "--no-cache", "--retry-lock=5m", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=output or said,
+                stderr=subprocess.PIPE,
+                env=environment,
+                start_new_session=True,
+            ) as process,
+        ):
+            complaints = self._follow(process, seconds)
+            said.seek(0)
+            if process.returncode == 0:
+                return said.read()
+        # The first line says what a backend or pg_dump met, and the last what restic made of it.
+        cause = " ".join(dict.fromkeys(complaints[:1] + complaints[-1:])).replace(self.location, str(self))
+        if process.returncode == _NO_REPOSITORY or "bucket does not exist" in cause:
             raise NoRepositoryError(f"There is no restic repository at {self}")
         if process.returncode == _WRONG_PASSWORD:
             raise WrongPasswordError(f"The password does not open the repository {self}")
-        if process.returncode:
-            raise UserError(f"restic {arguments[0]} failed: {self._cause(complaint)}")
-        return said
+        raise UserError(f"restic could not use {self}: {cause[:500] or 'it got no answer, or was stopped'}")
 
-    def _cause(self, complaint: bytes) -> str:
-        """The first line says what a backend or pg_dump met, and the last what restic made of it."""
-        lines = complaint.decode(errors="replace").replace(self.location, str(self)).strip().splitlines()
-        return " ".join(dict.fromkeys(lines[:1] + lines[-1:]))[:500] or "it was stopped"
+    def _follow(self, process: subprocess.Popen[bytes], seconds: int) -> list[str]:
+        """Wait for restic's end, and give its complaints. A mere look ends at the first that it would try again."""
+        assert process.stderr is not None
+        self._running, overdue, complaints = process, threading.Timer(seconds, _signal, [process]), []
+        overdue.daemon = True
+        overdue.start()
+        try:
+            for line in process.stderr:
+                complaint, retries = re.subn(
+                    r" returned error, retrying after \S+:", ":", line.decode(errors="replace")
+                )
+                complaints += filter(None, [complaint.strip()])
+                if retries and seconds == LOOK_S:
+                    _signal(process)
+            process.wait()
+        finally:
+            overdue.cancel()
+            self._running = None
+            _signal(process)
+        return complaints
+
+
+def _signal(process: subprocess.Popen[bytes], number: int = signal.SIGKILL) -> None:
+    if process.poll() is None:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, number)
 
 
 def _is_remote(device: int) -> bool:

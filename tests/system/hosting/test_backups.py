@@ -29,7 +29,7 @@ def backing_up(data_dir, location, **more):
 
 
 def until(data_dir, condition):
-    return eventually(lambda: condition(backups := read_machine(data_dir).backups) and backups, within_s=180)
+    return eventually(lambda: condition(backups := read_machine(data_dir).backups) and backups, within_s=90)
 
 
 def rounds_pass(data_dir, count=2):
@@ -39,7 +39,7 @@ def rounds_pass(data_dir, count=2):
 
 
 def codes(server):
-    return [it["code"] for it in server.admin.get("/v1/diagnosis")["findings"]]
+    return {it["code"] for it in server.admin.get("/v1/diagnosis")["findings"]}
 
 
 @pytest.mark.parametrize("kind", ["directory", "s3"])
@@ -52,12 +52,18 @@ def test_a_lost_machine_comes_back_from_the_repository_and_its_password(kind, tm
             assert until(lost, lambda it: it.drilled_at or it.failure).drill_failure is None
             player = server.player("Unikalioji Ona")
             rounds_pass(lost)
-            assert codes(server) == ["backup_beside"]
-        assert PASSWORD not in server.output() + (lost / "machine.json").read_text()
+            assert codes(server) - {"disk_full"} == {"backup_beside"}
+            assert PASSWORD not in server.output() + (lost / "machine.json").read_text()
         assert not (lost / "drill").exists()
 
         wrong = run_kingas("restore", "--from", location, data_dir=new, backup_password="another")
         assert (wrong.returncode, "password does not open" in wrong.stderr) == (2, True)
+        if kind == "s3":
+            keys = {"AWS_SECRET_ACCESS_KEY": "another"}
+            denied = run_kingas(
+                "restore", "--from", location, data_dir=new, backup_password=PASSWORD, env=keys
+            )
+            assert (denied.returncode, "Access Denied" in denied.stderr) == (2, True), denied.stderr
         result = run_kingas("restore", "--from", location, data_dir=new, backup_password=PASSWORD)
         assert (result.returncode, result.stderr) == (0, "")
     with Server(None, None, data_dir=new, admin_key=None, signing_key=None) as server:

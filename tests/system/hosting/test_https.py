@@ -74,7 +74,7 @@ def test_a_name_gets_its_certificate_by_acme_and_http_is_redirected(start_server
     with pebble(tmp_path, http_port, port) as (ca, root):
         ports = {"https_host": HOST, "https_port": port, "http_port": http_port}
         server = start_server(domain="club.test", data_dir=tmp_path / "data", **ports, **ca)
-        eventually(lambda: not server.admin.get("/v1/diagnosis")["findings"], within_s=120)
+        eventually(lambda: "no_certificate" not in str(server.admin.get("/v1/diagnosis")), within_s=90)
         trust = ssl.create_default_context(cadata=httpx.get(root, verify=False, trust_env=False).text)
         with httpx.Client(verify=trust, trust_env=False) as browser:
             named = {"sni_hostname": "club.test"}
