@@ -66,9 +66,12 @@ class Statement(Contents, frozen=True, kw_only=True, omit_defaults=False):
 
 
 class OpenPeriod(Struct):
-    """What a close would do now. A change of the club's `settles_with` waits for it, once something has been played."""
+    """What a close would do now. `since` is the end of the last statement, or the club's founding.
 
-    since: Timestamp | None
+    Once something has been played, a change of the club's `settles_with` waits for the next period.
+    """
+
+    since: Timestamp
     settles_with: SettlesWith
     left_out: tuple[LeftOut, ...]
 

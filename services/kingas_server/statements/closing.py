@@ -62,7 +62,7 @@ class Closings:
             for it in _left_out(await self._pending_sheets(club), figures, END_OF_TIME)
             if account in (None, *it.players)
         ]
-        return OpenPeriod(previous.before if previous else None, settles_with, tuple(left_out))
+        return OpenPeriod(previous.before if previous else club.founded_at, settles_with, tuple(left_out))
 
     async def close_period(
         self, caller: Caller, club_id: str, new: NewStatement, key: IdempotencyKey | None

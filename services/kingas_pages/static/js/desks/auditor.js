@@ -1,6 +1,6 @@
 // The auditor's desk: balances first. From here any cent is four clicks from the card that caused it.
 
-import { payment, signedMoney } from "../board/settlement.js";
+import { signedMoney } from "../board/settlement.js";
 import { withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { locale } from "../core/format.js";
@@ -8,6 +8,8 @@ import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 import { accountTag, namesIn } from "../core/names.js";
 import { actions, button, grid, link } from "../core/widgets.js";
+import { figureTable, PERIOD_FIGURES } from "../money/figures.js";
+import { owedList } from "../money/owed.js";
 import { partijaList } from "../pages/partijas.js";
 import { auditBadges } from "./audit.js";
 import { calls } from "./calls.js";
@@ -28,13 +30,17 @@ function balanceTable(balances, period) {
   return grid([t("account"), t("balance"), t("contestable")], rows, "figures balances");
 }
 
-/** @param {{from: string, to: string, amount: number, currency: string, names: Names}[]} transfers */
-function transferList(transfers) {
-  const names = namesIn(transfers);
-  const items = transfers.map(({ from, to, amount, currency }) =>
-    payment(accountTag(from, names), accountTag(to, names), amount, currency),
-  );
-  return h("ul", { class: "plain" }, items);
+/** @param {Api.PeriodBalance[]} totals @param {import("./period.js").Period} period */
+function totalTable(totals, period) {
+  const names = namesIn(totals);
+  const name = (/** @type {Api.PeriodBalance} */ { account }) => names[account] ?? "";
+  const rows = [...totals]
+    .sort((a, b) => name(a).localeCompare(name(b), locale()))
+    .map((each) => [
+      link(accountTag(each.account, names), withQuery(`/account/${each.account}`, period)),
+      ...PERIOD_FIGURES.map((figure) => signedMoney(each[figure], each.currency)),
+    ]);
+  return figureTable([t("account"), ...PERIOD_FIGURES.map((figure) => t(`figure.${figure}`))], rows);
 }
 
 /** @param {Caller} caller @param {Visit} visit */
@@ -54,20 +60,23 @@ async function desk(caller, { query, signal }) {
   /** @param {Api.LedgerEntry[]} entries */
   const listed = (entries) => entryList(entries, period);
   const [balances, entries, transfers, partijas] = await Promise.all([
-    books.balances({ before, time_zone }, accounts, t("ledger.empty")),
+    since || before
+      ? books.totals(period, (totals) => totalTable(totals, period), t("ledger.empty"))
+      : books.balances({}, accounts, t("ledger.empty")),
     (since || before) && books.entries({ ...period, limit: 20 }, listed, t("ledger.empty")),
-    books.transfers({}, transferList, t("transfers.none")),
+    owedList(caller, t("transfers.none")),
     books.partijas({ ended: "true", limit: 10 }, audited, t("history.empty")),
   ]);
   return deskSheet(
     caller,
     "auditor",
     t("auditor.desk"),
-    periodForm("/auditor", period),
-    actions(
-      exportButtons(caller, period),
-      button(t("export.checkpoint"), books.saveCheckpoint),
-      caller.role === "admin" && link(t("money.server"), "/money", "button"),
+    periodForm("/auditor", period, (typed) =>
+      actions(
+        exportButtons(caller, typed),
+        button(t("export.checkpoint"), books.saveCheckpoint),
+        caller.role === "admin" && link(t("money.server"), "/money", "button"),
+      ),
     ),
     h("h2", {}, t("balances")),
     balances,

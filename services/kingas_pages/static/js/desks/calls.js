@@ -23,10 +23,10 @@ export function calls(caller) {
     partijas: listOf(source.listPartijas),
     queue: listOf(source.listDisputes),
     balances: listOf(source.listBalances),
-    transfers: listOf(source.listTransfers),
+    totals: listOf(source.listPeriodTotals),
     entries: listOf(source.listLedgerEntries),
     /** @param {Filter} filter */
-    allBalances: (filter) => source.allBalances({ ...filter, club }),
+    allTotals: (filter) => source.allPeriodTotals({ ...filter, club }),
     /** @param {Filter} filter */
     saveEntries: (filter) => save(source.raw.listLedgerEntries({ ...filter, club })),
     saveCheckpoint: () => save(source.raw.getCheckpoint({ club }), "kingas-checkpoint.json"),

@@ -67,11 +67,12 @@ export function entryList(entries, period, own) {
   return h("ul", { class: "listing entries" }, items);
 }
 
-/** @param {Caller} caller @param {import("./calls.js").Filter} filter */
+/** @param {Caller} caller @param {() => import("./calls.js").Filter} filter which is read at each press */
 export function exportButtons(caller, filter) {
-  const { saveEntries } = calls(caller);
+  /** @param {import("./calls.js").Filter} more */
+  const saving = (more) => () => calls(caller).saveEntries({ ...filter(), ...more, totals: "true" });
   return [
-    button(t("export.csv"), () => saveEntries({ ...filter, format: "csv", locale: language() })),
-    button(t("export.hledger"), () => saveEntries({ ...filter, format: "hledger" })),
+    button(t("export.csv"), saving({ format: "csv", locale: language() })),
+    button(t("export.hledger"), saving({ format: "hledger" })),
   ];
 }

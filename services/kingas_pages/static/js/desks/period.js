@@ -39,8 +39,11 @@ export function dayFields({ since, before }, required = false) {
   };
 }
 
-/** @param {string} path of the page that it narrows @param {Period} period */
-export function periodForm(path, period) {
+/**
+ * `below` gets a way to read what is typed, which may not be what is shown yet.
+ * @param {string} path of the page that it narrows @param {Period} period @param {(typed: () => Period) => Child} [below]
+ */
+export function periodForm(path, period, below) {
   const { time_zone, club } = period;
   const days = dayFields(period);
   const zone = select(
@@ -51,7 +54,12 @@ export function periodForm(path, period) {
     go(withQuery(path, { ...days.read(), ...(club ? { club } : { time_zone: zone.value }) })),
   );
   element.classList.add("inline", "filters");
-  return [element, club && hint(t("club.zone", { zone: time_zone }))];
+  const typed = () => {
+    if (!element.reportValidity()) throw new Error(t("period.bad"));
+    const { since, before } = days.read();
+    return { since: since || null, before: before || null, time_zone: club ? time_zone : zone.value, club };
+  };
+  return [element, club && hint(t("club.zone", { zone: time_zone })), below?.(typed)];
 }
 
 /** @param {Period} period */

@@ -4,7 +4,7 @@ import { signedMoney } from "../board/settlement.js";
 import { clubPage, holds } from "../clubs/frame.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { confirmed } from "../core/feedback.js";
+import { confirmed, insisting } from "../core/feedback.js";
 import { day, locale } from "../core/format.js";
 import { t } from "../core/language.js";
 import { accountName, accountTag, namesIn } from "../core/names.js";
@@ -16,15 +16,16 @@ import { bankAccountForm } from "./bank-account.js";
 import { bankStatementUpload } from "./bank-statement.js";
 import { dateIn, periodText, today } from "./days.js";
 import { paymentForm, paymentList } from "./payments.js";
+import { leftOutList, wayOfSettling } from "./period.js";
 import { transferList } from "./transfers.js";
 
 /** @param {Club} club */
 const deskOf = (club) => `/clubs/${club.id}/money`;
 
-/** It offers last month's end, or today if that is closed. @param {Caller} caller @param {Club} club @param {Statement} [newest] */
-function closingForm(caller, club, newest) {
+/** It offers last month's end, or today if that is closed. @param {Caller} caller @param {Club} club @param {Api.OpenPeriod} open */
+function closingForm(caller, club, { since, left_out }) {
   const now = today(club.time_zone);
-  const first = newest ? dateIn(Date.parse(newest.before), club.time_zone) : "2000-01-01";
+  const first = dateIn(Date.parse(since), club.time_zone);
   const monthEnd = shifted(`${now.slice(0, 8)}01`, -1);
   const last = h("input", {
     type: "date",
@@ -33,14 +34,20 @@ function closingForm(caller, club, newest) {
     max: now,
     required: true,
   });
-  return form([hint(t("close.about")), field(t("period.last"), last)], t("close.period"), async () => {
-    if (!(await confirmed(t("close.period"), t("close.warning", { day: day(last.value) }), t("close.yes"))))
-      return;
-    // Today is not over, so it is closed up to this moment.
-    const body = last.value < today(club.time_zone) ? { before: shifted(last.value, 1) } : {};
-    const { id } = await api(caller).closePeriod(club.id, body);
-    go(`${deskOf(club)}/${id}`);
-  });
+  return form(
+    [hint(t("close.about")), leftOutList(left_out, t("close.left.out")), field(t("period.last"), last)],
+    t("close.period"),
+    async () => {
+      if (!(await confirmed(t("close.period"), t("close.warning", { day: day(last.value) }), t("close.yes"))))
+        return;
+      // Today is not over, so it is closed up to this moment.
+      const body = last.value < today(club.time_zone) ? { before: shifted(last.value, 1) } : {};
+      const closed = await insisting(last.value, (insist) =>
+        api(caller).closePeriod(club.id, { ...body, insist }),
+      );
+      if (closed) go(`${deskOf(club)}/${closed.id}`);
+    },
+  );
 }
 
 /** @param {Caller} caller @param {Club} club */
@@ -69,6 +76,8 @@ async function statementsTab(caller, club) {
     draw,
     t("statement.none"),
   );
+  const open = club.status !== "left" && (await api(caller).getOpenPeriod(club.id));
+  const next = club.settings.settles_with;
   return [
     newest && [
       h("h2", {}, t("statement.transfers")),
@@ -77,7 +86,12 @@ async function statementsTab(caller, club) {
     ],
     h("h2", {}, t("money.tab.statements")),
     list,
-    holds(club, "treasurer") && [h("h2", {}, t("close.period")), closingForm(caller, club, newest)],
+    open && [
+      h("h2", {}, t("period.open")),
+      wayOfSettling(open.settles_with),
+      next !== open.settles_with && [h("p", { class: "warning" }, t("period.next.way")), wayOfSettling(next)],
+      holds(club, "treasurer") && closingForm(caller, club, open),
+    ],
   ];
 }
 
@@ -108,7 +122,7 @@ async function paymentsTab(caller, club) {
   return [
     keeper && [
       h("h2", {}, t("payment.new")),
-      club && hint(t("payment.not.transfers")),
+      club && hint(t("payment.counts")),
       paymentForm(caller, club, names, currency),
     ],
     h("h2", {}, t("money.balances")),

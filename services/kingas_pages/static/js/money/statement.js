@@ -12,6 +12,7 @@ import { reader } from "../core/session.js";
 import { actions, button, hint, link, sheet } from "../core/widgets.js";
 import { partijaTitle } from "../pages/partijas.js";
 import { periodText } from "./days.js";
+import { figureTable } from "./figures.js";
 import { transferList } from "./transfers.js";
 
 const FIGURES = /** @type {const} */ ([
@@ -24,7 +25,7 @@ const FIGURES = /** @type {const} */ ([
   "due",
 ]);
 
-/** On a phone each row becomes a card, whose cells are labelled from `data-label`. @param {Statement} statement */
+/** @param {Statement} statement */
 function balanceTable({ balances, names, currency }) {
   const used = (/** @type {typeof FIGURES[number]} */ figure) => balances.some((balance) => balance[figure]);
   const shown = FIGURES.filter((figure) => {
@@ -34,28 +35,16 @@ function balanceTable({ balances, names, currency }) {
   const name = (/** @type {{account: string}} */ { account }) => accountName(account, names);
   const rows = [...balances]
     .sort((a, b) => name(a).localeCompare(name(b), locale()))
-    .map((balance) =>
-      h(
-        "tr",
-        {},
-        h("th", { scope: "row" }, accountTag(balance.account, names)),
-        shown.map((figure) =>
-          h("td", { "data-label": t(`figure.${figure}`) }, signedMoney(balance[figure], currency)),
-        ),
-      ),
-    );
-  const headings = [t("account"), ...shown.map((figure) => t(`figure.${figure}`))];
-  const head = h(
-    "tr",
-    {},
-    headings.map((heading) => h("th", { scope: "col" }, heading)),
-  );
-  return h("table", { class: "figures statement-balances" }, h("thead", {}, head), h("tbody", {}, rows));
+    .map((balance) => [
+      accountTag(balance.account, names),
+      ...shown.map((figure) => signedMoney(balance[figure], currency)),
+    ]);
+  return figureTable([t("account"), ...shown.map((figure) => t(`figure.${figure}`))], rows);
 }
 
-/** @param {Statement} statement */
-function correctionList({ corrections, names, currency }) {
-  const items = corrections.map(({ source, postings }) =>
+/** @param {Api.Correction[]} sources @param {Statement} statement */
+function postingList(sources, { names, currency }) {
+  const items = sources.map(({ source, postings }) =>
     h(
       "li",
       {},
@@ -105,7 +94,12 @@ export async function statementPage({ params: [id] }) {
     statement.corrections.length > 0 && [
       h("h2", {}, t("figure.corrections")),
       hint(t("statement.corrections")),
-      correctionList(statement),
+      postingList(statement.corrections, statement),
+    ],
+    statement.disputed.length > 0 && [
+      h("h2", {}, t("statement.disputed")),
+      hint(t("statement.disputed.about")),
+      postingList(statement.disputed, statement),
     ],
     h("h2", {}, t("statement.transfers")),
     next && hint(t("statement.carried"), " ", link(t("statement.n", { n: number + 1 }), `${desk}/${next}`)),

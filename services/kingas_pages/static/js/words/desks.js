@@ -125,6 +125,8 @@ export const DESKS = {
   "auditor.desk": ["The auditor’s desk", "Auditoriaus stalas"],
   account: ["Account", "Sąskaita"],
   "account.house": ["The club’s cash box", "Klubo kasa"],
+  "account.owed": ["To pay and to collect", "Ką reikia sumokėti ir gauti"],
+  "period.bad": ["Check the dates.", "Patikrinkite datas."],
   "account.mine": ["My account", "Mano sąskaita"],
   balance: ["Balance", "Likutis"],
   balances: ["Balances", "Likučiai"],

@@ -18,6 +18,12 @@ export const MONEY = {
     "The last day will be {day}. A statement cannot be changed or withdrawn.",
     "Paskutinė diena bus {day}. Ataskaitos negalima nei pakeisti, nei atšaukti.",
   ],
+  "close.left.out": [
+    "These sheets are not confirmed, so a statement would leave them out:",
+    "Šie lapai nepatvirtinti, todėl į ataskaitą nepateks:",
+  ],
+  "period.open": ["The open period", "Einamasis laikotarpis"],
+  "period.next.way": ["From the next period this changes:", "Nuo kito laikotarpio tvarka keičiasi:"],
   "close.yes": ["Close and sign", "Uždaryti ir pasirašyti"],
 
   "statement.n": ["Statement {n}", "Ataskaita Nr. {n}"],
@@ -28,6 +34,15 @@ export const MONEY = {
   "statement.corrections": [
     "Rulings on partijas that an earlier statement had counted.",
     "Sprendimai dėl partijų, įtrauktų į ankstesnę ataskaitą.",
+  ],
+  "statement.left.out": [
+    "These sheets of the period were not confirmed in time. A later statement will count those that are.",
+    "Šie laikotarpio lapai nebuvo laiku patvirtinti. Patvirtinti jie pateks į vėlesnę ataskaitą.",
+  ],
+  "statement.disputed": ["In dispute", "Ginčijama"],
+  "statement.disputed.about": [
+    "A ruling may still change this money. The change would be a correction in the next statement.",
+    "Teisėjo sprendimas šias sumas dar gali pakeisti. Pataisa pateks į kitą ataskaitą.",
   ],
   "statement.carried": ["What was unpaid has been carried over:", "Kas nesumokėta, perkelta:"],
   "statement.seal": [
@@ -41,6 +56,7 @@ export const MONEY = {
   "figure.played": ["Play", "Partijos"],
   "figure.corrections": ["Corrections", "Pataisos"],
   "figure.paid": ["Payments", "Mokėjimai"],
+  "figure.change": ["Change", "Pokytis"],
   "figure.closing": ["Closing", "Pabaigoje"],
   "figure.paid_since": ["Paid since", "Sumokėta vėliau"],
   "figure.due": ["To settle", "Liko"],
@@ -49,6 +65,29 @@ export const MONEY = {
   "transfer.unpaid": ["Unpaid", "Nesumokėta"],
   "transfer.carried": ["Carried over", "Perkelta"],
   "transfer.none.own": ["You have nothing to pay or to receive.", "Jums nereikia nei mokėti, nei gauti."],
+  "transfer.none.counted": [
+    "Nothing is owed for what is counted here.",
+    "Už tai, kas čia įskaityta, skolų nėra.",
+  ],
+  "transfer.partly": ["{amount} left", "Liko {amount}"],
+  "transfer.disputed": ["{amount} of this is in dispute.", "Ginčijama šios sumos dalis: {amount}."],
+  "transfer.report": ["I have paid", "Jau sumokėjau"],
+  "transfer.report.warning": [
+    "The payee is told. The transfer is paid once they say that the money has come.",
+    "Gavėjui bus pranešta. Pervedimas bus apmokėtas, kai jis patvirtins gavęs pinigus.",
+  ],
+  "transfer.reported": ["The payer says that it is paid.", "Mokėtojas praneša, kad sumokėjo."],
+  "transfer.payments": ["Payments", "Mokėjimai"],
+  "transfer.why": ["What for?", "Už ką?"],
+  "part.sheet": ["Paper sheet", "Popierinis lapas"],
+  "part.payment": ["Payment", "Mokėjimas"],
+  "part.carried_over": ["From the last statement", "Iš ankstesnės ataskaitos"],
+  "part.earlier": ["Earlier partijas and payments", "Ankstesnės partijos ir mokėjimai"],
+  "part.set_off": ["Set off against others’ debts", "Užskaityta su kitų skolomis"],
+  "part.about": [
+    "In a partija, one player owes another the difference of their totals times the stake.",
+    "Už partiją vienas žaidėjas kitam skolingas jų taškų skirtumą, padaugintą iš taško kainos.",
+  ],
   "transfer.how": ["How to pay", "Kaip sumokėti"],
   "transfer.qr": ["SEPA QR code", "SEPA QR kodas"],
   "transfer.scan": [
@@ -70,10 +109,23 @@ export const MONEY = {
   "transfer.received": ["The money has come", "Pinigai gauti"],
 
   "payment.new": ["A new payment", "Naujas mokėjimas"],
-  "payment.not.transfers": [
-    "For a statement’s transfer, use “Mark paid” beside it instead.",
-    "Ataskaitoje nurodytą pervedimą žymėkite šalia jo esančiu mygtuku „Žymėti sumokėtu“.",
+  "payment.counts": [
+    "It counts towards the pair’s transfer. Both are told, and the payee can undo it until they confirm it.",
+    "Jis įskaitomas į šių narių pervedimą. Abiem pranešama, o gavėjas gali jį atšaukti, kol nepatvirtino.",
   ],
+  "payment.above": ["No more than {amount} is left to pay.", "Liko sumokėti ne daugiau kaip {amount}."],
+  "payment.unconfirmed": ["The payee has not confirmed it.", "Gavėjas dar nepatvirtino."],
+  "payment.confirm.warning": [
+    "Once you confirm it, you cannot undo it.",
+    "Patvirtinę atšaukti nebegalėsite.",
+  ],
+  "payment.deny": ["It never came", "Pinigų negavau"],
+  "payment.restore": ["Restore the payment", "Atkurti mokėjimą"],
+  "payment.restore.warning": [
+    "The payee had confirmed it. Restore it only if you did pay.",
+    "Gavėjas jį buvo patvirtinęs. Atkurkite tik jei tikrai sumokėjote.",
+  ],
+  "payment.restored": ["Restored by the payer after a reversal.", "Po atšaukimo atkūrė mokėtojas."],
   "payment.from": ["Who paid", "Kas sumokėjo"],
   "payment.to": ["To whom", "Kam"],
   "payment.by.id": ["Another player, by id", "Kitas žaidėjas pagal ID"],
@@ -267,6 +319,11 @@ export const MONEY = {
   ],
   "error.already_closed": ["That period has been closed already.", "Šis laikotarpis jau uždarytas."],
   "error.period_not_over": ["That period is not over yet.", "Šis laikotarpis dar nesibaigė."],
+  "error.before_founding": [
+    "The club had not been founded by that day.",
+    "Tą dieną klubas dar nebuvo įkurtas.",
+  ],
+  "error.not_restorable": ["That payment cannot be restored.", "Šio mokėjimo atkurti negalima."],
   "error.already_paid": ["That transfer has been paid already.", "Šis pervedimas jau apmokėtas."],
   "error.carried_over": [
     "That transfer has been carried over into a newer statement.",
