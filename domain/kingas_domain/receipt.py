@@ -30,17 +30,25 @@ class Signer:
         self._private = Ed25519PrivateKey.from_private_bytes(private_key)
         self.key = self._private.public_key().public_bytes_raw().hex()
 
+    def sign(self, message: bytes) -> bytes:
+        """Each kind of message begins with a line of its own, so that none passes for another."""
+        return self._private.sign(message)
+
     def receipt(self, stream: str, head: Head, at: Timestamp) -> Receipt:
-        signature = self._private.sign(_message(stream, head, at, self.key))
+        signature = self.sign(_message(stream, head, at, self.key))
         return Receipt(stream, head.seq, head.hash, at, self.key, signature.hex())
 
 
 def is_signed(receipt: Receipt) -> bool:
     """Whether the signature is good for the key that the receipt itself names."""
     message = _message(receipt.stream, Head(receipt.seq, receipt.hash), receipt.at, receipt.key)
+    return is_signature(receipt.key, receipt.signature, message)
+
+
+def is_signature(key: str, signature: str, message: bytes) -> bool:
+    """The key and the signature are in hex."""
     try:
-        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(receipt.key))
-        key.verify(bytes.fromhex(receipt.signature), message)
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
     except (InvalidSignature, ValueError):
         return False
     return True

@@ -87,7 +87,9 @@ class Connection(ABC):
 
     async def _call(self, answer: type[T], method: str, path: str, body: object = None, **query: Any) -> T:
         response = await Connection.request(self, method, path, body, **query)
-        return cast(T, response.content) if answer is bytes else read(answer, self._json(response))
+        if answer in (bytes, str):
+            return cast(T, response.content if answer is bytes else response.text)
+        return read(answer, self._json(response))
 
     async def _each(self, item: type[T], path: str, **query: Any) -> AsyncIterator[T]:
         async for page in self._pages(path, query):

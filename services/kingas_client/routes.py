@@ -17,6 +17,9 @@ from kingas_client.both import P, T, both, both_each
 from kingas_client.connection import Connection
 from kingas_client.errors import ClientError
 
+# Python keeps the word `from` for itself.
+_KEYWORDS = {"payer": "from", "from_size": "from"}
+
 
 class Route:
     def __init__(self, line: str, declared: Callable[..., Any]) -> None:
@@ -31,12 +34,13 @@ class Route:
         """The path, the body and the other arguments of `Connection.request`."""
         given = self._given(client, *args, **named)
         path = await self._path(client, given)
+        given = {_KEYWORDS.get(name, name): value for name, value in given.items()}
         if self.method not in ("POST", "PUT"):
             return path, None, given
         if "file" in given:
             return path, given.pop("file"), given
         query = {name: given.pop(name) for name in (*self.in_query, "idempotency_key") if name in given}
-        return path, {"from" if name == "payer" else name: it for name, it in given.items()} or None, query
+        return path, given or None, query
 
     def _given(self, *args: Any, **named: Any) -> dict[str, Any]:
         given: dict[str, Any] = {}

@@ -12,7 +12,7 @@ from kingas_domain.club.state import Club
 from kingas_server import policy
 from kingas_server.accounts.routes import keys, own_account, players, sign_ins
 from kingas_server.analysis import routes as analysis
-from kingas_server.books.routes import ledger, payments
+from kingas_server.books.routes import ledger, payments, trees
 from kingas_server.clubs.routes import clubs, members
 from kingas_server.clubs.routes import keys as club_keys
 from kingas_server.core.callers import Caller
@@ -54,7 +54,7 @@ API = {
     "analysis": analysis.HANDLERS,
     "records": records.HANDLERS,
     "disputes": disputes.HANDLERS,
-    "money": [*ledger.HANDLERS, *payments.HANDLERS],
+    "money": [*ledger.HANDLERS, *trees.HANDLERS, *payments.HANDLERS],
     "clubs": [*clubs.HANDLERS, *members.HANDLERS, *club_keys.HANDLERS],
     "screening": screening.HANDLERS,
     "sheets": [*sheets.HANDLERS, ledger.audit_sheet],
@@ -121,6 +121,7 @@ _PARTS = (
     "standings",
     "statements",
     "transfers",
+    "trees",
     "webhooks",
 )
 

@@ -34,6 +34,7 @@ from kingas_server.books.payments import Payments
 from kingas_server.books.periods import Periods
 from kingas_server.books.sources import Sources
 from kingas_server.books.transfers import Transfers
+from kingas_server.books.trees import Trees
 from kingas_server.clubs.access import Clubs
 from kingas_server.clubs.keys import ClubKeys
 from kingas_server.clubs.leaving import Departures
@@ -134,6 +135,7 @@ class Node:
         catalogue = Catalogue(self.database)
         periods = Periods(self.database, self.writer, catalogue)
         self.ledger = Ledger(self.database, self.log, self.identities, self.signer, self.clubs, periods)
+        self.trees = Trees(self.ledger)
         self.transfers = Transfers(self.ledger, catalogue, self.workers)
         self.standings = Standings(self.database, self.clubs, self.identities)
         self.partijas = Partijas(self.database, self.writer, self.clubs, self.identities)

@@ -100,8 +100,10 @@ def files(document):
                 type_of(content["application/json"]["schema"]) if "application/json" in content else "null"
             )
             route = [method.upper(), path.removeprefix("/v1")] + ["body"] * ("requestBody" in operation)
+            route[0] = "RAW" if content and "application/json" not in content else route[0]
             routes.append(f'  {name}: "{" ".join(route)}",\n')
-            methods.append(f"{comment(operation, '  ')}  {name}({taken}): Promise<{answer}>;\n")
+            if "application/json" in content or not content:
+                methods.append(f"{comment(operation, '  ')}  {name}({taken}): Promise<{answer}>;\n")
             if method == "get":
                 raw.append(f"  {name}({taken}): Promise<Response>;\n")
             if answer.endswith("Page"):

@@ -20,6 +20,7 @@ CONDA_FORGE = {
     "npx": "nodejs 22.*",
     "curl": "curl 8.*",
     "geckodriver": "geckodriver 0.*",
+    "go": "go-nocgo 1.*",
     "jq": "jq 1.*",
     "weed": "seaweedfs 4.*",
     "nginx": "nginx 1.*",
@@ -34,7 +35,12 @@ DEBIAN = {
     "Xvfb": "xvfb",
 }
 # Each with the option that prints its version, and the oldest that will do.
-OLDEST = {"node": ("--version", (20, 0)), "nginx": ("-v", (1, 28)), "docker-compose": ("version", (2, 20))}
+OLDEST = {
+    "go": ("version", (1, 19)),
+    "node": ("--version", (20, 0)),
+    "nginx": ("-v", (1, 28)),
+    "docker-compose": ("version", (2, 20)),
+}
 
 
 @cache

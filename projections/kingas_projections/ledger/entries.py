@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.json import Decoder
 
 from kingas_domain.books.ledger import Entry
-from kingas_domain.chain import Head
+from kingas_domain.chain import GENESIS, Head
 from kingas_domain.timestamps import END_OF_TIME, Timestamp, to_ms
 from kingas_projections.ledger.reader import IN_BOOK, BookReader
 from kingas_projections.ports import Reader
@@ -67,6 +67,15 @@ class Selection(Struct, frozen=True):
 async def ledger_head(book: BookReader) -> Head:
     rows = await book.read(f"SELECT number, hash {NEWEST_ENTRY}")
     return Head(*rows[0]) if rows else Head()
+
+
+async def hashes_before(book: BookReader, numbers: list[int]) -> dict[int, str]:
+    """The hash of the entry before each of these."""
+    before = f"SELECT hash {ENTRY_NUMBERED.format('wanted - 1')}"
+    rows = await book.read(
+        f"SELECT wanted, ({before}) FROM unnest(%(numbers)s::bigint[]) AS wanted", numbers=numbers
+    )
+    return {number: hash or GENESIS for number, hash in rows}
 
 
 async def ledger_position(database: Reader) -> tuple[int, str | None]:

@@ -17,6 +17,7 @@ from kingas_projections.ledger.book import Book, LedgerEvent, Source, club_named
 from kingas_projections.ledger.debts import store_debts
 from kingas_projections.ledger.entries import NEWEST_ENTRY
 from kingas_projections.ledger.reader import IN_BOOK, book_key
+from kingas_projections.ledger.tree import grow_tree
 from kingas_projections.ports import Connection
 from kingas_projections.projection import CannotApply, Placed, Projection
 
@@ -43,6 +44,7 @@ async def _apply(connection: Connection, events: list[Placed[LedgerEvent]]) -> N
         await _store_entries(connection, club, entries, *newest[club][2:])
         await _store_postings(connection, club, entries, sources)
         await store_debts(connection, club, entries)
+        await grow_tree(connection, club, entries)
 
 
 async def _newest(connection: Connection, club: str | None) -> tuple[Any, ...]:
@@ -125,7 +127,14 @@ async def _check_rebuilt(connection: Connection, schema: str) -> None:
 
 LEDGER = Projection(
     name="ledger",
-    tables=("ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances", "ledger_debts"),
+    tables=(
+        "ledger_sources",
+        "ledger_entries",
+        "ledger_postings",
+        "ledger_balances",
+        "ledger_debts",
+        "ledger_tree",
+    ),
     kinds=(PARTIJA, SHEET, PAYMENT),
     events=LedgerEvent,
     apply=_apply,

@@ -17,14 +17,15 @@ export function methods(calls) {
       const { idempotencyKey, ...query } = values.shift() ?? {};
       return { bare, query, path: withQuery(bare, query), body, idempotencyKey };
     };
-    named[name] = async (/** @type {unknown[]} */ ...values) => {
+    const call = async (/** @type {unknown[]} */ ...values) => {
       const { bare, query, path, body, idempotencyKey } = read(values);
       if (verb === "ALL") return calls.all(bare, query);
       if (verb === "POST") return calls.post(path, body, idempotencyKey);
       if (verb === "PUT") return calls.put(path, body);
       return verb === "GET" ? calls.get(path) : calls.remove(path);
     };
-    if (verb === "GET")
+    if (verb !== "RAW") named[name] = call;
+    if (verb === "GET" || verb === "RAW")
       raw[name] = async (/** @type {unknown[]} */ ...values) => calls.send(read(values).path);
   }
   return /** @type {ReturnType<typeof methods>} */ ({ ...named, raw: /** @type {unknown} */ (raw) });

@@ -196,6 +196,10 @@ export interface Methods {
   allClubEvents(id: string, options?: { after?: string | null; limit?: number | null }): Promise<object[]>;
   /** The record verified from the stored events, and held against the ledger. */
   auditOnePartija(id: string): Promise<PartijaAudit>;
+  /** Shows that an entry is in the tree. */
+  getInclusionProof(options: { club?: string | null; number: number; size: number }): Promise<TreeProof>;
+  /** Shows that the tree begins with an earlier one. */
+  getConsistencyProof(options: { club?: string | null; from: number; size: number }): Promise<TreeProof>;
   /** Oldest first by default, reversed ones too. A player gets their own. */
   listPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<PaymentPage>;
   allPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<Payment[]>;
@@ -360,6 +364,9 @@ export interface Raw {
   listIssuedLinkCodes(options?: { after?: string | null; limit?: number | null; club?: string | null }): Promise<Response>;
   listClubEvents(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Response>;
   auditOnePartija(id: string): Promise<Response>;
+  getTreeHead(options?: { club?: string | null; size?: number | null }): Promise<Response>;
+  getInclusionProof(options: { club?: string | null; number: number; size: number }): Promise<Response>;
+  getConsistencyProof(options: { club?: string | null; from: number; size: number }): Promise<Response>;
   listPayments(options?: { after?: string | null; limit?: number | null; club?: string | null; player?: string | null; order?: "newest" | "oldest" | null }): Promise<Response>;
   getPayment(id: string): Promise<Response>;
   listClubs(options?: { after?: string | null; limit?: number | null; former?: boolean | null }): Promise<Response>;
@@ -1126,6 +1133,12 @@ export interface KeyToken {
   expires_at?: string | null;
 }
 
+/** The signature of the older key `by`, which says that this one follows it. */
+export interface KeyVoucher {
+  by: string;
+  signature: string;
+}
+
 /** A card on the table, and the seat that laid it. */
 export interface LaidCard {
   seat: SeatNumber;
@@ -1134,7 +1147,7 @@ export interface LaidCard {
 
 export type LeaderboardOrder = "rating" | "result" | "wins";
 
-/** `hash` covers `number` to `postings`, and the entry before. The other members are not hashed. `balances` gives each posting's account after this entry, and is null for a player. `reference` is a payment's, or the reason for reversing it. */
+/** `hash` covers `number` to `postings`, and the entry before. The other members are not hashed. `balances` gives each posting's account after this entry, and is null for a player. `reference` is a payment's, or the reason for reversing it. `prev` is the hash of the entry before, in a list of one account's entries, which may lack that one. */
 export interface LedgerEntry {
   number: number;
   at: string;
@@ -1152,6 +1165,7 @@ export interface LedgerEntry {
   reference: string | null;
   names: Names;
   ruling: EntryRuling | null;
+  prev: string | null;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. `behind_s` is there only while the ledger is behind: what happened in the last so many seconds may be missing. */
@@ -2466,6 +2480,7 @@ export type Shuffle = "arranged" | "committed";
 /** An Ed25519 public key in hex. */
 export interface SigningKey {
   key: string;
+  vouchers?: KeyVoucher[];
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */
@@ -2611,6 +2626,11 @@ export interface TableSafeguardedEvent {
 
 export interface Ticket {
   ticket: string;
+}
+
+/** RFC 9162's hashes in hex, from the leaves up. */
+export interface TreeProof {
+  hashes: string[];
 }
 
 /** Four cards in the order laid, and the seat that took them. */

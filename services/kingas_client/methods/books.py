@@ -21,6 +21,7 @@ from kingas_client.wire.books import (
     PeriodBalance,
     SettledRecords,
     SuggestedTransfer,
+    TreeProof,
 )
 from kingas_domain.receipt import Receipt
 
@@ -84,6 +85,16 @@ class BookMethods(Connection):
 
     @route("GET /v1/ledger/checkpoint")
     async def checkpoint(self, *, club: str | None = None) -> Receipt: ...
+
+    @route("GET /v1/ledger/tree")
+    async def tree_head(self, *, club: str | None = None, size: int | None = None) -> str:
+        """A signed note. Keep it for `kingas audit --receipt`."""
+
+    @route("GET /v1/ledger/tree/inclusion")
+    async def inclusion_proof(self, number: int, size: int, *, club: str | None = None) -> TreeProof: ...
+
+    @route("GET /v1/ledger/tree/consistency")
+    async def consistency_proof(self, from_size: int, size: int, *, club: str | None = None) -> TreeProof: ...
 
     @listing("GET /v1/ledger/sources")
     def ledger_sources(self, /, **filters: Any) -> AsyncIterator[LedgerSource]: ...

@@ -103,11 +103,19 @@ class LedgerEntry(Entry):
 
     `balances` gives each posting's account after this entry, and is null for a player.
     `reference` is a payment's, or the reason for reversing it.
+    `prev` is the hash of the entry before, in a list of one account's entries, which may lack that one.
     """
 
     reference: str | None
     names: Names
     ruling: EntryRuling | None = None
+    prev: str | None = None
+
+
+class TreeProof(Struct):
+    """RFC 9162's hashes in hex, from the leaves up."""
+
+    hashes: list[str]
 
 
 class AccountBalance(Balance):

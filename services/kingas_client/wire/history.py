@@ -83,7 +83,15 @@ class PartijaRecord(Struct):
     names: Names
 
 
-class SigningKey(Struct):
+class KeyVoucher(Struct):
+    """The signature of the older key `by`, which says that this one follows it."""
+
+    by: str
+    signature: str
+
+
+class SigningKey(Struct, omit_defaults=True):
     """An Ed25519 public key in hex."""
 
     key: str
+    vouchers: tuple[KeyVoucher, ...] = ()

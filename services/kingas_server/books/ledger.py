@@ -90,6 +90,9 @@ class Ledger:
         found = await entries.list_entries(self.book(club), selection, after=after, limit=paging.limit + 1)
         page, cursor = paging.split(found, lambda entry: entry.number)
         shown = await self._described(page, with_balances=policy.money.may_read_all_accounts(caller, club))
+        if selection.account is not None:
+            before = await entries.hashes_before(self.book(club), [entry.number for entry in shown])
+            shown = [replace(entry, prev=before[entry.number]) for entry in shown]
         return LedgerPage(shown, cursor, behind_s)
 
     async def export_entries(

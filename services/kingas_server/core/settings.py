@@ -21,6 +21,7 @@ class Settings:
     redis_url: str = field(repr=False)
     admin_key: str = field(repr=False)
     signing_key: str = field(repr=False)
+    old_signing_key: str = field(repr=False)
     needs_redis_at_start: bool
     needs_standby: bool
     open_signup: bool
@@ -66,6 +67,8 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         redis_url=_redis_url(get("REDIS_URL")),
         admin_key=get("ADMIN_KEY") and checked_admin_key(get("ADMIN_KEY"), "KINGAS_ADMIN_KEY"),
         signing_key=get("SIGNING_KEY") and checked_signing_key(get("SIGNING_KEY"), "KINGAS_SIGNING_KEY"),
+        old_signing_key=get("OLD_SIGNING_KEY")
+        and checked_signing_key(get("OLD_SIGNING_KEY"), "KINGAS_OLD_SIGNING_KEY"),
         needs_redis_at_start=choice("REDIS_AT_START", "required", "optional") == "required",
         needs_standby=choice("STANDBY", "optional", "required") == "required",
         open_signup=choice("SIGNUP", "open", "closed") == "open",

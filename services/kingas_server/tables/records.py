@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Raw
 
 from kingas_client.wire.common import Page
-from kingas_client.wire.history import PartijaRecord, SigningKey
+from kingas_client.wire.history import KeyVoucher, PartijaRecord, SigningKey
 from kingas_domain.club.state import Club
 from kingas_domain.partija.envelopes import decode_envelope
 from kingas_domain.partija.events import CardsDealt
@@ -71,7 +71,14 @@ class Records:
         # A restored backup may be older than this node's key.
         keys = list(enumerate(dict.fromkeys([*(key for (key,) in rows), self._signer.key]), start=1))
         page, cursor = paging.split(keys[paging.number() :], lambda numbered: numbered[0])
-        return Page([SigningKey(key) for _, key in page], cursor)
+        vouchers = await self._database.read(
+            "SELECT key, vouched_by, signature FROM key_vouchers ORDER BY 1, 2"
+        )
+        listed = [
+            SigningKey(key, tuple(KeyVoucher(*voucher) for vouched, *voucher in vouchers if vouched == key))
+            for _, key in page
+        ]
+        return Page(listed, cursor)
 
     def _receipt_for(self, snapshot: Snapshot[Partija]) -> Receipt:
         return self._signer.receipt(snapshot.state.id, snapshot.head, max(now(), snapshot.at))

@@ -1,10 +1,12 @@
 """One pass over the ledger: its chain, its sums, and the checkpoints that it must begin with."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from kingas_domain.books.heads import SignedHead, open_head
 from kingas_domain.books.ledger import ledger_stream
+from kingas_domain.books.tree import Edge
 from kingas_domain.canonical import digest
 from kingas_domain.chain import GENESIS
 from kingas_domain.proof.audit.due import Json
@@ -116,6 +118,27 @@ def against_earlier(earlier: Receipt, checkpoint: Receipt, spool: Spool) -> str 
     if spool.true_hash(earlier.seq) != earlier.hash:
         return f"Entries 1 to {earlier.seq} are not those of {earlier.at}: something in them has changed or vanished."
     return None
+
+
+def against_heads(kept: Sequence[SignedHead], checkpoint: Receipt, spool: Spool) -> Iterator[Finding]:
+    """Each head that a member was shown must be one of this book's."""
+    heads = [open_head(it) for it in kept]
+    if None in heads:
+        yield Finding("receipt", "A head's signature is not good.")
+    edge = Edge()
+    for head in sorted(set(filter(None, heads)), key=lambda head: (head.size, head.root)):
+        while edge.size < min(head.size, checkpoint.seq):
+            edge.add(spool.true_hash(edge.size + 1) or GENESIS)
+        if head.size > checkpoint.seq:
+            detail = f"The server signed a head of {head.size} entries, and has {checkpoint.seq} now"
+        elif edge.root != head.root:
+            detail = (
+                f"The server signed a head for entries 1 to {head.size} that is not that of these entries"
+            )
+        else:
+            continue
+        cause = "it has shown a member other books than these, or an older backup has been restored"
+        yield Finding("receipt", f"{detail}: {cause}.", entry=head.size)
 
 
 def reread(source: Source, spool: Spool, after: int, upto: int) -> Iterator[Finding]:

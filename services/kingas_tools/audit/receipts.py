@@ -1,11 +1,31 @@
-"""The receipts, records and checkpoints that players have kept."""
+"""The receipts, records, checkpoints and heads that players have kept."""
+
+from collections.abc import Collection
 
 from kingas_domain import Receipt, Unreadable, read_receipt, read_record, verify
+from kingas_domain.books.heads import SignedHead, is_note, open_head
+from kingas_domain.proof.verifier.heads import is_heads, read_heads
 from kingas_domain.proof.verifier.strict_json import read_json
 from kingas_domain.receipt import is_signed
 
 
-def read_vouched(data: bytes) -> Receipt:
+def read_kept(data: bytes, keys: Collection[str]) -> list[Receipt | SignedHead]:
+    """A head counts only if one of these keys has signed it, since anybody can make one up with a key of their own."""
+    if is_note(text := data.decode("utf-8-sig", "replace").replace("\r\n", "\n").strip() + "\n"):
+        notes = [text]
+    elif is_heads(document := read_json(data)):
+        file = read_heads(document)
+        notes = [it.note for it in (file.earlier, file.later, file.compared) if it]
+    else:
+        return [_read_vouched(data)]
+    if not (heads := [it for note in notes for key in keys if open_head(it := SignedHead(note, key))]):
+        raise Unreadable(
+            "No key of this server's has signed it. If it had another key then, give that with --key."
+        )
+    return [*heads]
+
+
+def _read_vouched(data: bytes) -> Receipt:
     """A file that is not sound in itself vouches for nothing, so it is refused and not held against the server."""
     receipt = read_receipt(data)
     if not is_signed(receipt):

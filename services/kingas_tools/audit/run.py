@@ -19,7 +19,7 @@ from kingas_domain.settlement.currencies import DECIMALS
 from kingas_tools.audit import changes
 from kingas_tools.audit.cases import Checker
 from kingas_tools.audit.consent import Consent
-from kingas_tools.audit.ledger_scan import LedgerScan, against_earlier, reread
+from kingas_tools.audit.ledger_scan import LedgerScan, against_earlier, against_heads, reread
 from kingas_tools.audit.scope import Checkpoint, Period, Scope, Seen
 from kingas_tools.audit.source import Source
 from kingas_tools.audit.spool import Progress, Spool
@@ -108,7 +108,7 @@ class Audit:
             statements=len(statements),
             names_compared=self._seen_before is not None,
             period=scope.period,
-            receipts=len(scope.receipts),
+            receipts=len(scope.receipts) + len(scope.heads),
             consent=scope.consent,
             incremental=self._earlier is not None,
         )
@@ -175,6 +175,7 @@ class Audit:
         for kept in self._kept_checkpoints:
             if broken := against_earlier(kept, checkpoint, self._spool):
                 yield Finding("receipt", broken, entry=kept.seq)
+        yield from against_heads(self._scope.heads, checkpoint, self._spool)
 
     def _reread_entries(self, checkpoint: Receipt) -> int:
         """The next slice of the old, and the last old entry, which any rewriting changes. Gives the slice's end."""

@@ -4,6 +4,7 @@ from msgspec import Struct, ValidationError, convert, field
 
 from kingas_client.wire.books import Actor
 from kingas_domain import Receipt, Unreadable, read_receipt
+from kingas_domain.books.heads import SignedHead
 from kingas_domain.chain import Head
 from kingas_domain.proof.verifier.strict_json import read_json
 from kingas_domain.timestamps import Timestamp
@@ -50,6 +51,7 @@ class Scope(Struct):
     period: Period | None = None
     since: Checkpoint | None = None
     receipts: list[Receipt] = field(default_factory=list)
+    heads: list[SignedHead] = field(default_factory=list)
     consent: bool = False
 
 

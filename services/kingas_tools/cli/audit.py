@@ -4,6 +4,7 @@ import sys
 import time
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,15 @@ from msgspec.structs import replace
 
 from kingas_client import ApiError, Client, ClientError
 from kingas_client.periods import read_moment, read_zone
+from kingas_domain import Receipt
+from kingas_domain.books.heads import SignedHead, origin_of
 from kingas_domain.books.ledger import ledger_stream
 from kingas_domain.errors import UserError, os_error_as
 from kingas_domain.text import harmless_line
 from kingas_tools.audit.bundle import Bundle, recording, sha256_of
 from kingas_tools.audit.files import log_checkpoint, save_checkpoint, write_whole
 from kingas_tools.audit.page import as_page
-from kingas_tools.audit.receipts import read_vouched
+from kingas_tools.audit.receipts import read_kept
 from kingas_tools.audit.report import show_report
 from kingas_tools.audit.run import Audit
 from kingas_tools.audit.scope import Period, Scope, read_checkpoint
@@ -86,7 +89,7 @@ class _Options:
     "receipts",
     metavar="FILE",
     multiple=True,
-    help="A player's receipt or record, or a directory of them, which the server must still bear out. Repeatable.",
+    help="A player's receipt, record or head, or a directory of them, which the server must bear out. Repeatable.",
 )
 @click.option("--bundle", type=_PATH, metavar="FILE", help="Save all that is checked in this ZIP file.")
 @click.option("--offline", type=_PATH, metavar="FILE", help="Check a saved bundle, with no server.")
@@ -116,7 +119,7 @@ def audit(**given: Any) -> None:
             sound = _audit(source, scope, options)
             while sound and options.watch:
                 time.sleep(options.every)
-                sound = _audit_again(source, replace(scope, since=None, receipts=[]), options)
+                sound = _audit_again(source, replace(scope, since=None, receipts=[], heads=[]), options)
         except KeyboardInterrupt:
             raise UserError("The audit was interrupted.") from None
     sys.exit(0 if sound else 1)
@@ -147,9 +150,6 @@ def _check(options: _Options) -> None:
 
 def _open(options: _Options) -> tuple[Source, Scope]:
     since = None if options.since is None else read_file(options.since, read_checkpoint)
-    receipts = {
-        path: read_file(path, read_vouched) for given in options.receipts for path in _files_in(given)
-    }
     source: Source
     if options.offline:
         scope = (source := Bundle(options.offline)).scope()
@@ -159,11 +159,28 @@ def _open(options: _Options) -> tuple[Source, Scope]:
             Server(client, options.club),
             Scope(_address(client), options.club, _period(options, client), consent=True),
         )
-    for path, it in (*receipts.items(), (options.since, since)):
-        if it and it.stream.startswith("ledger") and it.stream != ledger_stream(scope.club):
+    kept = _kept(options, source)
+    ours = (ledger_stream(scope.club), origin_of(scope.club))
+    for path, it in (*kept, (options.since, since)):
+        book = it.note.partition("\n")[0] if isinstance(it, SignedHead) else it.stream if it else ""
+        if book.startswith(("ledger", "kingas/")) and book not in ours:
             raise UserError(f"{path} is a checkpoint of another book: check --club.")
-    all_receipts = list(dict.fromkeys([*scope.receipts, *receipts.values()]))
-    return source, replace(scope, since=since or scope.since, receipts=all_receipts)
+    given = dict.fromkeys([*scope.receipts, *scope.heads, *(it for _, it in kept)])
+    return source, replace(
+        scope,
+        since=since or scope.since,
+        receipts=[it for it in given if isinstance(it, Receipt)],
+        heads=[it for it in given if isinstance(it, SignedHead)],
+    )
+
+
+def _kept(options: _Options, source: Source) -> list[tuple[str, Receipt | SignedHead]]:
+    paths = [path for given in options.receipts for path in _files_in(given)]
+    keys = {
+        *map(read_key, options.keys),
+        *(it["key"] for it in (source.read("signing-keys") if paths else ())),
+    }
+    return [(path, it) for path in paths for it in read_file(path, partial(read_kept, keys=keys))]
 
 
 def _address(client: Client) -> str:
@@ -171,10 +188,22 @@ def _address(client: Client) -> str:
     return str(httpx.URL(client.url).copy_with(userinfo=b""))
 
 
+def _is_head(path: Path) -> bool:
+    """A note has no usual suffix, and other texts may lie beside it."""
+    if not path.is_file():
+        return False
+    with os_error_as(f"Cannot read {path}"), path.open("rb") as file:
+        return b"kingas/ledger" in file.read(20)
+
+
 def _files_in(path: str) -> list[str]:
     if not Path(path).is_dir():
         return [path]
-    if not (files := sorted(map(str, Path(path).glob("*.[jJ][sS][oO][nN]")))):
+    if not (
+        files := sorted(
+            str(it) for it in Path(path).iterdir() if it.suffix.lower() == ".json" or _is_head(it)
+        )
+    ):
         raise UserError(f"{path} has no .json files for --receipt.")
     return files
 

@@ -10,6 +10,7 @@ from msgspec import to_builtins
 from kingas_domain import Verdict, read_receipt
 from kingas_domain import verify as verify_record
 from kingas_domain.errors import UserError
+from kingas_domain.proof.verifier.heads import HeadsFile, HeadsVerdict, is_heads, read_heads, verify_heads
 from kingas_domain.proof.verifier.record import Record, record_from
 from kingas_domain.proof.verifier.statement import (
     StatementFile,
@@ -22,6 +23,7 @@ from kingas_domain.proof.verifier.strict_json import read_json
 from kingas_domain.proof.verifier.verdict import counted
 from kingas_domain.receipt import Receipt
 from kingas_tools.cli.options import echo_json, failing_as_json, json_option, keys_option, read_file, read_key
+from kingas_tools.terminal.heads import show_heads
 from kingas_tools.terminal.statements import show_statement
 from kingas_tools.terminal.text import console, progress_bar, safe
 from kingas_tools.terminal.verdicts import show_verdict
@@ -41,7 +43,7 @@ MOST_FILES = 50_000
 )
 @json_option
 def verify(records: tuple[str, ...], keys: tuple[str, ...], receipts: tuple[str, ...], as_json: bool) -> None:
-    """Check record files from the shuffle to the last cent, or clubs' statements, with no server.
+    """Check record files from the shuffle to the last cent, clubs' statements or a book's heads, with no server.
 
     RECORD is a file, or - for standard input. One file is shown in full, and of many each gets a line. Exits
     with 0 if all are sound, 1 if one is not, and otherwise 2 if one cannot be read.
@@ -59,10 +61,13 @@ def verify(records: tuple[str, ...], keys: tuple[str, ...], receipts: tuple[str,
 
 
 def _verify_one(path: str, trusted: list[str], earlier: Sequence[Receipt], as_json: bool) -> int:
-    verdict: Verdict | StatementVerdict
-    if isinstance(file := read_file(path, _read), StatementFile):
-        if earlier:
-            raise UserError("--receipt is for a partija's record, and this is a statement.")
+    verdict: Verdict | StatementVerdict | HeadsVerdict
+    if not isinstance(file := read_file(path, _read), Record) and earlier:
+        what = "a statement" if isinstance(file, StatementFile) else "a file of heads"
+        raise UserError(f"--receipt is for a partija's record, and this is {what}.")
+    if isinstance(file, HeadsFile):
+        shown = show_heads(verdict := verify_heads(file, trusted))
+    elif isinstance(file, StatementFile):
         verdict = verify_statement(file, trusted)
         shown = show_statement(file, verdict)
     else:
@@ -101,6 +106,8 @@ def _result(path: str, trusted: list[str], earlier: Sequence[Receipt]) -> Any:
         return {"ok": False, "unreadable": str(error)}
     if isinstance(file, StatementFile):
         return to_builtins(verify_statement(file, trusted))
+    if isinstance(file, HeadsFile):
+        return to_builtins(verify_heads(file, trusted))
     own = [receipt for receipt in earlier if receipt.stream == file.events[0]["stream"]]
     return to_builtins(verify_record(file, keys=trusted, receipts=own))
 
@@ -124,6 +131,7 @@ def _show_many(results: list[dict[str, Any]], unsound: int, unread: int, proven:
     show(safe(f"{counted(len(results), 'file')}: {counts}{unproven}", "bold"))
 
 
-def _read(data: bytes) -> Record | StatementFile:
-    document = read_json(data)
+def _read(data: bytes) -> Record | StatementFile | HeadsFile:
+    if is_heads(document := read_json(data)):
+        return read_heads(document)
     return read_statement(document) if is_statement(document) else record_from(document)

@@ -1,5 +1,6 @@
 """The admin key and the signing key: from the settings, or else from files in the data directory."""
 
+import re
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import Any
 
 from psycopg import Connection
 
+from kingas_domain.books.heads import vouching_for
 from kingas_domain.errors import UserError
 from kingas_domain.receipt import Signer
 from kingas_local.data_dir import write_private
@@ -36,7 +38,24 @@ def with_keys(
     connection.execute(
         "INSERT INTO signing_keys (key) VALUES (%s) ON CONFLICT DO NOTHING", [_public(signing_key)]
     )
+    _vouch(connection, signing_key, settings.old_signing_key, data_dir, say)
     return replace(settings, admin_key=admin_key, signing_key=signing_key)
+
+
+def _vouch(connection: Connection[Any], signing_key: str, old_key: str, data_dir: Path, say: Say) -> None:
+    """Members' devices trust a new key only on the word of one that they know."""
+    key = _public(signing_key)
+    for old in (old_key, _read(data_dir / "signing.key.old"), _read(data_dir / "signing.key")):
+        if (
+            old
+            and re.fullmatch("[0-9a-fA-F]{64}", old)
+            and _public(old) != key
+            and _has_signed_here(connection, old)
+        ):
+            signature = Signer(bytes.fromhex(old)).sign(vouching_for(key)).hex()
+            statement = "INSERT INTO key_vouchers VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
+            if connection.execute(statement, [key, _public(old), signature]).rowcount:
+                say("The old signing key has vouched for the new one, and can now be destroyed")
 
 
 def _public(signing_key: str) -> str:

@@ -7,7 +7,7 @@ from typing import get_args, get_origin
 import pytest
 
 from kingas_client import AsyncClient, Client
-from kingas_client.routes import ROUTES
+from kingas_client.routes import _KEYWORDS, ROUTES
 from kingas_server.http.openapi.names import component_name
 from tests.api.front.snapshot import current
 
@@ -40,6 +40,7 @@ def arguments(route):
     named = {
         it.name for it in parameters if it.kind is not it.VAR_KEYWORD and f"{{{it.name}}}" not in route.path
     }
+    named = {_KEYWORDS.get(name, name) for name in named}
     return named, any(it.kind is it.VAR_KEYWORD for it in parameters)
 
 
@@ -49,7 +50,7 @@ def taken_by(operation):
         *body.get("properties", ()),
         *(it["name"] for it in operation["parameters"] if it["in"] != "path"),
     }
-    return {{"from": "payer", "Idempotency-Key": "idempotency_key"}.get(name, name) for name in names}
+    return {name.replace("Idempotency-Key", "idempotency_key") for name in names}
 
 
 def test_every_route_has_a_method():
@@ -67,7 +68,7 @@ def test_a_method_sends_what_its_route_takes_and_reads_what_it_gives(route):
             SCHEMAS[given]["properties"]["items"]["items"]["$ref"].rpartition("/")[2],
             get_args(answer),
         )
-    if answer is not bytes and given != "Event":
+    if answer not in (bytes, str) and given != "Event":
         assert (answer and component_name(answer.__name__)) == given
 
 

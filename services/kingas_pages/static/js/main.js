@@ -11,6 +11,7 @@ import { explain } from "./core/feedback.js";
 import { language, t } from "./core/language.js";
 import { loadCurrencies } from "./core/money.js";
 import { nameTab, reload } from "./core/navigation.js";
+import { player } from "./core/session.js";
 import { guardTaps } from "./core/taps.js";
 import { actions, button, link, sheet } from "./core/widgets.js";
 import { acceptDrops } from "./pages/drops.js";
@@ -54,6 +55,16 @@ function failure(error) {
   );
 }
 
+/** Not at a table or in a form, where a warning would move things under a finger. @param {string} path @param {AbortSignal} signal */
+function watchBooks(path, signal) {
+  if (!player() || !navigator.onLine || !/^\/?$|^\/account\/|^\/clubs(\/\w+(\/money.*)?)?$/.test(path))
+    return;
+  import("./watch/books.js").then(
+    (module) => module.watchBooks(/account|money/.test(path), signal),
+    () => (mustRestart = true),
+  );
+}
+
 function drawHeader() {
   document.documentElement.lang = language();
   fill(byId("top"), header());
@@ -71,6 +82,7 @@ async function show() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   drawHeader();
   clearLedgerWarning();
+  for (const id of ["books", "books-trouble"]) fill(byId(id));
   callToTable(path, signal);
   page.setAttribute("aria-busy", "true");
   /** @type {Child} */
@@ -84,6 +96,7 @@ async function show() {
   fill(page, drawn);
   page.removeAttribute("aria-busy");
   nameTab();
+  watchBooks(path, signal);
   afterPage();
   scrollTo(0, 0);
   /** @type {HTMLElement} */ (page.querySelector("[data-first]") ?? page).focus({ preventScroll: true });

@@ -4,12 +4,15 @@ import { canonical, fromHex, isHex, utf8 } from "./bytes.js";
 import { demand } from "./faults.js";
 
 /** @param {Api.Receipt} receipt */
-export async function wellSigned({ stream, seq, hash, at, key, signature }) {
+export const wellSigned = ({ stream, seq, hash, at, key, signature }) =>
+  isSignature(key, signature, `kingas-receipt/1\n${canonical({ stream, seq, hash, at, key })}`);
+
+/** @param {string} key @param {string} signature @param {string} text */
+export async function isSignature(key, signature, text) {
   if (!isHex(key, 64) || !isHex(signature, 128)) return false;
-  const message = utf8(`kingas-receipt/1\n${canonical({ stream, seq, hash, at, key })}`);
   try {
     const publicKey = await crypto.subtle.importKey("raw", fromHex(key), "Ed25519", false, ["verify"]);
-    return await crypto.subtle.verify("Ed25519", publicKey, fromHex(signature), message);
+    return await crypto.subtle.verify("Ed25519", publicKey, fromHex(signature), utf8(text));
   } catch (error) {
     // Anything else, such as a browser without Ed25519, says nothing about the record.
     if (error instanceof Error && error.name === "DataError") return false;

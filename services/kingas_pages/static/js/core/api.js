@@ -20,13 +20,13 @@ function noteTime(response) {
   if (!Number.isNaN(difference)) skewMs = Math.abs(difference) > 2000 ? difference : 0;
 }
 
-/** @param {Caller | null} caller */
-export const api = (caller) =>
+/** `quietly` is for answers that the page does not show. @param {Caller | null} caller */
+export const api = (caller, { quietly = false } = {}) =>
   createClient({
     url: location.origin,
     token: caller?.token,
     onResponse: noteTime,
-    onBehind: warnOfLedger,
+    onBehind: quietly ? undefined : warnOfLedger,
     withKey: (path, post) => postOnce(`${caller?.id ?? ""}${path}`, post),
     onUnauthenticated: () => caller && dropRevoked(caller),
   });

@@ -15,6 +15,7 @@ import { PAPER } from "../words/paper.js";
 import { SCREENING } from "../words/screening.js";
 import { SITE } from "../words/site.js";
 import { TABLE } from "../words/table.js";
+import { WATCH } from "../words/watch.js";
 import { kept } from "./storage.js";
 
 export const WORDS = {
@@ -33,6 +34,7 @@ export const WORDS = {
   ...CLUBS,
   ...PAPER,
   ...INBOX,
+  ...WATCH,
 };
 
 /** @typedef {keyof typeof WORDS} Key */
