@@ -11,7 +11,7 @@ import uvloop
 from tests.bench.scripts import http_request
 
 LONGEST_ROUND_S = 300
-_LENGTH = re.compile(rb"content-length: (\d+)")
+_LENGTH = re.compile(rb"[Cc]ontent-[Ll]ength: (\d+)")
 
 
 @dataclass
@@ -108,11 +108,11 @@ class Subscriber(asyncio.Protocol):
 
 
 @asynccontextmanager
-async def _connected(port, protocols):
+async def _connected(port, protocols, tls):
     loop = asyncio.get_running_loop()
     try:
         for protocol in protocols:
-            await loop.create_connection(lambda made=protocol: made, "127.0.0.1", port)
+            await loop.create_connection(lambda made=protocol: made, "127.0.0.1", port, ssl=tls)
         yield protocols
     finally:
         for protocol in protocols:
@@ -121,13 +121,13 @@ async def _connected(port, protocols):
                 protocol.transport.close()
 
 
-async def _play(port, scripts, live, pace, meanwhile):
+async def _play(port, scripts, live, pace, meanwhile, tls):
     interval_s = len(scripts) / pace if pace else 0
     following = [Subscriber(script, seat) for script in scripts for seat in range(4) if live]
     async with (
         asyncio.timeout(LONGEST_ROUND_S),
-        _connected(port, following) as subscribers,
-        _connected(port, [Player(script, interval_s) for script in scripts]) as players,
+        _connected(port, following, tls) as subscribers,
+        _connected(port, [Player(script, interval_s) for script in scripts], tls) as players,
     ):
         await asyncio.gather(*(subscriber.open for subscriber in subscribers))
         began = time.perf_counter()
@@ -141,9 +141,9 @@ async def _play(port, scripts, live, pace, meanwhile):
         return result
 
 
-def play(port, scripts, *, live=False, pace=None, meanwhile=lambda: None):
+def play(port, scripts, *, live=False, pace=None, meanwhile=lambda: None, tls=None):
     """Play the scripts flat out, or at `pace` moves a second in all. `live` adds a stream for every seat.
 
     The round lasts until every stream has the last event. `meanwhile` is called before they close.
     """
-    return uvloop.run(_play(port, scripts, live, pace, meanwhile))
+    return uvloop.run(_play(port, scripts, live, pace, meanwhile, tls))

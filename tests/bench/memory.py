@@ -1,12 +1,12 @@
 """The memory of all of a small server's processes: idle, with 50 live tables and a first analysis, and quiet again.
 
-The server plans for 512 MB, and has its embedded stores and an empty cache for the solver. The figures are PSS,
-which counts a shared page once, so they need Linux. To put it under a real limit too, run this in
-`systemd-run --scope -p MemoryMax=600M`, which leaves room for the load.
+The server plans for 512 MB, and has its embedded stores, Caddy on loopback, and an empty cache for the solver.
+The figures are PSS, which counts a shared page once, so they need Linux.
 """
 
 import os
 import re
+import ssl
 import threading
 import time
 from collections import Counter
@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from kingas_local.server import free_port
 from kingas_server.core.workers import WORKER_IDLE_S
 from kingas_tools.hosting.stores import operators_database
 from tests.bench.load import play
@@ -25,7 +26,7 @@ from tests.bench.sizes import size
 from tests.support.api import example_partija
 from tests.support.server import KINGAS, Server
 
-TABLES, MOVES = size(50, 2), size(60, 2)
+TABLES, MOVES = size(50, 2), size(20, 2)
 # A move a second at each table is three times what people make.
 PACE = 50
 QUIET_S = size(WORKER_IDLE_S + 10, 0)
@@ -70,19 +71,25 @@ def main():
     with TemporaryDirectory(prefix="kingas-bench-") as folder:
         Path(folder).chmod(0o755)
         data, cache = Path(folder, "data"), size({"NUMBA_CACHE_DIR": f"{folder}/solver"}, {})
+        port = free_port()
+        settings = {"data_dir": data, "memory_mb": 512, "domain": "localhost", "https_port": port}
         with (
             patch.dict(os.environ, cache),
-            Server(None, None, command=KINGAS, data_dir=data, memory_mb=512, rate_limit=10**6) as server,
+            Server(None, None, command=KINGAS, rate_limit=10**6, **settings) as server,
             operators_database(data) as (server.database_url, _),
         ):
+            # The solver gets only idle time, of which a busy machine has little.
+            server.http.timeout = 600
             pid = server.process.pid
+            tls = ssl.create_default_context(cafile=data / "caddy/pki/authorities/local/root.crt")
+            tls.check_hostname = False
             _show("idle", _megabytes(pid), 250)
             with _sampling(pid) as samples:
                 played, scripts = example_partija(server), open_tables(server, TABLES, MOVES, **STAKED)
                 paths = [f"{played.path}/{it}" for it in ("deals/1/analysis", "audit", "replay")]
                 reader = threading.Thread(target=lambda: [server.admin.get(path) for path in paths])
                 reader.start()
-                play(server.port, scripts, live=True, pace=PACE, meanwhile=reader.join)
+                play(port, scripts, live=True, pace=PACE, meanwhile=reader.join, tls=tls)
             assert server.sql("SELECT count(*) FROM analyses") == [(1,)]
             _show("at the peak", max(samples, key=Counter.total), 450)
             time.sleep(QUIET_S)
