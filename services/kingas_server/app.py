@@ -57,7 +57,7 @@ API = {
     "money": [*ledger.HANDLERS, *trees.HANDLERS, *payments.HANDLERS],
     "clubs": [*clubs.HANDLERS, *members.HANDLERS, *club_keys.HANDLERS],
     "screening": screening.HANDLERS,
-    "sheets": [*sheets.HANDLERS, ledger.audit_sheet],
+    "sheets": [*sheets.HANDLERS, disputes.dispute_sheet, ledger.audit_sheet],
     "statements": [*statements.HANDLERS, *banks.HANDLERS],
     "keys": keys.HANDLERS,
     "operations": operations.HANDLERS,

@@ -168,7 +168,6 @@ async def withdraw_remark(
 
 HANDLERS = [
     open_dispute,
-    dispute_sheet,
     list_disputes,
     get_dispute,
     rule_on_dispute,
