@@ -52,6 +52,7 @@ from kingas_server.monitoring.metrics import Metrics
 from kingas_server.notices.inbox import Inboxes
 from kingas_server.notices.live import NoticeStreams
 from kingas_server.notices.notifier import Notifier
+from kingas_server.notices.occasions.arbiters import ArbiterOccasions
 from kingas_server.notices.occasions.clubs import ClubOccasions
 from kingas_server.notices.occasions.partijas import PartijaOccasions
 from kingas_server.notices.occasions.payments import PaymentOccasions
@@ -201,6 +202,8 @@ class Node:
             ClubOccasions(self.clubs),
             PartijaOccasions(self.partijas),
             SheetOccasions(self.sheets),
+            ArbiterOccasions("partija", self.partijas, self.clubs),
+            ArbiterOccasions("sheet", self.sheets, self.clubs),
             StatementOccasions(self.clubs, periods, instalments),
             PaymentOccasions(payments),
         ]

@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 NAMES = (
-    *("moves", "release", "sockets", "live", "notices", "fairness", "ceiling", "memory"),
+    *("moves", "release", "sockets", "live", "notices", "first_load", "fairness", "ceiling", "memory"),
     *("loading", "scale", "clubs", "standings", "verify", "audit", "rebuild", "reconcile"),
     *("bot", "analysis", "search", "worth", "analysing", "screening"),
 )

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from itertools import takewhile
 
 import pytest
 from playwright.sync_api import expect
@@ -97,9 +98,10 @@ def test_without_a_service_worker_an_upgrade_reloads_the_pages(visit, upgradable
 
 def test_a_table_needs_no_module_that_the_front_page_does_not_name(visit, server, example):
     named = set(re.findall(r'"(/static/[^"]+)"', server.http.get("/").text))
-    loaded = {
-        it for it in visit(f"/#/table/{example.id}").page.evaluate(LOADED) if it.endswith((".js", ".css"))
-    }
+    loaded = visit(f"/#/table/{example.id}").page.evaluate(LOADED)
+    # That one is asked for once the page has been drawn.
+    before_it = takewhile(lambda it: not it.endswith("/app/background.js"), loaded)
+    loaded = {it for it in before_it if it.endswith((".js", ".css"))}
     assert len(loaded) > 20
     assert loaded <= named
     answer = server.http.get(min(loaded))

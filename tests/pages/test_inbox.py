@@ -50,8 +50,8 @@ def test_every_type_of_notice_has_its_own_words_and_a_link_to_a_page(visit, loca
     for about, path in (
         ({}, "/clubs/c1"),
         ({"partija": "p1"}, "/table/p1"),
-        ({"partija": "p1", "dispute": "p1-1"}, "/replay/p1"),
-        ({"sheet": "sh1", "dispute": "sh1-1"}, "/sheets/sh1"),
+        ({"partija": "p1", "dispute": "p1-1"}, "/replay/p1?dispute=p1-1"),
+        ({"sheet": "sh1", "dispute": "sh1-1"}, "/sheets/sh1?dispute=sh1-1"),
         ({"statement": "st1"}, "/clubs/c1/money/st1"),
         ({"payment": "m1"}, "/account/a?club=c1"),
         ({"type": "credentials_changed"}, "/me"),

@@ -131,6 +131,15 @@ def test_a_pushed_notice_leads_to_its_page_and_the_inbox_switches_pushes_off(ser
     assert (subscriptions(me), phone.page.evaluate("sessionStorage.getItem('key')")) == ([], None)
 
 
+def test_a_slow_table_offers_pushes_and_a_quick_one_does_not(service, node, visit):
+    players = [node.player(name) for name in "ABCD"]
+    quick, slow = (Partija(node, players, clock={"move_s": it}) for it in (600, 86_400))
+    phone = phone_of(visit, node, players[0], service)
+    expect(phone.open(f"/#/table/{slow.id}").button("Pranešti man")).to_be_visible()
+    phone.open(f"/#/table/{quick.id}").at_turn(0)
+    expect(phone.button("Pranešti man")).to_have_count(0)
+
+
 def test_an_iphone_is_told_what_it_needs_and_can_decline(visit, server):
     partija = Partija(server)
     noticed(server)

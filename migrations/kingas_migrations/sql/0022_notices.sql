@@ -9,6 +9,15 @@ CREATE TABLE inboxes_seen (
     id     bigint NOT NULL
 );
 
+-- A copy of each notice of something that its player may have to undo. It does not expire, but goes once it is seen.
+CREATE TABLE unseen_notices (
+    player text COLLATE "C" NOT NULL,
+    id     bigint NOT NULL,
+    club   text COLLATE "C",
+    body   text NOT NULL,
+    PRIMARY KEY (player, id)
+);
+
 -- A request is for the open turns of a partija or a player, or holds a notice that still lacks its id.
 ALTER TABLE turns_to_announce RENAME TO notice_requests;
 ALTER TABLE notice_requests ADD notice text;

@@ -94,7 +94,7 @@ export interface Methods {
   allNotices(options?: { after?: string | null; limit?: number | null }): Promise<Notice[]>;
   /** A ticket for `stream?ticket=`, since a browser's EventSource sends no header. It dies with its token. */
   createNoticeTicket(): Promise<Ticket>;
-  /** The caller's open turns and what waits for their answer, up to 100 of each, and the latest 50 other notices. */
+  /** The caller's open turns and what waits for their answer, up to 100 of each, and the latest 50 other notices. A notice of a payment or of changed credentials is listed until it has been seen, however old it is. */
   getInbox(): Promise<Inbox>;
   /** The news up to this cursor is no longer unread, on any of the player's devices. */
   markInboxSeen(body: NewInboxMark): Promise<null>;
@@ -1613,7 +1613,7 @@ export interface NoticePage {
   cursor: string;
 }
 
-export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "payment_reported" | "payment_reversed" | "play_resuming" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_to_confirm" | "vote_cast" | "your_turn";
+export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "dispute_to_rule" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "payment_reported" | "payment_reversed" | "play_resuming" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_to_confirm" | "vote_cast" | "your_turn";
 
 /** What a close would do now. `since` is the end of the last statement, or the club's founding. Once something has been played, a change of the club's `settles_with` waits for the next period. */
 export interface OpenPeriod {

@@ -17,6 +17,7 @@ NoticeType = Literal[
     "marked_away",
     "rematch_offered",
     "dispute_opened",
+    "dispute_to_rule",
     "dispute_ruled",
     "sheet_to_confirm",
     "payment_due",

@@ -100,6 +100,7 @@ PHRASES = {
     "notice.vote_cast": ("There is a vote to end your partija.", "Balsuojama, ar baigti jūsų partiją."),
     "notice.rematch_offered": ("A rematch is on offer.", "Siūlomas revanšas."),
     "notice.dispute_opened": ("A dispute has been opened.", "Pradėtas ginčas."),
+    "notice.dispute_to_rule": ("A dispute waits for your ruling.", "Ginčas laukia jūsų sprendimo."),
     "notice.dispute_ruled": ("A dispute has been ruled on.", "Ginčas išspręstas."),
     "notice.sheet_to_confirm": ("A sheet waits for you to confirm it.", "Jūsų patvirtinimo laukia lapas."),
     "notice.payment_due": (

@@ -22,6 +22,8 @@ _CLIENT = f"{kingas_client.__path__[0]}/js"
 _PRELOADED = ("/static/js/main.js", "/static/js/table/page.js")
 _IMPORT = re.compile(rb'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
 _STYLESHEET = re.compile(rb' *<link rel="stylesheet" href="([^"]+)">\n')
+_WORD_LIST = re.compile(rb'^import \{ \w+ \} from "\.\./words/([^"]+)";', re.MULTILINE)
+_LANGUAGE = "/static/js/core/language.js"
 _ALL_STYLES = "/static/css/all.css"
 
 
@@ -38,6 +40,10 @@ class Release:
         self.name = sha256(encode(self.files)).hexdigest()[:12]
         self.prefix = f"/static/{self.name}/"
         page, worker = self.files.pop("/static/index.html"), self.files.pop("/static/service-worker.js")
+        # A phone's first load is as slow as its requests are many, so the word lists and the styles are joined.
+        self.files[_LANGUAGE] = _WORD_LIST.sub(
+            lambda found: self.files.pop(f"/static/js/words/{found[1].decode()}"), self.files[_LANGUAGE]
+        )
         styles = [self.files.pop(address.decode()) for address in _STYLESHEET.findall(page)]
         self.files[_ALL_STYLES] = b"\n".join(styles)
         links = [f'<link rel="stylesheet" href="{_ALL_STYLES}">']

@@ -5,29 +5,21 @@ is not even folded: its turn is left to the step that gets there.
 """
 
 import asyncio
-import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
-from msgspec import MsgspecError
-
 from kingas_client.wire.notices import Notice
-from kingas_domain.errors import UnknownEvent
 from kingas_domain.feed import PAGE, Append, FeedEvent
 from kingas_projections.tasks import stop_tasks
 from kingas_server.notices import storing
 from kingas_server.notices.occasions.partijas import MOVES, turn_at
-from kingas_server.notices.occasions.telling import Occasions
+from kingas_server.notices.occasions.telling import Occasions, unless_unreadable
 from kingas_server.notices.reading import decode_notice
 from kingas_server.notices.storing import NotifierPosition, Request
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Connection, Database, deadline
-from kingas_store.errors import NotFound
 from kingas_store.feed_reader import FeedReader
-
-log = logging.getLogger("kingas.notices")
 
 # The pause between steps grows with the load, so that a step's statements are shared by many moves.
 SHORTEST_STEP_S = 0.02
@@ -113,13 +105,13 @@ class Notifier:
             by_kind[append.kind][append.stream] += append.events
         for occasions in self._occasions:
             for stream, events in by_kind[occasions.kind].items():
-                with _unless_unreadable(stream):
+                with unless_unreadable(stream):
                     step.notices += await occasions.news(stream, events)
         asked = {partija for it in requests for partija in it.partijas}
         if tables := {partija: list[FeedEvent]() for partija in asked} | by_kind["partija"]:
             heads = await self._partijas.loader.last_seqs(list(tables))
             for partija, told in await self._database.read(_TURNS_TOLD, [list(tables)]):
-                with _unless_unreadable(partija):
+                with unless_unreadable(partija):
                     await self._visit(
                         step, partija, tables[partija], heads[partija], told, again=partija in asked
                     )
@@ -155,12 +147,3 @@ async def _keep_lock(connection: Connection) -> None:
         await asyncio.sleep(LOCK_POLL_S)
         with deadline(connection):
             await connection.fetch("SELECT 1")
-
-
-@contextmanager
-def _unless_unreadable(stream: str) -> Iterator[None]:
-    """One damaged log must not keep the notices of all other tables from their players."""
-    try:
-        yield
-    except (MsgspecError, UnknownEvent, NotFound) as error:
-        log.warning("Stream %s cannot be read, so it gives no notices", stream, exc_info=error)

@@ -80,7 +80,8 @@ async def erase_notices(connection: Connection, player: str) -> None:
     await connection.fetch(
         "DELETE FROM notices WHERE id + 0 = ANY(ARRAY(SELECT id FROM notices WHERE reader = %s))", [player]
     )
-    await connection.fetch("DELETE FROM inboxes_seen WHERE player = %s", [player])
+    for table in ("inboxes_seen", "unseen_notices"):
+        await connection.fetch(f"DELETE FROM {table} WHERE player = %s", [player])
 
 
 async def announce_turns_again(connection: Connection, player: str) -> None:

@@ -69,7 +69,10 @@ async def create_notice_ticket(caller: Injected[Caller]) -> Ticket:
 
 @get("/v1/inbox", guards=[Allow(policy.notices.read_inbox)])
 async def get_inbox(inboxes: Injected[Inboxes], caller: Injected[Caller]) -> Inbox:
-    """The caller's open turns and what waits for their answer, up to 100 of each, and the latest 50 other notices."""
+    """The caller's open turns and what waits for their answer, up to 100 of each, and the latest 50 other notices.
+
+    A notice of a payment or of changed credentials is listed until it has been seen, however old it is.
+    """
     return await inboxes.read(caller)
 
 

@@ -14,6 +14,8 @@ from kingas_store.now import now
 KEPT_DAYS = 30
 EXPIRED_AT_ONCE = 5000
 FRONTEND = "frontend:"
+# Neither a long absence nor a flood of other notices may keep these from a player's inbox.
+_MUST_BE_SEEN = ("payment_recorded", "payment_reversed", "credentials_changed")
 
 _SKIP_AHEAD = """
     WITH old AS (
@@ -42,6 +44,10 @@ _STORE = f"""
                 UNION SELECT '{FRONTEND}' || frontend FROM frontend_links WHERE player = n.player
             ) AS readers(reader)
         WHERE EXISTS (TABLE moved)
+        RETURNING reader, player, id, club, type, body
+    ), unseen AS (
+        INSERT INTO unseen_notices SELECT player, id, club, body FROM added
+        WHERE reader = player AND type IN {_MUST_BE_SEEN}
     ) TABLE moved
 """
 _REQUESTS = """

@@ -1,10 +1,12 @@
 """What needs an answer stays at the top of the inbox until it has one."""
 
+from kingas_server.notices.inbox import MOST_NEWS
 from tests.api.accounts.signing_in import link_code, sign_in
 from tests.api.notices.hearing import move, noticed
 from tests.api.statements.months import close
 from tests.support.api import Caller, Partija, example_partija, refusal
 from tests.support.clubs import EXAMPLE_ROWS, Club
+from tests.support.waiting import eventually
 
 
 def inbox(player):
@@ -104,3 +106,40 @@ def test_no_frontend_can_mark_a_players_news_as_seen(server):
     assert {it["partija"] for it in inbox(confined)["news"]} == {inside.id}
     for caller in (key, confined):
         assert refusal(caller.send("PUT", "/v1/inbox/seen", {"cursor": "1"})) == (403, "forbidden")
+
+
+def test_a_dispute_waits_for_the_arbiters_who_may_rule_on_it(server):
+    club = Club(server, "ABCDE", E=["arbiter"])
+    players, early = club.members[:4], club.members[4]
+    cases, late = (club.example().path, club.sheet()), club.member("F", "arbiter")
+    for case in cases:
+        dispute = "/v1/disputes/" + players[1].post(f"{case}/disputes", {"deal": 1, "reason": "So"})["id"]
+        assert waiting(club.owner, early, late) == [["dispute_opened"], ["dispute_to_rule"], []]
+        for player in players:
+            player.post(f"{dispute}/acceptances", {"arbiter": late.id})
+        assert waiting(early, late) == [["dispute_to_rule"]] * 2
+        late.post(f"{dispute}/ruling", {"outcome": "dismissed", "reason": "No"})
+        assert waiting(early, late) == [[], []]
+
+
+def test_neither_a_flood_nor_a_long_absence_hides_a_payment_that_somebody_else_booked(start_server, clock):
+    quick = {"EXPIRE_EVERY_S": 0, "IDLE_STEP_S": 0.02}
+    club = Club(server := start_server(clock=clock, timeouts=quick))
+    victim = club.members[3]
+    club.example()
+    server.caught_up()
+    club.pay(club.members[1], victim, 5)
+    assert waiting(victim, club.members[1]) == [["payment_recorded"], []]
+    for number in range(MOST_NEWS + 1):
+        club.owner.put(f"{club.path}/settings", {"highest_stake": 10 + number})
+
+    def unread(player):
+        found = inbox(player)
+        return [it["type"] for it in found["news"] if it["id"] in found["unread"]]
+
+    assert unread(club.members[1]) == ["settings_changed"] * MOST_NEWS + ["payment_recorded"]
+    clock.advance(days=31)
+    eventually(lambda: not victim.items("/v1/notices"))
+    assert unread(victim) == ["payment_recorded"]
+    victim.put("/v1/inbox/seen", {"cursor": inbox(victim)["cursor"]})
+    assert inbox(victim)["news"] == []

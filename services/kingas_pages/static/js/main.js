@@ -1,7 +1,6 @@
 // Draws the page that the address names, under the header.
 
 import { watchAccount } from "./account/recoveries.js";
-import { afterPage } from "./app/background.js";
 import { isOutdated, isReplaced } from "./app/releases.js";
 import { packSprite } from "./cards/pack.js";
 import { Problem } from "./core/api.js";
@@ -97,7 +96,10 @@ async function show() {
   page.removeAttribute("aria-busy");
   nameTab();
   watchBooks(path, signal);
-  afterPage();
+  import("./app/background.js").then(
+    ({ afterPage }) => afterPage(),
+    () => {},
+  );
   scrollTo(0, 0);
   /** @type {HTMLElement} */ (page.querySelector("[data-first]") ?? page).focus({ preventScroll: true });
 }

@@ -28,8 +28,8 @@ export function pathOf({ type, change, player, club, partija, sheet, statement, 
   if (type === "credentials_changed") return "/me";
   if (statement) return `/clubs/${club}/money/${statement}`;
   if (payment) return withQuery(`/account/${player}`, { club });
-  if (sheet) return `/sheets/${sheet}`;
-  if (dispute) return `/replay/${partija}`;
+  if (sheet) return withQuery(`/sheets/${sheet}`, { dispute });
+  if (dispute) return withQuery(`/replay/${partija}`, { dispute });
   if (partija) return `/table/${partija}`;
   return club && change !== "removed" ? `/clubs/${club}` : "/clubs";
 }

@@ -15,6 +15,7 @@ import { keepInvite, keptInvite } from "./seating.js";
 import { waitingRoom } from "./waiting.js";
 
 const WORTH_A_RECEIPT = ["partija_started", "deal_scored", "dispute_ruled"];
+const SLOW_MOVE_S = 3600;
 const TICK_MS = 500;
 
 /** @param {Visit} visit */
@@ -46,6 +47,16 @@ export async function tablePage({ params: [id], query, signal }) {
   const live = api(caller).live();
   const table = playingTable(caller, first, live, add, signal);
   let current = first;
+  const offer = h("div", { class: "push-at-table" });
+  let isOffered = false;
+
+  /** Nobody waits at a slow table for their turn. */
+  async function offerPushes() {
+    if (isOffered || !caller || current.you === null || (current.clock?.move_s ?? 0) < SLOW_MOVE_S) return;
+    isOffered = true;
+    const push = await import("../app/push.js").catch(() => null);
+    if (push) offer.append(push.pushSwitch(caller, { offer: true }));
+  }
 
   /** @param {import("../board/scene.js").Scene} scene */
   function show(scene) {
@@ -56,6 +67,7 @@ export async function tablePage({ params: [id], query, signal }) {
       table.show(scene);
     } else patch(holder, waitingRoom(caller, current, hangUp));
     noteSeat(current);
+    offerPushes();
     const call = callOf(current);
     nameTab(call && `● ${call}`);
   }
@@ -107,5 +119,5 @@ export async function tablePage({ params: [id], query, signal }) {
       () => signal.aborted || reload(),
     );
   }
-  return [offline, holder];
+  return [offline, holder, offer];
 }

@@ -79,6 +79,7 @@ export const INBOX = {
     "Prie jūsų stalo netrukus bus žaidžiama toliau.",
   ],
   "pushed.dispute_opened": ["A deal of your partija is disputed.", "Ginčijamas jūsų partijos žaidimas."],
+  "pushed.dispute_to_rule": ["A dispute waits for your ruling.", "Ginčas laukia jūsų sprendimo."],
   "pushed.dispute_ruled": ["A dispute has its ruling.", "Ginčas išspręstas."],
   "pushed.credentials_changed": [
     "Something in your account was changed.",
@@ -101,6 +102,7 @@ export const INBOX = {
   "notice.vote_cast": ["{by} votes to end the partija early.", "{by} siūlo baigti partiją anksčiau."],
   "notice.rematch_offered": ["You are invited to a rematch.", "Esate kviečiami žaisti revanšo."],
   "notice.dispute_opened": ["A deal of your partija is disputed.", "Ginčijamas jūsų partijos žaidimas."],
+  "notice.dispute_to_rule": ["A dispute waits for your ruling.", "Ginčas laukia jūsų sprendimo."],
   "notice.dispute_ruled": ["A dispute in your partija has its ruling.", "Jūsų partijos ginčas išspręstas."],
   "notice.sheet_to_confirm": [
     "Check a score sheet, and confirm it if it is right.",
