@@ -233,7 +233,7 @@ class Node:
         self.frontends = Frontends(database, identities, tell, announce_turns_again)
         self.passwords = Passwords(database, identities, limits, tell)
         self.passkeys = Passkeys(database, identities, RelyingParty(self.settings.public_url), tell)
-        self.link_codes = LinkCodes(database, identities, limits, self.frontends, tell, hosts)
+        self.link_codes = LinkCodes(database, identities, limits, self.workers, self.frontends, tell, hosts)
         self.sign_ins = SignIns(database, self.passwords, self.passkeys, self.link_codes)
 
     def _committed(self, commands: int) -> None:

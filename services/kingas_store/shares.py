@@ -2,10 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, nullcontext
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from psycopg_pool import PoolTimeout
 
@@ -55,9 +55,3 @@ async def in_slices(items: Iterable[T]) -> list[T]:
                 await asyncio.sleep(0)
                 until = time.perf_counter() + SLICE_S
         return done
-
-
-async def aside(function: Callable[..., T], *arguments: Any) -> T:
-    """For the last users of a thread, which are moving to the worker process."""
-    async with own.computing if (own := share.get()) else nullcontext():
-        return await asyncio.to_thread(function, *arguments)

@@ -15,6 +15,7 @@ from kingas_server.core.callers import Caller
 from kingas_server.core.errors import WrongCredentials
 from kingas_server.core.qr import qr_image
 from kingas_server.core.rate_limits import RateLimits
+from kingas_server.core.workers import Workers
 from kingas_store.database import Database
 from kingas_store.now import now
 
@@ -39,6 +40,7 @@ class LinkCodes:
         database: Database,
         identities: Identities,
         limits: RateLimits,
+        workers: Workers,
         frontends: Frontends,
         tell: Tell,
         hosts: Callable[[Caller, str], Awaitable[bool]],
@@ -46,6 +48,7 @@ class LinkCodes:
         self._database = database
         self._identities = identities
         self._limits = limits
+        self._workers = workers
         self._frontends = frontends
         self._tell = tell
         self._hosts = hosts
@@ -75,7 +78,7 @@ class LinkCodes:
         shown = f"{code[:5]}-{code[5:]}"
         # A browser sends nothing after the # to a server, so the code reaches no log.
         url = f"{site_url}/#/sign-in?code={shown}"
-        return LinkCode(shown, expires_at, url, await qr_image(url))
+        return LinkCode(shown, expires_at, url, await self._workers.run(qr_image, url))
 
     async def redeem(
         self, caller: Caller, code: str, external_id: str | None, user_agent: str | None

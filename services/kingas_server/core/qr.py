@@ -2,17 +2,12 @@
 
 import segno
 
-from kingas_store.shares import aside
 
-
-async def qr_image(text: str) -> str:
+def qr_image(text: str) -> str:
     """An SVG as a `data:` URL, which the pages' Content-Security-Policy allows in an <img>.
 
-    The error correction is always level M, which is also what SEPA payment codes prescribe.
+    The error correction is always level M, which is also what SEPA payment codes prescribe. It takes up to
+    10 ms, so the worker process draws it.
     """
-    return await aside(_draw, text)
-
-
-def _draw(text: str) -> str:
     code = segno.make_qr(text, error="m", boost_error=False, encoding="utf-8")
     return code.svg_data_uri(scale=4, light="#fff", svgclass=None, lineclass=None)

@@ -88,7 +88,9 @@ class Statements:
             club, transfer, club.currency, earlier[0].contents if earlier else None, state.contents
         )
         changed_at = bank_accounts.recent_change(club, transfer.to) if account.iban else None
-        return HowToPay(view, account, epc, await qr_image(epc) if epc else None, parts, changed_at)
+        return HowToPay(
+            view, account, epc, await self.workers.run(qr_image, epc) if epc else None, parts, changed_at
+        )
 
     async def mark_paid(
         self,
