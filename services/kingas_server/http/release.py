@@ -8,16 +8,15 @@ import posixpath
 import re
 from collections.abc import Mapping
 from hashlib import sha256
+from importlib import resources
 from pathlib import Path
 
 from msgspec.json import encode
 
-import kingas_client
-import kingas_pages
 from kingas_server.http.files import MEDIA_TYPES
 
-PAGES = f"{kingas_pages.__path__[0]}/static"
-_CLIENT = f"{kingas_client.__path__[0]}/js"
+PAGES = str(resources.files("kingas_pages") / "static")
+_CLIENT = str(resources.files("kingas_client") / "js")
 # An invitation leads to a table, so its modules are fetched at once, and not as each import is found.
 _PRELOADED = ("/static/js/main.js", "/static/js/table/page.js")
 _IMPORT = re.compile(rb'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
