@@ -15,6 +15,7 @@ ONLY_IN_FORGERIES = {
     "bad_pack",
     "bad_payment",
     "no_clock",
+    "no_stake",
     "no_such_dispute",
     "no_such_remark",
     "not_a_person",
@@ -22,7 +23,6 @@ ONLY_IN_FORGERIES = {
     "not_an_arbiter",
     "not_due",
     "not_the_clocks_move",
-    "paused",
     "wrong_mover",
 }
 # For each class of refusal: its status, which of its arguments is the code, and the code without one.

@@ -6,6 +6,7 @@ import schemathesis
 
 from tests.api.front.compatibility import operations
 from tests.api.front.streams import stream, until_view
+from tests.domain.proof.test_frozen_records import frozen
 from tests.support.api import Partija
 from tests.support.clubs import Club
 from tests.support.waiting import eventually
@@ -121,6 +122,11 @@ def test_every_event_and_view_of_a_partija_is_just_what_the_schema_describes(
         for query in ({}, *({"seat": seat} for seat in range(4))):
             for frame in player.items(f"{partija.path}/replay", **query):
                 is_frame.validate(frame)
+    # These take an upgrade, a restore, a long wait or a club's quarrel.
+    for name in ("restored", "missed", "accepted"):
+        for event in frozen(name).events:
+            is_event.validate({member: it for member, it in event.items() if member != "secret"})
+            seen.add(event["type"])
     assert seen == document["components"]["schemas"]["Event"]["discriminator"]["mapping"].keys()
     assert not is_view.is_valid(view | {"undescribed": 1})
     assert not is_event.is_valid(event | {"type": "passed"})

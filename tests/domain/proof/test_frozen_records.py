@@ -21,6 +21,7 @@ EXPECTED = {
     "idle": ("finished", 40, (0, 0, 0, 0)),
     "restored": ("void", 38, None),
     "missed": ("void", 3, None),
+    "accepted": ("playing", 34, None),
     "heard": ("playing", 34, None),
 }
 
