@@ -14,6 +14,7 @@ from kingas_domain.errors import UserError, os_error_as
 from kingas_local.binaries import caddy_program
 from kingas_local.data_dir import write_private
 from kingas_local.server import HOST, StoreProcess
+from kingas_store.memory import sized
 
 LETS_ENCRYPT = "https://acme-v02.api.letsencrypt.org/directory"
 HSTS = "max-age=31536000"
@@ -73,6 +74,8 @@ class Caddy(StoreProcess):
     def _prepare(self, inside: Path) -> Sequence[str | Path]:
         # Caddy would otherwise keep files in its user's home.
         self.environment = {name: str(inside) for name in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME")}
+        # Go lets its heap double between collections, which a small machine cannot spare.
+        self.environment |= {"GOGC": str(sized(100))}
         if root := self._https.acme_root:
             with os_error_as(f"Cannot read KINGAS_ACME_ROOT, {root}"):
                 write_private(self.directory / "acme-root.pem", root.read_bytes())

@@ -231,7 +231,7 @@ class Node:
         self.players = Players(database, identities, limits, enrol, open_signup=self.settings.open_signup)
         self.devices = Devices(database, identities)
         self.frontends = Frontends(database, identities, tell, announce_turns_again)
-        self.passwords = Passwords(database, identities, limits, tell)
+        self.passwords = Passwords(database, self.workers, identities, limits, tell)
         self.passkeys = Passkeys(database, identities, RelyingParty(self.settings.public_url), tell)
         self.link_codes = LinkCodes(database, identities, limits, self.workers, self.frontends, tell, hosts)
         self.sign_ins = SignIns(database, self.passwords, self.passkeys, self.link_codes)

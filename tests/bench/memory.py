@@ -10,6 +10,7 @@ import ssl
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -67,6 +68,11 @@ def _show(what, used, at_most):
     print("   ", ", ".join(f"{name} {megabytes:.0f}" for name, megabytes in used.most_common()))
 
 
+def _read_up(server, played, deal):
+    for path in (f"deals/{deal}/analysis", "audit", "replay"):
+        server.admin.get(f"{played.path}/{path}")
+
+
 def main():
     with TemporaryDirectory(prefix="kingas-bench-") as folder:
         Path(folder).chmod(0o755)
@@ -84,13 +90,12 @@ def main():
             tls = ssl.create_default_context(cafile=data / "caddy/pki/authorities/local/root.crt")
             tls.check_hostname = False
             _show("idle", _megabytes(pid), 250)
-            with _sampling(pid) as samples:
-                played, scripts = example_partija(server), open_tables(server, TABLES, MOVES, **STAKED)
-                paths = [f"{played.path}/{it}" for it in ("deals/1/analysis", "audit", "replay")]
-                reader = threading.Thread(target=lambda: [server.admin.get(path) for path in paths])
-                reader.start()
-                play(port, scripts, live=True, pace=PACE, meanwhile=reader.join, tls=tls)
-            assert server.sql("SELECT count(*) FROM analyses") == [(1,)]
-            _show("at the peak", max(samples, key=Counter.total), 450)
-            time.sleep(QUIET_S)
-            _show(f"after {QUIET_S} quiet seconds", _megabytes(pid), 250)
+            played = example_partija(server)
+            for deal, what in ((1, "while the solver is compiled"), (2, "with the solver in its cache")):
+                scripts = open_tables(server, TABLES, MOVES, **STAKED)
+                with _sampling(pid) as samples, ThreadPoolExecutor(1) as reader:
+                    read = reader.submit(_read_up, server, played, deal)
+                    play(port, scripts, live=True, pace=PACE, meanwhile=read.result, tls=tls)
+                _show(f"at the peak, {what}", max(samples, key=Counter.total), 450)
+                time.sleep(QUIET_S)
+                _show(f"after {QUIET_S} quiet seconds", _megabytes(pid), 250)

@@ -4,6 +4,8 @@ import asyncio
 import os
 import re
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -109,3 +111,10 @@ def test_the_solvers_processes_have_the_lowest_priority():
         return await workers.run(os.nice, 0), await workers.run(os.sched_getscheduler, 0)
 
     assert using(scene, Caps(128, 1, niceness=19)) == (19, os.SCHED_IDLE)
+
+
+def test_a_serving_process_does_not_load_what_only_its_workers_need():
+    program = "import sys, kingas_tools.cli.serve; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "kingas_server.node" in loaded
+    assert {"numba", "numpy", "openpyxl", "zxcvbn"}.isdisjoint(loaded)

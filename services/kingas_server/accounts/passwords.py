@@ -14,10 +14,12 @@ from kingas_server.accounts.credentials import (
 )
 from kingas_server.accounts.hasher import Hasher
 from kingas_server.accounts.identities import Identities
+from kingas_server.accounts.strength import is_weak
 from kingas_server.accounts.tokens import add_device, lock_player
 from kingas_server.core.callers import Caller
 from kingas_server.core.errors import Forbidden, WrongCredentials
 from kingas_server.core.rate_limits import RateLimits
+from kingas_server.core.workers import Workers
 from kingas_store.database import Database
 from kingas_store.now import now
 
@@ -37,12 +39,15 @@ def key_of(login: str) -> str:
 
 
 class Passwords:
-    def __init__(self, database: Database, identities: Identities, limits: RateLimits, tell: Tell) -> None:
+    def __init__(
+        self, database: Database, workers: Workers, identities: Identities, limits: RateLimits, tell: Tell
+    ) -> None:
         self._database = database
         self._identities = identities
         self._limits = limits
         self._tell = tell
         self._hasher = Hasher()
+        self._workers = workers
 
     async def set(self, caller: Caller, player: str, new: NewPassword) -> None:
         self._limits.account_work.take(caller.id)
@@ -54,7 +59,7 @@ class Passwords:
                 # The same password proves itself, so that a first request can be repeated.
                 if not await self._hasher.matches(old[0][0], new.old_password or new.password):
                     raise wrong
-        if await self._hasher.is_weak(new.password, [new.login.strip(), caller.name]):
+        if await self._workers.run(is_weak, new.password, [new.login.strip(), caller.name]):
             detail = (
                 "This password is too easy to guess. A few words that do not belong together make a good one."
             )

@@ -6,6 +6,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
@@ -20,6 +21,8 @@ log = logging.getLogger("kingas.server")
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 STOP_WITHIN_S = 10
+# While a thread makes the OpenAPI document, the loop waits this long after each system call. Python's own is 5 ms.
+SWITCH_INTERVAL_S = 0.00005
 
 
 class Worker:
@@ -47,6 +50,7 @@ class Worker:
                 self._watch_for_stop(node)
                 async with node.running():
                     settle_collector()
+                    sys.setswitchinterval(SWITCH_INTERVAL_S)
                     housekeeping = asyncio.create_task(_keep_house(node))
                     self._on_ready()
                     await send({"type": "lifespan.startup.complete"})

@@ -4,11 +4,8 @@ import io
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
-from typing import Literal
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
-
-from openpyxl import Workbook
-from openpyxl.styles import Font
 
 from kingas_client.wire.statements import Statement
 from kingas_domain.books.payments import HOUSE
@@ -98,6 +95,9 @@ def _as_csv(statement: Statement, locale: CsvLocale) -> bytes:
 
 
 def _as_workbook(statement: Statement) -> bytes:
+    # Only the worker process makes one, and with numpy this would cost the serving process 16 MB.
+    from openpyxl import Workbook
+
     book, rows, zone = Workbook(), list(_rows(statement)), ZoneInfo(statement.time_zone)
     book.remove(book.worksheets[0])
     for kind, columns in _TABLES.items():
@@ -118,9 +118,9 @@ def _as_workbook(statement: Statement) -> bytes:
     return file.getvalue()
 
 
-def _add_sheet(
-    book: Workbook, title: str, rows: Sequence[Sequence[str | Decimal | None]], currency: str
-) -> None:
+def _add_sheet(book: Any, title: str, rows: Sequence[Sequence[str | Decimal | None]], currency: str) -> None:
+    from openpyxl.styles import Font
+
     sheet = book.create_sheet(title)
     for row, values in enumerate(rows, start=1):
         for column, value in enumerate(values, start=1):
