@@ -144,8 +144,6 @@ export interface Methods {
   allSigningKeys(options?: { after?: string | null; limit?: number | null }): Promise<SigningKey[]>;
   /** A seat disputes a scored deal until `contestable_until`; an arbiter any deal, at any time. Play goes on. */
   openDispute(id: string, body: NewDispute, options?: { idempotencyKey?: string }): Promise<Dispute>;
-  /** It joins the club's other disputes, with the sheet's id as its `partija`, and is ruled on as they are. */
-  disputeSheet(id: string, body: NewSheetDispute, options?: { idempotencyKey?: string }): Promise<Dispute>;
   /** Oldest first: all of them for staff and a club's officers, and for others those of their own partijas. */
   listDisputes(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: DisputeStatus | null; partija?: string | null }): Promise<DisputePage>;
   allDisputes(options?: { after?: string | null; limit?: number | null; club?: string | null; status?: DisputeStatus | null; partija?: string | null }): Promise<Dispute[]>;
@@ -275,6 +273,8 @@ export interface Methods {
   correctSheet(id: string, body: NewCorrection, options?: { idempotencyKey?: string }): Promise<SheetView>;
   /** At once if an arbiter who may rule asks, or the author before others confirm. A settled one takes all four. */
   voidSheet(id: string, body: NewVoid, options?: { idempotencyKey?: string }): Promise<SheetView>;
+  /** It joins the club's other disputes, with the sheet's id as its `partija`, and is ruled on as they are. */
+  disputeSheet(id: string, body: NewSheetDispute, options?: { idempotencyKey?: string }): Promise<Dispute>;
   /** Check the sheet's events, and hold them against the club's ledger. */
   auditSheet(id: string): Promise<PartijaAudit>;
   /** How the period since the last statement will be settled, and the sheets that a close would leave out. */
