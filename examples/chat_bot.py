@@ -14,7 +14,7 @@ from kingas_client.wire.sheets import SheetView
 WORDS = Words("en")
 HELP = "Say `new`, `bots`, `join TABLE INVITE`, `table`, `scores`, `back`, or a move such as KH."
 ASKING = ("your_turn", "sheet_to_confirm")
-LINK_FIRST = "Get a link code on your account's page, and say `link CODE`."
+LINK_FIRST = 'On your account\'s page, choose "Link a bot or an app". Then say `link CODE`.'
 
 
 class Chat(Protocol):

@@ -126,6 +126,12 @@ class Aims:
     def _keys(self, what):
         return Aim(self.admin, {"id": self.server.staff("auditor").id}, {"expires_at": None})
 
+    def _ledger(self, what):
+        payer, payee = self.settled.players[1], self.settled.players[0]
+        queries = {"GET inclusion": {"number": 1, "size": 1}, "GET consistency": {"from": 1, "size": 1}}
+        path = {"payer": payer.id, "payee": payee.id, "currency": "EUR"}
+        return Aim(self.admin, path, query=queries.get(what, {}))
+
     def _notices(self, what):
         return Aim(self.frontend)
 
