@@ -63,7 +63,7 @@ def test_a_lost_machine_comes_back_from_the_repository_and_its_password(kind, tm
             denied = run_kingas(
                 "restore", "--from", location, data_dir=new, backup_password=PASSWORD, env=keys
             )
-            assert (denied.returncode, "Access Denied" in denied.stderr) == (2, True), denied.stderr
+            assert (denied.returncode, "Check your key" in denied.stderr) == (2, True), denied.stderr
         result = run_kingas("restore", "--from", location, data_dir=new, backup_password=PASSWORD)
         assert (result.returncode, result.stderr) == (0, "")
     with Server(None, None, data_dir=new, admin_key=None, signing_key=None) as server:
