@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -101,6 +102,8 @@ class Upkeep:
 
     def _keep_saving(self) -> None:
         repository, backups = self._hosting.repository, self._machine.backups
+        # The solver is compiled at a start, and a small machine has no room for a drill beside that.
+        may_drill = bool(backups and backups.drill_failure)
         while repository and backups:
             failure = self._attempt("The backup", lambda: self._save(repository, backups))
             if self._ending.is_set():
@@ -108,7 +111,7 @@ class Upkeep:
             backups.failure = failure
             self._note()
             pause = DAY if backups.drill_failure else WEEK
-            if not failure and (not backups.drilled_at or _now() - backups.drilled_at > pause):
+            if may_drill and not failure and (not backups.drilled_at or _now() - backups.drilled_at > pause):
                 drill_failure = self._attempt("The drill", lambda: self._rehearse(repository))
                 if self._ending.is_set():
                     return
@@ -116,6 +119,7 @@ class Upkeep:
                 self._note()
                 if not drill_failure:
                     self._attempt("Pruning the backups", lambda: repository.thin(prune=True))
+            may_drill = True
             if self._ending.wait(min(backups.every_s, RETRY_S) if failure else backups.every_s):
                 return
 
@@ -179,6 +183,8 @@ class Upkeep:
         finally:
             self._drill = None
             shutil.rmtree(scratch, ignore_errors=True)
+        if status == -signal.SIGKILL:
+            raise UserError("it was killed, as happens when the machine runs out of memory")
         if status:
             raise UserError(last[:500])
         log.info("The newest backup was restored and audited")
