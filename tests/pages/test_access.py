@@ -67,7 +67,19 @@ def test_every_page_fits_and_passes_axe(visit, server, faults, width, locale):
     visitor = visit("/#/auditor", player=players[0], width=width, locale=locale)
     assert faults(visitor) == []
     visitor.give_key(server.admin)
-    paths = ["", "new", "lobby", "history", "leaderboard", "rules", "check", "sign-in", "arbiter", "auditor"]
+    paths = [
+        "",
+        "new",
+        "lobby",
+        "history",
+        "inbox",
+        "leaderboard",
+        "rules",
+        "check",
+        "sign-in",
+        "arbiter",
+        "auditor",
+    ]
     paths += ["me", "arbiter?show=partijas", "auditor?since=2026-01-01"]
     paths += [f"table/{waiting.id}", f"account/{players[1].id}", f"settlement/{partija.id}"]
     for path in [*paths, f"replay/{partija.id}/3", f"replay/{partija.id}/210?dispute={dispute['id']}"]:
