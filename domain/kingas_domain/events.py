@@ -1,9 +1,13 @@
 """What the events of every kind of stream have in common."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
 
 from kingas_domain.cards import Cards
 from kingas_domain.values import Value
+
+Hex64 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 
 
 class Event(Value, frozen=True, forbid_unknown_fields=True):
@@ -21,6 +25,20 @@ class Act(Event, frozen=True, kw_only=True, omit_defaults=True):
     """An event that binds somebody. `via` is the frontend that it came through, and is absent for their own device."""
 
     via: str | None = None
+
+
+class Signed(Value, frozen=True, forbid_unknown_fields=True):
+    """A device's Ed25519 `signature` on an act. `seen` is the hash of the last event that the device had seen."""
+
+    key: Hex64
+    seen: Hex64
+    signature: Annotated[str, Meta(pattern=r"^[0-9a-f]{128}\Z")]
+
+
+class Signable(Act, frozen=True, kw_only=True, omit_defaults=True):
+    """An act that its author's device signs, if it has a key and money depends on the act."""
+
+    signed: Signed | None = None
 
 
 class Secret(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -7,7 +7,9 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any, Self, cast
+from urllib.parse import unquote
 from urllib.request import getproxies
 
 import httpx
@@ -17,6 +19,8 @@ from msgspec.json import encode
 from kingas_client.both import T, both, both_each
 from kingas_client.errors import ApiError, ClientError
 from kingas_client.reading import read
+from kingas_domain.events import Signed
+from kingas_domain.proof.signatures import DeviceKey, Statement, request_message
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 # Heartbeats come every ten seconds, so this much silence on a stream is a failure too.
@@ -41,9 +45,18 @@ def is_stream(response: httpx.Response) -> bool:
 
 
 class Connection(ABC):
-    def __init__(self, url: str = DEFAULT_URL, token: str | None = None, *, retry_for_s: float = 20) -> None:
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        token: str | None = None,
+        *,
+        retry_for_s: float = 20,
+        signing_key: str | None = None,
+    ) -> None:
+        """`signing_key` is an Ed25519 private key in hex. The first request binds the token to it, for good."""
         if token and not (token.isascii() and token.isprintable()):
             raise ClientError("The token has characters that no token has")
+        self.use_key(signing_key)
         try:
             host = httpx.URL(url).host
         except httpx.InvalidURL:
@@ -66,10 +79,18 @@ class Connection(ABC):
         self._ids: dict[str | None, str] = {}
 
     @classmethod
-    def from_environment(cls) -> Self:
-        """With the server in KINGAS_URL and the token in KINGAS_TOKEN."""
+    def from_environment(cls, *, signing_key: str | None = None) -> Self:
+        """With the server in KINGAS_URL, the token in KINGAS_TOKEN and by default the key in KINGAS_SIGNING_KEY."""
+        signing_key = signing_key or os.environ.get("KINGAS_SIGNING_KEY", "").strip() or None
         token = os.environ.get("KINGAS_TOKEN", "").strip() or None
-        return cls(os.environ.get("KINGAS_URL") or DEFAULT_URL, token)
+        return cls(os.environ.get("KINGAS_URL") or DEFAULT_URL, token, signing_key=signing_key)
+
+    def use_key(self, signing_key: str | None) -> None:
+        if signing_key is not None and not re.fullmatch("[0-9a-fA-F]{64}", signing_key):
+            raise ClientError("A signing key is 64 hex digits")
+        self._key = DeviceKey(bytes.fromhex(signing_key)) if signing_key else None
+        # For the token that was last offered the key: by how much the server's clock is ahead, or None if it refused.
+        self._ahead_s: dict[str | None, float | None] = {}
 
     @abstractmethod
     def _prepare(self) -> None:
@@ -95,6 +116,33 @@ class Connection(ABC):
         async for page in self._pages(path, query):
             for each in read(list[item], page):  # type: ignore[valid-type]
                 yield each
+
+    async def _bind(self) -> None:
+        if not (self._key and (token := self.token)) or token in self._ahead_s:
+            return
+        try:
+            bound = self._json(await self._request("PUT", "/v1/me/key", {"key": self._key.public}))
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            # The token has another key. It can still read, and play without a stake.
+            self._ahead_s = {token: None}
+        else:
+            self._ahead_s, self._ids = {token: bound["now"] - time.time()}, {token: bound["id"]}
+
+    async def _sign(self, stream: str, seen: str, act: Statement) -> Signed | None:
+        await self._bind()
+        is_bound = self._ahead_s.get(self.token) is not None
+        return self._key.sign_act(stream, seen, act) if self._key and is_bound else None
+
+    def _proof(self, method: str, path: str, query: dict[str, Any] | None, body: bytes) -> dict[str, str]:
+        """A move needs none, since with a stake the move itself is signed."""
+        ahead_s = self._ahead_s.get(token := self.token)
+        if not (self._key and token) or ahead_s is None or method == "GET" or path.endswith("/moves"):
+            return {}
+        at, target = int(time.time() + ahead_s), str(httpx.URL(path, params=query) if query else path)
+        message = request_message(sha256(token.encode()).digest(), at, method, unquote(target), body)
+        return {"Kingas-Proof": f"{at}.{self._key.sign(message)}"}
 
     async def _own_id(self) -> str:
         if (token := self.token) not in self._ids:
@@ -125,17 +173,27 @@ class Connection(ABC):
         **query: Any,
     ) -> httpx.Response:
         """Gives a successful response, or raises. Each try of a POST has the same Idempotency-Key."""
+        await self._bind()
+        return await self._request(method.upper(), path, body, idempotency_key, given(query) or None)
+
+    async def _request(
+        self,
+        method: str,
+        path: str,
+        body: object,
+        idempotency_key: str | None = None,
+        query: dict[str, Any] | None = None,
+    ) -> httpx.Response:
         headers, content = self._headers(), body if body is None or isinstance(body, bytes) else encode(body)
         if content:
             headers["Content-Type"] = "application/octet-stream" if content is body else "application/json"
-        if method.upper() == "POST":
+        if method == "POST":
             headers["Idempotency-Key"] = idempotency_key or os.urandom(16).hex()
         began = time.monotonic()
         while True:
+            headers |= self._proof(method, path, query, content or b"")
             try:
-                response = await self._send(
-                    method, path, content=content, params=given(query) or None, headers=headers
-                )
+                response = await self._send(method, path, content=content, params=query, headers=headers)
             except httpx.HTTPError as cause:
                 # A server that has never answered is more likely a wrong address than an outage.
                 error, transient = self._unreachable(cause), self._reached

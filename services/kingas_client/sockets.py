@@ -2,7 +2,7 @@
 
 import heapq
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -21,6 +21,7 @@ from kingas_client.reading import read
 from kingas_client.updates import Cursor, Update
 from kingas_client.wire.socket import FollowMessage, HelloMessage, MoveMessage, UnfollowMessage
 from kingas_client.wire.tables import MoveAnswer
+from kingas_domain.events import Signed
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.view import View
 
@@ -35,6 +36,7 @@ class Refused(Struct, frozen=True):
 
 
 News = Update | MoveAnswer | Refused
+SignMove = Callable[[View, Move], Awaitable[Signed | None]]
 
 
 @dataclass
@@ -83,10 +85,13 @@ class TableSocket:
 class AsyncTableSocket:
     """Made by `AsyncClient.socket`. One task reads it, and any task may call its other methods."""
 
-    def __init__(self, url: str, token: str | None, line: type[Line], *, direct: bool) -> None:
+    def __init__(
+        self, url: str, token: str | None, line: type[Line], sign: SignMove, *, direct: bool
+    ) -> None:
         self._url = f"ws{url.rstrip('/')[4:]}/v1/socket"
         self._token = token
         self._kind = line
+        self._sign = sign
         self._direct = direct
         # For the threads of a `TableSocket`. Tasks share a thread, so it holds none of them up.
         self._lock = RLock()
@@ -113,9 +118,10 @@ class AsyncTableSocket:
 
     async def move(self, view: View, move: Move, *, player: str | None = None) -> None:
         """Returns at once. A `MoveAnswer` or a `Refused` follows."""
+        signed = await self._sign(view, move)
         with self._lock:
             id = next(self._ids)
-            self._moves[id] = MoveMessage(id, view.id, view.turn, move, player)
+            self._moves[id] = MoveMessage(id, view.id, view.turn, move, player, signed)
             await self._send(self._moves[id])
 
     async def receive(self, timeout_s: float | None = None) -> News | None:

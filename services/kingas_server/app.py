@@ -188,7 +188,14 @@ def create_app(node: Node) -> FastPath:
     cors = CORSConfig(
         allow_origins=origins,
         allow_methods=["GET", "HEAD", "POST", "PUT", "DELETE"],
-        allow_headers=["authorization", "content-type", "idempotency-key", "if-none-match", "last-event-id"],
+        allow_headers=[
+            "authorization",
+            "content-type",
+            "idempotency-key",
+            "if-none-match",
+            "kingas-proof",
+            "last-event-id",
+        ],
         expose_headers=[
             "content-disposition",
             "date",

@@ -229,7 +229,7 @@ class Node:
         )
         self.keys = Keys(database, identities.forget)
         self.players = Players(database, identities, limits, enrol, open_signup=self.settings.open_signup)
-        self.devices = Devices(database, identities)
+        self.devices = Devices(database, identities, tell)
         self.frontends = Frontends(database, identities, tell, announce_turns_again)
         self.passwords = Passwords(database, self.workers, identities, limits, tell)
         self.passkeys = Passkeys(database, identities, RelyingParty(self.settings.public_url), tell)

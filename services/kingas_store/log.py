@@ -62,6 +62,10 @@ class Log:
         endings = [f'%"type":"{type}"}}' for type in types]
         return dict(await self._database.read(query, [list(streams), endings]))
 
+    async def last_hashes(self, streams: Sequence[str]) -> dict[str, str]:
+        query = "SELECT wanted, (SELECT hash FROM streams WHERE id = wanted) FROM unnest(%s::text[]) wanted"
+        return dict(await self._database.read(query, [list(streams)]))
+
     async def seqs_with_secrets(self, stream: str) -> list[int]:
         query = "SELECT ARRAY(SELECT seq FROM secrets WHERE stream = %s ORDER BY seq)"
         [(seqs,)] = await self._database.read(query, [stream])

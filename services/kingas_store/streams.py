@@ -23,6 +23,8 @@ MOST_ATTEMPTS = 50
 
 # From a state and the time to the commands to decide together. It may refuse, and may be called again.
 Plan = Callable[[State, Timestamp], Sequence[Command]]
+# Looks at the events that are about to follow a snapshot, and may refuse them.
+Vet = Callable[[Snapshot[State], Sequence[Fact]], Awaitable[None]]
 
 
 class Opening(NamedTuple):
@@ -39,6 +41,7 @@ class Streams(Generic[State, Command]):
 
     def __init__(self, aggregate: Aggregate[State, Command], database: Database, writer: Writer) -> None:
         self._aggregate = aggregate
+        self.evolve = aggregate.evolve
         self._database = database
         self._writer = writer
         self._cache: OrderedDict[str, Snapshot[State]] = OrderedDict()
@@ -146,11 +149,12 @@ class Streams(Generic[State, Command]):
         key: IdempotencyKey | None = None,
         author: str | None = None,
         also: Also | None = None,
+        vet: Vet[State] | None = None,
     ) -> Awaitable[Snapshot[State]]:
         """Decide the plan's commands and append their events. Gives the stream as it was just after them."""
         if key:
-            return self._once(key, lambda: self._execute(stream, plan, key, author, also))
-        return self._execute(stream, plan, None, author, also)
+            return self._once(key, lambda: self._execute(stream, plan, key, author, also, vet))
+        return self._execute(stream, plan, None, author, also, vet)
 
     def provided(self, stream: str | None, check: Callable[[State], object]) -> Also:
         """For an append to another stream that rests on this one, as an officer's act rests on their role.
@@ -205,6 +209,7 @@ class Streams(Generic[State, Command]):
         key: IdempotencyKey | None,
         author: str | None,
         also: Also | None,
+        vet: Vet[State] | None,
     ) -> Snapshot[State]:
         # An append that succeeds proves that the cache was fresh. A refusal, or a plan with nothing to
         # do, proves nothing, so those are decided again on the current state.
@@ -218,6 +223,8 @@ class Streams(Generic[State, Command]):
                     decision = aggregate.decide(state, command, before.head.seq + len(facts), at)
                     state = decision.state
                     facts += decision.facts
+                if vet and facts:
+                    await vet(before, facts)
             except Refusal:
                 if not cached:
                     raise

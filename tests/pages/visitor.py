@@ -10,7 +10,8 @@ CHOICES = "button.legal, button.move"
 
 
 def _as_kept(player):
-    return player.get("/v1/me") | {"token": player.token}
+    """The test goes on using the token, so the browser must not bind it to a key."""
+    return player.get("/v1/me") | {"token": player.token, "pasted": True}
 
 
 class Visitor:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kingas_domain.aggregate import Aggregate, Decision
 from kingas_domain.errors import AgainstTheRules, UnknownEvent, WrongMoment
-from kingas_domain.events import Act, Fact, Secret
+from kingas_domain.events import Act, Fact, Secret, Signable, Signed
 from kingas_domain.timestamps import Timestamp
 from kingas_domain.values import Value
 
@@ -44,7 +44,7 @@ class ClubPaymentRecorded(PaymentRecorded, frozen=True):
     club: str
 
 
-class PaymentConfirmed(Act, frozen=True):
+class PaymentConfirmed(Signable, frozen=True):
     """The payee says that the money has come."""
 
     type = "payment_confirmed"
@@ -70,6 +70,7 @@ class ReversePayment(Value, frozen=True):
 class ConfirmPayment(Value, frozen=True):
     by: str
     via: str | None = None
+    signed: Signed | None = None
 
 
 PaymentCommand = ConfirmPayment | ReversePayment
@@ -130,7 +131,7 @@ def decide(
         )
         decision.emit(undone, Secret(reason=command.reason))
     elif not state.confirmed_at:
-        decision.emit(PaymentConfirmed(command.by, via=command.via))
+        decision.emit(PaymentConfirmed(command.by, via=command.via, signed=command.signed))
     return decision
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from kingas_domain.events import Act, Event
 from kingas_domain.terms import Clock, DisputeWindow, PerPoint, Rules, Visibility
 from kingas_domain.values import Value
@@ -22,11 +24,15 @@ class DefaultTerms(Value, frozen=True, forbid_unknown_fields=True):
 
 
 class ClubSettings(Value, frozen=True, forbid_unknown_fields=True):
-    """`highest_stake` is the most that a point may be worth, in minor units."""
+    """`highest_stake` is the most that a point may be worth, in minor units.
+
+    With `requires_signatures`, a seat for a stake and a confirmation must be signed. It is absent unless true.
+    """
 
     default_terms: DefaultTerms = DefaultTerms()
     highest_stake: PerPoint | None = None
     settles_with: SettlesWith = "members"
+    requires_signatures: bool | UnsetType = UNSET
 
 
 class ClubCreated(Act, frozen=True):

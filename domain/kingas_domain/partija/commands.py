@@ -1,6 +1,7 @@
 """What can be asked of a partija. Who may ask is the server's concern; `decide` holds the rest."""
 
 from kingas_domain.disputes.commands import HearingCommand, OpenDispute, Rule
+from kingas_domain.events import Signed
 from kingas_domain.games.moves import Move, Mover
 from kingas_domain.partija.events import AbandonCause
 from kingas_domain.values import Value
@@ -18,6 +19,7 @@ class TakeSeat(Value, frozen=True):
     entropy: str = ""
     via: str | None = None
     key_held_by: tuple[str, ...] = ()
+    signed: Signed | None = None
 
 
 class LeaveSeat(Value, frozen=True):
@@ -37,6 +39,8 @@ class MakeMove(Value, frozen=True):
     seat: int
     move: Move
     by: Mover = "player"
+    via: str | None = None
+    signed: Signed | None = None
 
 
 class RestartClock(Value, frozen=True):
@@ -54,6 +58,8 @@ class ComeBack(Value, frozen=True):
 
 class VoteToEnd(Value, frozen=True):
     seat: int
+    via: str | None = None
+    signed: Signed | None = None
 
 
 class WithdrawVote(Value, frozen=True):

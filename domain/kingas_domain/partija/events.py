@@ -13,7 +13,7 @@ from kingas_domain.disputes.events import DisputeWithdrawn as DisputeWithdrawn
 from kingas_domain.disputes.events import HearingEvent as HearingEvent
 from kingas_domain.disputes.events import RemarkAdded as RemarkAdded
 from kingas_domain.disputes.events import RemarkWithdrawn as RemarkWithdrawn
-from kingas_domain.events import Act, Event
+from kingas_domain.events import Event, Signable
 from kingas_domain.games.deal import Charge, GameName
 from kingas_domain.games.moves import Cut, Move, Mover, Pass, Play, TrumpRequest
 from kingas_domain.settlement.events import PartijaSettled as PartijaSettled
@@ -57,7 +57,7 @@ class ClubAssigned(Event, frozen=True):
     club: str
 
 
-class SeatTaken(Act, frozen=True):
+class SeatTaken(Signable, frozen=True):
     """A bot's `player` is null. If `via` is a club's key, `key_held_by` has the member who made it."""
 
     type = "seat_taken"
@@ -88,8 +88,8 @@ class DealStarted(Event, frozen=True):
     dealer: Seat
 
 
-class Moved(Event, frozen=True, kw_only=True, omit_defaults=True):
-    """The event of a move. The last two members are there only under a clock."""
+class Moved(Signable, frozen=True, kw_only=True, omit_defaults=True):
+    """The event of a move. The last two members are there only under a clock, and `via` only if it is signed."""
 
     turn: int
     seat: Seat
@@ -214,7 +214,7 @@ class PartijaAbandoned(Event, frozen=True):
     seat: Seat | None
 
 
-class VoteCast(Event, frozen=True):
+class VoteCast(Signable, frozen=True):
     """A vote to end the partija. It lapses when the deal is scored, or when its seat goes away."""
 
     type = "vote_cast"

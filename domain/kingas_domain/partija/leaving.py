@@ -68,7 +68,7 @@ def vote_to_end(decision: PartijaDecision, command: VoteToEnd) -> None:
     _require_person(state, seat)
     require_present(state, seat)
     require_no_notice(state)
-    decision.emit(e.VoteCast(seat))
+    decision.emit(e.VoteCast(seat, via=command.via, signed=command.signed))
     _end_if_agreed(decision)
 
 

@@ -2,6 +2,8 @@
 
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Fact, Secret
 from kingas_domain.games import GAMES
@@ -35,21 +37,23 @@ def make_move(decision: PartijaDecision, command: MakeMove) -> None:
             raise refusal
 
     due, left = deadline(state), reserve_left(state, seat, decision.at)
+
+    def emit(event: e.CardPlayed | e.Passed | e.PackCut | e.TrumpRequested) -> None:
+        decision.emit(replace(event, via=command.via, signed=command.signed) if command.signed else event)
+
     match move:
         case Play(card):
             count = GAMES[deal.number].count_with(deal, card)
-            decision.emit(
-                e.CardPlayed(card, count, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left)
-            )
+            emit(e.CardPlayed(card, count, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
             _after_card(decision, turn)
         case Pass():
-            decision.emit(e.Passed(not honest, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
+            emit(e.Passed(not honest, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
             _after_card(decision, turn)
         case Cut():
-            decision.emit(e.PackCut(move.at, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
+            emit(e.PackCut(move.at, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
             _deal_cards(decision, deal.number, deal.dealer)
         case NameTrump() | TurnForSuit() | TurnForHighest():
-            decision.emit(e.TrumpRequested(move, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
+            emit(e.TrumpRequested(move, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
             decision.emit(e.TrumpFixed(*fix_trump(move, deal.pack)))
             _hand_out(decision, deal.number, put(EIGHT_EACH, seat, 5))
         case _:

@@ -1,6 +1,7 @@
 """A log as a sequence of turns: the table before each move, and what happened next."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from kingas_domain.chain import Head
 from kingas_domain.events import Secret
@@ -15,13 +16,17 @@ from kingas_domain.values import Seat, Value
 
 
 class FrameMove(Value, frozen=True, omit_defaults=True):
-    """`away` is there, and true, if the clock or the bot made it for a seat that was away."""
+    """`away` is there, and true, if the clock or the bot made it for a seat that was away.
+
+    `signer` is there if the move was signed: by the player's own device, or by a frontend.
+    """
 
     seat: Seat
     move: Move
     by: Mover
     at: Timestamp
     away: bool = False
+    signer: Literal["device", "frontend"] | None = None
 
 
 class Frame(Value, frozen=True):
@@ -73,7 +78,14 @@ def steps(log: Sequence[PartijaEnvelope], secret: Secret) -> Iterator[Step]:
             continue
         after = advance(state, since)
         if isinstance(moved := first.data, Moved):
-            move = FrameMove(moved.seat, moved.move, moved.by, first.at, moved.seat in after.away)
+            move = FrameMove(
+                moved.seat,
+                moved.move,
+                moved.by,
+                first.at,
+                moved.seat in after.away,
+                ("frontend" if moved.via else "device") if moved.signed else None,
+            )
             yield Step(state, Head(seq, log[seq - 1].hash), move, tuple(since))
         state, seq, since = after, events[-1].seq, []
     if state.deal:

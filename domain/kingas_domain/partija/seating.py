@@ -40,7 +40,10 @@ def take_seat(decision: PartijaDecision, command: TakeSeat) -> None:
         seat = state.seats.index(None) if command.seat is None else command.seat
     if state.seats[seat]:
         raise WrongMoment("seat_taken", f"Seat {seat} is taken.")
-    decision.emit(SeatTaken(seat, command.player, command.entropy, command.key_held_by, via=command.via))
+    taken = SeatTaken(
+        seat, command.player, command.entropy, command.key_held_by, via=command.via, signed=command.signed
+    )
+    decision.emit(taken)
     if all(decision.state.seats):
         _start(decision)
 

@@ -1,6 +1,7 @@
 """What can be asked of a sheet. Who may ask is the server's concern."""
 
 from kingas_domain.disputes.commands import HearingCommand, OpenDispute, Rule
+from kingas_domain.events import Signed
 from kingas_domain.sheet.events import Rows
 from kingas_domain.values import Value
 
@@ -12,6 +13,7 @@ class Confirm(Value, frozen=True):
     by: str
     version: int | None = None
     via: str | None = None
+    signed: Signed | None = None
 
 
 class Refuse(Value, frozen=True):
@@ -22,13 +24,17 @@ class Refuse(Value, frozen=True):
 
 
 class Amend(Value, frozen=True):
-    """No `rows` means a void. A `binding` amendment is that of an arbiter who did not play."""
+    """No `rows` means a void. A `binding` amendment is that of an arbiter who did not play.
+
+    A player who amends a sheet confirms the amendment, and `signed` is for that confirmation.
+    """
 
     by: str
     rows: Rows | None
     reason: str
     binding: bool = False
     via: str | None = None
+    signed: Signed | None = None
 
 
 class Lapse(Value, frozen=True):

@@ -104,7 +104,7 @@ def _confirm(decision: SheetDecision, command: Confirm) -> None:
         return
     _check_answer(state, command)
     if command.player in state.awaited:
-        decision.emit(SheetConfirmed(command.player, command.by, via=command.via))
+        decision.emit(SheetConfirmed(command.player, command.by, via=command.via, signed=command.signed))
         if not decision.state.awaited:
             _conclude(decision, is_void=state.proposal is not None and state.proposal.after is None)
 
@@ -172,7 +172,7 @@ def _amend(decision: SheetDecision, command: Amend) -> None:
     if is_final:
         _conclude(decision, is_void=rows is None)
     elif command.by in state.players:
-        decision.emit(SheetConfirmed(command.by, command.by, via=command.via))
+        decision.emit(SheetConfirmed(command.by, command.by, via=command.via, signed=command.signed))
 
 
 def _conclude(decision: SheetDecision, *, is_void: bool, until: Timestamp | None = None) -> None:

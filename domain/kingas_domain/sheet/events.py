@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from kingas_domain.disputes.events import DisputeOpened, DisputeRuled, DisputeWithdrawn, HearingEvent
-from kingas_domain.events import Act, Event
+from kingas_domain.events import Act, Event, Signable
 from kingas_domain.settlement.events import PartijaSettled, PartijaVoided
 from kingas_domain.terms import DEALS, DisputeWindow, Rules, Stake
 from kingas_domain.timestamps import Timestamp
@@ -30,7 +30,7 @@ class SheetEntered(Act, frozen=True):
     rows: Rows
 
 
-class SheetConfirmed(Act, frozen=True):
+class SheetConfirmed(Signable, frozen=True):
     """`by` is the player, or the treasurer who confirmed for a guest."""
 
     type = "sheet_confirmed"

@@ -1,5 +1,6 @@
 // The client's interface. types.d.ts has the named methods, and every body.
 
+import type * as Api from "./types.js";
 import type { DealView, Event, LaidCard, Methods, Move, MoveAnswer, Raw, SeatView, View } from "./types.js";
 
 export * from "./types.js";
@@ -27,6 +28,11 @@ export interface Options {
   /** The server's, without `/v1`. */
   url: string;
   token?: string;
+  /**
+   * An Ed25519 private key as 64 hex digits. The token is bound to it before its first change, and for good.
+   * A function must give the same pair each time. Unless the key is `needed` for money, it may give null.
+   */
+  signingKey?: string | ((needed: boolean) => Promise<CryptoKeyPair | null>);
   /** For a runtime that has none of its own, such as Node 20. */
   WebSocket?: typeof WebSocket;
   onResponse?: (response: Response) => void;
@@ -41,9 +47,23 @@ export type Query = Record<string, string | number | boolean | null | undefined>
 export type Init = RequestInit & { headers?: Record<string, string> };
 
 /** Every call but `send` and those of `raw` is tried five times while its fault is a passing one. */
-export interface Client extends Methods, Paths {
+export interface Client extends Omit<Methods, keyof Acts>, Acts, Paths {
   raw: Raw;
+  /** Binds the token now. Gives the public key, or null if there is none or the token has another. */
+  bindDevice(): Promise<string | null>;
   live(): Live;
+}
+
+/** With a `signingKey` these are signed. Give what the player was `shown`, or else it is read first. */
+export interface Acts
+  extends Pick<Methods, "joinRematch" | "makeMove" | "askToEnd" | "enterSheet" | "correctSheet" | "voidSheet"> {
+  takeSeat(id: string, body?: Api.NewSeat & { shown?: View }): Promise<View>;
+  confirmSheet(
+    id: string,
+    body?: Api.NewConfirmation & { shown?: Api.SheetView },
+    options?: { idempotencyKey?: string },
+  ): Promise<Api.SheetView>;
+  confirmPayment(id: string, body?: Api.NewSignature & { shown?: Api.Payment }): Promise<Api.Payment>;
 }
 
 /** For a route of a newer server. Paths follow `/v1`. */
@@ -71,8 +91,8 @@ export interface Live {
     listener: Listener,
     options?: { after?: number; player?: string; signal?: AbortSignal },
   ): Promise<void>;
-  /** Resolves once the move is durable. A 409 means that the table has moved on. */
-  move(view: Pick<View, "id" | "turn">, move: Move, options?: { player?: string }): Promise<MoveAnswer>;
+  /** Resolves once the move is durable. A 409 means that the table has moved on. To sign, it takes the whole view. */
+  move(view: Pick<View, "id" | "turn"> & Partial<View>, move: Move, options?: { player?: string }): Promise<MoveAnswer>;
   /** Replaces the connection at once, as after the device has slept. */
   reconnect(): void;
   /** Replaces a quiet socket unless it answers a ping within two seconds. Call it as often as you like. */

@@ -50,17 +50,29 @@ export async function attempt(send, method, path, body, key, lost) {
   return JSON.parse((await response.text().catch(unreachable)) || "null");
 }
 
-/** @param {import("./client.js").Options} options @returns {import("./client.js").Paths} */
-export function http({
-  url,
-  token,
-  onResponse,
-  onBehind,
-  onUnauthenticated,
-  withKey = (_, post) => post(randomToken()),
-}) {
+/**
+ * @param {import("./client.js").Options} options @param {import("./signer.js").Signer} signer
+ * @returns {import("./client.js").Paths}
+ */
+export function http({ url, token, onResponse, onBehind, onUnauthenticated, withKey = (_, post) => post(randomToken()) }, signer) {
   /** @type {Client["send"]} */
   async function send(path, init = {}) {
+    const { method = "GET", body } = init;
+    // With a stake, a move itself is signed.
+    if (method === "GET" || path === "/me/key" || path.endsWith("/moves")) return sendAsIs(path, init);
+    const signed = async () => {
+      const proof = await signer.proof(method, path, /** @type {string | Blob | undefined} */ (body));
+      return sendAsIs(path, { ...init, headers: { ...init.headers, ...proof } });
+    };
+    return signed().catch(async (error) => {
+      // The device may have lost its key, or had its clock set.
+      if (error.code === "signature_needed" && (await signer.bound(true, true))) return signed();
+      throw error;
+    });
+  }
+
+  /** @type {Client["send"]} */
+  async function sendAsIs(path, init = {}) {
     const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) };
     const response = await fetch(address(url, path), { ...init, headers, cache: "no-store" }).catch(
       unreachable,

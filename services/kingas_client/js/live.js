@@ -25,8 +25,11 @@ import { overStreams } from "./streams.js";
  * @property {() => void} [probe]
  */
 
-/** @param {import("./client.js").Options} options @param {import("./client.js").Client["send"]} send @returns {Live} */
-export function live(options, send) {
+/**
+ * @param {import("./client.js").Options} options @param {import("./client.js").Client["send"]} send
+ * @param {import("./signer.js").Signer} signer @returns {Live}
+ */
+export function live(options, send, signer) {
   /** @type {Map<string, Table>} */
   const tables = new Map();
   /** @type {Transport | null} */
@@ -147,12 +150,14 @@ export function live(options, send) {
     });
 
   /** @type {Live["move"]} */
-  async function move({ id, turn }, move, { player } = {}) {
+  async function move(view, move, { player } = {}) {
+    const { id, turn } = view;
     if (player) requireSocket();
+    const signed = await signer.move(view, move);
     return retrying(async () => {
-      if (transport?.move) return transport.move({ partija: id, turn, move, player });
+      if (transport?.move) return transport.move({ partija: id, turn, move, player, signed });
       if (player) throw noAnswer();
-      return attempt(send, "POST", `/partijas/${id}/moves`, { turn, move }, undefined, connection.signal);
+      return attempt(send, "POST", `/partijas/${id}/moves`, { turn, move, signed }, undefined, connection.signal);
     });
   }
 

@@ -42,6 +42,8 @@ export interface Methods {
   getAccount(id: string): Promise<Account>;
   /** Change a player's name, in past partijas too. */
   renamePlayer(id: string, body: NewName): Promise<null>;
+  /** Bind your token to a device's key, without which it then binds no money. A repeat changes nothing. */
+  bindKey(body: NewDeviceKey): Promise<BoundKey>;
   /** One for each of the player's tokens. A linked frontend sees only those that it got. */
   listDevices(id: string, options?: { after?: string | null; limit?: number | null }): Promise<DevicePage>;
   allDevices(id: string, options?: { after?: string | null; limit?: number | null }): Promise<Device[]>;
@@ -81,7 +83,7 @@ export interface Methods {
   /** Play your own seat again. At a paused table, the first one back starts ten minutes' notice to the others. */
   comeBack(id: string, seat: SeatNumber): Promise<null>;
   /** Vote to stop. The partija ends once every person who is not away has voted, or at once if an admin asks. */
-  askToEnd(id: string): Promise<View>;
+  askToEnd(id: string, body?: NewSignature): Promise<View>;
   /** Take back your vote to stop. */
   withdrawVote(id: string): Promise<null>;
   /** The events after the seq given as `after`. One that dealt cards to the caller has them in `private`. */
@@ -206,7 +208,7 @@ export interface Methods {
   /** For its payer, its payee, and those who may read all accounts. */
   getPayment(id: string): Promise<Payment>;
   /** The payee says that the money has come, and can no longer reverse it. A repeat changes nothing. */
-  confirmPayment(id: string): Promise<Payment>;
+  confirmPayment(id: string, body?: NewSignature): Promise<Payment>;
   /** Undo a payment with a new entry. The treasurer may, and so may its payee until they have confirmed it. */
   reversePayment(id: string, body: NewReversal, options?: { idempotencyKey?: string }): Promise<Payment>;
   /** The payer undoes the reversal of a payment that its payee had confirmed. Gives the new payment. */
@@ -519,6 +521,13 @@ export interface BookedRows {
   rows: BookedRow[];
 }
 
+/** `id` is the token's owner. `now` is the server's time in seconds since 1970, by which requests are dated. */
+export interface BoundKey {
+  id: string;
+  key: string;
+  now: number;
+}
+
 /** Rank (A K Q J T 9 8 7), then suit. Read in any letter case, and a ten also as `10H`. */
 export type Card = string;
 
@@ -526,6 +535,8 @@ export type Card = string;
 export interface CardPlayedData {
   card: Card;
   count?: number | null;
+  via?: string | null;
+  signed?: Signed | null;
   turn: number;
   seat: SeatNumber;
   by: Mover;
@@ -723,11 +734,12 @@ export interface ClubScreening {
   names: Names;
 }
 
-/** `highest_stake` is the most that a point may be worth, in minor units. */
+/** `highest_stake` is the most that a point may be worth, in minor units. With `requires_signatures`, a seat for a stake and a confirmation must be signed. It is absent unless true. */
 export interface ClubSettings {
   default_terms: DefaultTerms;
   highest_stake: number | null;
   settles_with: SettlesWith;
+  requires_signatures: boolean;
 }
 
 /** What rulings changed in a partija or a sheet that an earlier statement had counted. */
@@ -855,7 +867,7 @@ export interface DefaultTerms {
   dispute_window_s: number;
 }
 
-/** A token. `last_used_at` may be an hour behind, and a token of release 0.1.0 has null for what was not kept. `frontend` is the name of the frontend that got it, or null for a device of the player's own. */
+/** A token. `last_used_at` may be an hour behind, and a token of release 0.1.0 has null for what was not kept. `frontend` is the name of the frontend that got it, or null for a device of the player's own. `key` is the public key that it is bound to, if any. */
 export interface Device {
   id: string;
   current: boolean;
@@ -864,6 +876,7 @@ export interface Device {
   created_at: string | null;
   last_used_at: string | null;
   frontend: string | null;
+  key: string | null;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */
@@ -1037,13 +1050,14 @@ export interface Frame {
   events: Event[];
 }
 
-/** `away` is there, and true, if the clock or the bot made it for a seat that was away. */
+/** `away` is there, and true, if the clock or the bot made it for a seat that was away. `signer` is there if the move was signed: by the player's own device, or by a frontend. */
 export interface FrameMove {
   seat: SeatNumber;
   move: Move;
   by: Mover;
   at: string;
   away?: boolean;
+  signer?: "device" | "frontend" | null;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */
@@ -1270,6 +1284,7 @@ export interface MoveOption {
 export interface MoveRequest {
   turn: number;
   move: Move;
+  signed?: Signed | null;
 }
 
 export type Mover = "bot" | "clock" | "player";
@@ -1340,18 +1355,22 @@ export interface NewClubSettings {
   highest_stake?: number | null;
   /** Default: `"opponents"`. */
   settles_with?: SettlesWith;
+  /** Default: `false`. */
+  requires_signatures?: boolean;
 }
 
 /** A treasurer may name a guest as `player`. Give the `version` that you read, and a later one is refused. */
 export interface NewConfirmation {
   player?: string | null;
   version?: number | null;
+  signed?: Signed | null;
 }
 
-/** All of the sheet's `scores`, or its `totals` if it has only those. */
+/** All of the sheet's `scores`, or its `totals` if it has only those. A player signs them as confirmed. */
 export interface NewCorrection {
   /** Not blank, and without NUL. */
   reason: string;
+  signed?: Signed | null;
   scores?: number[][] | null;
   totals?: number[] | null;
 }
@@ -1365,6 +1384,11 @@ export interface NewDefaultTerms {
   visibility?: Visibility;
   /** Default: `259200`. */
   dispute_window_s?: number;
+}
+
+/** An Ed25519 public key. */
+export interface NewDeviceKey {
+  key: string;
 }
 
 export interface NewDispute {
@@ -1473,7 +1497,7 @@ export interface NewRemark {
   text: string;
 }
 
-/** Give some random `entropy`, as when taking a seat. */
+/** Give some random `entropy`, as when taking a seat. Whoever must sign for the seat takes it afterwards. */
 export interface NewRematch {
   entropy?: string;
 }
@@ -1518,6 +1542,7 @@ export interface NewSeat {
   seat?: SeatNumber | null;
   invite?: string | null;
   entropy?: string;
+  signed?: Signed | null;
 }
 
 /** Either `totals` or twelve rows of `scores`, each in the order of `players`. Without `per_point` or `rules`, the club's defaults apply. A `per_point` of null is no stake. A `played_on` that is over a year ago takes `insist`. */
@@ -1548,6 +1573,11 @@ export interface NewSignIn {
   passkey?: object | null;
 }
 
+/** For an act that has nothing else to say. */
+export interface NewSignature {
+  signed?: Signed | null;
+}
+
 /** What a result point is worth, in minor units of an ISO 4217 currency. */
 export interface NewStake {
   per_point: number;
@@ -1572,6 +1602,7 @@ export interface NewTransferPayment {
 export interface NewVoid {
   /** Not blank, and without NUL. */
   reason: string;
+  signed?: Signed | null;
 }
 
 /** Without `types`, every type is sent, including those of later releases. */
@@ -1603,7 +1634,7 @@ export interface Notice {
   from: string | null;
   by: string | null;
   roles: ClubRole[] | null;
-  change: "added" | "bank_account" | "device_linked" | "frontend_allowed" | "frontend_linked" | "passkey_added" | "passkey_removed" | "password_set" | "reinstated" | "removed" | "suspended" | null;
+  change: "added" | "bank_account" | "device_key" | "device_linked" | "frontend_allowed" | "frontend_linked" | "passkey_added" | "passkey_removed" | "password_set" | "reinstated" | "removed" | "suspended" | null;
 }
 
 /** `next` is null on the last page. `cursor` never is: keep it, and pass it as `after` to resume. */
@@ -1664,6 +1695,8 @@ export interface OpenedView {
 
 export interface PackCutData {
   at: number;
+  via?: string | null;
+  signed?: Signed | null;
   turn: number;
   seat: SeatNumber;
   by: Mover;
@@ -1860,6 +1893,8 @@ export interface PassMove {
 
 export interface PassedData {
   false_pass: boolean;
+  via?: string | null;
+  signed?: Signed | null;
   turn: number;
   seat: SeatNumber;
   by: Mover;
@@ -1890,7 +1925,7 @@ export interface PasskeyChallenge {
   options: object;
 }
 
-/** Money that changed hands: the balance of `from` rose, and that of `to` fell. Until `confirmed_at`, the payee may reverse it. `restores` is the reversed payment that the payer has put back with this one, and `restorable` says whether they could still do that to this one. */
+/** Money that changed hands: the balance of `from` rose, and that of `to` fell. Until `confirmed_at`, the payee may reverse it. `restores` is the reversed payment that the payer has put back with this one, and `restorable` says whether they could still do that to this one. `hash` is that of its newest event. */
 export interface Payment {
   id: string;
   from: string;
@@ -1908,6 +1943,7 @@ export interface Payment {
   via: string | null;
   restores: string | null;
   restorable: boolean;
+  hash: string;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. `behind_s` is there only while the ledger is behind: what happened in the last so many seconds may be missing. */
@@ -2326,6 +2362,7 @@ export interface SeatTakenData {
   entropy: string;
   key_held_by?: string[];
   via?: string | null;
+  signed?: Signed | null;
 }
 
 export interface SeatTakenEvent {
@@ -2439,7 +2476,7 @@ export interface SheetRefusal {
 
 export type SheetStatus = "pending" | "settled" | "void";
 
-/** `scores` is null for a sheet of totals. `amounts` are what it comes to, also while it is pending. `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. It waits for them until `lapses_at`. `refusals` are of the pending sheet, or of the last proposal. A sheet that `lapsed` is void. A treasurer may confirm for the `guests`. The club's `arbiters` who may rule on it can also change it at once. */
+/** `scores` is null for a sheet of totals. `amounts` are what it comes to, also while it is pending. `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. It waits for them until `lapses_at`. `refusals` are of the pending sheet, or of the last proposal. A sheet that `lapsed` is void. A treasurer may confirm for the `guests`. The club's `arbiters` who may rule on it can also change it at once. `hash` is that of its newest event. */
 export interface SheetView {
   id: string;
   club: string;
@@ -2467,6 +2504,7 @@ export interface SheetView {
   lapsed: boolean;
   guests: string[];
   arbiters: string[];
+  hash: string;
 }
 
 /** Pass `next` as `after` to get the next page. It is null on the last. */
@@ -2476,6 +2514,13 @@ export interface SheetViewPage {
 }
 
 export type Shuffle = "arranged" | "committed";
+
+/** A device's Ed25519 `signature` on an act. `seen` is the hash of the last event that the device had seen. */
+export interface Signed {
+  key: string;
+  seen: string;
+  signature: string;
+}
 
 /** An Ed25519 public key in hex. */
 export interface SigningKey {
@@ -2675,6 +2720,8 @@ export type TrumpRequest = NameTrumpMove | TurnForSuitMove | TurnForHighestMove;
 
 export interface TrumpRequestedData {
   request: TrumpRequest;
+  via?: string | null;
+  signed?: Signed | null;
   turn: number;
   seat: SeatNumber;
   by: Mover;
@@ -2763,6 +2810,8 @@ export interface VoidCauser {
 /** A vote to end the partija. It lapses when the deal is scored, or when its seat goes away. */
 export interface VoteCastData {
   seat: SeatNumber;
+  via?: string | null;
+  signed?: Signed | null;
 }
 
 export interface VoteCastEvent {

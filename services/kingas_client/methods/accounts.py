@@ -12,6 +12,7 @@ from kingas_client.routes import listing, route
 from kingas_client.wire.accounts import (
     Account,
     Allowance,
+    BoundKey,
     Device,
     FrontendPlayer,
     KeyToken,
@@ -31,6 +32,10 @@ from kingas_client.wire.health import Diagnosis
 class AccountMethods(Connection):
     @route("GET /v1/me")
     async def me(self) -> Me: ...
+
+    @route("PUT /v1/me/key")
+    async def bind_key(self, key: str) -> BoundKey:
+        """For a public key whose private half is kept elsewhere. A client with a `signing_key` binds that itself."""
 
     @route("GET /v1/site")
     async def site(self) -> Site: ...

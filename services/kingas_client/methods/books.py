@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from datetime import date
 from typing import Any, Literal
 
+from kingas_client.both import both
 from kingas_client.connection import Connection
 from kingas_client.routes import listing, route
 from kingas_client.wire.books import (
@@ -23,6 +24,8 @@ from kingas_client.wire.books import (
     SuggestedTransfer,
     TreeProof,
 )
+from kingas_domain.events import Signed
+from kingas_domain.proof.signatures import payment_act
 from kingas_domain.receipt import Receipt
 
 
@@ -72,8 +75,16 @@ class BookMethods(Connection):
     @route("GET /v1/payments/{payment}")
     async def payment(self, payment: str) -> Payment: ...
 
+    @both
+    async def confirm_payment(self, payment: str) -> Payment:
+        signed = None
+        if self._key:
+            it = await BookMethods.payment(self, payment)
+            signed = await self._sign(payment, it.hash, payment_act(it.payer, it.to, it.amount, it.currency))
+        return await BookMethods._confirm_payment(self, payment, signed)
+
     @route("POST /v1/payments/{payment}/confirmation")
-    async def confirm_payment(self, payment: str) -> Payment: ...
+    async def _confirm_payment(self, payment: str, signed: Signed | None = None) -> Payment: ...
 
     @route("POST /v1/payments/{payment}/restoration")
     async def restore_payment(self, payment: str, *, idempotency_key: str | None = None) -> Payment: ...

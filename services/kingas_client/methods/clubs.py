@@ -40,6 +40,7 @@ class ClubMethods(Connection):
         default_terms: NewDefaultTerms | None = None,
         highest_stake: int | None = None,
         settles_with: SettlesWith | None = None,
+        requires_signatures: bool | None = None,
     ) -> ClubView:
         """All of the settings: one that is left out goes back to its default."""
 

@@ -23,8 +23,10 @@ from kingas_client.wire.tables import (
     OpenedView,
     Ticket,
 )
+from kingas_domain.events import Signed
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.view import View
+from kingas_domain.proof.signatures import move_act, seat_act, vote_act
 from kingas_domain.terms import Visibility
 
 
@@ -64,28 +66,50 @@ class TableMethods(Connection):
     @both
     async def sit(self, partija: str, *, invite: str | None = None, seat: int | None = None) -> View:
         """Gives fresh entropy, so that the server cannot have picked the cards."""
-        return await TableMethods._sit(self, partija, secrets.token_urlsafe(24), invite, seat)
+        entropy, signed = secrets.token_urlsafe(24), None
+        if self._key and (view := await TableMethods.view(self, partija, invite=invite)).stake:
+            signed = await self._sign(partija, view.hash, seat_act(await self._own_id(), entropy, view))
+        return await TableMethods._sit(self, partija, entropy, invite, seat, signed)
 
     @both
     async def rematch(self, partija: str) -> View:
         """The new table, with the caller seated."""
-        return await TableMethods._rematch(self, partija, secrets.token_urlsafe(24))
+        view = await TableMethods._rematch(self, partija, secrets.token_urlsafe(24))
+        return await TableMethods.sit(self, view.id) if view.you is None else view
 
     @both
     async def move(self, view: View, move: Move) -> MoveAnswer:
         """Make one of the view's `legal_moves`. A 409 means that the table has moved on."""
-        return await TableMethods._move(self, view.id, view.turn, move)
+        return await TableMethods._move(self, view.id, view.turn, move, await self._sign_move(view, move))
+
+    @both
+    async def vote_to_end(self, partija: str) -> View:
+        signed = None
+        if self._key and (view := await TableMethods.view(self, partija)).stake:
+            signed = await self._sign(partija, view.hash, vote_act(view.you))
+        return await TableMethods._vote_to_end(self, partija, signed)
+
+    async def _sign_move(self, view: View, move: Move) -> Signed | None:
+        act = move_act(view.to_move, view.turn, move)
+        return await self._sign(view.id, view.hash, act) if view.stake else None
 
     @route("POST /v1/partijas/{partija}/seats")
     async def _sit(
-        self, partija: str, entropy: str, invite: str | None = None, seat: int | None = None
+        self,
+        partija: str,
+        entropy: str,
+        invite: str | None = None,
+        seat: int | None = None,
+        signed: Signed | None = None,
     ) -> View: ...
 
     @route("POST /v1/partijas/{partija}/rematch")
     async def _rematch(self, partija: str, entropy: str) -> View: ...
 
     @route("POST /v1/partijas/{partija}/moves")
-    async def _move(self, partija: str, turn: int, move: Move) -> MoveAnswer: ...
+    async def _move(
+        self, partija: str, turn: int, move: Move, signed: Signed | None = None
+    ) -> MoveAnswer: ...
 
     @route("POST /v1/partijas/{partija}/bots")
     async def add_bot(
@@ -104,7 +128,7 @@ class TableMethods(Connection):
     async def come_back(self, partija: str, *, seat: int | None = None) -> None: ...
 
     @route("POST /v1/partijas/{partija}/ending")
-    async def vote_to_end(self, partija: str) -> View: ...
+    async def _vote_to_end(self, partija: str, signed: Signed | None = None) -> View: ...
 
     @route("DELETE /v1/partijas/{partija}/ending")
     async def withdraw_vote(self, partija: str) -> None: ...
@@ -126,4 +150,4 @@ class TableMethods(Connection):
                 yield cursor.take_view(message.json())
 
     def _socket(self) -> AsyncTableSocket:
-        return AsyncTableSocket(self.url, self.token, self._line, direct=self._direct)
+        return AsyncTableSocket(self.url, self.token, self._line, self._sign_move, direct=self._direct)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from kingas_client.wire.inputs import Input, Name, check_name, check_text
+from kingas_domain.events import Hex64
 from kingas_domain.standings import Statistics
 from kingas_domain.timestamps import Timestamp
 
@@ -144,6 +145,7 @@ class Device(Struct):
     """A token. `last_used_at` may be an hour behind, and a token of release 0.1.0 has null for what was not kept.
 
     `frontend` is the name of the frontend that got it, or null for a device of the player's own.
+    `key` is the public key that it is bound to, if any.
     """
 
     id: str
@@ -153,6 +155,21 @@ class Device(Struct):
     created_at: Timestamp | None
     last_used_at: Timestamp | None
     frontend: str | None = None
+    key: str | None = None
+
+
+class NewDeviceKey(Input, frozen=True):
+    """An Ed25519 public key."""
+
+    key: Hex64
+
+
+class BoundKey(Struct):
+    """`id` is the token's owner. `now` is the server's time in seconds since 1970, by which requests are dated."""
+
+    id: str
+    key: str
+    now: int
 
 
 class FrontendLink(Struct):

@@ -68,6 +68,7 @@ class Payment(Struct):
 
     Until `confirmed_at`, the payee may reverse it. `restores` is the reversed payment that the payer has put back
     with this one, and `restorable` says whether they could still do that to this one.
+    `hash` is that of its newest event.
     """
 
     id: str
@@ -86,6 +87,7 @@ class Payment(Struct):
     via: str | None
     restores: str | None
     restorable: bool
+    hash: str
 
 
 class EntryRuling(Struct):

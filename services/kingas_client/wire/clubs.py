@@ -47,6 +47,7 @@ class NewClubSettings(Input, frozen=True):
     default_terms: NewDefaultTerms = NewDefaultTerms()
     highest_stake: PerPoint | None = None
     settles_with: SettlesWith = "opponents"
+    requires_signatures: bool = False
 
 
 class NewMember(Input, frozen=True):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from kingas_domain.events import Signed
 from kingas_domain.text import is_visible
 
 LARGEST_NUMBER = 2**31 - 1
@@ -39,6 +40,12 @@ def check_name(field: str, name: str | None) -> None:
     check_text(field, name)
     if name and any(char < " " or "\x7f" <= char <= "\x9f" for char in name):
         raise ValueError(f"`{field}` must not hold control characters")
+
+
+class NewSignature(Input, frozen=True):
+    """For an act that has nothing else to say."""
+
+    signed: Signed | None = None
 
 
 class NewName(Input, frozen=True):

@@ -39,6 +39,7 @@ CredentialsChange = Literal[
     "frontend_linked",
     "frontend_allowed",
     "device_linked",
+    "device_key",
     "bank_account",
 ]
 

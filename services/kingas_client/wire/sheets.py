@@ -8,6 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from kingas_client.wire.common import Names
 from kingas_client.wire.inputs import Counter, Input, Text, check_text
 from kingas_client.wire.tables import NewRules
+from kingas_domain.events import Signed
 from kingas_domain.partija.view import SeatView
 from kingas_domain.settlement.results import Settlement
 from kingas_domain.sheet.state import SheetStatus
@@ -51,6 +52,7 @@ class NewConfirmation(Input, frozen=True):
 
     player: _Player | None = None
     version: Counter | None = None
+    signed: Signed | None = None
 
 
 class NewRefusal(Input, frozen=True):
@@ -64,9 +66,10 @@ class NewRefusal(Input, frozen=True):
 
 
 class NewCorrection(_Figures, frozen=True):
-    """All of the sheet's `scores`, or its `totals` if it has only those."""
+    """All of the sheet's `scores`, or its `totals` if it has only those. A player signs them as confirmed."""
 
     reason: Text
+    signed: Signed | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -75,6 +78,7 @@ class NewCorrection(_Figures, frozen=True):
 
 class NewVoid(Input, frozen=True):
     reason: Text
+    signed: Signed | None = None
 
     def __post_init__(self) -> None:
         check_text("reason", self.reason)
@@ -126,6 +130,7 @@ class SheetView(Struct):
     `awaited` have yet to confirm the sheet, or the `proposal` to change it if there is one. It waits for them
     until `lapses_at`. `refusals` are of the pending sheet, or of the last proposal. A sheet that `lapsed` is void.
     A treasurer may confirm for the `guests`. The club's `arbiters` who may rule on it can also change it at once.
+    `hash` is that of its newest event.
     """
 
     id: str
@@ -154,6 +159,7 @@ class SheetView(Struct):
     lapsed: bool
     guests: list[str]
     arbiters: list[str]
+    hash: str
 
 
 class PossibleScores(Struct):

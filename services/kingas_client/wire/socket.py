@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from kingas_client.wire.common import Problem
 from kingas_client.wire.inputs import Counter, Input
 from kingas_client.wire.tables import MoveAnswer
+from kingas_domain.events import Signed
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.view import View
@@ -56,6 +57,7 @@ class MoveMessage(_FromClient, frozen=True, tag="move"):
     turn: Counter
     move: Move
     player: _Id | None = None
+    signed: Signed | None = None
 
 
 class PingMessage(_FromClient, frozen=True, tag="ping"):

@@ -7,6 +7,7 @@ from msgspec.structs import force_setattr
 
 from kingas_client.wire.inputs import ClubId, Counter, CurrencyCode, Input
 from kingas_domain.cards import PACK, Cards, read_card
+from kingas_domain.events import Signed
 from kingas_domain.games.moves import Move
 from kingas_domain.partija.view import View
 from kingas_domain.settlement.currencies import read_currency
@@ -101,10 +102,11 @@ class NewSeat(Input, frozen=True):
     seat: Seat | None = None
     invite: str | None = None
     entropy: _Entropy = ""
+    signed: Signed | None = None
 
 
 class NewRematch(Input, frozen=True):
-    """Give some random `entropy`, as when taking a seat."""
+    """Give some random `entropy`, as when taking a seat. Whoever must sign for the seat takes it afterwards."""
 
     entropy: _Entropy = ""
 
@@ -118,6 +120,7 @@ class MoveRequest(Input, frozen=True):
 
     turn: Counter
     move: Move
+    signed: Signed | None = None
 
 
 class MoveAnswer(Struct, gc=False):

@@ -23,7 +23,7 @@ MOST_CACHED = 100_000
 _CALLER = f"""
     SELECT owner, coalesce(k.role, 'player'), coalesce(k.name, p.name), coalesce(k.actor, owner), t.id, digest,
         as_timestamp(k.expires_at), coalesce(k.club, t.club), via, coalesce(f.holders, k.holders, '{{}}'),
-        CASE WHEN via IS NOT NULL THEN {ALLOWED} END
+        CASE WHEN via IS NOT NULL THEN {ALLOWED} END, t.key
     FROM tokens t
         LEFT JOIN LATERAL (SELECT * FROM players WHERE id = t.owner LIMIT 1) p ON true
         LEFT JOIN LATERAL (SELECT * FROM staff_keys WHERE id = t.owner LIMIT 1) k ON true
@@ -55,9 +55,9 @@ def ticket_for(caller: Caller, partija: str) -> str:
 
 
 def _caller_from(*row: Any) -> Caller:
-    *fields, key_holders, allowed = row
+    *fields, key_holders, allowed, key = row
     rights = EVERYTHING if allowed is None else frozenset(allowed)
-    return replace(Caller(*fields), key_holders=tuple(key_holders), allowed=rights)
+    return replace(Caller(*fields), key_holders=tuple(key_holders), allowed=rights, key=key)
 
 
 def _unless_expired(caller: Caller) -> Caller | None:
@@ -152,6 +152,11 @@ class Identities:
             self._callers[key] = caller
             self._digests.setdefault(player, set()).add(key)
         return caller
+
+    async def has_key(self, caller: Caller, key: str) -> bool:
+        """The token may have been bound at another node a moment ago."""
+        query = "SELECT 1 FROM tokens WHERE id = %s AND key = %s"
+        return caller.key == key or bool(await self._database.read(query, [caller.token_id, key]))
 
     async def ticket_holder(self, ticket: str, partija: str) -> Caller | None:
         token_id = ticket.partition(".")[0]

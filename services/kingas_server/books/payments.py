@@ -26,6 +26,7 @@ from kingas_domain.canonical import digest
 from kingas_domain.club.decide import check_currency
 from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules, WrongMoment
+from kingas_domain.events import Signed
 from kingas_domain.settlement.currencies import read_currency, show_amount
 from kingas_domain.timestamps import FIRST_DAY, Timestamp, latest_day
 from kingas_projections.ledger.balances import balances_of
@@ -38,6 +39,7 @@ from kingas_server.books.instalments import Instalments
 from kingas_server.books.ledger import CATCH_UP_S, Ledger
 from kingas_server.books.periods import Periods
 from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.signatures import Signatures
 from kingas_server.core.callers import Caller
 from kingas_server.core.dates import require_recent
 from kingas_server.core.errors import Forbidden, Malformed
@@ -87,12 +89,12 @@ class Payments:
     async def get(self, caller: Caller, payment: str) -> Payment:
         return (await self._views([(await self._readable(caller, payment))[0]]))[0]
 
-    async def confirm(self, caller: Caller, payment: str) -> Payment:
+    async def confirm(self, caller: Caller, payment: str, signed: Signed | None) -> Payment:
         state, _ = await self._readable(caller, payment)
         policy.money.confirm_payment(caller, state)
-        return await self._view(
-            await self.streams.execute(payment, lambda *_: [ConfirmPayment(caller.id, caller.via)])
-        )
+        command = ConfirmPayment(caller.id, caller.via, signed)
+        vet = Signatures(self.streams, self.clubs, self.ledger.identities).of(caller)
+        return await self._view(await self.streams.execute(payment, lambda *_: [command], vet=vet))
 
     async def reverse(self, caller: Caller, payment: str, reason: str, key: IdempotencyKey | None) -> Payment:
         state = (await self.streams.current(payment)).state
@@ -286,6 +288,7 @@ class Payments:
         restorations = await self.streams.loader.states(
             [_restoration_id(it.id) for it in states if it.may_be_restored]
         )
+        hashes = await self.ledger.log.last_hashes([it.id for it in states])
         restored = {it.paid.restores for it in restorations}
         return [
             Payment(
@@ -308,6 +311,7 @@ class Payments:
                 via=state.paid.via,
                 restores=state.paid.restores,
                 restorable=state.may_be_restored and state.id not in restored,
+                hash=hashes[state.id],
                 names={account: names[account] for account in (state.paid.payer, state.paid.to)},
             )
             for state in states

@@ -16,7 +16,7 @@ from kingas_server.core.freshness import Overtaken
 from kingas_store.database import Connection, Database
 from kingas_store.idempotency import IdempotencyKey
 from kingas_store.loader import Snapshot
-from kingas_store.streams import Plan, Streams
+from kingas_store.streams import Plan, Streams, Vet
 from kingas_store.writer import Also, Writer
 
 
@@ -33,6 +33,7 @@ class Clubs(Streams[Club, ClubCommand]):
         key: IdempotencyKey | None = None,
         author: str | None = None,
         also: Also | None = None,
+        vet: Vet[Club] | None = None,
     ) -> Snapshot[Club]:
         """A key ends in the same transaction as whatever revokes it, or takes its maker's role."""
         revoked, ended = set[str](), set[str]()
@@ -47,7 +48,7 @@ class Clubs(Streams[Club, ClubCommand]):
                 await also(connection)
             ended.update(await self._end_keys(connection, stream, revoked))
 
-        after = await super().execute(stream, noting, key=key, author=author, also=with_keys)
+        after = await super().execute(stream, noting, key=key, author=author, also=with_keys, vet=vet)
         for owner in ended:
             self._identities.forget(owner)
         return after

@@ -4,7 +4,8 @@ import secrets
 from collections.abc import Sequence
 from functools import partial
 
-from msgspec import convert, to_builtins
+from msgspec import UNSET, convert, to_builtins
+from msgspec.structs import replace
 
 from kingas_client.wire.clubs import (
     ClubChange,
@@ -108,7 +109,10 @@ class ClubOffice:
         )
 
     async def change_settings(self, caller: Caller, club: str, new: NewClubSettings) -> ClubView:
-        command = c.ChangeSettings(caller.id, convert(to_builtins(new), ClubSettings))
+        settings = replace(
+            convert(to_builtins(new), ClubSettings), requires_signatures=new.requires_signatures or UNSET
+        )
+        command = c.ChangeSettings(caller.id, settings)
         return await self._view(caller, await self._clubs.as_owner(caller, club, command))
 
     async def name_season(

@@ -19,6 +19,8 @@ class Caller(Struct, frozen=True, gc=False):
 
     `via` is the `actor` of the frontend through which a player acts, and None on a device of their own. `allowed` is
     what that frontend may do for them, and `key_holders` has the member who made its key, if it is a club's.
+
+    `key` is the device key that the token is bound to. A caller is `unproven` in a request that this key did not sign.
     """
 
     id: str
@@ -32,6 +34,8 @@ class Caller(Struct, frozen=True, gc=False):
     via: str | None = None
     key_holders: tuple[str, ...] = ()
     allowed: frozenset[Right] = EVERYTHING
+    key: str | None = None
+    unproven: bool = False
 
     def __repr__(self) -> str:
         return f"Caller({self.role} {self.id})"

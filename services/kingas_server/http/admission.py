@@ -14,6 +14,7 @@ from kingas_server.accounts.identities import Identities
 from kingas_server.core.callers import NOBODY, Caller
 from kingas_server.core.errors import Malformed, Unauthenticated
 from kingas_server.core.rate_limits import Networks, RateLimits, client_address, within
+from kingas_server.http.proofs import with_proof
 from kingas_store.database import lane
 from kingas_store.errors import Unavailable
 from kingas_store.shares import Share
@@ -40,13 +41,14 @@ class Admission(ASGIMiddleware):
             with within(self._limits.share_of(f"files for {address_of(scope, self._proxies)}")):
                 await next_app(scope, receive, send)
             return
+        body = None
         # A slow sender waits here, where it takes no place among the requests in flight.
         if scope["method"] != "GET":
             async with (
                 await self._turn_to_upload(scope) if handler.opt.get("takes_a_file") else nullcontext()
             ):
                 try:
-                    await Request(scope, receive).body()
+                    body = await Request(scope, receive).body()
                 except InternalServerException:
                     raise cut_short() from None
         if handler.opt.get("is_a_move"):
@@ -72,6 +74,8 @@ class Admission(ASGIMiddleware):
                 scope["user"] = await self.authenticate(scope, limited)
             else:
                 scope["user"] = await self._redeem(scope, ticket, handler.opt["tickets"])
+            if body is not None:
+                scope["user"] = with_proof(scope["user"], scope, header(scope, b"kingas-proof"), body)
             if limited:
                 own = self.share_of(scope["user"], address_of(scope, self._proxies))
                 place.enter_context(self._limits.unanswered(own))

@@ -51,5 +51,7 @@ def _without_defaults(value: object) -> object:
     return {
         field.encode_name: _without_defaults(member)
         for field in fields(value)
-        if (member := getattr(value, field.name)) != field.default or field.name in always
+        # A repeat may be signed afresh.
+        if field.name != "signed"
+        and ((member := getattr(value, field.name)) != field.default or field.name in always)
     }

@@ -6,7 +6,7 @@ from kingas_server.core.callers import Caller
 from kingas_server.core.errors import Forbidden
 from kingas_server.policy.clubs import require_role, roles_in, see_own_affairs
 from kingas_server.policy.permissions import ADMINS, AUDITORS, also_confined, open_to
-from kingas_server.policy.players import bind_money, require_own_account
+from kingas_server.policy.players import bind_money, must_sign, require_own_account, signature_required
 
 
 @also_confined
@@ -49,6 +49,9 @@ def record_payment(caller: Caller, club: Club | None, payee: str, *, is_of_a_tra
     """The server's own book has no treasurer, so there a payee may record what they are owed."""
     see_own_affairs(caller, club)
     bind_money(caller)
+    # A payee's own record confirms the payment, so at least the request must be signed.
+    if caller.id == payee and must_sign(caller, club) and not caller.key:
+        raise signature_required()
     is_own = caller.id == payee and (is_of_a_transfer or club is None)
     if not (is_own or "treasurer" in roles_in(caller, club)):
         raise Forbidden(

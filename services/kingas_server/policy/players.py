@@ -107,8 +107,28 @@ def allow_frontend(caller: Caller, player: str) -> None:
         raise Forbidden("Only the player may say what a frontend is allowed, on a device of their own.")
 
 
+def signature_needed() -> Forbidden:
+    return Forbidden("This token is bound to a device's key, which has not signed this.", "signature_needed")
+
+
+def require_proof(caller: Caller) -> None:
+    if caller.unproven:
+        raise signature_needed()
+
+
+def must_sign(caller: Caller, club: Club | None) -> bool:
+    return bool(caller.key or (club and club.settings.requires_signatures))
+
+
+def signature_required() -> Forbidden:
+    return Forbidden(
+        "This club requires signatures for money. Use a device that has a key.", "signature_required"
+    )
+
+
 def bind_money(caller: Caller) -> None:
     """For every act that binds or forgives money, and every use of an officer's rights."""
+    require_proof(caller)
     if "money" not in caller.allowed:
         raise Forbidden("The player has not allowed this frontend to bind their money.")
 

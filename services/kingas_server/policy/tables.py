@@ -18,7 +18,7 @@ from kingas_server.policy.permissions import (
     also_confined,
     open_to,
 )
-from kingas_server.policy.players import bind_money
+from kingas_server.policy.players import bind_money, require_proof
 from kingas_store.errors import NotFound
 
 MOST_TIMES_SEATED = 10
@@ -156,10 +156,18 @@ def make_move(caller: Caller, state: Partija) -> int:
     return seat
 
 
+def decide_for_seat(caller: Caller, state: Partija) -> int:
+    """The caller's seat, for going away, coming back and voting. With a stake, each can cost money."""
+    seat = make_move(caller, state)
+    if state.terms.stake:
+        require_proof(caller)
+    return seat
+
+
 @also_confined
 @open_to(SIGNED_IN)
 def come_back(caller: Caller, state: Partija, seat: int) -> None:
-    if make_move(caller, state) != seat:
+    if decide_for_seat(caller, state) != seat:
         raise Forbidden(f"Only seat {seat} itself can say that it is back.")
 
 
@@ -171,7 +179,7 @@ def most_running_tables(caller: Caller, for_a_player: int) -> int:
 
 
 def may_end_at_once(caller: Caller) -> bool:
-    return caller.role in ADMINS
+    return caller.role in ADMINS and not caller.unproven
 
 
 def limit_changes_of_seat(caller: Caller, state: Partija, club: Club | None, invite: str | None) -> None:

@@ -12,6 +12,7 @@ from kingas_client.wire.sheets import NewConfirmation, NewRefusal, NewSheet, Pos
 from kingas_domain.club.decide import check_stake
 from kingas_domain.club.state import Club
 from kingas_domain.errors import AgainstTheRules
+from kingas_domain.events import Signed
 from kingas_domain.sheet.commands import Amend, Confirm, Refuse, SheetCommand
 from kingas_domain.sheet.decide import enter_sheet
 from kingas_domain.sheet.events import Rows, SheetEntered
@@ -24,6 +25,7 @@ from kingas_server import policy
 from kingas_server.accounts.identities import Identities
 from kingas_server.accounts.players import unclaimed_among
 from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.signatures import Signatures, kept
 from kingas_server.core.callers import Caller
 from kingas_server.core.dates import require_recent
 from kingas_server.core.errors import Malformed
@@ -50,6 +52,7 @@ class Paper:
         self._clubs = clubs
         self._log = log
         self._identities = identities
+        self._signatures = Signatures(sheets, clubs, identities)
 
     async def enter(
         self, caller: Caller, club_id: str, new: NewSheet, key: IdempotencyKey | None
@@ -78,7 +81,9 @@ class Paper:
             via=caller.via,
         )
         require_recent("played_on", new.played_on, new.insist)
-        own = [Confirm(caller.id, caller.id, via=caller.via)] if caller.id in new.players else []
+        # A signature names the sheet, so an author who must sign confirms it once it has an id.
+        confirms = caller.id in new.players and not (stake and policy.players.must_sign(caller, club))
+        own = [Confirm(caller.id, caller.id, via=caller.via)] if confirms else []
         # The letters keep a spreadsheet from reading an id as a number.
         sheet = "sh" + secrets.token_hex(12)
         still_so = self._clubs.provided(club.id, check)
@@ -103,12 +108,13 @@ class Paper:
                 _require_members(club, before.players, active=False, but=removed)
 
         check(club)
-        command = Confirm(player, caller.id, new.version, caller.via)
+        command = Confirm(player, caller.id, new.version, caller.via, kept(new.signed, before))
         after = await self._sheets.execute(
             sheet,
             lambda state, _: [command, *closings(state)],
             key=key,
             also=self._clubs.provided(club.id, check),
+            vet=self._signatures.of(caller),
         )
         return await self._view(after.state), player not in before.awaited
 
@@ -122,7 +128,13 @@ class Paper:
         return await self._view(after.state)
 
     async def amend(
-        self, caller: Caller, sheet: str, rows: Rows | None, reason: str, key: IdempotencyKey | None
+        self,
+        caller: Caller,
+        sheet: str,
+        rows: Rows | None,
+        reason: str,
+        signed: Signed | None,
+        key: IdempotencyKey | None,
     ) -> SheetView:
         """Correct a sheet, or with no rows void it."""
         current, club = await self._sheets.readable(caller, sheet)
@@ -131,7 +143,7 @@ class Paper:
         def plan(latest: Sheet, at: Timestamp) -> list[SheetCommand]:
             nonlocal state, binding
             state, binding = latest, policy.sheets.amend_sheet(caller, latest, club, is_void=rows is None)
-            return [Amend(caller.id, rows, reason, binding, caller.via)]
+            return [Amend(caller.id, rows, reason, binding, caller.via, kept(signed, latest))]
 
         def check(club: Club) -> None:
             policy.sheets.amend_sheet(caller, state, club, is_void=rows is None)
@@ -139,7 +151,9 @@ class Paper:
                 policy.disputes.rule_on_dispute(caller, state, club)
 
         still_so = self._clubs.provided(club.id, check)
-        after = await self._sheets.execute(sheet, plan, key=key, author=caller.id, also=still_so)
+        after = await self._sheets.execute(
+            sheet, plan, key=key, author=caller.id, also=still_so, vet=self._signatures.of(caller)
+        )
         return await self._view(after.state)
 
     async def get(self, caller: Caller, sheet: str) -> SheetView:

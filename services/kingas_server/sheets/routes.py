@@ -125,7 +125,7 @@ async def correct_sheet(
     data: JSONBody[NewCorrection],
 ) -> SheetView:
     """All four then confirm anew. An arbiter who may rule on it corrects a settled sheet at once."""
-    return await paper.amend(caller, id, data.rows, data.reason, key)
+    return await paper.amend(caller, id, data.rows, data.reason, data.signed, key)
 
 
 @post(
@@ -141,7 +141,7 @@ async def void_sheet(
     data: JSONBody[NewVoid],
 ) -> SheetView:
     """At once if an arbiter who may rule asks, or the author before others confirm. A settled one takes all four."""
-    return await paper.amend(caller, id, None, data.reason, key)
+    return await paper.amend(caller, id, None, data.reason, data.signed, key)
 
 
 HANDLERS = [

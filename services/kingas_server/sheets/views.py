@@ -24,7 +24,8 @@ async def sheet_views(
 ) -> list[SheetView]:
     names = await identities.names({person for sheet in sheets for person in _people(sheet)})
     secrets = await log.secrets([(sheet.id, it.seq) for sheet in sheets for it in _explained(sheet)])
-    return [_view(sheet, club, names, secrets, guests) for sheet in sheets]
+    hashes = await log.last_hashes([sheet.id for sheet in sheets])
+    return [_view(sheet, club, names, secrets, guests, hashes[sheet.id]) for sheet in sheets]
 
 
 def _changes(sheet: Sheet) -> tuple[Change, ...]:
@@ -45,7 +46,9 @@ def _people(sheet: Sheet) -> list[str]:
     ]
 
 
-def _view(sheet: Sheet, club: Club, names: Names, secrets: _Secrets, guests: Container[str]) -> SheetView:
+def _view(
+    sheet: Sheet, club: Club, names: Names, secrets: _Secrets, guests: Container[str], hash: str
+) -> SheetView:
     terms = sheet.terms
     return SheetView(
         id=sheet.id,
@@ -77,6 +80,7 @@ def _view(sheet: Sheet, club: Club, names: Names, secrets: _Secrets, guests: Con
         lapsed=sheet.lapsed,
         arbiters=[it for it in impartial_arbiters(club, sheet) if is_entitled(club, it, sheet)],
         guests=[player for player in sheet.awaited if player in guests],
+        hash=hash,
     )
 
 

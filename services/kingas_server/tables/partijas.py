@@ -14,10 +14,11 @@ from kingas_server import policy
 from kingas_server.accounts.frontends import reading_for
 from kingas_server.accounts.identities import Identities
 from kingas_server.clubs.access import Clubs
+from kingas_server.clubs.signatures import Signatures
 from kingas_server.core.callers import Caller
 from kingas_store.database import Database
 from kingas_store.loader import Snapshot
-from kingas_store.streams import Plan, Streams
+from kingas_store.streams import Plan, Streams, Vet
 from kingas_store.writer import Writer
 
 
@@ -27,9 +28,12 @@ class Partijas(Streams[Partija, Command]):
     def __init__(self, database: Database, writer: Writer, clubs: Clubs, identities: Identities) -> None:
         super().__init__(PARTIJA, database, writer)
         self.clubs = clubs
+        self.signatures = Signatures(self, clubs, identities)
         self._identities = identities
 
-    def execute_safeguarded(self, partija: str, plan: Plan[Partija, Command]) -> Awaitable[Snapshot[Partija]]:
+    def execute_safeguarded(
+        self, partija: str, plan: Plan[Partija, Command], vet: Vet[Partija] | None = None
+    ) -> Awaitable[Snapshot[Partija]]:
         """For whatever bears on an absence. A table from before the safeguards adopts them first."""
 
         def adopting(state: Partija, at: Timestamp) -> Sequence[Command]:
@@ -38,7 +42,7 @@ class Partijas(Streams[Partija, Command]):
             commands = plan(replace(state, safeguarded=True), at)
             return [Safeguard(), *commands] if commands else []
 
-        return self.execute(partija, adopting)
+        return self.execute(partija, adopting, vet=vet)
 
     async def club_of(self, partija: str) -> Club | None:
         """A partija's club never changes, so a cached state tells which it is."""

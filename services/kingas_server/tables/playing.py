@@ -8,6 +8,7 @@ from kingas_domain.partija.state import Partija
 from kingas_domain.partija.view import View
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
+from kingas_server.clubs.signatures import kept
 from kingas_server.core.callers import Caller
 from kingas_server.core.rate_limits import RateLimits
 from kingas_server.tables.partijas import Partijas
@@ -32,11 +33,12 @@ class Playing:
         turn = request.turn
 
         def plan(state: Partija, at: Timestamp) -> tuple[Command, ...]:
-            move = MakeMove(turn, policy.tables.make_move(caller, state), request.move)
+            seat, signed = policy.tables.make_move(caller, state), kept(request.signed, state)
+            move = MakeMove(turn, seat, request.move, "player", caller.via, signed)
             return (RestartClock(turn), move) if self._timekeeper.owes_time(state, at) else (move,)
 
         try:
-            after = await self._partijas.execute(partija, plan)
+            after = await self._partijas.execute(partija, plan, vet=self._partijas.signatures.of(caller))
         except WrongMoment as refusal:
             if refusal.code == "stale_turn" and (
                 answer := await self._limits.as_a_read(

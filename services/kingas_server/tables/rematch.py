@@ -36,6 +36,9 @@ class Rematches:
 
         def plan(state: Partija, at: Timestamp) -> list[Command]:
             policy.tables.take_seat(caller, state, club, None)
+            # Nobody can sign for a seat before they have seen its table.
+            if state.terms.stake and caller.key:
+                return []
             # The bots sit down first, so that the last entropy is a person's.
             bots = [TakeSeat(None, bot) for bot in SEATS if finished.is_bot(bot) and not state.seats[bot]]
             return [*bots, TakeSeat(caller.id, seat, new.entropy, caller.via, caller.key_holders)]

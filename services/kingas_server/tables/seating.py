@@ -17,6 +17,7 @@ from kingas_domain.terms import Clock, Rules, Stake
 from kingas_domain.timestamps import Timestamp
 from kingas_server import policy
 from kingas_server.accounts.tokens import hold_player
+from kingas_server.clubs.signatures import kept
 from kingas_server.clubs.terms import with_club_terms
 from kingas_server.core.callers import Caller
 from kingas_server.tables.partijas import Partijas
@@ -96,7 +97,11 @@ class Seating:
             policy.tables.take_seat(caller, state, club, new.invite)
             policy.tables.limit_changes_of_seat(caller, state, club, new.invite)
             was_seated = state.seat_of(caller.id) is not None
-            return [TakeSeat(caller.id, new.seat, new.entropy, caller.via, caller.key_holders)]
+            return [
+                TakeSeat(
+                    caller.id, new.seat, new.entropy, caller.via, caller.key_holders, kept(new.signed, state)
+                )
+            ]
 
         return await self.sit(caller, partija, club, plan), was_seated
 
@@ -113,9 +118,9 @@ class Seating:
             await self._partijas.clubs.provided(club.id if club else None, check)(connection)
             await hold_player(connection, caller.id)
 
-        return await self._partijas.view_for(
-            caller, await self._partijas.execute(partija, plan, also=still_there)
-        )
+        vet = self._partijas.signatures.of(caller)
+        after = await self._partijas.execute(partija, plan, also=still_there, vet=vet)
+        return await self._partijas.view_for(caller, after)
 
     async def seat_bot(
         self,

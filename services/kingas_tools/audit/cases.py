@@ -9,6 +9,7 @@ from kingas_domain.chain import Head
 from kingas_domain.proof.audit.consent import Right, may_restore, rights_in
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
+from kingas_domain.proof.audit.habits import Binding, bindings_in
 from kingas_domain.proof.audit.review import Closing, ReviewItem, review_stream
 from kingas_domain.proof.audit.sheets import audit_sheet
 from kingas_domain.proof.audit.streams import Outcome, audit_partija, audit_payment, club_of, unreadable
@@ -27,6 +28,7 @@ class Checked(Struct):
     record: bytes | None
     # Each with whether its act is due for review.
     rights: list[tuple[Right, bool]] = field(default_factory=list)
+    bindings: list[tuple[Binding, bool]] = field(default_factory=list)
 
 
 class Checker(Struct):
@@ -72,11 +74,14 @@ class Checker(Struct):
             return Checked(findings, outcome.behind, None, [], record)
         items = review_stream(events, outcome.due, case.entries, self.closings)
         review = [item for item in items if self._is_due_for_review(case, item)]
-        rights = [
-            (it, self._is_due_for_review(case, ReviewItem([], "", at=it.at, seq=it.seq)))
-            for it in rights_in(events, in_club=self.club is not None)
-        ]
-        return Checked([], outcome.behind, Head(len(events), events[-1]["hash"]), review, record, rights)
+
+        def is_due(act: Right | Binding) -> bool:
+            return self._is_due_for_review(case, ReviewItem([], "", at=act.at, seq=act.seq))
+
+        rights = [(it, is_due(it)) for it in rights_in(events, in_club=self.club is not None)]
+        bindings = [(it, is_due(it)) for it in bindings_in(events, outcome.due)]
+        head = Head(len(events), events[-1]["hash"])
+        return Checked([], outcome.behind, head, review, record, rights, bindings)
 
     def _against_earlier(self, case: AuditCase, events: Sequence[Json]) -> Iterator[Finding]:
         for receipt in self.receipts.get(case.stream, ()):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from fractions import Fraction
 
 from msgspec import Struct, convert, field
@@ -13,6 +14,7 @@ from kingas_domain.books.ledger import ledger_stream
 from kingas_domain.canonical import digest
 from kingas_domain.proof.audit.due import Json
 from kingas_domain.proof.audit.findings import Finding
+from kingas_domain.proof.audit.habits import Binding, Habit, review_habits
 from kingas_domain.proof.audit.review import Closing, ReviewItem
 from kingas_domain.receipt import Receipt
 from kingas_domain.settlement.currencies import DECIMALS
@@ -76,6 +78,7 @@ class Audit:
         self._seen_before = self._since.seen if self._since else None
         self._faults: list[Finding] = []
         self._consent = Consent(scope)
+        self._bindings: list[tuple[Binding, bool]] = []
         self._receipts: dict[str, list[Receipt]] = {}
         for receipt in scope.receipts:
             self._receipts.setdefault(receipt.stream, []).append(receipt)
@@ -229,6 +232,7 @@ class Audit:
             self._faults += checked.findings
             report.review += checked.review
             self._consent.rights += checked.rights
+            self._bindings += checked.bindings
             if checked.head:
                 self._spool.add_verified(case.stream, checked.head)
             if checked.record is not None:
@@ -249,6 +253,7 @@ class Audit:
             link_codes=(before.link_codes if before else {}) | {it.id: bool(it.used_at) for it in codes},
             statements=statements,
             club=self._consent.head,
+            habits=self._review_habits(report),
         )
         by_size = sorted(balances, key=lambda it: _size(it["amount"], it["currency"]))
         at_stake = {it["account"]: (abs(it["amount"]), it["currency"]) for it in by_size}
@@ -257,6 +262,20 @@ class Audit:
         if before:
             report.review += [*changes.staff_keys(before, seen), *changes.names(before, seen, at_stake)]
         return seen
+
+    def _review_habits(self, report: AuditReport) -> dict[str, Habit]:
+        before = self._seen_before
+        habits = deepcopy(before.habits) if before and before.reviewed and not self._scope.period else {}
+        # An earlier audit has counted whatever is no longer due for review.
+        bindings = [it for it in self._bindings if it[1]] if habits else self._bindings
+        items = {(it.stream, it.seq): it for it in report.review}
+        for item in review_habits(bindings, habits):
+            if same := items.get((item.stream, item.seq)):
+                same.kinds += item.kinds
+                same.detail += f" {item.detail}"
+            else:
+                report.review.append(item)
+        return {player: habit for player, habit in habits.items() if habit.keys}
 
     def _actors(self, review: list[ReviewItem], seen: Seen) -> dict[str, Actor]:
         named = {*self._consent.in_doubt(), *(id for item in review for id in _ids_in(item))}

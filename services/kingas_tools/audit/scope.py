@@ -6,6 +6,7 @@ from kingas_client.wire.books import Actor
 from kingas_domain import Receipt, Unreadable, read_receipt
 from kingas_domain.books.heads import SignedHead
 from kingas_domain.chain import Head
+from kingas_domain.proof.audit.habits import Habit
 from kingas_domain.proof.verifier.strict_json import read_json
 from kingas_domain.timestamps import Timestamp
 
@@ -23,6 +24,7 @@ class Seen(Struct):
     statements: dict[str, str]
     # The newest event of the club's own stream.
     club: Head | None = None
+    habits: dict[str, Habit] = field(default_factory=dict)
 
 
 class Checkpoint(Receipt, frozen=True, omit_defaults=True):

@@ -1,6 +1,8 @@
 """Who plays: the token given, one kept from last time, one from signing in, or a new player's."""
 
 import os
+import re
+import secrets
 import tempfile
 from pathlib import Path
 
@@ -20,6 +22,8 @@ Tokens = dict[str, dict[str, str]]
 def sign_in(client: Client, prompt: Prompt, *, name: str | None, login: str | None, code: str | None) -> str:
     """Give the client a player's token, and return that player's id."""
     me: Me | PlayerToken
+    # A token from KINGAS_TOKEN may be another program's too, so only KINGAS_SIGNING_KEY binds it.
+    signs = not client.token and not os.environ.get("KINGAS_SIGNING_KEY")
     if login or code:
         me = _returning_player(client, login, code, prompt)
         _keep(client, me, prompt)
@@ -32,6 +36,8 @@ def sign_in(client: Client, prompt: Prompt, *, name: str | None, login: str | No
     else:
         me = _kept_player(client, name, prompt) or _new_player(client, name, prompt)
         _keep(client, me, prompt)
+    if signs:
+        client.use_key(_device_key())
     prompt.say(f"You are {isolate(me.name)}, at {client.url}.")
     warn_of_recoveries(client, prompt)
     return me.id
@@ -128,11 +134,26 @@ def _keep(client: Client, me: Me | PlayerToken, prompt: Prompt) -> None:
             f"Another {isolate(name)} was kept here, and is now `--name '{isolate(label)}'`.", "yellow"
         )
     kept[name] = client.token or ""
-    with os_error_as(f"Cannot keep your token in {_file()}"):
-        _file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _write(_file(), json.format(json.encode(tokens)) + b"\n")
+
+
+def _device_key() -> str:
+    path = _file().with_name("signing-key")
+    if not path.exists():
+        _write(path, secrets.token_hex(32).encode())
+    with os_error_as(f"Cannot read {path}"):
+        key = path.read_text(errors="replace").strip()
+    if not re.fullmatch("[0-9a-f]{64}", key):
+        raise UserError(f"{path} is damaged: move it away, and sign in again with --login or --code")
+    return key
+
+
+def _write(path: Path, contents: bytes) -> None:
+    with os_error_as(f"Cannot write {path}"):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Only its owner can read a temporary file, and a crash leaves the old one whole.
-        with tempfile.NamedTemporaryFile(dir=_file().parent, suffix=".partial", delete=False) as draft:
-            draft.write(json.format(json.encode(tokens)) + b"\n")
+        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False) as draft:
+            draft.write(contents)
             draft.flush()
             os.fsync(draft.fileno())
-        Path(draft.name).replace(_file())
+        Path(draft.name).replace(path)

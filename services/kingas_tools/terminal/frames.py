@@ -31,6 +31,8 @@ def show_frame(frame: Frame) -> Text:
         line.append(f" (away: moved by the {made.by})", "yellow")
     elif made.by == "clock":
         line.append(" (moved by the clock)", "yellow")
+    elif made.signer:
+        line.append(f" (signed by a {made.signer})", "dim")
     line += _hand(frame.view, made.seat)
     for envelope in frame.events:
         for consequence in _told(envelope.data, names):

@@ -60,6 +60,10 @@ def _terms(verdict: Verdict) -> Iterator[RenderableType]:
     for number, seat in enumerate(verdict.seats):
         if seat:
             yield safe(f"  {number}  {isolate(seat.player or 'a bot')}  {names[number]}")
+        if seat and verdict.stake:
+            own = verdict.signatures[number]
+            yield Text(f"     {own.signed} of its {own.signed + own.unsigned} acts are signed.")
+            yield from (Text(f"     Key {key}") for key in own.keys)
     stake = verdict.stake
     yield Text(
         f"Stake: {show_amount(stake.per_point, stake.currency)} {stake.currency} a point."

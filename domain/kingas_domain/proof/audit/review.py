@@ -22,6 +22,8 @@ ReviewKind = Literal[
     "clock_played",
     "confirmed_for_another",
     "through_a_players_key",
+    "new_device_key",
+    "unsigned",
     "older_rules",
     "netted",
     "link_code",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import ValidationError, convert
+from msgspec.structs import replace
 
 from kingas_domain.chain import Envelope, envelope_union
 from kingas_domain.disputes.commands import OpenDispute, Rule
@@ -22,6 +23,7 @@ from kingas_domain.proof.audit.due import Json, due_for_sheet
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.streams import Outcome, broken_link, hold, unreadable
 from kingas_domain.proof.verifier.check_chain import is_time
+from kingas_domain.proof.verifier.check_signatures import check_stored
 from kingas_domain.sheet.commands import Amend, CloseDispute, Confirm, Lapse, Refuse, SheetCommand
 from kingas_domain.sheet.decide import SHEET, enter_sheet
 from kingas_domain.sheet.events import (
@@ -47,18 +49,25 @@ def audit_sheet(
     state: Sheet | None = None
     # What the last command calls for, and the log has yet to show.
     following: list[Event] = []
+    log: list[Envelope[Any]] = []
     for seq, stored in enumerate(events, start=1):
         try:
-            envelope = _read(stream, stored, events[: seq - 1])
+            log.append(envelope := _read(stream, stored, events[: seq - 1]))
             following = following or _decide(state, envelope)
-            if not following or following.pop(0) != envelope.data:
+            if not following or following.pop(0) != _unsigned(envelope.data):
                 raise _Wrong(f"This {stored['type']} event does not follow from those before it.")
             if following and seq == len(events):
                 raise _Wrong(f"The {following[0].type} event that must follow is missing.")
+            if state:
+                check_stored(state, log, seq)
         except (_Wrong, Refusal) as wrong:
             return Outcome([Finding("sheet", f"At seq {seq}: {wrong}", stream, seq)])
         state = SHEET.advance(state, [envelope]) if state else SHEET.fold([envelope], Secret())
     return hold(source, entries, events, club, list(due_for_sheet(events)))
+
+
+def _unsigned(event: Event) -> Event:
+    return replace(event, signed=None) if isinstance(event, SheetConfirmed) else event
 
 
 def _read(stream: str, stored: Json, earlier: Sequence[Json]) -> Envelope[Any]:

@@ -16,6 +16,7 @@ from kingas_domain.books.payments import (
     PaymentConfirmed,
     PaymentRecorded,
     PaymentReversed,
+    PaymentState,
     record_payment,
 )
 from kingas_domain.canonical import digest
@@ -23,6 +24,7 @@ from kingas_domain.chain import GENESIS
 from kingas_domain.errors import Refusal
 from kingas_domain.proof.audit.due import Json, due_for_partija, due_for_payment
 from kingas_domain.proof.audit.findings import Finding
+from kingas_domain.proof.signatures import check_signature
 from kingas_domain.proof.verifier.record import HASHED, read_record
 from kingas_domain.proof.verifier.strict_json import Unreadable
 from kingas_domain.proof.verifier.verdict import Check
@@ -112,8 +114,12 @@ def _wrong_with_payment(stream: str, seq: int, event: Json, earlier: Sequence[Js
     try:
         if event["type"] != PaymentConfirmed.type:
             record_payment(convert(event["data"], first), None)
-        elif convert(event["data"], PaymentConfirmed).by != earlier[0]["data"]["to"]:
+        elif (confirmed := convert(event["data"], PaymentConfirmed)).by != earlier[0]["data"]["to"]:
             return "Only the payee can confirm a payment."
+        elif signed := confirmed.signed:
+            paid = convert(earlier[0]["data"], ClubPaymentRecorded if club_of(earlier) else PaymentRecorded)
+            since = () if signed.seen == event["prev"] else None
+            check_signature(PaymentState(stream, paid, earlier[0]["at"]), confirmed, signed, since)
     except ValidationError:
         return "The event is malformed."
     except Refusal as refusal:

@@ -84,7 +84,7 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
         case e.CardPlayed() if event.card not in HEIGHT:
             raise Fault("moves", seq, f"{quote(event.card)} is not a card.")
         case e.Moved():
-            return c.MakeMove(event.turn, event.seat, event.move, event.by)
+            return c.MakeMove(event.turn, event.seat, event.move, event.by, event.via, event.signed)
         case e.ClockRestarted():
             return c.RestartClock(event.turn)
         case e.SeatTaken():
@@ -97,7 +97,9 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
                 raise Fault("moves", seq, "This sitter cannot have that id or give that entropy.")
             if (event.via is not None and event.player is None) or (event.key_held_by and not event.via):
                 raise Fault("moves", seq, "This seat cannot have been taken through that key.")
-            return c.TakeSeat(event.player, event.seat, event.entropy, event.via, event.key_held_by)
+            return c.TakeSeat(
+                event.player, event.seat, event.entropy, event.via, event.key_held_by, event.signed
+            )
         case e.ClubAssigned():
             return c.AssignClub(event.club)
         case e.SeatLeft():
@@ -115,7 +117,7 @@ def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
         case e.SeatCameBack():
             return c.ComeBack(event.seat)
         case e.VoteCast():
-            return c.VoteToEnd(event.seat)
+            return c.VoteToEnd(event.seat, event.via, event.signed)
         case e.VoteWithdrawn():
             return c.WithdrawVote(event.seat)
         case e.PartijaEnded():

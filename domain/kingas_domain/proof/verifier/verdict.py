@@ -44,6 +44,14 @@ class VerifiedRuling(Value, frozen=True):
     reason: str | None
 
 
+class SeatSignatures(Value, frozen=True):
+    """Counts taking the seat, and its own moves and votes. `keys` are in the order of their first use."""
+
+    signed: int
+    unsigned: int
+    keys: tuple[str, ...]
+
+
 class Verdict(Value, frozen=True):
     """`checks` ends at the one that failed. The members after `failure` are filled only if `ok`."""
 
@@ -63,6 +71,9 @@ class Verdict(Value, frozen=True):
     settlement: Settlement | None = None
     # What a reader should know before relying on a sound record.
     notes: tuple[str, ...] = ()
+    signatures: tuple[SeatSignatures, ...] = ()
+    # The keys of all four seats.
+    keys: tuple[str, ...] = ()
 
 
 class Fault(Exception):

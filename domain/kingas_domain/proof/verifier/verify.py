@@ -13,6 +13,7 @@ from kingas_domain.proof.verifier.check_chain import check_chain
 from kingas_domain.proof.verifier.check_receipt import check_receipt
 from kingas_domain.proof.verifier.check_rules import check_rules
 from kingas_domain.proof.verifier.check_shuffle import check_shuffle
+from kingas_domain.proof.verifier.check_signatures import check_signatures
 from kingas_domain.proof.verifier.record import Record
 from kingas_domain.proof.verifier.strict_json import quote
 from kingas_domain.proof.verifier.verdict import Check, Fault, Verdict, VerifiedRuling, counted
@@ -33,6 +34,7 @@ def verify(record: Record, *, keys: Iterable[str] = (), receipts: Iterable[Recei
         revealed = check_shuffle(log, secrets)
         checks.append(_shuffle_holds(revealed, log))
         state = check_rules(log, revealed, secrets)
+        signatures = check_signatures(state, log)
     except Fault as fault:
         return _unsound(record, checks, fault)
     view = view_of(state, Head(), record.names, None)
@@ -51,6 +53,8 @@ def verify(record: Record, *, keys: Iterable[str] = (), receipts: Iterable[Recei
         rulings=tuple(_rulings(log, secrets)),
         settlement=view.settlement,
         notes=(*_notes(state, log, receipt, bool(trusted)), *_added(record)),
+        signatures=signatures,
+        keys=tuple(dict.fromkeys(key for seat in signatures for key in seat.keys)),
     )
 
 

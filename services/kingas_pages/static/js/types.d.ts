@@ -7,6 +7,8 @@ interface Caller {
   role: string;
   name: string | null;
   token: string;
+  /** The token came from elsewhere, and binding it to this browser's key would take it from there. */
+  pasted?: boolean;
   /** The club that a page is about, which says what roles the caller has there. */
   club?: Club;
 }

@@ -1,11 +1,12 @@
 """Looking after an account: its name, its devices, its frontends and its data."""
 
-from typing import Annotated
+import time
+from typing import Annotated, Any
 
-from litestar import Response, delete, get, put
+from litestar import Request, Response, delete, get, put
 from litestar.params import FromPath, JSONBody, QueryParameter
 
-from kingas_client.wire.accounts import Account, Device, NewAllowances, PlayerData
+from kingas_client.wire.accounts import Account, BoundKey, Device, NewAllowances, NewDeviceKey, PlayerData
 from kingas_client.wire.common import Page
 from kingas_client.wire.inputs import NewName
 from kingas_server import policy
@@ -20,6 +21,8 @@ from kingas_server.routing.parameters import Injected
 from kingas_server.routing.responses import Streamed, attachment
 
 FrontendName = Annotated[str, QueryParameter(max_length=200, description="The frontend's name.")]
+# The longest that browsers keep a cookie.
+SPARE_LIFE_S = 400 * 86_400
 
 
 @get("/v1/players/{id:str}/account", guards=[Allow(policy.players.read_own_data)])
@@ -34,6 +37,26 @@ async def rename_player(
 ) -> None:
     """Change a player's name, in past partijas too."""
     await players.rename(caller, id, data.name)
+
+
+@put("/v1/me/key", guards=[Allow(policy.server.signed_in)], refusals={403: ("forbidden", "signature_needed")})
+async def bind_key(
+    devices: Injected[Devices],
+    caller: Injected[Caller],
+    site_url: Injected[str],
+    data: JSONBody[NewDeviceKey],
+    request: Request[Any, Any, Any],
+) -> Response[BoundKey]:
+    """Bind your token to a device's key, without which it then binds no money. A repeat changes nothing."""
+    # No script can read this cookie, so it is not stolen with the token, and it outlasts a site's other storage.
+    cookie = f"kingas_spare_{caller.id}"
+    response = Response(BoundKey(caller.id, data.key, int(time.time())))
+    if spare := await devices.bind_key(caller, data.key, request.cookies.get(cookie, "")):
+        secure = site_url.startswith("https:")
+        response.set_cookie(
+            cookie, spare, SPARE_LIFE_S, path="/v1/me/key", secure=secure, httponly=True, samesite="strict"
+        )
+    return response
 
 
 @get("/v1/players/{id:str}/devices", guards=[Allow(policy.players.manage_devices)])
@@ -93,6 +116,7 @@ async def download_data(
 HANDLERS = [
     get_account,
     rename_player,
+    bind_key,
     list_devices,
     revoke_other_devices,
     revoke_device,

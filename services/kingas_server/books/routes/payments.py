@@ -6,6 +6,7 @@ from litestar import get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 
 from kingas_client.wire.books import LedgerPage, NewPayment, NewReversal, Payment
+from kingas_client.wire.inputs import NewSignature
 from kingas_domain.club.state import Club
 from kingas_server import policy
 from kingas_server.books.payments import Payments
@@ -88,10 +89,10 @@ async def get_payment(payments: Injected[Payments], caller: Injected[Caller], id
     refusals={409: ("already_reversed",)},
 )
 async def confirm_payment(
-    payments: Injected[Payments], caller: Injected[Caller], id: FromPath[str]
+    payments: Injected[Payments], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewSignature]
 ) -> Payment:
     """The payee says that the money has come, and can no longer reverse it. A repeat changes nothing."""
-    return await payments.confirm(caller, id)
+    return await payments.confirm(caller, id, data.signed)
 
 
 @post(

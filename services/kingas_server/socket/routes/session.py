@@ -157,7 +157,7 @@ class Session:
                 parts.admission.charge(caller, self._address)
                 policy.tables.make_move.admit(caller)
                 answer = await parts.playing.make_move(
-                    caller, message.partija, MoveRequest(message.turn, message.move)
+                    caller, message.partija, MoveRequest(message.turn, message.move, message.signed)
                 )
             finally:
                 parts.admission.leave()

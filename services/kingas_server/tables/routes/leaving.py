@@ -1,8 +1,9 @@
 """Leaving a table in play."""
 
 from litestar import delete, post, put
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 
+from kingas_client.wire.inputs import NewSignature
 from kingas_domain.partija.view import View
 from kingas_server import policy
 from kingas_server.core.callers import Caller
@@ -41,9 +42,11 @@ async def come_back(
     guards=[Allow(policy.tables.make_move)],
     refusals={403: ("not_seated",), 409: ("not_playing", "seat_away", "paused")},
 )
-async def ask_to_end(leaving: Injected[Leaving], caller: Injected[Caller], id: FromPath[str]) -> View:
+async def ask_to_end(
+    leaving: Injected[Leaving], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewSignature]
+) -> View:
     """Vote to stop. The partija ends once every person who is not away has voted, or at once if an admin asks."""
-    return await leaving.ask_to_end(caller, id)
+    return await leaving.ask_to_end(caller, id, data.signed)
 
 
 @delete(_ENDING, guards=[Allow(policy.tables.make_move)], refusals=_CHANGE_OF_MIND)

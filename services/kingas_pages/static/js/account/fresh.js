@@ -18,7 +18,7 @@ async function signInAgain(me) {
       const prove = async (/** @type {Api.NewSignIn} */ credentials) => {
         const { id, token } = await api(null).signIn(credentials);
         if (id !== me.id) throw new Error(t("fresh.other"));
-        resolve({ ...me, token });
+        resolve({ ...me, token, pasted: false });
         close();
       };
       return [

@@ -1,9 +1,10 @@
-// Checks a record's chain, signature and shuffle. The moves and scores need the rules: `kingas verify`.
+// Checks a record's chain, receipt, shuffle and signatures. The moves and scores need the rules: `kingas verify`.
 
 import { checkChain } from "./chain.js";
 import { Unsound } from "./faults.js";
 import { checkReceipts } from "./receipt.js";
 import { checkShuffle } from "./shuffle.js";
+import { checkSignatures } from "./signatures.js";
 
 /**
  * @typedef {object} Verdict
@@ -11,6 +12,7 @@ import { checkShuffle } from "./shuffle.js";
  * @property {string[]} skipped what this browser's WebCrypto cannot do
  * @property {{check: string, reason: string, seq: number, deal: number | null, turn: number | null} | null} failure
  * @property {number} deals how many deals' cards were open to check
+ * @property {import("./signatures.js").Counts[]} signatures by seat
  */
 
 /** The deal, and the latest turn, as of an event. @param {Api.Envelope[]} events @param {number} seq */
@@ -26,13 +28,19 @@ function whereIs(events, seq) {
 /** @param {import("./read.js").RecordFile} record @param {Api.Receipt[]} earlier receipts saved before */
 export async function checkRecord({ events, receipt }, earlier = []) {
   /** @type {Verdict} */
-  const verdict = { passed: [], skipped: [], failure: null, deals: 0 };
+  const verdict = { passed: [], skipped: [], failure: null, deals: 0, signatures: [] };
   const checks = {
     chain: () => checkChain(events),
     receipt: () => checkReceipts(events, receipt, earlier),
     shuffle: async () => {
       verdict.deals = await checkShuffle(events);
     },
+    // Without a stake there should be none, and so nothing to report.
+    ...((events[0].data?.stake || events.some(({ data }) => data?.signed)) && {
+      signatures: async () => {
+        verdict.signatures = await checkSignatures(events);
+      },
+    }),
   };
   for (const [check, run] of Object.entries(checks)) {
     try {

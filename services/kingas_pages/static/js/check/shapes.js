@@ -2,7 +2,7 @@
 
 import { isObject } from "./bytes.js";
 
-const MOVE = "turn seat by deadline? reserve_ms?";
+const MOVE = "turn seat by deadline? reserve_ms? via? signed?";
 
 const DATA = new Map(
   Object.entries({
@@ -12,7 +12,7 @@ const DATA = new Map(
     play_resumed: "",
     partija_abandoned: "cause seat",
     club_assigned: "club",
-    seat_taken: "seat player entropy via? key_held_by?",
+    seat_taken: "seat player entropy via? key_held_by? signed?",
     seat_left: "seat player",
     partija_cancelled: "cancelled_by",
     partija_started: "first_dealer seed",
@@ -36,7 +36,7 @@ const DATA = new Map(
     partija_voided: "deal seed pack",
     seat_went_away: "seat marked_by",
     seat_came_back: "seat",
-    vote_cast: "seat",
+    vote_cast: "seat via? signed?",
     vote_withdrawn: "seat",
     partija_ended: "cause ended_by deal seed pack",
     rematch_offered: "seat partija",
@@ -64,6 +64,7 @@ export const isEnvelope = (event) => has(event, "stream seq at type data sealed 
 /** Whether the event has the members of its type. Their values are for later checks. @param {Api.Envelope} event */
 export function fitsItsType({ type, data, sealed }) {
   if (!has(data, DATA.get(type) ?? "") || (sealed !== null) !== WITH_SECRET.includes(type)) return false;
+  if ("signed" in data && !has(data.signed, "key seen signature")) return false;
   return (
     type !== "partija_opened" ||
     (has(data.rules, "last_trick_penalty false_pass") &&

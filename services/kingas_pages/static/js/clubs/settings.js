@@ -41,6 +41,7 @@ function termsForm(club, caller) {
       ),
     ),
     field(t("club.window"), timeToDispute),
+    choice(t("club.signatures"), { type: "checkbox", name: "requires_signatures", checked: Boolean(settings.requires_signatures) }, t("club.signatures.note")),
     h("h2", {}, t("club.settles")),
     hint(t("club.settles.change")),
     WAYS_TO_SETTLE.map((value) =>
@@ -58,6 +59,7 @@ function termsForm(club, caller) {
     await api(caller).changeClubSettings(club.id, {
       default_terms: { ...terms, per_point: stake?.per_point ?? null, dispute_window_s },
       highest_stake,
+      requires_signatures: data.has("requires_signatures"),
       settles_with: /** @type {Api.SettlesWith} */ (data.get("settles_with")),
     });
     notify(t("club.saved"));

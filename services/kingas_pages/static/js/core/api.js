@@ -2,6 +2,7 @@
 
 import { createClient } from "/static/js/client/index.js";
 import { warnOfLedger } from "./behind.js";
+import { deviceKey } from "./device-key.js";
 import { postOnce } from "./once.js";
 import { dropRevoked } from "./session.js";
 
@@ -25,6 +26,7 @@ export const api = (caller, { quietly = false } = {}) =>
   createClient({
     url: location.origin,
     token: caller?.token,
+    signingKey: caller?.role === "player" && !caller.pasted ? (needed) => deviceKey(caller.id, needed) : undefined,
     onResponse: noteTime,
     onBehind: quietly ? undefined : warnOfLedger,
     withKey: (path, post) => postOnce(`${caller?.id ?? ""}${path}`, post),

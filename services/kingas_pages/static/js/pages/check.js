@@ -60,6 +60,18 @@ function entropy(record) {
   );
 }
 
+/** Who has signed how much. A record in which nobody has is no worse than older ones. @param {Verdict} verdict @param {RecordFile} record */
+function signatures(verdict, record) {
+  if (verdict.failure?.check === "signatures" || verdict.skipped.includes("signatures"))
+    return outcome("signatures", verdict, record);
+  if (!verdict.signatures.some(({ signed }) => signed)) return null;
+  const seats = sitters(record);
+  const counts = verdict.signatures.flatMap(({ signed, unsigned }, n) =>
+    seats[n] ? t("signatures.seat", { name: seatName(seats, n), signed, acts: signed + unsigned }) : [],
+  );
+  return checkLine(true, t("audit.signatures"), t("held.signatures", { counts: counts.join("; ") }));
+}
+
 /** A later release may add one, and so may whoever had the file. @param {RecordFile} record */
 function unknownMembers({ others }) {
   const listed = others.slice(0, MOST_LISTED).map((name) => isolated(name.slice(0, 40)));
@@ -110,6 +122,7 @@ async function report(file) {
       "ul",
       { class: "checks" },
       ["chain", "receipt", "shuffle"].map((check) => outcome(check, verdict, record)),
+      signatures(verdict, record),
       verdict.passed.includes("shuffle") && entropy(record),
       signed && provenance(record, ours, mine),
       names?.line,

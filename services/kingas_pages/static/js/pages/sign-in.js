@@ -46,9 +46,11 @@ export async function asPlayer(data) {
 }
 
 /** @param {Api.PlayerToken} answer */
-function becomePlayer({ id, name, token }) {
+async function becomePlayer({ id, name, token }) {
   const caller = { id, name, token, role: "player" };
   signIn(caller);
+  // If this fails, the first act that binds money does it.
+  await api(caller).bindDevice().catch(() => {});
   return caller;
 }
 
@@ -61,8 +63,9 @@ export function tokenForm(label, done, roles) {
     const me = await api({ id: "", role: "", name: null, token }).getMe();
     if (roles && !roles.includes(me.role)) throw new Error(t("sign.wrong.role"));
     if (me.role === "player" && me.id !== player()?.id && !(await mayLeavePlayer(t("sign.anyway")))) return;
-    signIn({ ...me, token });
-    await done({ ...me, token });
+    const caller = { ...me, token, pasted: true };
+    signIn(caller);
+    await done(caller);
   });
 }
 

@@ -29,7 +29,7 @@ export function confirmationList({ sheet, club, caller }, change) {
   /** @param {string} player */
   async function confirm(player) {
     try {
-      await api(caller).confirmSheet(sheet.id, { player, version: sheet.version });
+      await api(caller).confirmSheet(sheet.id, { player, version: sheet.version, shown: sheet });
     } catch (error) {
       if (error instanceof Problem && error.status === 409) reload();
       throw error;

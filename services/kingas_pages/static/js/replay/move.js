@@ -42,6 +42,7 @@ export function moveFacts({ move, view }, takenMs) {
     "dl",
     { class: "facts" },
     fact(t("moved.by"), move.away ? t("away.moved", { by: term("by", move.by) }) : term("by", move.by)),
+    view.stake && move.by === "player" && fact(t("signed.by"), term("signed.by", move.signer ?? "nobody")),
     fact(t("moved.in"), takenMs === null ? "–" : duration(takenMs)),
     fact(t("legal"), allowed(view.legal_moves, move.move)),
   );

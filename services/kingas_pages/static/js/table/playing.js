@@ -129,7 +129,7 @@ export function playingTable(caller, first, live, learn, signal) {
       }, ms);
     };
     wait(FIRST_PATIENCE_MS);
-    return live.move({ id: first.id, turn }, move).finally(() => clearTimeout(timer));
+    return live.move({ ...scene.view, turn }, move).finally(() => clearTimeout(timer));
   }
 
   /** @param {number} turn the one that the visitor was looking at @param {Move} move */

@@ -54,11 +54,12 @@ export function keptSeat({ players, names }, place) {
 }
 
 /** The waiting room of a rematch offers a seat only to those it is kept for. @param {Caller | null} caller @param {View} view */
-export function rematchWaiting(caller, { id, you, reserved }) {
+export function rematchWaiting(caller, view) {
+  const { you, reserved } = view;
   if (!reserved) return null;
   const mayTake = caller && you === null && reserved.players.includes(caller.id);
   return [
     hint(t("rematch.waiting")),
-    mayTake && actions(button(t("rematch.join"), () => sit(caller, id).then(reload), { class: "primary" })),
+    mayTake && actions(button(t("rematch.join"), () => sit(caller, view).then(reload), { class: "primary" })),
   ];
 }

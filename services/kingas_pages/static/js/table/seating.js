@@ -9,11 +9,12 @@ export const keptInvite = (id) => /** @type {string | null} */ (kept.get(`invite
 /** @param {string} id @param {string | null} invite */
 export const keepInvite = (id, invite) => kept.set(`invite.${id}`, invite);
 
-/** Our own entropy goes into the shuffle. @param {Caller} caller @param {string} id @param {number} [seat] */
-export function sit(caller, id, seat) {
-  return api(caller).takeSeat(id, {
+/** Our own entropy goes into the shuffle. @param {Caller} caller @param {View} shown @param {number} [seat] */
+export function sit(caller, shown, seat) {
+  return api(caller).takeSeat(shown.id, {
+    shown,
     seat,
-    invite: keptInvite(id) ?? undefined,
+    invite: keptInvite(shown.id) ?? undefined,
     entropy: randomToken(),
   });
 }
@@ -23,8 +24,8 @@ export const seatBot = (caller, id, seat) => api(caller).seatBot(id, { seat });
 
 /** Opens a table with the opener in the first seat, and gives its id. @param {Caller} caller @param {object} terms */
 export async function openTable(caller, terms) {
-  const { id, invite } = await api(caller).openPartija(terms);
-  keepInvite(id, invite);
-  await sit(caller, id, 0);
-  return id;
+  const table = await api(caller).openPartija(terms);
+  keepInvite(table.id, table.invite);
+  await sit(caller, table, 0);
+  return table.id;
 }

@@ -23,7 +23,7 @@ function sitForm(view, isHost) {
   return form([warning && h("p", { class: "warning" }, warning), nameField()], t("sit"), async (data) => {
     const me = await asPlayer(data);
     if (view.stake) await askToSecure(me);
-    await sit(me, view.id).catch((error) => {
+    await sit(me, view).catch((error) => {
       // If the table has filled or closed meanwhile, the page that comes says so.
       if (!(error instanceof Problem && ["table_full", "not_open"].includes(error.code))) throw error;
     });

@@ -129,6 +129,7 @@ export const ACCOUNT = {
 
   devices: ["Devices", "Įrenginiai"],
   "device.this": ["This device", "Šis įrenginys"],
+  "device.key": ["signing key {key}…", "parašo raktas {key}…"],
   "device.unknown": ["Unknown device", "Nežinomas įrenginys"],
   "device.since": ["since {time}", "nuo {time}"],
   "device.used": ["used {time}", "naudota {time}"],
