@@ -80,8 +80,8 @@ class Connection(ABC):
 
     @classmethod
     def from_environment(cls, *, signing_key: str | None = None) -> Self:
-        """With the server in KINGAS_URL, the token in KINGAS_TOKEN and by default the key in KINGAS_SIGNING_KEY."""
-        signing_key = signing_key or os.environ.get("KINGAS_SIGNING_KEY", "").strip() or None
+        """With the server in KINGAS_URL, the token in KINGAS_TOKEN and by default the key in KINGAS_DEVICE_KEY."""
+        signing_key = signing_key or os.environ.get("KINGAS_DEVICE_KEY", "").strip() or None
         token = os.environ.get("KINGAS_TOKEN", "").strip() or None
         return cls(os.environ.get("KINGAS_URL") or DEFAULT_URL, token, signing_key=signing_key)
 

@@ -12,6 +12,7 @@ from tests.bench.scripts import http_request
 
 LONGEST_ROUND_S = 300
 _LENGTH = re.compile(rb"[Cc]ontent-[Ll]ength: (\d+)")
+_HASH = re.compile(rb'"hash":"(\w+)"')
 
 
 @dataclass
@@ -50,7 +51,8 @@ class Player(asyncio.Protocol):
 
     def send(self):
         self.sent_at.append(time.perf_counter())
-        self.transport.write(self.script.moves[len(self.latencies)].request)
+        move = self.script.moves[len(self.latencies)]
+        self.transport.write(self.script.signed_request(move) if self.script.key else move.request)
 
     def data_received(self, data):
         data = self.received = self.received + data
@@ -59,6 +61,8 @@ class Player(asyncio.Protocol):
             return
         self.received = b""
         self.latencies.append(time.perf_counter() - self.sent_at[-1])
+        if self.script.key and (seen := _HASH.search(data)):
+            self.script.seen = seen[1].decode()
         if not data.startswith(b"HTTP/1.1 200"):
             self.done.set_exception(RuntimeError(f"A move was not accepted: {data[:400]}"))
         elif len(self.latencies) == len(self.script.moves):

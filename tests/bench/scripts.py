@@ -11,6 +11,7 @@ from kingas_domain.partija.commands import MakeMove
 from kingas_domain.partija.decide import decide
 from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.evolve import fold
+from kingas_domain.proof.signatures import DeviceKey, move_act
 from tests.support.api import Caller, Partija
 
 
@@ -20,6 +21,7 @@ class Move:
     seat: int
     last_seq: int
     body: bytes
+    command: MakeMove
 
 
 @dataclass
@@ -29,6 +31,15 @@ class Script:
     first_seq: int
     moves: list[Move]
     players: tuple[str, ...] = ()
+    # With a key, each move is signed as it is sent, since it covers the hash in the answer before it.
+    key: DeviceKey | None = None
+    seen: str = ""
+
+    def signed_request(self, move):
+        turn, chosen = move.command.turn, move.command.move
+        signed = self.key.sign_act(self.partija, self.seen, move_act(move.seat, turn, chosen))
+        body = msgspec.json.encode({"turn": turn, "move": chosen, "signed": signed})
+        return http_request("POST", f"/v1/partijas/{self.partija}/moves", self.tokens[move.seat], body)
 
 
 def http_request(method, path, token, body=b""):
@@ -47,8 +58,21 @@ def script_from(state, seq, partija, tokens, most_moves=None):
         state, seq = decision.state, decision.seq
         body = msgspec.json.encode({"turn": command.turn, "move": command.move})
         request = http_request("POST", f"/v1/partijas/{partija}/moves", tokens[command.seat], body)
-        script.moves.append(Move(request, command.seat, seq, body))
+        script.moves.append(Move(request, command.seat, seq, body, command))
     return script
+
+
+def signing(server, scripts):
+    """Bind the players' tokens to a key for each table."""
+    for script in scripts:
+        script.key = DeviceKey(random.randbytes(32))
+        for token in script.tokens:
+            Caller(server, token).put("/v1/me/key", {"key": script.key.public})
+        # The node has forgotten the bound tokens, and must not look them up while it is timed.
+        script.seen, *_ = [
+            Caller(server, it).get(f"/v1/partijas/{script.partija}")["hash"] for it in script.tokens
+        ]
+    return scripts
 
 
 def open_tables(server, count, most_moves=None, *, frontend=None, **terms):

@@ -12,9 +12,9 @@ const rowsOf = ({ scores, totals }) => scores ?? [totals];
  * @returns {import("./client.js").Acts}
  */
 export function acts(plain, signer, hasKey) {
-  /** @param {Sheet | false} sheet @param {unknown} rows @param {string | null} [player] */
+  /** @param {Sheet | null} sheet @param {unknown} rows @param {string | null} [player] */
   const signSheet = async (sheet, rows, player) =>
-    sheet && sheet.stake
+    sheet?.stake
       ? signer.act(sheet, (self) => {
           const { players, stake } = sheet;
           return { type: "confirm_sheet", player: player ?? self, players, rows, stake };
@@ -27,7 +27,8 @@ export function acts(plain, signer, hasKey) {
     const view = await plain.getView(id, { invite: body.invite });
     const { rules, stake, clock, dispute_window_s, shuffle } = shown ?? view;
     const [entropy, terms] = [body.entropy ?? "", { rules, stake, clock, dispute_window_s, shuffle }];
-    const signed = stake && (await signer.act(view, (player) => ({ type: "take_seat", player, entropy, terms })));
+    const signed =
+      stake && (await signer.act(view, (player) => ({ type: "take_seat", player, entropy, terms })));
     return plain.takeSeat(id, { signed, ...body });
   }
 
@@ -42,8 +43,9 @@ export function acts(plain, signer, hasKey) {
       return plain.makeMove(id, { signed: await signer.move(view, body.move), ...body });
     },
     async askToEnd(id, body) {
-      const view = hasKey && (await plain.getView(id));
-      const signed = view && view.stake ? await signer.act(view, () => ({ type: "vote", seat: view.you })) : undefined;
+      const view = hasKey ? await plain.getView(id) : null;
+      const signed =
+        view?.stake ? await signer.act(view, () => ({ type: "vote", seat: view.you })) : undefined;
       return plain.askToEnd(id, { signed, ...body });
     },
     async enterSheet(club, body, options) {
@@ -58,16 +60,16 @@ export function acts(plain, signer, hasKey) {
       });
     },
     async confirmSheet(id, { shown, ...body } = {}, options = {}) {
-      const sheet = hasKey && (shown ?? (await plain.getSheet(id)));
+      const sheet = hasKey ? (shown ?? (await plain.getSheet(id))) : null;
       const rows = sheet && (sheet.proposal ? sheet.proposal.after : rowsOf(sheet));
       return plain.confirmSheet(id, { signed: await signSheet(sheet, rows, body.player), ...body }, options);
     },
     async correctSheet(id, body, options) {
-      const signed = await signSheet(hasKey && (await plain.getSheet(id)), rowsOf(body));
+      const signed = await signSheet(hasKey ? await plain.getSheet(id) : null, rowsOf(body));
       return plain.correctSheet(id, { signed, ...body }, options);
     },
     async voidSheet(id, body, options) {
-      const signed = await signSheet(hasKey && (await plain.getSheet(id)), null);
+      const signed = await signSheet(hasKey ? await plain.getSheet(id) : null, null);
       return plain.voidSheet(id, { signed, ...body }, options);
     },
     async confirmPayment(id, { shown, ...body } = {}) {

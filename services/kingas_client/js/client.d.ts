@@ -56,7 +56,10 @@ export interface Client extends Omit<Methods, keyof Acts>, Acts, Paths {
 
 /** With a `signingKey` these are signed. Give what the player was `shown`, or else it is read first. */
 export interface Acts
-  extends Pick<Methods, "joinRematch" | "makeMove" | "askToEnd" | "enterSheet" | "correctSheet" | "voidSheet"> {
+  extends Pick<
+    Methods,
+    "joinRematch" | "makeMove" | "askToEnd" | "enterSheet" | "correctSheet" | "voidSheet"
+  > {
   takeSeat(id: string, body?: Api.NewSeat & { shown?: View }): Promise<View>;
   confirmSheet(
     id: string,
@@ -92,7 +95,11 @@ export interface Live {
     options?: { after?: number; player?: string; signal?: AbortSignal },
   ): Promise<void>;
   /** Resolves once the move is durable. A 409 means that the table has moved on. To sign, it takes the whole view. */
-  move(view: Pick<View, "id" | "turn"> & Partial<View>, move: Move, options?: { player?: string }): Promise<MoveAnswer>;
+  move(
+    view: Pick<View, "id" | "turn"> & Partial<View>,
+    move: Move,
+    options?: { player?: string },
+  ): Promise<MoveAnswer>;
   /** Replaces the connection at once, as after the device has slept. */
   reconnect(): void;
   /** Replaces a quiet socket unless it answers a ping within two seconds. Call it as often as you like. */

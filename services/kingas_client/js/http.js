@@ -54,7 +54,10 @@ export async function attempt(send, method, path, body, key, lost) {
  * @param {import("./client.js").Options} options @param {import("./signer.js").Signer} signer
  * @returns {import("./client.js").Paths}
  */
-export function http({ url, token, onResponse, onBehind, onUnauthenticated, withKey = (_, post) => post(randomToken()) }, signer) {
+export function http(
+  { url, token, onResponse, onBehind, onUnauthenticated, withKey = (_, post) => post(randomToken()) },
+  signer,
+) {
   /** @type {Client["send"]} */
   async function send(path, init = {}) {
     const { method = "GET", body } = init;
@@ -62,7 +65,7 @@ export function http({ url, token, onResponse, onBehind, onUnauthenticated, with
     if (method === "GET" || path === "/me/key" || path.endsWith("/moves")) return sendAsIs(path, init);
     const signed = async () => {
       const proof = await signer.proof(method, path, /** @type {string | Blob | undefined} */ (body));
-      return sendAsIs(path, { ...init, headers: { ...init.headers, ...proof } });
+      return sendAsIs(path, init, proof);
     };
     return signed().catch(async (error) => {
       // The device may have lost its key, or had its clock set.
@@ -71,9 +74,9 @@ export function http({ url, token, onResponse, onBehind, onUnauthenticated, with
     });
   }
 
-  /** @type {Client["send"]} */
-  async function sendAsIs(path, init = {}) {
-    const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) };
+  /** @param {string} path @param {import("./client.js").Init} init @param {object} [proof] */
+  async function sendAsIs(path, init, proof) {
+    const headers = { ...init.headers, ...proof, ...(token && { Authorization: `Bearer ${token}` }) };
     const response = await fetch(address(url, path), { ...init, headers, cache: "no-store" }).catch(
       unreachable,
     );

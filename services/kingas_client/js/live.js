@@ -157,7 +157,14 @@ export function live(options, send, signer) {
     return retrying(async () => {
       if (transport?.move) return transport.move({ partija: id, turn, move, player, signed });
       if (player) throw noAnswer();
-      return attempt(send, "POST", `/partijas/${id}/moves`, { turn, move, signed }, undefined, connection.signal);
+      return attempt(
+        send,
+        "POST",
+        `/partijas/${id}/moves`,
+        { turn, move, signed },
+        undefined,
+        connection.signal,
+      );
     });
   }
 

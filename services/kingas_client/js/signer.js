@@ -39,7 +39,10 @@ async function pairFrom(hex) {
   const bytes = Uint8Array.from((PKCS8_HEAD + hex).match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
   const privateKey = await crypto.subtle.importKey("pkcs8", bytes, "Ed25519", true, ["sign"]);
   const { kty, crv, x } = await crypto.subtle.exportKey("jwk", privateKey);
-  return { privateKey, publicKey: await crypto.subtle.importKey("jwk", { kty, crv, x }, "Ed25519", true, []) };
+  return {
+    privateKey,
+    publicKey: await crypto.subtle.importKey("jwk", { kty, crv, x }, "Ed25519", true, []),
+  };
 }
 
 /**

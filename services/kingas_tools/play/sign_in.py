@@ -22,8 +22,8 @@ Tokens = dict[str, dict[str, str]]
 def sign_in(client: Client, prompt: Prompt, *, name: str | None, login: str | None, code: str | None) -> str:
     """Give the client a player's token, and return that player's id."""
     me: Me | PlayerToken
-    # A token from KINGAS_TOKEN may be another program's too, so only KINGAS_SIGNING_KEY binds it.
-    signs = not client.token and not os.environ.get("KINGAS_SIGNING_KEY")
+    # A token from KINGAS_TOKEN may be another program's too, so only KINGAS_DEVICE_KEY binds it.
+    signs = not client.token and not os.environ.get("KINGAS_DEVICE_KEY")
     if login or code:
         me = _returning_player(client, login, code, prompt)
         _keep(client, me, prompt)

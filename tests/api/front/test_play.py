@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from kingas_domain.proof.signatures import DeviceKey
 from kingas_local.server import free_port
 from tests.api.money.books import four_players
 from tests.support.api import EURO_CENT, Caller, Partija, example_partija
@@ -107,6 +108,10 @@ def test_a_new_player_plays_against_bots_leaves_and_comes_back_to_finish(server,
     assert (second.returncode, second.stderr) == (0, "")
     assert "You are Žilvinas" in second.stdout and "Go on with it?" in second.stdout
     player = kept_player(server, tmp_path, "Žilvinas")
+    key = tmp_path / "kingas/signing-key"
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+    [device] = player.items(f"/v1/players/{player.id}/devices")
+    assert device["key"] == DeviceKey(bytes.fromhex(key.read_text())).public
     [listed] = player.items("/v1/partijas", player=player.id)
     path = f"/v1/partijas/{listed['id']}"
     [shown] = re.findall(r"Result(.*)", second.stdout)

@@ -48,7 +48,7 @@ def bindings_in(events: Sequence[Json], due: Sequence[Json]) -> list[Binding]:
             player = seats[data["seat"]]
         else:
             continue
-        if (player, key := data.get("signed", {}).get("key")) not in found:
+        if (player, key := (data.get("signed") or {}).get("key")) not in found:
             place = event["at"], event["stream"], event["seq"]
             amount = abs(posted[data.get("player", player)])
             found[player, key] = Binding(*place, player, key, amount, money["currency"])

@@ -39,7 +39,7 @@ async def rename_player(
     await players.rename(caller, id, data.name)
 
 
-@put("/v1/me/key", guards=[Allow(policy.server.signed_in)], refusals={403: ("forbidden", "signature_needed")})
+@put("/v1/me/key", guards=[Allow(policy.server.signed_in)])
 async def bind_key(
     devices: Injected[Devices],
     caller: Injected[Caller],

@@ -143,8 +143,14 @@ def _refusals(operation: Schema, handler: HTTPRouteHandler) -> dict[int, list[st
         {(it["in"], it["name"]) for it in operation["parameters"]},
         not handler.opt.get("unlimited"),
     )
+    data = handler.parsed_data_field
+    signs = data is not None and "signed" in getattr(data.annotation, "__struct_fields__", ())
     applies = [
         (not any(path.startswith("/health/") for path in handler.paths), 403, "forbidden"),
+        ("GET" not in handler.http_methods, 403, "signature_needed"),
+        (signs, 403, "signature_required"),
+        (signs, 409, "stale_signature"),
+        (signs, 422, "bad_signature"),
         (any(place == "path" or name == "club" for place, name in given), 404, "not_found"),
         ("GET" not in handler.http_methods, 413, "too_large"),
         (("header", "Idempotency-Key") in given, 422, "idempotency_mismatch"),

@@ -72,7 +72,11 @@ export function deviceList(me, devices) {
     .map((device) =>
       item(
         device.frontend?.replace(/^\w+\//, "") ?? deviceName(device.user_agent),
-        [device.method && term("method", device.frontend ? "frontend" : device.method), ...times(device), device.key ? t("device.key", { key: device.key.slice(0, 16) }) : null],
+        [
+          device.method && term("method", device.frontend ? "frontend" : device.method),
+          ...times(device),
+          device.key ? t("device.key", { key: device.key.slice(0, 16) }) : null,
+        ],
         device.current
           ? h("span", { class: "you" }, t("device.this"))
           : removal(

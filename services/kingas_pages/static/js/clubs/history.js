@@ -24,12 +24,13 @@ function phrase({ type, by, player, roles, suspended }) {
 }
 
 /** @param {Api.ClubSettings} settings @param {string} currency */
-function settingsText({ default_terms, highest_stake, settles_with }, currency) {
+function settingsText({ default_terms, highest_stake, settles_with, requires_signatures }, currency) {
   const { per_point, rules, clock, dispute_window_s } = default_terms;
   const limits = [
     `${term("club.settles", settles_with)}.`,
     `${t("club.window")}: ${timeSpan(dispute_window_s)}.`,
     highest_stake ? t("club.highest.is", { amount: money(highest_stake, currency) }) : "",
+    requires_signatures ? `${t("club.signatures")}.` : "",
   ];
   const stake = per_point ? { per_point, currency } : null;
   return [hint(limits.join(" ")), termsList({ stake, rules, clock, shuffle: "committed" })];

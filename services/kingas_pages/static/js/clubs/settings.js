@@ -41,7 +41,11 @@ function termsForm(club, caller) {
       ),
     ),
     field(t("club.window"), timeToDispute),
-    choice(t("club.signatures"), { type: "checkbox", name: "requires_signatures", checked: Boolean(settings.requires_signatures) }, t("club.signatures.note")),
+    choice(
+      t("club.signatures"),
+      { type: "checkbox", name: "requires_signatures", checked: Boolean(settings.requires_signatures) },
+      t("club.signatures.note"),
+    ),
     h("h2", {}, t("club.settles")),
     hint(t("club.settles.change")),
     WAYS_TO_SETTLE.map((value) =>

@@ -26,7 +26,8 @@ export const api = (caller, { quietly = false } = {}) =>
   createClient({
     url: location.origin,
     token: caller?.token,
-    signingKey: caller?.role === "player" && !caller.pasted ? (needed) => deviceKey(caller.id, needed) : undefined,
+    signingKey:
+      caller?.role === "player" && !caller.pasted ? (needed) => deviceKey(caller.id, needed) : undefined,
     onResponse: noteTime,
     onBehind: quietly ? undefined : warnOfLedger,
     withKey: (path, post) => postOnce(`${caller?.id ?? ""}${path}`, post),

@@ -119,8 +119,8 @@ export function reverseButton(caller, payment, about, label = t("payment.reverse
 }
 
 /** What the caller may do about a payment. @param {Caller} caller @param {Api.Payment} payment @param {string} about @param {boolean} keeper */
-function answers(caller, shown, about, keeper) {
-  const { id, from, to, reversal, confirmed_at, restores, restorable } = shown;
+function answers(caller, payment, about, keeper) {
+  const { id, from, to, reversal, confirmed_at, restores, restorable } = payment;
   /** @param {string} label @param {string} warning @param {(id: string) => Promise<unknown>} send */
   const asking = (label, warning, send) =>
     button(label, async () => {
@@ -137,7 +137,7 @@ function answers(caller, shown, about, keeper) {
     );
   if (to === caller.id && !confirmed_at)
     return [
-      asking(t("transfer.received"), t("payment.confirm.warning"), () => confirmPayment(id, { shown })),
+      asking(t("transfer.received"), t("payment.confirm.warning"), () => confirmPayment(id, { shown: payment })),
       reverseButton(caller, id, about, t("payment.deny")),
     ];
   return keeper && (!restores || caller.role === "admin") && reverseButton(caller, id, about);

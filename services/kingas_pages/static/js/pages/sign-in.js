@@ -50,7 +50,9 @@ async function becomePlayer({ id, name, token }) {
   const caller = { id, name, token, role: "player" };
   signIn(caller);
   // If this fails, the first act that binds money does it.
-  await api(caller).bindDevice().catch(() => {});
+  await api(caller)
+    .bindDevice()
+    .catch(() => {});
   return caller;
 }
 

@@ -53,7 +53,10 @@ export const CHECK = {
     "Visi įvykiai nepakeisti ir eina iš eilės (jų yra {events}).",
   ],
   "held.receipt": ["Signed for the last event, at {time}.", "Pasirašyta iki paskutinio įvykio, {time}."],
-  "held.signatures": ["Every signature is true. Signed acts: {counts}.", "Visi parašai tikri. Pasirašyta veiksmų: {counts}."],
+  "held.signatures": [
+    "Every signature is true. Signed acts: {counts}.",
+    "Visi parašai tikri. Pasirašyta veiksmų: {counts}.",
+  ],
   "signatures.seat": ["{name} {signed} of {acts}", "{name} – {signed} iš {acts}"],
   "held.shuffle": [
     "The cards came from the seeds fixed before play. Deals open to check: {deals} of 12.",
@@ -131,7 +134,10 @@ export const CHECK = {
   ],
   "unsound.signature": ["the signature is false.", "parašas netikras."],
   "unsound.act": ["the player's signature does not fit this act.", "žaidėjo parašas netinka šiam veiksmui."],
-  "unsound.moment": ["the player's signature was made for another moment.", "žaidėjo parašas skirtas kitam momentui."],
+  "unsound.moment": [
+    "the player's signature was made for another moment.",
+    "žaidėjo parašas skirtas kitam momentui.",
+  ],
   "unsound.rewritten": [
     "it differs from the receipt that this browser kept, so the history has been rewritten.",
     "jis nesutampa su šioje naršyklėje išsaugotu kvitu, vadinasi, istorija perrašyta.",

@@ -164,7 +164,10 @@ export const CLUBS = {
   ],
   "club.window": ["Time for disputes after a partija", "Laikas ginčams po partijos"],
   "club.signatures": ["Require signatures for money", "Pinigams reikalauti parašų"],
-  "club.signatures.note": ["A seat for a stake and a confirmation count only if the member's device signs them. A browser does that by itself. An old browser or a bot without a key cannot.", "Sėsti prie stalo iš pinigų ir tvirtinti galima tik su nario įrenginio parašu. Naršyklė pasirašo pati. Sena naršyklė ar botas be rakto to negali."],
+  "club.signatures.note": [
+    "A seat for a stake and a confirmation count only if the member's device signs them. A browser does that by itself. An old browser or a bot without a key cannot.",
+    "Sėsti prie stalo iš pinigų ir tvirtinti galima tik su nario įrenginio parašu. Naršyklė pasirašo pati. Sena naršyklė ar botas be rakto to negali.",
+  ],
   "club.settles": ["Settling up", "Atsiskaitymas"],
   "club.settles.change": [
     "Every member is told of a change. If something has been played in the open period, it holds from the next one.",

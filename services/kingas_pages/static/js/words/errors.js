@@ -96,10 +96,22 @@ export const ERRORS = {
     "That card neither opens a row nor extends one.",
     "Ši korta eilės nei pradeda, nei pratęsia.",
   ],
-  "error.signature_needed": ["This browser lacks the key that this sign-in is tied to. Sign in again with your password, a passkey or a code.", "Šioje naršyklėje nėra rakto, su kuriuo susietas šis prisijungimas. Prisijunkite iš naujo su slaptažodžiu, prieigos raktu arba kodu."],
-  "error.signature_required": ["This club requires signatures for money, and this device cannot sign. Sign in from an up-to-date browser.", "Šis klubas pinigams reikalauja parašų, o šis įrenginys pasirašyti negali. Prisijunkite iš naujesnės naršyklės."],
-  "error.bad_signature": ["The server did not accept this device's signature. Reload the page and try again.", "Serveris nepriėmė šio įrenginio parašo. Įkelkite puslapį iš naujo ir bandykite dar kartą."],
-  "error.stale_signature": ["Something changed meanwhile. Look again, and repeat it.", "Tuo metu kai kas pasikeitė. Peržiūrėkite ir pakartokite."],
+  "error.signature_needed": [
+    "This browser lacks the key that this sign-in is tied to. Sign in again with your password, a passkey or a code.",
+    "Šioje naršyklėje nėra rakto, su kuriuo susietas šis prisijungimas. Prisijunkite iš naujo su slaptažodžiu, prieigos raktu arba kodu.",
+  ],
+  "error.signature_required": [
+    "This club requires signatures for money, and this device cannot sign. Sign in from an up-to-date browser.",
+    "Šis klubas pinigams reikalauja parašų, o šis įrenginys pasirašyti negali. Prisijunkite iš naujesnės naršyklės.",
+  ],
+  "error.bad_signature": [
+    "The server did not accept this device's signature. Reload the page and try again.",
+    "Serveris nepriėmė šio įrenginio parašo. Įkelkite puslapį iš naujo ir bandykite dar kartą.",
+  ],
+  "error.stale_signature": [
+    "Something changed meanwhile. Look again, and repeat it.",
+    "Tuo metu kai kas pasikeitė. Peržiūrėkite ir pakartokite.",
+  ],
   "error.must_lay": [
     "You have a card to lay, so you cannot pass.",
     "Turite ką dėti, todėl praleisti negalima.",

@@ -150,7 +150,10 @@ export const INBOX = {
     "What a front end may do for you has changed.",
     "Pasikeitė, ką programa gali daryti jūsų vardu.",
   ],
-  "notice.credentials_changed.device_key": ["A device now signs for you with a new key. If that was not you, check your account.", "Įrenginys už jus ėmė pasirašinėti nauju raktu. Jei tai ne jūs, patikrinkite paskyrą."],
+  "notice.credentials_changed.device_key": [
+    "A device now signs for you with a new key. If that was not you, check your account.",
+    "Įrenginys už jus ėmė pasirašinėti nauju raktu. Jei tai ne jūs, patikrinkite paskyrą.",
+  ],
   "notice.credentials_changed.device_linked": [
     "Another device signed in with a code. If that was not you, check your account.",
     "Su kodu prisijungė kitas įrenginys. Jei tai ne jūs, patikrinkite paskyrą.",
