@@ -44,8 +44,9 @@ export function acts(plain, signer, hasKey) {
     },
     async askToEnd(id, body) {
       const view = hasKey ? await plain.getView(id) : null;
-      const signed =
-        view?.stake ? await signer.act(view, () => ({ type: "vote", seat: view.you })) : undefined;
+      const signed = view?.stake
+        ? await signer.act(view, () => ({ type: "vote", seat: view.you }))
+        : undefined;
       return plain.askToEnd(id, { signed, ...body });
     },
     async enterSheet(club, body, options) {

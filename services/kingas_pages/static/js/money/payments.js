@@ -137,7 +137,9 @@ function answers(caller, payment, about, keeper) {
     );
   if (to === caller.id && !confirmed_at)
     return [
-      asking(t("transfer.received"), t("payment.confirm.warning"), () => confirmPayment(id, { shown: payment })),
+      asking(t("transfer.received"), t("payment.confirm.warning"), () =>
+        confirmPayment(id, { shown: payment }),
+      ),
       reverseButton(caller, id, about, t("payment.deny")),
     ];
   return keeper && (!restores || caller.role === "admin") && reverseButton(caller, id, about);
