@@ -29,7 +29,7 @@ def test_a_browser_signs_its_play_also_after_losing_its_key_and_the_pages_check_
     others = [server.player(name) for name in "BCD"]
     table = Partija(server, others, stake=EURO_CENT, clock={"move_s": 600})
     browser = own_browser(visit, ona)
-    browser.open(f"/table/{table.id}?invite={table.invite}").button("Sit down").click()
+    browser.open(f"/#/table/{table.id}?invite={table.invite}").button("Sit down").click()
     eventually(lambda: table.view()["status"] == "playing")
     assert browser.page.evaluate(f"{KEY}.then(pair => pair.privateKey.extractable)", ona.id) is False
     assert refusal(ona.send("POST", f"{table.path}/ending")) == NEEDED
@@ -50,12 +50,12 @@ def test_a_browser_signs_its_play_also_after_losing_its_key_and_the_pages_check_
     record = ona.get(f"{table.path}/record")
     own = verdict_on(record).signatures[3]
     assert (own.signed, own.unsigned, len(own.keys)) == (3, 0, 2)
-    browser.open(f"/replay/{table.id}?turn={turn}").sees("the player's device")
-    browser.open(f"/account/{ona.id}").sees(own.keys[1][:16])
+    browser.open(f"/#/replay/{table.id}?turn={turn}").sees("the player's device")
+    browser.open(f"/#/account/{ona.id}").sees(own.keys[1][:16])
 
     forgery = Forgery(record)
     forgery.first("seat_taken", seat=3)["data"]["signed"]["key"] = own.keys[1]
-    browser.open("/check")
+    browser.open("/#/check")
     for document, words in ((record, "Ona 3 of 3"), (resigned(forgery.record), "does not fit this act")):
         (file := tmp_path / "record.json").write_text(json.dumps(document))
         browser.page.locator("input[type=file]").set_input_files(file)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from kingas_domain import Receipt
 from kingas_domain.chain import Head
@@ -75,11 +76,11 @@ class Checker(Struct):
         items = review_stream(events, outcome.due, case.entries, self.closings)
         review = [item for item in items if self._is_due_for_review(case, item)]
 
-        def is_due(act: Right | Binding) -> bool:
+        def is_due(act: Right | Binding, case: AuditCase = case) -> bool:
             return self._is_due_for_review(case, ReviewItem([], "", at=act.at, seq=act.seq))
 
         rights = [(it, is_due(it)) for it in rights_in(events, in_club=self.club is not None)]
-        bindings = [(it, is_due(it)) for it in bindings_in(events, outcome.due)]
+        bindings = [(it, is_due(it, _since(case, it.seq))) for it in bindings_in(events, outcome.due)]
         head = Head(len(events), events[-1]["hash"])
         return Checked([], outcome.behind, head, review, record, rights, bindings)
 
@@ -109,6 +110,11 @@ class Checker(Struct):
         if any(it["number"] <= reviewed.seq and it["source"]["seq"] >= seq for it in case.entries):
             return False
         return bool(case.entries or item.amount or (item.at or "") >= reviewed.at)
+
+
+def _since(case: AuditCase, seq: int) -> AuditCase:
+    """An act that no entry follows, such as a payment's confirmation, can only go by its time."""
+    return replace(case, entries=[it for it in case.entries if it["source"]["seq"] >= seq])
 
 
 def _lost(events: Sequence[Json], head: Head | Receipt) -> str | None:
