@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.api.notices.hearing import noticed
 from tests.support.api import Partija
 
 pytestmark = pytest.mark.slow
@@ -33,8 +34,10 @@ def test_a_host_finds_every_table_on_another_device_removes_a_bot_and_is_asked_b
 ):
     host, others = server.player("Ona"), [server.player() for _ in range(3)]
     for _ in range(4):
-        Partija(server, [host, *others])
+        # A table at which it is her turn is listed apart.
+        Partija(server, [host, *others]).play(until=lambda view: view["to_move"] != 0)
     waiting = Partija(server, others[:1], opener=host, bots=1)
+    noticed(server)
     server.caught_up()
     ona = visit(player=host, width=390)
     playing, open_tables = (
