@@ -178,16 +178,17 @@ def test_an_auditor_exports_one_month_and_follows_its_trail_without_losing_it(vi
     auditor.page.get_by_label("Last day").fill("2026-01-31")
     auditor.page.get_by_label("Time zone").select_option("Pacific/Auckland")
     auditor.button("Show").click()
-    expect(auditor.row("Ona").first).to_have_text("+€0.56")
+    expect(auditor.row("Ona")).to_have_text(figures := ["€0.00", "+€0.56", "+€0.56"])
 
     auditor.link("Ona").click()
-    expect(auditor.page.locator(".tiles dd")).to_have_text(["+€0.56"])
+    expect(auditor.page.locator(".tiles dd")).to_have_text(figures)
     expect(auditor.page.locator(".entries > li")).to_have_text([re.compile("Settlement.*6 Jan 2026")])
     with auditor.page.expect_download() as saving:
         auditor.button("Export CSV").click()
-    assert saving.value.suggested_filename == "kingas-ledger-2026-01.csv"
+    assert saving.value.suggested_filename == f"kingas-ledger-2026-01-ona-{players[0].id[:8]}.csv"
     assert {row.split(",")[1][:10] for row in saving.value.path().read_text().splitlines()} == {
         "at",
+        "",
         "2026-01-06",
     }
 

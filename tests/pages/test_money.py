@@ -126,7 +126,7 @@ def test_a_payee_gives_an_iban_and_the_payer_gets_a_code_and_the_admin_keeps_the
     member.become(c)
     member.open(desk)
     expect(page.locator(".transfers li")).to_have_count(3)
-    expect(member.button("Žymėti sumokėtu")).to_have_count(0)
+    expect(member.button("Žymėti sumokėtu")).to_have_count(1)
     page.locator(".transfers li", has_text="Jonas").get_by_role("button", name="Kaip sumokėti").click()
     member.sees("LT12 1000 0111 0100 1000")
     page.wait_for_function("() => document.querySelector('.sepa').naturalWidth > 0")

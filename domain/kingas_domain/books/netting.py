@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from kingas_domain.books.debts import Debt
+from msgspec.json import decode
+
+from kingas_domain.books.debts import Debt, Debts
 from kingas_domain.books.fewest import fewest_transfers
 from kingas_domain.books.payments import HOUSE
 from kingas_domain.club.events import SettlesWith
@@ -53,5 +55,10 @@ def without_circles(debts: Iterable[Debt], account: str | None = None) -> list[D
     ]
 
 
-def transfers_by_currency(debts: dict[str, list[Debt]], account: str | None) -> list[tuple[Debt, str]]:
-    return [(it, currency) for currency in sorted(debts) for it in without_circles(debts[currency], account)]
+def transfers_by_currency(debts: bytes, account: str | None) -> list[tuple[Debt, str]]:
+    """From JSON that has a list of debts for each currency."""
+    return [
+        (transfer, currency)
+        for currency, some in sorted(decode(debts, type=dict[str, list[Debt]]).items())
+        for transfer in without_circles(Debts(some).listed(), account)
+    ]

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.json import encode
 
-from kingas_domain.books.debts import Debt, debts_in
+from kingas_domain.books.debts import debts_in
 from kingas_domain.books.ledger import Entry
 from kingas_projections.ledger.reader import IN_BOOK, BookReader, book_key
 from kingas_projections.ports import Connection
@@ -30,16 +30,19 @@ async def store_debts(connection: Connection, club: str | None, entries: list[En
     )
 
 
-async def all_debts(book: BookReader) -> dict[str, list[Debt]]:
-    """By currency."""
-    found: dict[str, list[Debt]] = {}
-    for payer, payee, currency, amount in await book.read(
-        f"SELECT payer, payee, currency, amount FROM ledger_debts WHERE {IN_BOOK} AND amount <> 0 ORDER BY 1, 2, 3"
-    ):
-        found.setdefault(currency, []).append(
-            Debt(payer, payee, amount) if amount > 0 else Debt(payee, payer, -amount)
-        )
-    return found
+async def all_debts(book: BookReader, if_with: str | None) -> bytes | None:
+    """As JSON, since they may be many: a list for each currency in which that account has any. Or None."""
+    [(found,)] = await book.read(
+        f"""
+        SELECT convert_to(json_object_agg(currency, debts)::text, 'UTF8') FROM (
+            SELECT currency, json_agg(json_build_object('from', payer, 'to', payee, 'amount', amount)) AS debts
+            FROM ledger_debts WHERE {IN_BOOK} AND amount <> 0
+            GROUP BY currency HAVING bool_or(%(account)s::text IS NULL OR %(account)s IN (payer, payee))
+        ) AS of_a_currency
+        """,
+        account=if_with,
+    )
+    return bytes(found) if found else None
 
 
 async def debt_between(book: BookReader, payer: str, payee: str, currency: str) -> tuple[int, int]:

@@ -168,10 +168,8 @@ class Transfers:
         if club and (previous or club.ways_between("", END_OF_TIME) != {"opponents"}):
             transfers = (await self.settle(club, await self.figures(club, previous))).transfers
             return [(it, club.currency) for it in transfers if account in (None, it.payer, it.to)]
-        debts = await all_debts(self.ledger.book(club))
-        if not any(account in (None, it.payer, it.to) for some in debts.values() for it in some):
-            return []
-        return await self.workers.run(transfers_by_currency, debts, account)
+        debts = await all_debts(self.ledger.book(club), if_with=account)
+        return await self.workers.run(transfers_by_currency, debts, account) if debts else []
 
 
 def _part(entry: Entry, amount: int) -> DebtPart:

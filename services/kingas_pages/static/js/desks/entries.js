@@ -70,7 +70,14 @@ export function entryList(entries, period, own) {
 /** @param {Caller} caller @param {() => import("./calls.js").Filter} filter which is read at each press */
 export function exportButtons(caller, filter) {
   /** @param {import("./calls.js").Filter} more */
-  const saving = (more) => () => calls(caller).saveEntries({ ...filter(), ...more, totals: "true" });
+  const saving = (more) => () => {
+    const asked = filter();
+    return calls(caller).saveEntries({
+      ...asked,
+      ...more,
+      totals: asked.since || asked.before ? "true" : null,
+    });
+  };
   return [
     button(t("export.csv"), saving({ format: "csv", locale: language() })),
     button(t("export.hledger"), saving({ format: "hledger" })),
