@@ -1644,7 +1644,7 @@ export interface NoticePage {
   cursor: string;
 }
 
-export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "dispute_to_rule" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "payment_reported" | "payment_reversed" | "play_resuming" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_to_confirm" | "vote_cast" | "your_turn";
+export type NoticeType = "credentials_changed" | "dispute_opened" | "dispute_ruled" | "dispute_to_rule" | "marked_away" | "membership_changed" | "partija_settled" | "partija_started" | "partija_voided" | "payment_due" | "payment_recorded" | "payment_reported" | "payment_reversed" | "play_resuming" | "rematch_offered" | "roles_changed" | "settings_changed" | "sheet_refused" | "sheet_to_confirm" | "vote_cast" | "your_turn";
 
 /** What a close would do now. `since` is the end of the last statement, or the club's founding. Once something has been played, a change of the club's `settles_with` waits for the next period. */
 export interface OpenPeriod {

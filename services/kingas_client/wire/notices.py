@@ -20,6 +20,7 @@ NoticeType = Literal[
     "dispute_to_rule",
     "dispute_ruled",
     "sheet_to_confirm",
+    "sheet_refused",
     "payment_due",
     "payment_recorded",
     "payment_reversed",

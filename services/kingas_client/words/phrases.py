@@ -103,6 +103,10 @@ PHRASES = {
     "notice.dispute_to_rule": ("A dispute waits for your ruling.", "Ginčas laukia jūsų sprendimo."),
     "notice.dispute_ruled": ("A dispute has been ruled on.", "Ginčas išspręstas."),
     "notice.sheet_to_confirm": ("A sheet waits for you to confirm it.", "Jūsų patvirtinimo laukia lapas."),
+    "notice.sheet_refused": (
+        "{by} refused a sheet, or a change to it.",
+        "{by} nesutiko su lapu arba jo pataisa.",
+    ),
     "notice.payment_due": (
         "You are to pay {money} to {to}. Reference: {reference}",
         "Turite sumokėti {money}. Gavėjas: {to}. Paskirtis: {reference}",

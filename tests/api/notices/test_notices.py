@@ -155,6 +155,14 @@ def test_a_sheet_is_put_to_those_who_have_yet_to_confirm_this_version(server):
     ]
 
 
+def test_the_other_players_hear_that_a_sheet_is_refused(server):
+    club = Club(server)
+    refuser = club.members[1]
+    refuser.post(f"{club.sheet(confirmed=False)}/refusals")
+    heard = [[it["by"] for it in notices(member, "sheet_refused")] for member in club.members]
+    assert heard == [[refuser.id], [], [refuser.id], [refuser.id]]
+
+
 def test_each_payer_hears_of_their_transfers_when_a_statement_is_closed(start_server, clock):
     club = Club(start_server(clock=clock))
     club.example()

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from msgspec.json import decode
+
 from kingas_client.wire.notices import Notice, NoticeType
 from kingas_domain.feed import FeedEvent
+from kingas_domain.sheet.events import SheetRefused
 from kingas_domain.sheet.state import Sheet
 from kingas_server.notices.occasions.results import FOR_ALL, awaits_remark, tell_all
 from kingas_server.notices.occasions.telling import tell
@@ -24,6 +27,9 @@ class SheetOccasions:
         for event in events:
             if event.type in FOR_ALL:
                 notices += tell_all(state, event, **about)
+            if event.type == SheetRefused.type:
+                by = decode(event.data, type=SheetRefused).player
+                notices += tell(state.players, "sheet_refused", event, by=by, **about)
             if event.seq == state.version:
                 notices += tell(state.awaited, "sheet_to_confirm", event, version=state.version, **about)
         return notices

@@ -104,6 +104,10 @@ export const INBOX = {
   "notice.dispute_opened": ["A deal of your partija is disputed.", "Ginčijamas jūsų partijos žaidimas."],
   "notice.dispute_to_rule": ["A dispute waits for your ruling.", "Ginčas laukia jūsų sprendimo."],
   "notice.dispute_ruled": ["A dispute in your partija has its ruling.", "Jūsų partijos ginčas išspręstas."],
+  "notice.sheet_refused": [
+    "{by} refused a score sheet, or a change to it.",
+    "{by} nesutiko su lapu arba jo pataisa.",
+  ],
   "notice.sheet_to_confirm": [
     "Check a score sheet, and confirm it if it is right.",
     "Peržiūrėkite rezultatų lapą ir, jei jis teisingas, patvirtinkite.",
