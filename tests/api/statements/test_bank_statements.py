@@ -146,6 +146,21 @@ def test_a_change_of_iban_is_in_the_clubs_history_once_and_without_the_iban(serv
     assert changes == [{"by": b.id, "player": b.id}] * 2 + [{"by": a.id, "player": None}] * 2
 
 
+def test_a_payer_sees_that_the_payees_account_is_new_and_a_part_from_the_bank_leaves_the_rest(server):
+    club = Club(server)
+    a, b, _, _ = club.members
+    club.example()
+    statement = close(club)
+    transfer = transfer_of(statement, b, a)
+    assert b.get(path_of(statement, transfer))["account_changed_at"] is None
+    a.put(f"/v1/players/{a.id}/bank-account", {"iban": IBAN, "name": "Vardas"})
+    [part] = preview(club, as_csv([(server.now()[:10], "0.10", "B", "", transfer["reference"])]))
+    assert (part["doubt"], statuses(book(club, [part]))) == ("other_amount", ["booked"])
+    how = b.get(path_of(statement, transfer))
+    assert how["account_changed_at"] >= statement["closed_at"]
+    assert how["transfer"]["left"] == transfer["amount"] - 10
+
+
 def test_only_the_treasurer_uploads_and_a_bad_file_gets_its_row_and_its_cause(server):
     club = Club(server, "AB")
     path, file = f"{club.path}/bank-statements", b"date,amount\n03/02/2026,5\n"

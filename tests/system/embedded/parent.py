@@ -13,6 +13,7 @@ import kingas_domain
 import kingas_local
 import kingas_migrations
 import kingas_projections
+import kingas_store
 from kingas_local.account import unprivileged
 from kingas_local.binaries import postgres_programs, redis_program
 from kingas_local.conda import installed
@@ -49,7 +50,7 @@ def ordinary_user(home):
         yield {}
         return
     # The checkout and its Python may lie in root's home, so the user gets its own way to each.
-    for package in (kingas_domain, kingas_local, kingas_migrations, kingas_projections):
+    for package in (kingas_domain, kingas_local, kingas_migrations, kingas_projections, kingas_store):
         shutil.copytree(Path(package.__file__).parent, home / package.__name__)
     account.take(home)
     packages = os.open(sysconfig.get_path("purelib"), os.O_RDONLY)

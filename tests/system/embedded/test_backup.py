@@ -202,7 +202,7 @@ def test_a_server_backed_up_in_mid_partija_plays_on_from_the_restore_with_the_sa
         record, view = admin.get(f"{partija.path}/record"), partija.view(0)
         saved = run_kingas("backup", tmp_path / "backup.zip", "--data-dir", tmp_path / "old")
         assert (saved.returncode, saved.stderr) == (0, "")
-    restored = run_kingas("restore", tmp_path / "backup.zip", "--data-dir", tmp_path / "new")
+    restored = run_kingas("restore", tmp_path / "backup.zip", "--data-dir", tmp_path / "new", "--keep-tables")
     assert (restored.returncode, restored.stderr) == (0, "")
 
     with server_in("new") as new:
