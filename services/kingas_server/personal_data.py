@@ -5,7 +5,7 @@ from functools import partial
 
 from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.commands import Cancel
-from kingas_projections.ledger.balances import has_contestable_money
+from kingas_projections.ledger.balances import has_balance, has_contestable_money
 from kingas_projections.ledger.entries import Selection
 from kingas_projections.ledger.reader import BookReader
 from kingas_projections.scoreboard import Search, is_at_a_table, open_tables_of
@@ -70,12 +70,13 @@ def erasure(database: Database, partijas: Partijas, departures: Departures, tran
         if force:
             return
         await require_caught_up(database, "ledger")
+        book = BookReader(database, None)
+        if not await has_balance(book, player) and await has_contestable_money(book, player, now()):
+            detail = "A ruling could still change the player's money: a dispute, or its window, is open."
+            raise WrongMoment("money_contestable", detail)
         if await transfers.is_outstanding(None, player):
             detail = "The player owes money or is owed some. Record it as paid, or have an admin add `?force=true`."
             raise WrongMoment("balance_outstanding", detail)
-        if await has_contestable_money(BookReader(database, None), player, now()):
-            detail = "A ruling could still change the player's money: a dispute, or its window, is open."
-            raise WrongMoment("money_contestable", detail)
 
     async def cancel_tables(caller: Caller, player: str, force: bool) -> None:
         for table in await open_tables_of(database, player):
