@@ -49,6 +49,7 @@ def test_every_link_between_the_docs_leads_somewhere():
 def test_the_operations_guide_has_every_setting():
     source = (ROOT / "services/kingas_server/core/settings.py").read_text()
     read = {f"KINGAS_{name}" for name in re.findall(r'(?:get|choice|number|networks)\("([A-Z_]+)"', source)}
-    read |= set(re.findall(r'"(KINGAS_\w+)"', (ROOT / "services/kingas_local/data_dir.py").read_text()))
+    for other in ("kingas_local/data_dir.py", "kingas_store/memory.py"):
+        read |= set(re.findall(r'"(KINGAS_\w+)"', (ROOT / "services" / other).read_text()))
     guide = (ROOT / "docs/operations.md").read_text()
     assert read == set(re.findall(r"^\| `(KINGAS_\w+)` \|", guide, re.MULTILINE))
