@@ -20,11 +20,12 @@ ONLY_IN_FORGERIES = {
     "no_such_remark",
     "not_a_person",
     "not_an_admin",
-    "not_an_arbiter",
     "not_due",
     "not_the_clocks_move",
     "wrong_mover",
 }
+# These are given for one row of an answer that succeeds.
+ONLY_IN_ROWS = {"preview_outdated"}
 # For each class of refusal: its status, which of its arguments is the code, and the code without one.
 REFUSALS = {
     "Malformed": (400, 1, "malformed"),
@@ -35,6 +36,7 @@ REFUSALS = {
     "WrongMoment": (409, 0, None),
     "TooLarge": (413, 1, "too_large"),
     "AgainstTheRules": (422, 0, None),
+    "TooHeavy": (422, 1, "too_heavy"),
     "Throttled": (429, 0, None),
     "Unavailable": (503, 1, "unavailable"),
 }
@@ -66,7 +68,9 @@ def listed(document):
 def test_the_reference_explains_every_error_code_that_the_source_raises_and_no_other(listed):
     """A new code gets its meaning in http/openapi/codes.py."""
     assert {
-        (status, code) for status, code in raised_in_the_source() if code not in ONLY_IN_FORGERIES
+        (status, code)
+        for status, code in raised_in_the_source()
+        if code not in ONLY_IN_FORGERIES | ONLY_IN_ROWS
     } == listed
 
 

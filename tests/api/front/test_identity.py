@@ -103,6 +103,9 @@ FOR_ANY_READER_OR_SEAT = {
     "ask_to_end",
     "withdraw_vote",
     "join_rematch",
+    # These two only read the file that they are sent.
+    "preview_bank_statement",
+    "read_first_rows",
 }
 
 
