@@ -50,8 +50,8 @@ def test_a_browser_signs_its_play_also_after_losing_its_key_and_the_pages_check_
     record = ona.get(f"{table.path}/record")
     own = verdict_on(record).signatures[3]
     assert (own.signed, own.unsigned, len(own.keys)) == (3, 0, 2)
-    browser.open(f"/#/replay/{table.id}?turn={turn}").sees("the player's device")
-    browser.open(f"/#/account/{ona.id}").sees(own.keys[1][:16])
+    browser.open(f"/#/replay/{table.id}/{turn}").sees("the player's device")
+    browser.open("/#/me").sees(own.keys[1][:16])
 
     forgery = Forgery(record)
     forgery.first("seat_taken", seat=3)["data"]["signed"]["key"] = own.keys[1]
