@@ -166,7 +166,7 @@ def test_nor_anywhere_else_but_it_can_still_play_for_nothing_and_sign_out(server
     for line, _ in operations(current()):
         method, template = line.split()
         harmless = ("/v1/partijas", "/v1/notices", "/v1/sign-ins", "/v1/passkey-challenges", "/v1/me/key")
-        if method != "GET" and not template.startswith(harmless):
+        if method != "GET" and not template.startswith(harmless) and line != "DELETE /v1/players/{id}/tokens":
             path = template.replace("{id}", player.id).replace("{", "").replace("}", "")
             assert refusal(player.send(method, path))[0] == 403, line
     for path in ("tokens", "link-codes"):

@@ -55,7 +55,8 @@ def test_a_browser_signs_its_play_also_after_losing_its_key_and_the_pages_check_
 
     forgery = Forgery(record)
     forgery.first("seat_taken", seat=3)["data"]["signed"]["key"] = own.keys[1]
-    browser.open("/#/check")
+    # This one has kept no receipt, which would give the forgery away sooner.
+    browser = visit("/#/check")
     for document, words in ((record, "Ona 3 of 3"), (resigned(forgery.record), "does not fit this act")):
         (file := tmp_path / "record.json").write_text(json.dumps(document))
         browser.page.locator("input[type=file]").set_input_files(file)

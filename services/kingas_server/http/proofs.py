@@ -29,6 +29,7 @@ def with_proof(caller: Caller, scope: Any, proof: bytes | None, body: bytes) -> 
         message = request_message(caller.token_digest, int(given[1]), scope["method"], target, body)
         if is_signature(caller.key, given[2].decode(), message):
             return caller
-    if _is_harmless(scope["path"]) or scope["path"] == f"/v1/players/{caller.id}/devices/{caller.token_id}":
+    sign_outs = (f"/v1/players/{caller.id}/devices/{caller.token_id}", f"/v1/players/{caller.id}/tokens")
+    if _is_harmless(scope["path"]) or (scope["method"] == "DELETE" and scope["path"] in sign_outs):
         return replace(caller, unproven=True)
     raise policy.players.signature_needed()

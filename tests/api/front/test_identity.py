@@ -101,6 +101,7 @@ FOR_ANY_READER_OR_SEAT = {
     "mark_away",
     "come_back",
     "ask_to_end",
+    "bind_key",
     "withdraw_vote",
     "join_rematch",
     # These two only read the file that they are sent.

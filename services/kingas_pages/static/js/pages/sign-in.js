@@ -48,11 +48,11 @@ export async function asPlayer(data) {
 /** @param {Api.PlayerToken} answer */
 async function becomePlayer({ id, name, token }) {
   const caller = { id, name, token, role: "player" };
-  signIn(caller);
   // If this fails, the first act that binds money does it.
   await api(caller)
     .bindDevice()
     .catch(() => {});
+  signIn(caller);
   return caller;
 }
 
