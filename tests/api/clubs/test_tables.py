@@ -53,7 +53,7 @@ def test_a_clubs_arbiter_rules_but_never_on_a_partija_in_which_they_sat(server):
     assert [reasons(who) for who in (arbiter, c, b, member)] == [
         ["I hold the ace"],
         ["I hold the ace"],
-        [None],
+        ["I hold the ace"],
         [],
     ]
     assert dispute["id"] not in [it["id"] for it in server.admin.items("/v1/disputes")]

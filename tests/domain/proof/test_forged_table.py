@@ -81,7 +81,7 @@ def a_ruling_beyond_the_limit(f):
 @forgery(ruled, "moves", "Disputes closed")
 def a_dispute_by_a_seat_after_the_window(f):
     for event in f.events[-3:]:
-        event["at"] = later(event["at"], 1_800_001)
+        event["at"] = later(event["at"], 3 * 86_400_000 + 1)
     return change(f.first("dispute_opened"), opened_by="a")
 
 
