@@ -32,6 +32,6 @@ CREATE INDEX webhooks_by_device ON webhooks (device) WHERE device IS NOT NULL;
 
 -- The table of a turn that is not pushed for as long as its player has that table open.
 ALTER TABLE webhook_retries ADD held_at text COLLATE "C";
-CREATE INDEX webhook_retries_held ON webhook_retries (held_at) WHERE held_at IS NOT NULL AND next_at IS NOT NULL;
--- On an expression, so that the planner cannot walk it in search of one webhook's rows.
-CREATE INDEX webhook_retries_by_time ON webhook_retries (timezone('UTC', next_at));
+CREATE INDEX webhook_retries_held ON webhook_retries (held_at) WHERE held_at IS NOT NULL;
+-- On an expression, so that the planner cannot take it and `webhook_retries_due` for one another.
+CREATE INDEX webhook_retries_by_time ON webhook_retries (coalesce(next_at, 'infinity'));

@@ -55,8 +55,8 @@ _ALL = _WITH_WORK.format(among="true")
 _STIRRED = _WITH_WORK.format(
     among="""id = ANY(ARRAY(
         SELECT id FROM webhooks WHERE reader = ANY(ARRAY(SELECT reader FROM notices WHERE id + 0 > %(last_id)s))
-        UNION ALL SELECT webhook FROM webhook_retries WHERE timezone('UTC', next_at)
-            BETWEEN timezone('UTC', %(since)s::timestamptz) AND timezone('UTC', %(now)s::timestamptz)
+        UNION ALL SELECT webhook FROM webhook_retries
+        WHERE coalesce(next_at, 'infinity') BETWEEN %(since)s::timestamptz AND %(now)s::timestamptz
     ))"""
 )
 # A notice that is not to be sent comes with no body, so that the cursor or the retry still gets past it.

@@ -51,7 +51,7 @@ _LIST = """
 """
 _HELD = """
     SELECT webhook, notice, (SELECT reader FROM webhooks WHERE id = webhook), held_at FROM webhook_retries
-    WHERE held_at IS NOT NULL AND next_at IS NOT NULL ORDER BY held_at
+    WHERE held_at IS NOT NULL ORDER BY held_at
 """
 _HOLD = """
     UPDATE webhook_retries SET next_at = greatest(next_at, %s) WHERE ctid = ANY(ARRAY(
