@@ -30,7 +30,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         receiver = self.server
         answer = receiver.answer
-        body = self.rfile.read(int(self.headers["content-length"]))
+        body = self.rfile.read(length := int(self.headers["content-length"]))
+        if len(body) < length:
+            # The sender broke off. No HTTP server hands on half a request.
+            self.close_connection = True
+            return
         receiver.got.append(Delivery(self.path, dict(self.headers), body, self.client_address[1], answer))
         receiver.answering.wait()
         if isinstance(answer, int):

@@ -4,6 +4,7 @@ import math
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from random import Random
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ SEE_OUT_S = 90
 class Club(NamedTuple):
     id: str
     currency: str
+    founded_by: datetime
 
 
 def found_club(client, owner, members, currency):
@@ -33,7 +35,7 @@ def found_club(client, owner, members, currency):
     club = client.command(owner, "/v1/clubs", body, keyed=True)
     for member in members:
         client.command(member, f"/v1/clubs/{club['id']}/members", {"invite": club["invite"]})
-    return Club(club["id"], currency)
+    return Club(club["id"], currency, datetime.now(UTC))
 
 
 @dataclass

@@ -82,8 +82,9 @@ class Treasurer(Role):
         random, owner, club = self.random, self.members.owner, self.random.choice(self.members.clubs)
         self.pay(owner, club=club.id, currency=club.currency)
         path = f"/v1/clubs/{club.id}/statements"
-        if random.random() < 0.3:
-            body = {"before": (datetime.now(UTC) - SURELY_PAST).isoformat(timespec="milliseconds")}
+        before = datetime.now(UTC) - SURELY_PAST
+        if random.random() < 0.3 and before > club.founded_by:
+            body = {"before": before.isoformat(timespec="milliseconds")}
             statement = self.client.command(owner, path, body, keyed=True)
         else:
             # A node whose clock is behind the last closing refuses until it has got there.

@@ -268,7 +268,7 @@ def a_notice_that_was_only_ever_refused(evidence):
 
 @found_by("notices", "is stored, but was never delivered")
 def a_notice_that_the_webhook_passed_over(evidence):
-    evidence.log["notices"].append({"id": 1})
+    evidence.log["notices"].append({"id": 1, "reader": "frontend:frontend"})
 
 
 @found_by("notices", "more ids than")

@@ -60,7 +60,9 @@ def check_notices(history, evidence):
         yield f"{occasion} came under more ids than the log calls for"
     for occasion in due - Counter(_occasion(sent[id]) for id in accepted):
         yield f"{occasion} was never delivered"
-    for id in {str(row["id"]) for row in history.tables["notices"]} - accepted:
+    # A club's guests are not the frontend's players.
+    heard = {str(row["id"]) for row in history.tables["notices"] if row["reader"].startswith("frontend:")}
+    for id in heard - accepted:
         yield f"notice {id} is stored, but was never delivered"
     movers = {
         (stream, event["data"]["turn"]): history.seats[stream][event["data"]["seat"]]
