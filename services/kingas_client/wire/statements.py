@@ -7,9 +7,19 @@ from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 from stdnum import iban
 
+# A statement is paid through a bank file, so programs may also import that one's types from here.
+from kingas_client.wire.banks import BankBooking as BankBooking
+from kingas_client.wire.banks import BankPreview as BankPreview
+from kingas_client.wire.banks import BookedRow as BookedRow
+from kingas_client.wire.banks import BookedRows as BookedRows
+from kingas_client.wire.banks import NewBankBooking as NewBankBooking
+from kingas_client.wire.banks import NewBankBookings as NewBankBookings
+from kingas_client.wire.banks import PreviewRow as PreviewRow
 from kingas_client.wire.books import DebtPart
 from kingas_client.wire.common import Names
 from kingas_client.wire.inputs import Input, Name, check_name
+from kingas_domain.books.bank_matching import Doubt as Doubt
+from kingas_domain.books.bank_matching import MatchedBy as MatchedBy
 from kingas_domain.books.ledger import Posting
 from kingas_domain.books.payments import LARGEST_PAYMENT
 from kingas_domain.books.statements.contents import Contents, LeftOut, OrderedTransfer
