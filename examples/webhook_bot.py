@@ -1,4 +1,4 @@
-"""A bot that plays at many tables, and hears of its turns from one webhook. docs/notices.md says how to run it."""
+"""A bot that plays at many tables, and hears of its turns from one webhook. docs/frontend.md says how to run it."""
 
 import random
 import sys

@@ -1,6 +1,6 @@
 """The rules of Kingas, and the means to check a record with no server.
 
-The names below are the public Python API, described in docs/python.md. The submodules are not public.
+The names below are the public Python API, described in docs/clients.md. The submodules are not public.
 """
 
 from kingas_domain.analysis.records import NotScored, analyse

@@ -1,4 +1,4 @@
-"""A typed client of a Kingas server. docs/python.md describes it.
+"""A typed client of a Kingas server. docs/clients.md describes it.
 
 The names below and the types in `kingas_client.wire` are public. They are loaded on first use, because the server
 imports `wire` and has no need of an HTTP client.

@@ -14,7 +14,7 @@ from tests.support.programs import program
 
 pytestmark = pytest.mark.slow
 
-[EXAMPLE] = re.findall(r"```js\n(.*?)```", (ROOT / "docs/javascript.md").read_text(), re.DOTALL)
+[EXAMPLE] = re.findall(r"```js\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL)
 # Plays the example, and counts the moves that went over HTTP.
 RUN = """async (play, url) => {
     const real = fetch;

@@ -24,7 +24,7 @@ export interface Methods {
   revokeTokens(id: string): Promise<null>;
   /** Exchange a login and password, a link code or a passkey's answer for a new token. */
   signIn(body?: NewSignIn): Promise<PlayerToken>;
-  /** Set or change your login and password. Your devices stay signed in, unless a club made the account. */
+  /** Set or change your login and password. Your devices stay signed in, unless a club made the account. A token that is fresh from a passkey, or from an admin's link code, needs no `old_password`. If a club made the account, its first password or passkey ends every other token and code, and what its frontends were allowed. */
   setPassword(id: string, body: NewPassword): Promise<null>;
   /** A code that signs the player in once, within ten minutes. An admin's is recorded, and the player sees it. */
   createLinkCode(id: string, body?: NewLinkCode): Promise<LinkCode>;
@@ -32,7 +32,7 @@ export interface Methods {
   getSite(): Promise<Site>;
   /** Options for `navigator.credentials.get`. Give its answer to `sign_in` within five minutes. */
   startPasskeySignIn(): Promise<PasskeyChallenge>;
-  /** Options for `navigator.credentials.create`. Give its answer to `add_passkey` within five minutes. */
+  /** Options for `navigator.credentials.create`. Give its answer to `add_passkey` within five minutes. They are for `PublicKeyCredential.parseCreationOptionsFromJSON`, and the answer is the credential's `toJSON()`. The authenticator must verify its user, on a page of the origin that `get_site` gives, and not in another site's frame. */
   startPasskeyRegistration(id: string): Promise<PasskeyChallenge>;
   /** Register the passkey that the browser has made. */
   addPasskey(id: string, body: NewPasskey): Promise<Passkey>;
@@ -103,7 +103,7 @@ export interface Methods {
   /** The frontend's webhooks, oldest first. */
   listWebhooks(options?: { after?: string | null; limit?: number | null }): Promise<WebhookPage>;
   allWebhooks(options?: { after?: string | null; limit?: number | null }): Promise<Webhook[]>;
-  /** Have each `Notice` of the frontend's players posted to a URL, signed as Standard Webhooks lays down. */
+  /** Have each `Notice` of the frontend's players posted to a URL, signed as Standard Webhooks lays down. It starts with the turns that are open, and `webhook-id` is the notice's `id`. Up to 16 requests are under way at once, and the next ones wait for the slowest. Anything but 2xx within 15 seconds fails, and so does a redirect. A failure is tried again after about 1, 3, 9… seconds, and then hourly, for a day. A `your_turn` that is no longer true is dropped. 429, or `Retry-After` on any failure, pauses the whole webhook for up to a day. 410 stops it. Each request goes to the very address that was checked, and never through a proxy. Certificates are checked against the system's, or those in `SSL_CERT_FILE`. */
   createWebhook(body: NewWebhook): Promise<WebhookSecret>;
   /** Stop a webhook's deliveries, and forget its failures. */
   deleteWebhook(id: string): Promise<null>;
@@ -117,13 +117,13 @@ export interface Methods {
   /** Where the player's notices are pushed, oldest first. */
   listPushSubscriptions(id: string, options?: { after?: string | null; limit?: number | null }): Promise<PushSubscriptionPage>;
   allPushSubscriptions(id: string, options?: { after?: string | null; limit?: number | null }): Promise<PushSubscription[]>;
-  /** Have the notices that need the player pushed to this device, until it is signed out. Subscribe in the browser with the `push_key` of `get_site`. Past 20 subscriptions, the oldest ends. */
+  /** Have the notices that need the player pushed to this device, until it is signed out. Subscribe in the browser with the `push_key` of `get_site`. Past 20 subscriptions, the oldest ends. The payload is the `Notice`. Turns, sheets, money, disputes, voids, absences and changed credentials are pushed, and a newer turn at a table replaces the last. A message is kept until its deadline, or else for a week. Retries are those of a webhook, and a 404 or a 410 from the push service ends the subscription. */
   subscribeToPush(id: string, body: NewPushSubscription): Promise<PushSubscription>;
   /** End a push subscription. */
   unsubscribeFromPush(id: string, subscription: string): Promise<null>;
   /** The score sheet, rulings included. */
   getScoreboard(id: string): Promise<Scoreboard>;
-  /** Over finished, shuffled partijas without bots. Every figure follows rulings. A `club` may take a period. */
+  /** Over finished, shuffled partijas without bots. Every figure follows rulings. A `club` may take a period. A rating is the mean less three deviations in Weng and Lin's Bradley-Terry model with full pairing, over the places by total. Its parameters are mu 25, sigma 25/3, beta 25/6 and tau 25/300. */
   getLeaderboard(options?: { after?: string | null; limit?: number | null; club?: string | null; by?: LeaderboardOrder | null; since?: string | null; before?: string | null }): Promise<RankingPage>;
   allLeaderboard(options?: { after?: string | null; limit?: number | null; club?: string | null; by?: LeaderboardOrder | null; since?: string | null; before?: string | null }): Promise<Ranking[]>;
   /** A frame for each turn. A scored deal shows all hands, or with `seat` just what that seat saw. */
@@ -1611,7 +1611,7 @@ export interface NewWebhook {
   types?: NoticeType[] | null;
 }
 
-/** Something that `player` should hear of. The members that do not apply to its `type` are null. `id` is also the cursor that follows it. `amount` is in minor units of `currency`. `by` is whose act it tells of. */
+/** Something that `player` should hear of. The members that do not apply to its `type` are null. `id` is also the cursor that follows it. `amount` is in minor units of `currency`. `by` is whose act it tells of. `club` is there if the notice is about a club. - `your_turn`: to the person to move, unless they are away or the table is paused. It has `partija`, `turn` and any `deadline`. It comes again if its deadline moves, its seat comes back or its player links a frontend. - `partija_started`, `partija_settled`, `partija_voided`: to each player, with `partija` or `sheet`. A correction settles anew. - `vote_cast`, `rematch_offered`: to the other players, with `by`. A rematch's `partija` is the new table. - `marked_away`: to a player whom another seat has marked. - `play_resuming`: to those still away from a paused table. Play goes on without them at `deadline`. - `dispute_opened`, `dispute_ruled`: to each player, with `dispute`, and once ruled `outcome`. - `dispute_to_rule`: to each of the club's arbiters who may rule on it. - `sheet_to_confirm`: to each player who has yet to confirm this `version` of the `sheet`. - `sheet_refused`: to the other players, with `by`. - `payment_due`: to the payer of each transfer of a new `statement`, with `to`, `amount` and `reference`. - `payment_reported`: to the payee, or for `house` the treasurers, when the payer says "I have paid". - `payment_recorded`, `payment_reversed`: to both parties, unless the payee did it on their own device. - `roles_changed`, `membership_changed`: to the member, with `roles` or `change`, if somebody else did it. - `settings_changed`: to every other member. - `credentials_changed`: to the player, with `change`. */
 export interface Notice {
   id: string;
   type: NoticeType;

@@ -49,7 +49,25 @@ class Notice(Struct):
     """Something that `player` should hear of. The members that do not apply to its `type` are null.
 
     `id` is also the cursor that follows it. `amount` is in minor units of `currency`. `by` is whose act it
-    tells of.
+    tells of. `club` is there if the notice is about a club.
+
+    - `your_turn`: to the person to move, unless they are away or the table is paused. It has `partija`, `turn` and
+      any `deadline`. It comes again if its deadline moves, its seat comes back or its player links a frontend.
+    - `partija_started`, `partija_settled`, `partija_voided`: to each player, with `partija` or `sheet`. A correction
+      settles anew.
+    - `vote_cast`, `rematch_offered`: to the other players, with `by`. A rematch's `partija` is the new table.
+    - `marked_away`: to a player whom another seat has marked.
+    - `play_resuming`: to those still away from a paused table. Play goes on without them at `deadline`.
+    - `dispute_opened`, `dispute_ruled`: to each player, with `dispute`, and once ruled `outcome`.
+    - `dispute_to_rule`: to each of the club's arbiters who may rule on it.
+    - `sheet_to_confirm`: to each player who has yet to confirm this `version` of the `sheet`.
+    - `sheet_refused`: to the other players, with `by`.
+    - `payment_due`: to the payer of each transfer of a new `statement`, with `to`, `amount` and `reference`.
+    - `payment_reported`: to the payee, or for `house` the treasurers, when the payer says "I have paid".
+    - `payment_recorded`, `payment_reversed`: to both parties, unless the payee did it on their own device.
+    - `roles_changed`, `membership_changed`: to the member, with `roles` or `change`, if somebody else did it.
+    - `settings_changed`: to every other member.
+    - `credentials_changed`: to the player, with `change`.
     """
 
     id: str

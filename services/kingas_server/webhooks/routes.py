@@ -29,7 +29,17 @@ async def create_webhook(
     caller: Injected[Caller],
     data: JSONBody[NewWebhook],
 ) -> WebhookSecret:
-    """Have each `Notice` of the frontend's players posted to a URL, signed as Standard Webhooks lays down."""
+    """Have each `Notice` of the frontend's players posted to a URL, signed as Standard Webhooks lays down.
+
+    It starts with the turns that are open, and `webhook-id` is the notice's `id`. Up to 16 requests are under way at
+    once, and the next ones wait for the slowest. Anything but 2xx within 15 seconds fails, and so does a redirect.
+
+    A failure is tried again after about 1, 3, 9… seconds, and then hourly, for a day. A `your_turn` that is no longer
+    true is dropped. 429, or `Retry-After` on any failure, pauses the whole webhook for up to a day. 410 stops it.
+
+    Each request goes to the very address that was checked, and never through a proxy. Certificates are checked against
+    the system's, or those in `SSL_CERT_FILE`.
+    """
     return await webhooks.create(caller, data)
 
 
@@ -86,6 +96,10 @@ async def subscribe_to_push(
     """Have the notices that need the player pushed to this device, until it is signed out.
 
     Subscribe in the browser with the `push_key` of `get_site`. Past 20 subscriptions, the oldest ends.
+
+    The payload is the `Notice`. Turns, sheets, money, disputes, voids, absences and changed credentials are pushed,
+    and a newer turn at a table replaces the last. A message is kept until its deadline, or else for a week. Retries
+    are those of a webhook, and a 404 or a 410 from the push service ends the subscription.
     """
     return await push_subscriptions.subscribe(caller, id, data, site_url.partition("//")[2].partition(":")[0])
 

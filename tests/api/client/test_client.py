@@ -17,7 +17,7 @@ from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 
-PAGE = (ROOT / "docs/python.md").read_text()
+PAGE = (ROOT / "docs/clients.md").read_text()
 
 
 def client_of(caller):

@@ -55,7 +55,7 @@ def taken_by(operation):
 
 def test_every_route_has_a_method():
     missing = OPERATIONS.keys() - {shape(route.method, route.path) for route in ROUTES}
-    assert missing == set(), "Add one to services/kingas_client/methods/, and name it in docs/python.md"
+    assert missing == set(), "Add one to services/kingas_client/methods/, and name it in docs/clients.md"
 
 
 @pytest.mark.parametrize("route", ROUTES, ids=lambda route: f"{route.method} {route.path}")

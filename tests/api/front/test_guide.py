@@ -1,6 +1,10 @@
 import ast
+import json
+import os
 import re
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +12,7 @@ from tests.api.front.compatibility import operations
 from tests.api.front.guide import CLIENT, GUIDE, ROOT
 from tests.support.api import refusal
 from tests.support.programs import program
+from tests.support.server import environment
 from tests.support.waiting import eventually
 
 # The verifier meets these in a forged record. No request can bring them about.
@@ -86,9 +91,19 @@ def test_the_operations_have_the_same_codes(server, document, listed):
 
 
 def test_every_route_that_the_guide_names_exists(document):
-    named = set(re.findall(r"`((?:GET|POST|DELETE) /v1/[^` ?]+)", GUIDE))
+    named = set(re.findall(r"`((?:GET|POST|PUT|DELETE) /v1/[^` ?]+)", GUIDE))
     assert len(named) > 15
     assert named <= dict(operations(document)).keys()
+
+
+@pytest.mark.slow
+def test_the_guides_commands_give_a_frontend_its_player(server):
+    [script] = re.findall(r"```sh\n(.*?)```", GUIDE, re.DOTALL)
+    variables = environment(**server.settings, url=server.url)
+    variables["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), str(program("curl").parent)])
+    result = subprocess.run(["/bin/sh", "-euc", script], env=variables, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert json.loads(result.stdout)["name"] == "Ona"
 
 
 @pytest.mark.slow

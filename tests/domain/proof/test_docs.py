@@ -16,12 +16,12 @@ ROOT = Path(__file__).parents[3]
 
 def test_the_python_examples_run_as_printed(monkeypatch):
     monkeypatch.chdir(ROOT)
-    failed, tried = doctest.testfile("docs/python.md", module_relative=False, encoding="utf-8")
+    failed, tried = doctest.testfile("docs/clients.md", module_relative=False, encoding="utf-8")
     assert (failed, tried > 10) == (0, True)
 
 
 def test_every_public_name_is_documented():
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/clients.md").read_text(encoding="utf-8")
     assert [name for name in kingas_domain.__all__ if f"`{name}" not in page] == []
 
 

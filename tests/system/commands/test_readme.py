@@ -47,7 +47,10 @@ def test_every_link_between_the_docs_leads_somewhere():
 
 
 def test_the_operations_guide_has_every_setting():
-    source = (ROOT / "services/kingas_server/core/settings.py").read_text()
+    source = "".join(
+        (ROOT / "services" / package / "settings.py").read_text()
+        for package in ("kingas_server/core", "kingas_tools/hosting")
+    )
     read = {f"KINGAS_{name}" for name in re.findall(r'(?:get|choice|number|networks)\("([A-Z_]+)"', source)}
     for other in ("kingas_local/data_dir.py", "kingas_store/memory.py"):
         read |= set(re.findall(r'"(KINGAS_\w+)"', (ROOT / "services" / other).read_text()))

@@ -1,8 +1,10 @@
 import json
+import re
 import signal
 import stat
 import subprocess
 import zipfile
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -56,6 +58,16 @@ def test_a_restore_brings_back_the_database_and_the_keys_for_the_owner_alone(sav
         assert ((tmp_path / "new" / name).read_bytes(), mode(tmp_path / "new" / name)) == (key, 0o600)
     with existing_stores(tmp_path / "new") as stores:
         assert sql(stores.database_url, "TABLE names") == "Žilvinas"
+
+
+def test_the_guides_commands_make_a_copy(saved):
+    guide = (Path(__file__).parents[3] / "docs/deploy.md").read_text()
+    with scratch_data_dir() as folder:
+        for line in re.findall(r"^kingas (.*)", guide, re.MULTILINE):
+            result = run_kingas(*line.split(), cwd=folder, data_dir=saved[0])
+            assert (result.returncode, result.stderr) == (0, "")
+        with existing_stores(folder / "restored") as stores:
+            assert sql(stores.database_url, "TABLE names") == "Žilvinas"
 
 
 def test_a_backup_overwrites_no_file(saved):

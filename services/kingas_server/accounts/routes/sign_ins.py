@@ -59,7 +59,11 @@ async def sign_in(
 async def set_password(
     passwords: Injected[Passwords], caller: Injected[Caller], id: FromPath[str], data: JSONBody[NewPassword]
 ) -> None:
-    """Set or change your login and password. Your devices stay signed in, unless a club made the account."""
+    """Set or change your login and password. Your devices stay signed in, unless a club made the account.
+
+    A token that is fresh from a passkey, or from an admin's link code, needs no `old_password`. If a club made the
+    account, its first password or passkey ends every other token and code, and what its frontends were allowed.
+    """
     await passwords.set(caller, id, data)
 
 
@@ -95,7 +99,11 @@ async def start_passkey_sign_in(passkeys: Injected[Passkeys]) -> PasskeyChalleng
 async def start_passkey_registration(
     passkeys: Injected[Passkeys], caller: Injected[Caller], id: FromPath[str]
 ) -> PasskeyChallenge:
-    """Options for `navigator.credentials.create`. Give its answer to `add_passkey` within five minutes."""
+    """Options for `navigator.credentials.create`. Give its answer to `add_passkey` within five minutes.
+
+    They are for `PublicKeyCredential.parseCreationOptionsFromJSON`, and the answer is the credential's `toJSON()`. The
+    authenticator must verify its user, on a page of the origin that `get_site` gives, and not in another site's frame.
+    """
     return await passkeys.start_registration(caller, id)
 
 

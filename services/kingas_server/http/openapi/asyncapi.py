@@ -10,6 +10,16 @@ from kingas_server.http.openapi.schemas import Schema, StructSchemas
 _ABOUT = """\
 One socket follows many tables and makes moves. Send `hello` first. The bodies within the messages are those of
 /openapi.json. The server may come to send other types of message, and more members.
+
+A socket counts as one of its caller's streams, and each `move`, `follow` and `ping` as a request of the player that it
+is for. The server stops reading one that has 256 moves in flight, and drops one that reads nothing for 10 seconds.
+
+It closes with:
+
+- 1008: no `hello` within 10 seconds, a binary message, or a token that is unknown or revoked. A problem comes first.
+- 1009: a message of more than 64 KiB.
+- 1012: the node is stopping, or its database was restarted. Connect again.
+- 1013: too many sockets or requests, or the database is away. Connect again after the problem's `retry_after_s`.
 """
 
 

@@ -100,7 +100,11 @@ async def get_leaderboard(
     since: Moment = None,
     before: Moment = None,
 ) -> Page[Ranking]:
-    """Over finished, shuffled partijas without bots. Every figure follows rulings. A `club` may take a period."""
+    """Over finished, shuffled partijas without bots. Every figure follows rulings. A `club` may take a period.
+
+    A rating is the mean less three deviations in Weng and Lin's Bradley-Terry model with full pairing, over the places
+    by total. Its parameters are mu 25, sigma 25/3, beta 25/6 and tau 25/300.
+    """
     if club:
         return await standings.rankings(club, read_period(since, before, None, club), by, paging)
     if since or before:
