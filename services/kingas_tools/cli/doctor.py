@@ -45,7 +45,7 @@ def doctor(data_dir: Path | None, as_json: bool) -> None:
             if machine and not as_json:
                 show_findings(examine(data_dir, machine))
             raise UserError(
-                f"The server or its Postgres is not running: {error} "
+                f"The server or its Postgres is not running: {str(error).rstrip('.')}. "
                 "Start it; for an installed one, `journalctl -u kingas` says why it stopped"
             ) from None
     if as_json:
