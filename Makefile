@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 JOBS ?= 4
 PYTEST := $(BIN)/python -m pytest --numprocesses $(JOBS)
 
-.PHONY: run demo test test-slow test-all lint bench bench-peers chaos constraints
+.PHONY: run demo test test-slow test-all lint bench bench-peers chaos pictures constraints
 
 run: .venv/.installed
 	@$(BIN)/kingas serve $(ARGS)
@@ -39,6 +39,9 @@ bench-peers: .venv/.installed-dev
 
 chaos: .venv/.installed-dev
 	$(BIN)/python -m tests.system.chaos $(ARGS)
+
+pictures: .venv/.installed-dev
+	$(BIN)/python -m tests.pages.pictures
 
 # Pins every dependency to the newest version that pyproject.toml allows.
 constraints: .venv/.installed

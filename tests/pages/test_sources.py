@@ -63,3 +63,12 @@ def test_no_phrase_is_in_two_word_lists():
     keys = re.findall(r'^  "?([\w.]+)"?: \[', words, re.MULTILINE)
     assert "trick" in keys
     assert {key for key in keys if keys.count(key) > 1} == set()
+
+
+def test_every_label_that_the_guides_give_in_bold_is_on_the_pages():
+    words = "\n".join(path.read_text() for path in (STATIC / "js/words").glob("*.js"))
+    docs = Path(__file__).parents[2] / "docs"
+    guides = "".join((docs / f"{name}.md").read_text() for name in ("player", "clubs", "auditor"))
+    labels = set(re.findall(r"\*\*(.+?)\*\*", guides))
+    assert "Step away" in labels
+    assert labels - set(re.findall(r'\[\s*"(.+?)",', words)) == set()

@@ -54,6 +54,14 @@ def reconcile(
     or a debit when paid to the player. Reads through the API at KINGAS_URL, with an auditor's key in
     KINGAS_TOKEN. Exits with 0 if everything matches, 1 if not, and 2 if the file cannot be read without
     a guess or the ledger is behind.
+
+    A player is an id, or a name that fits only one account. A row with a partija (its id, six or more of its
+    first digits, or a link) is held against that partija, and a row without against the rest of the period.
+    A ruling counts in the period in which it was made.
+
+    Debit and credit may be a column of marks (D/K, DR/CR), a mark beside the amount, or two columns in its
+    place. The mark decides, whatever the sign. The file may have a title, other columns and rows of totals,
+    and up to 32 MiB.
     """
     named = {column: header for column, header in headers.items() if header}
     with failing_as_json(as_json):

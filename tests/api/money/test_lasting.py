@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from kingas_projections.ledger.posting import LEDGER
 from tests.api.money.books import audit, four_players, pay, played, reverse, rule, store
 from tests.api.money.lasting import assert_still_holds, dump, restore, vouched_for
 from tests.support.stores import private_postgres
@@ -13,7 +14,6 @@ from tests.support.stores import private_postgres
 pytestmark = pytest.mark.slow
 
 DUMPS = Path(__file__).parents[2] / "fixtures" / "dumps"
-LEDGER_TABLES = ("ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances")
 
 
 @pytest.fixture(scope="module")
@@ -34,10 +34,10 @@ def vouched(club, players):
 
 
 def test_they_survive_a_rebuild_which_gives_the_same_rows(club, vouched, tmp_path):
-    before = [set(club.sql(f"TABLE {table}")) for table in LEDGER_TABLES]
-    club.sql(f"TRUNCATE {', '.join(LEDGER_TABLES)}")
+    before = [set(club.sql(f"TABLE {table}")) for table in LEDGER.tables]
+    club.sql(f"TRUNCATE {', '.join(LEDGER.tables)}")
     assert club.run("rebuild", "ledger").returncode == 0
-    assert [set(club.sql(f"TABLE {table}")) for table in LEDGER_TABLES] == before
+    assert [set(club.sql(f"TABLE {table}")) for table in LEDGER.tables] == before
     assert_still_holds(club, vouched, tmp_path)
 
 
