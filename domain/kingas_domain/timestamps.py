@@ -17,7 +17,7 @@ _MILLISECOND = timedelta(milliseconds=1)
 
 @lru_cache(maxsize=512)
 def _second(seconds: int) -> str:
-    return (_EPOCH + timedelta(seconds=seconds)).strftime("%Y-%m-%dT%H:%M:%S")
+    return (_EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("+00:00")
 
 
 def from_ms(ms: int) -> Timestamp:

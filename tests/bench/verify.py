@@ -1,8 +1,9 @@
 """How long one core takes to read and verify the record of a whole partija."""
 
-import json
 import statistics
 import time
+
+from msgspec.json import encode
 
 from kingas_domain import read_record, verify
 from tests.bench.sizes import size
@@ -15,10 +16,7 @@ LIMIT_MS = 30
 
 
 def main():
-    files = [
-        json.dumps(record_of(OfflinePartija(seed, stake=CENT).play()), separators=(",", ":")).encode()
-        for seed in range(PARTIJAS)
-    ]
+    files = [encode(record_of(OfflinePartija(seed, stake=CENT).play())) for seed in range(PARTIJAS)]
     times = []
     for file in files:
         began = time.process_time()

@@ -42,9 +42,9 @@ def make_move(decision: PartijaDecision, command: MakeMove) -> None:
         decision.emit(replace(event, via=command.via, signed=command.signed) if command.signed else event)
 
     match move:
-        case Play(card):
-            count = GAMES[deal.number].count_with(deal, card)
-            emit(e.CardPlayed(card, count, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
+        case Play():
+            count = GAMES[deal.number].count_with(deal, move.card)
+            emit(e.CardPlayed(move.card, count, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))
             _after_card(decision, turn)
         case Pass():
             emit(e.Passed(not honest, turn=turn, seat=seat, by=by, deadline=due, reserve_ms=left))

@@ -12,6 +12,9 @@ from tests.support.offline import OfflinePartija
 SAVED_AS = {
     "pretty and sorted": lambda value: json.dumps(value, indent=2, sort_keys=True).encode(),
     "CRLF": lambda value: (json.dumps(value, indent=1) + "\n").replace("\n", "\r\n").encode(),
+    "as the server sends it": lambda value: json.dumps(
+        value, ensure_ascii=False, separators=(",", ":")
+    ).encode(),
     "text with a mark": lambda value: "\ufeff" + json.dumps(value),
     **{
         encoding: lambda value, encoding=encoding: json.dumps(value, ensure_ascii=False).encode(encoding)
@@ -70,6 +73,29 @@ def test_an_unreadable_file_is_refused_with_its_cause(cause):
         read_record(UNREADABLE[cause])
     assert cause.strip() in str(refusal.value)
     assert len(str(refusal.value)) < 200
+
+
+# With no space in them, these are first tried by the quick reader of the server's own files.
+COMPACT = {
+    b'{"a":{"b":1,"b":1}}': "given twice",
+    b'{"a":1,"\\u0061":2}': "given twice",
+    b'{"a":[1.0]}': "not written as an integer",
+    b'{"a":1e3}': "not written as an integer",
+    b'{"a":[%d]}' % 2**53: "larger than 2",
+    b'{"a":%d}' % -(2**53): "larger than 2",
+    b'{"a":%d}' % 2**70: "larger than 2",
+    b'{"a":"\\ud800"}': "lone surrogate",
+    b'{"a":"\xed\xa0\x80"}': "lone surrogate",
+    b'{"a":"\xff"}': "not UTF-8",
+    b"[" * 17 + b"]" * 17: "nested more than 16",
+    b'{"a":' * 100_000: "nested more than 16",
+}
+
+
+@pytest.mark.parametrize(("file", "cause"), COMPACT.items(), ids=COMPACT.values())
+def test_a_compact_file_is_read_as_strictly_as_any(file, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read_record(file)
 
 
 def test_other_json_is_not_a_receipt():

@@ -11,7 +11,6 @@ from kingas_domain.chain import GENESIS, envelope_class
 from kingas_domain.events import Secret
 from kingas_domain.partija.envelopes import EVENT_TYPES, PartijaEnvelope
 from kingas_domain.proof.verifier.differences import difference
-from kingas_domain.proof.verifier.record import HASHED
 from kingas_domain.proof.verifier.strict_json import quote
 from kingas_domain.proof.verifier.verdict import Fault
 from kingas_domain.timestamps import to_ms
@@ -20,21 +19,25 @@ is_hash = re.compile("[0-9a-f]{64}").fullmatch
 _is_salt = re.compile("[0-9a-f]{32}").fullmatch
 # The years leave room to add a deadline or a dispute window.
 _TIME = re.compile(r"(19[7-9]\d|[2-8]\d{3})-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d\.\d{3}Z", re.ASCII)
+_ENVELOPES = {name: envelope_class(event) for name, event in EVENT_TYPES.items()}
 
 
 def check_chain(events: Sequence[dict[str, Any]]) -> tuple[list[PartijaEnvelope], dict[int, Secret]]:
     """The events as values, and the secrets that are there by `seq`."""
     log: list[PartijaEnvelope] = []
     secrets = {}
+    envelope = None
     for seq, event in enumerate(events, start=1):
-        _check_link(seq, event, log[-1] if log else None)
-        log.append(_decode(seq, event))
-        if bool(log[-1].data.secret_members) != (event["sealed"] is not None):
-            has = "must have a" if event["sealed"] is None else "has no"
+        public = event.copy()
+        secret, sealed = public.pop("secret", None), event["sealed"]
+        _check_link(seq, public, envelope)
+        log.append(envelope := _decode(seq, public))
+        if bool(envelope.data.secret_members) != (sealed is not None):
+            has = "must have a" if sealed is None else "has no"
             raise Fault("chain", seq, f"`sealed` is wrong: a {event['type']} event {has} secret.")
-        if event["sealed"] is not None and not is_hash(event["sealed"]):
+        if sealed is not None and not is_hash(sealed):
             raise Fault("chain", seq, "`sealed` is not a hash.")
-        if event.get("secret") is not None:
+        if secret is not None:
             secrets[seq] = _open_secret(seq, event)
     return log, secrets
 
@@ -54,11 +57,13 @@ def _check_link(seq: int, event: dict[str, Any], before: PartijaEnvelope | None)
         raise Fault(
             "chain", seq, f"The event here has seq {quote(event['seq'])}: one is missing or misplaced."
         )
-    if event["hash"] != digest({name: event[name] for name in HASHED}):
+    hashed = event.copy()
+    if hashed.pop("hash") != digest(hashed):
         raise Fault("chain", seq, "The event does not match its hash: it has been changed.")
     if event["prev"] != (before.hash if before else GENESIS):
         raise Fault("chain", seq, "The event is not linked to the one before it.")
-    if not is_time(event["at"]):
+    # The events of one command share their time.
+    if not (before and event["at"] == before.at) and not is_time(event["at"]):
         raise Fault("chain", seq, f"{quote(event['at'])} is not a time as the log writes them.")
     if before and event["stream"] != before.stream:
         raise Fault("chain", seq, "The event belongs to another stream.")
@@ -67,10 +72,8 @@ def _check_link(seq: int, event: dict[str, Any], before: PartijaEnvelope | None)
 
 
 def _decode(seq: int, event: dict[str, Any]) -> PartijaEnvelope:
-    public = event.copy()
-    public.pop("secret", None)
     try:
-        envelope: PartijaEnvelope = convert(public, envelope_class(EVENT_TYPES[event["type"]]))
+        envelope: PartijaEnvelope = convert(event, _ENVELOPES[event["type"]])
     except ValidationError as error:
         raise Fault(
             "chain", seq, f"The {event['type']} event is malformed: {quote(str(error), 120)}."

@@ -7,11 +7,11 @@ from typing import assert_never
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from kingas_domain.cards import HEIGHT
 from kingas_domain.disputes.commands import OpenDispute, Rule
 from kingas_domain.disputes.hearing import command_of
 from kingas_domain.errors import Refusal
 from kingas_domain.events import Secret
+from kingas_domain.games.legality import PLAYS
 from kingas_domain.partija import commands as c
 from kingas_domain.partija import events as e
 from kingas_domain.partija.decide import decide
@@ -81,8 +81,10 @@ def _describe(event: e.PartijaEvent) -> str:
 def _command(state: Partija, event: e.PartijaEvent, seq: int) -> c.Command:
     """The command that an event answers."""
     match event:
-        case e.CardPlayed() if event.card not in HEIGHT:
-            raise Fault("moves", seq, f"{quote(event.card)} is not a card.")
+        case e.CardPlayed():
+            if (play := PLAYS.get(event.card)) is None:
+                raise Fault("moves", seq, f"{quote(event.card)} is not a card.")
+            return c.MakeMove(event.turn, event.seat, play, event.by, event.via, event.signed)
         case e.Moved():
             return c.MakeMove(event.turn, event.seat, event.move, event.by, event.via, event.signed)
         case e.ClockRestarted():

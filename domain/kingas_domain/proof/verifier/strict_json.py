@@ -2,12 +2,18 @@
 
 import json
 from collections import Counter
-from typing import Any, NoReturn
+from contextlib import suppress
+from functools import cache
+from typing import Annotated, Any, NoReturn
+
+import msgspec
 
 from kingas_domain.canonical import canonical
 
 MAX_BYTES = 32 * 2**20
 _MAX_DEPTH = 16
+# As deep as a record is.
+_USUAL_DEPTH = 8
 _MAX_INTEGER = 2**53 - 1
 _CONTAINERS = frozenset({dict, list})
 
@@ -25,6 +31,11 @@ def quote(value: object, width: int = 80) -> str:
 def read_json(data: bytes | str) -> Any:
     if len(data) > MAX_BYTES:
         raise Unreadable(f"It is larger than {MAX_BYTES // 2**20} MiB.")
+    # A file just as the server wrote it is read four times as fast. If what was read gives the same bytes again,
+    # no member was lost to another of its name. Anything else is for the reader below to take or to refuse.
+    with suppress(ValueError):
+        if msgspec.json.encode(document := _usual().decode(data)) == data:
+            return document
     document = _parse(data.removeprefix("\ufeff") if isinstance(data, str) else data)
     _require_shallow(document)
     try:
@@ -32,6 +43,16 @@ def read_json(data: bytes | str) -> Any:
     except UnicodeEncodeError:
         raise Unreadable("It holds a lone surrogate, which is not text.") from None
     return document
+
+
+@cache
+def _usual() -> msgspec.json.Decoder[Any]:
+    """It takes no fraction, no integer beyond the limit, no lone surrogate and no deep nesting."""
+    plain: Any = Annotated[int, msgspec.Meta(ge=-_MAX_INTEGER, le=_MAX_INTEGER)] | str | bool | None
+    value = plain
+    for _ in range(_USUAL_DEPTH):
+        value = plain | list[value] | dict[str, value]  # type: ignore[valid-type]
+    return msgspec.json.Decoder(value)
 
 
 def _parse(data: bytes | str) -> Any:

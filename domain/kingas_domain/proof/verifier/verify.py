@@ -111,12 +111,13 @@ def _moves_hold(state: Partija, log: Sequence[PartijaEnvelope]) -> Check:
     away, by_clock, for_away = set[int](), 0, 0
     for envelope in log:
         match event := envelope.data:
+            case e.Moved():
+                if event.seat in away:
+                    for_away += 1
+                elif event.by == "clock":
+                    by_clock += 1
             case e.SeatWentAway() | e.SeatCameBack():
                 away ^= {event.seat}
-            case e.Moved() if event.seat in away:
-                for_away += 1
-            case e.Moved(by="clock"):
-                by_clock += 1
     if by_clock:
         detail += f" The clock made {by_clock}, never before time ran out."
     if for_away:
