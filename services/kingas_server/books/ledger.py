@@ -39,6 +39,7 @@ from kingas_server.core.period import Period
 from kingas_store.database import PATIENCE_S, Database
 from kingas_store.log import Log, Stored, decode_secret
 from kingas_store.now import now
+from kingas_store.shares import next_part
 
 CATCH_UP_S = 1.5
 
@@ -101,8 +102,13 @@ class Ledger:
         """Up to the entry that is newest now, so that an export ends however fast the ledger grows."""
         selection, after = _select(caller, club, asked, paging)
         upto = (await entries.ledger_head(self.book(club))).seq
-        async for found in entries.pages_of_entries(self.book(club), selection, after=after, upto=upto):
-            yield await self._described(found, with_balances=False)
+        pages = entries.pages_of_entries(self.book(club), selection, after=after, upto=upto)
+        while True:
+            async with next_part():
+                described = await self._described(await anext(pages, []), with_balances=False)
+            if not described:
+                return
+            yield described
 
     @in_parts
     async def list_balances(

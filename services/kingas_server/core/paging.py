@@ -1,6 +1,7 @@
 """Lists, a page at a time."""
 
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -10,6 +11,7 @@ from msgspec.json import encode
 
 from kingas_client.wire.common import Page
 from kingas_server.core.errors import Malformed
+from kingas_store.shares import next_part
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -55,7 +57,8 @@ def in_parts(read: Callable[P, Awaitable[AnyPage]]) -> Callable[P, Coroutine[Any
         while whole is None or (after and len(items) < asked.limit):
             part = Paging(after, min(ITEMS_AT_A_TIME, asked.limit - len(items)))
             given: Any = [part if it is asked else it for it in arguments]
-            page = await read(*given, **keywords)
+            async with next_part() if whole else nullcontext():
+                page = await read(*given, **keywords)
             whole, after = whole or page, page.next
             items += [Raw(encode(item)) for item in page.items]
         whole.items, whole.next = items, after
