@@ -1,7 +1,8 @@
 """Reading the streams of one kind from Postgres, and folding them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Generic
 
 from msgspec import MsgspecError, Struct
@@ -13,7 +14,7 @@ from kingas_domain.errors import UnknownEvent
 from kingas_domain.events import Secret
 from kingas_domain.feed import FeedEvent
 from kingas_domain.timestamps import Timestamp
-from kingas_store.database import Connection, Database
+from kingas_store.database import Connection, Database, Rows
 from kingas_store.errors import NotFound
 from kingas_store.log import decode_secret
 from kingas_store.shares import in_slices
@@ -22,6 +23,8 @@ from kingas_store.shares import in_slices
 MOST_FOLDED_AT_ONCE = 1000
 FOLDED_IN_A_SLICE = 50
 STREAMS_AT_A_TIME = 250
+# Of whole partijas, this is 5 MB.
+PLAIN_AT_A_TIME = 25
 
 _TAILS = """
     SELECT id,
@@ -32,6 +35,7 @@ _TAILS = """
     FROM streams WHERE kind = %(kind)s AND
 """
 _ONE, _MANY = _TAILS + "id = %(id)s", _TAILS + "id = ANY(%(ids)s)"
+_SHORT = f"{_MANY} AND seq <= {MOST_FOLDED_AT_ONCE}"
 
 
 class Snapshot(Struct, Generic[State], frozen=True, gc=False):
@@ -97,6 +101,21 @@ class Loader(Generic[State]):
                 await in_slices((id, self._fold(*self._decode(id, 0, *rest)).state) for id, _, *rest in rows)
             )
         return [found[stream] for stream in streams if stream in found]
+
+    async def plain(self, streams: Sequence[str]) -> dict[str, Snapshot[State]]:
+        """Those of these streams that are short and can be folded. Loading another alone tells what is wrong."""
+
+        def folded(rows: Rows) -> Iterator[tuple[str, Snapshot[State]]]:
+            for id, _, *rest in rows:
+                with suppress(Exception):
+                    yield id, self._fold(*self._decode(id, 0, *rest))
+
+        found: dict[str, Snapshot[State]] = {}
+        for start in range(0, len(streams), PLAIN_AT_A_TIME):
+            ids = list(streams[start : start + PLAIN_AT_A_TIME])
+            rows = await self._database.read(_SHORT, {"kind": self._aggregate.kind, "after": 0, "ids": ids})
+            found.update(await in_slices(folded(rows)))
+        return found
 
     async def _tail(
         self, stream: str, after: int, within: Connection | None = None

@@ -14,6 +14,7 @@ from kingas_store.database import Connection, Database
 from kingas_store.errors import NotFound, Unavailable
 from kingas_store.idempotency import IdempotencyKey, KeyTaken, earlier_append
 from kingas_store.loader import Loader, Snapshot
+from kingas_store.log import Log
 from kingas_store.memory import sized
 from kingas_store.now import now
 from kingas_store.writer import Also, Draft, Writer, draft, salt
@@ -65,6 +66,16 @@ class Streams(Generic[State, Command]):
             raise
         self._keep(stream, snapshot, cached)
         return snapshot
+
+    async def current_of_many(self, streams: Collection[str]) -> dict[str, Snapshot[State]]:
+        """`current` in two queries for all. It leaves out any that is missing, damaged, long, or stale in the cache."""
+        cached = {stream: snapshot for stream in streams if (snapshot := self._cache.get(stream))}
+        hashes = await Log(self._database).last_hashes(list(cached)) if cached else {}
+        found = {stream: it for stream, it in cached.items() if it.head.hash == hashes[stream]}
+        found |= await self.loader.plain([stream for stream in streams if stream not in cached])
+        for stream, snapshot in found.items():
+            self._keep(stream, snapshot, None)
+        return found
 
     async def after(self, stream: str, events: Sequence[FeedEvent]) -> Snapshot[State]:
         """No older than these consecutive events of the feed. Postgres is asked only if the cache is elsewhere."""
@@ -217,7 +228,8 @@ class Streams(Generic[State, Command]):
         before = cached or await self.current(stream)
         for _ in range(MOST_ATTEMPTS):
             at = max(now(), before.at)
-            state, facts = before.state, list[Fact]()
+            state = before.state
+            facts: list[Fact] = []
             try:
                 for command in plan(state, at):
                     decision = aggregate.decide(state, command, before.head.seq + len(facts), at)

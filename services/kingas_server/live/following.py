@@ -13,6 +13,7 @@ from kingas_server import policy
 from kingas_server.accounts.identities import ticket_for
 from kingas_server.core.callers import Caller
 from kingas_server.core.paging import Paging, in_parts
+from kingas_server.live.arrivals import Arrivals
 from kingas_server.live.events import VisibleEvent, read_visible
 from kingas_server.live.hub import Channel, Hub, Quota
 from kingas_server.tables.partijas import Partijas
@@ -31,6 +32,7 @@ class Following:
         self._hub = hub
         self._partijas = partijas
         self._log = log
+        self._arrivals = Arrivals(partijas)
 
     @in_parts
     async def list_events(self, caller: Caller, partija: str, paging: Paging) -> Page[Any]:
@@ -54,7 +56,8 @@ class Following:
         """Any refusal comes before the first item. That one, and each heartbeat, is rendered from nothing."""
         # Listening starts before the read, so that no append can fall between the two.
         with self._hub.listen(partija, caller, quota) as (channel, listener):
-            fresh = await self._partijas.readable(caller, partija)
+            fresh = await self._arrivals.current(partija)
+            await self._partijas.require_readable(caller, fresh.state)
             club, reader = (
                 await self._partijas.club_of(partija),
                 await self._partijas.reader(caller, fresh.state),

@@ -7,7 +7,7 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from typing import Any
 
@@ -26,7 +26,7 @@ SWITCH_INTERVAL_S = 0.00005
 
 
 class Worker:
-    _app: Any
+    _app: Callable[[Any, Any, Any], Awaitable[None]]
 
     def __init__(self, settings: Settings, on_ready: Callable[[], None]) -> None:
         self.failure: Exception | None = None
@@ -34,11 +34,8 @@ class Worker:
         self._on_ready = on_ready
         self._supervisor = multiprocessing.parent_process()
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] == "lifespan":
-            await self._live(receive, send)
-        else:
-            await self._app(scope, receive, send)
+    def __call__(self, scope: Any, receive: Any, send: Any) -> Awaitable[None]:
+        return self._live(receive, send) if scope["type"] == "lifespan" else self._app(scope, receive, send)
 
     async def _live(self, receive: Any, send: Any) -> None:
         await receive()

@@ -1,6 +1,6 @@
 """Reading a partija on a caller's behalf."""
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -58,10 +58,17 @@ class Partijas(Streams[Partija, Command]):
     async def readable(self, caller: Caller, partija: str, invite: str | None = None) -> Snapshot[Partija]:
         """The partija as it is now, if the caller may read it."""
         snapshot = await self.current(partija)
-        if not policy.tables.may_read(caller, snapshot.state):
-            reader = await self.reader(caller, snapshot.state)
-            policy.tables.read_partija(reader, snapshot.state, invite, await self.club_of(partija))
+        await self.require_readable(caller, snapshot.state, invite)
         return snapshot
+
+    async def require_readable(self, caller: Caller, state: Partija, invite: str | None = None) -> None:
+        if not policy.tables.may_read(caller, state):
+            reader = await self.reader(caller, state)
+            policy.tables.read_partija(reader, state, invite, await self.clubs.load(state.club))
+
+    async def learn_names(self, tables: Iterable[Partija]) -> None:
+        """One query now spares one for each table's view."""
+        await self._identities.names(player for state in tables for player in state.players)
 
     async def view_for(self, caller: Caller, snapshot: Snapshot[Partija]) -> View:
         state = snapshot.state

@@ -234,3 +234,20 @@ def test_one_frontend_serves_many_tables_over_one_socket_is_killed_resumes_and_m
     heads = dict(server.sql("SELECT id, seq FROM streams"))
     assert all(cursor == heads[partija] for (partija, _), cursor in bot.cursors.items())
     eventually(lambda: server.metrics()["kingas_open_streams"] == 0)
+
+
+def test_tables_that_are_followed_at_once_are_each_current_and_a_damaged_one_fails_alone(start_server):
+    server = start_server()
+    stale, fresh, damaged, *cold = tables = [Partija(server) for _ in range(6)]
+    server.sql(f"SET session_replication_role = replica; DELETE FROM secrets WHERE stream = '{damaged.id}'")
+    other = start_server(beside=server)
+    for table in (stale, fresh):
+        server.admin.on(other).get(table.path)
+    stale.play(until=lambda view: view["turn"] == 1)
+    with socket_of(server.admin.on(other)) as live:
+        for partija in ["nothing", *(table.id for table in tables)]:
+            live.send("follow", partija=partija, after=10**6)
+        got = {it["partija"]: it for it in (live.receive() for _ in range(1 + len(tables)))}
+    assert [got[it]["problem"]["code"] for it in ("nothing", damaged.id)] == ["not_found", "unknown_event"]
+    for table in (stale, fresh, *cold):
+        assert got[table.id]["view"] == server.admin.get(table.path)
