@@ -6,9 +6,20 @@ import sys
 from importlib import import_module
 
 NAMES = (
-    *("moves", "release", "sockets", "live", "notices", "first_load", "fairness", "ceiling", "memory"),
+    *(
+        "moves",
+        "release",
+        "sockets",
+        "restart",
+        "live",
+        "notices",
+        "first_load",
+        "fairness",
+        "ceiling",
+        "memory",
+    ),
     *("loading", "scale", "clubs", "standings", "verify", "audit", "rebuild", "reconcile"),
-    *("bot", "analysis", "search", "worth", "analysing", "screening"),
+    *("bot", "analysis", "search", "worth", "first_analysis", "analysing", "screening"),
 )
 OPTIONAL = {"peers": "boardgame"}
 

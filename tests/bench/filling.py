@@ -15,7 +15,9 @@ CHUNK = 25
 
 def filled_partija(seed, players):
     seated, visibility = random.Random(seed).sample(players, 4), "public" if seed % 2 else "private"
-    return OfflinePartija(seed, players=seated, stake=Stake(1, "EUR"), visibility=visibility).play()
+    # Without the safeguards, so that the last release can read it too.
+    terms = {"stake": Stake(1, "EUR"), "visibility": visibility, "safeguarded": False}
+    return OfflinePartija(seed, players=seated, **terms).play()
 
 
 def _rows(seeds, players):
