@@ -120,6 +120,21 @@ def fill_pad(visitor, club, totals):
     visitor.page.locator("form button.primary").click()
 
 
+def test_the_front_page_brings_a_new_member_to_the_pad_for_use_without_a_signal(visit, server):
+    club = Club(server)
+    phone = installed(visit("/#/rules", player=club.owner, worker=True))
+
+    def names():
+        kept = (phone.kept("remembered") or {}).get("answers", {})
+        return kept.get(f"pad.{club.id}", {}).get("names", {})
+
+    eventually(names)
+    newcomer = club.member("Ona")
+    server.caught_up()
+    phone.open("/#/").sees("Members: 5")
+    eventually(lambda: newcomer.id in names())
+
+
 def test_sheets_are_filled_in_without_a_signal_and_each_is_sent_once_or_comes_back(visit, start_server):
     club = Club(node := start_server(), name="Ąžuolų alėjos kingo mėgėjų draugija prie Nemuno")
     lost = f"{NO_NETWORK}|ERR_FAILED|status of 422"

@@ -7,6 +7,8 @@ import { player } from "../core/session.js";
 
 const RENEW_AFTER_MS = 3_600_000;
 const MOST_CLUBS = 10;
+// The front page or a club's page may show a new club or a new member, which the pad must then have too.
+const SHOWS_CLUBS = /^(#\/?)?$|^#\/clubs\//;
 
 /** @param {Caller} me */
 export const ownClubs = (me) => remembered(me, "clubs", () => api(me).allClubs({ former: true }));
@@ -25,12 +27,12 @@ export const padSetting = (caller, id) =>
 
 let renewed = { player: "", at: 0, clubs: "" };
 
-/** Fetched ahead, so that the pad also opens for somebody who has never opened it. A club's own page may show a new one. */
+/** Fetched ahead, so that the pad also opens for somebody who has never opened it. */
 export async function keepPads() {
   const me = player();
   if (!me || !navigator.onLine || !navigator.serviceWorker?.controller) return;
   const isDue = renewed.player !== me.id || Date.now() - renewed.at > RENEW_AFTER_MS;
-  if (!isDue && !location.hash.startsWith("#/clubs/")) return;
+  if (!isDue && !SHOWS_CLUBS.test(location.hash)) return;
   const active = (await ownClubs(me)).filter(({ status }) => status === "active").slice(0, MOST_CLUBS);
   const clubs = JSON.stringify(active);
   if (!isDue && clubs === renewed.clubs) return;
