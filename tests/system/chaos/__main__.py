@@ -71,13 +71,17 @@ def _summarise(run, seed):
     for name, seconds in sorted(catch_ups.items()):
         click.echo(f"{name:28} {len(seconds):5}   {median(seconds):5.1f} {max(seconds):5.1f}")
     types = Counter(row["body"].rpartition('"type":"')[2][:-2] for row in evidence.log["events"])
+    signed = sum('"signed":' in row["body"] for row in evidence.log["events"])
     click.echo(
         f"\nSeed {seed}: {sum(map(len, recoveries.values()))} faults, on {os.cpu_count()} cores.\n"
         f"{len(evidence.log['feed'])} appends of {types.total()} events: "
         + ", ".join(f"{count} {name}" for name, count in types.most_common())
         + f".\n{len(evidence.subscriptions)} subscribers on {sum(s.connections for s in evidence.subscriptions)} "
         f"connections; {len(evidence.sightings)} views; {evidence.moves_by_socket} moves by socket; "
-        f"{len(evidence.deliveries)} deliveries; {len(evidence.forged)} forged payments; "
+        f"{len(evidence.deliveries)} deliveries; {len(evidence.pushes)} pushes; "
+        f"{len(evidence.forged)} forged payments; {signed} signed acts; "
+        f"{len(evidence.heads)} heads and {len(evidence.proofs)} proofs; "
+        f"{sum(bool(answer.deserves) for answer in evidence.answers)} tries without the right; "
         f"retries by cause: {run.retries}.\n"
     )
 

@@ -37,7 +37,6 @@ class Crowd:
         self.known = Counter()
         self.retries = Counter()
         self.subscribers = set()
-        self.threads = []
         self.numbers = itertools.count(1)
         self._busy = threading.Event()
         self._busy.set()
@@ -67,11 +66,7 @@ class Crowd:
 
         thread = threading.Thread(target=run, daemon=True)
         thread.start()
-        self.threads.append(thread)
-
-
-def authorization(caller):
-    return {"Authorization": f"Bearer {caller.token}"} if caller.token else {}
+        return thread
 
 
 @contextmanager
@@ -83,7 +78,7 @@ def open_socket(port, token):
 
 
 class Client:
-    """For one thread. A caller is anything with an `id` and a `token`."""
+    """For one thread. A caller is a `Device`."""
 
     def __init__(self, crowd, random):
         self._crowd, self._random = crowd, random
@@ -91,15 +86,25 @@ class Client:
         self._at = 0
         # How many tries of the last command may yet take effect.
         self.unsettled = 0
-        self._socket, self._socket_at, self._socket_open = None, None, ExitStack()
+        # By node and token, each with what closes it.
+        self._sockets = {}
 
     def close(self):
-        self._socket_open.close()
+        """It connects again if it is used again."""
+        while self._sockets:
+            self._sockets.popitem()[1][1].close()
         for connection in self._connections:
             connection.close()
 
+    def read(self, caller, path):
+        return self._ask(0, caller, "GET", path, None, {})
+
     def view(self, caller, partija):
-        return self._ask(0, caller, "GET", f"/v1/partijas/{partija}", None, {})
+        return self.read(caller, f"/v1/partijas/{partija}")
+
+    def overstep(self, caller, path, body=None, *, deserves):
+        """Ask for what the caller has no right to. `deserves` is the code of the refusal."""
+        self._ask(next(self._crowd.numbers), caller, "POST", path, body, {}, deserves=deserves)
 
     def command(self, caller, path, body=None, *, method="POST", keyed=False, outwaits=None):
         """The answer, or None for a refusal. Now and then it is sent again, as if the answer had been lost.
@@ -117,7 +122,7 @@ class Client:
     def _change_node(self):
         self._at = (self._at + 1) % len(self._connections)
 
-    def _ask(self, number, caller, method, path, body, headers, outwaits=None):
+    def _ask(self, number, caller, method, path, body, headers, outwaits=None, deserves=None):
         crowd = self._crowd
         status, reply = self._until_answered(outwaits, caller, method, path, body, headers)
         kept = dict(reply)
@@ -128,7 +133,7 @@ class Client:
             kept = {"id": view["id"]} if view is reply else kept
         if method != "GET" or status != 200:
             crowd.evidence.answers.append(
-                Answer(number, caller.id, method, path, body, status, kept, self.unsettled)
+                Answer(number, caller.id, method, path, body, status, kept, self.unsettled, deserves)
             )
             crowd.nodes[self._at].acknowledged += status < 300
         return reply if status < 300 else None
@@ -141,9 +146,7 @@ class Client:
                 if path.endswith("/moves") and self._random.random() < MOVES_BY_SOCKET:
                     status, reply, wait_s = self._over_socket(caller, path.split("/")[3], body)
                 else:
-                    status, reply, wait_s = self._over_http(
-                        method, path, body, headers | authorization(caller)
-                    )
+                    status, reply, wait_s = self._over_http(caller, method, path, body, headers)
             except (OSError, HTTPException, WebSocketException):
                 cause, wait_s = "no answer", RECONNECT_S
             else:
@@ -158,34 +161,35 @@ class Client:
             self._crowd.pause(wait_s)
             self._change_node()
 
-    def _over_http(self, method, path, body, headers):
-        connection = self._connections[self._at]
+    def _over_http(self, caller, method, path, body, headers):
+        connection, content = self._connections[self._at], json.dumps(body).encode() if body else b""
         try:
-            connection.request(method, path, body and json.dumps(body).encode(), headers)
+            connection.request(method, path, content or None, headers | caller.headers(method, path, content))
             response = connection.getresponse()
-            return response.status, json.loads(response.read() or "{}"), response.headers["Retry-After"]
+            text = response.read().decode()
         except BaseException:
             connection.close()
             raise
+        is_json = "json" in response.headers.get("Content-Type", "")
+        reply = json.loads(text) if text and is_json else {"text": text}
+        return response.status, reply, response.headers["Retry-After"]
 
     def _over_socket(self, player, partija, body):
-        """A move, as the frontend makes it for a player."""
+        """A move, by the device that has signed it, or else as the frontend makes it for a player."""
         crowd, id = self._crowd, next(self._crowd.numbers)
-        if self._socket_at != self._at:
-            self._socket_open.close()
+        token, whose = (player.token, {}) if player.key else (crowd.frontend.token, {"player": player.id})
+        socket, earlier = self._sockets.pop((self._at, token), (None, ExitStack()))
         # It is used again only if this move is answered.
-        is_open, self._socket_at = self._socket_at == self._at, None
-        if not is_open:
-            opening = open_socket(crowd.nodes[self._at].from_clients.port, crowd.frontend.token)
-            self._socket = self._socket_open.enter_context(opening)
-        self._socket.send(
-            json.dumps({"type": "move", "id": id, "partija": partija, "player": player.id} | body)
-        )
-        while True:
-            match message := json.loads(self._socket.recv(TIMEOUT_S)):
-                case {"type": "answer"} if message["id"] == id:
-                    self._socket_at = self._at
-                    crowd.evidence.moves_by_socket += 1
-                    return 200, message["answer"], None
-                case {"type": "problem", "problem": problem}:
-                    return problem["status"], problem, message.get("retry_after_s")
+        with earlier as opened:
+            socket = socket or opened.enter_context(
+                open_socket(crowd.nodes[self._at].from_clients.port, token)
+            )
+            socket.send(json.dumps({"type": "move", "id": id, "partija": partija} | whose | body))
+            while True:
+                match message := json.loads(socket.recv(TIMEOUT_S)):
+                    case {"type": "answer"} if message["id"] == id:
+                        self._sockets[self._at, token] = socket, opened.pop_all()
+                        crowd.evidence.moves_by_socket += 1
+                        return 200, message["answer"], None
+                    case {"type": "problem", "problem": problem}:
+                        return problem["status"], problem, message.get("retry_after_s")

@@ -1,6 +1,7 @@
 """The system under test: Postgres with a standby, a Redis and two nodes, with a wire on every connection."""
 
 import os
+import signal
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager
@@ -9,13 +10,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tests.support.forked import Forked
+from tests.support.pushing import PushService
 from tests.support.receiver import LOOPBACK, Receiver
 from tests.support.server import ADMIN_KEY, SIGNING_KEY, Server, environment
 from tests.support.stores import private_redis
 from tests.support.timing import Clock
 from tests.support.waiting import eventually
 from tests.system.chaos.evidence import read_models
-from tests.system.chaos.processes import status
+from tests.system.chaos.processes import frozen, send, status
 from tests.system.chaos.replicas import Replicas
 from tests.system.chaos.wire import Wire
 
@@ -30,6 +32,12 @@ class Node:
     ended_by_us: bool = False
     acknowledged: int = 0
 
+    def kill(self):
+        self.ended_by_us = True
+        with frozen(self.server.process.pid) as family:
+            send(signal.SIGKILL, *family)
+        self.server.kill()
+
 
 class Cluster:
     """With a `command` to run in place of `kingas`, no clock can be set and no worker killed."""
@@ -42,6 +50,8 @@ class Cluster:
         self.redis = stack.enter_context(private_redis())
         self.receiver = stack.enter_context(Receiver())
         self.to_receiver = stack.enter_context(Wire(self.receiver.url))
+        self.phone = stack.enter_context(PushService())
+        self.to_phone = stack.enter_context(Wire(self.phone.url))
         self._clock, self._ahead_s = Clock(self.folder / "clock"), 0
         self.nodes = []
         # One node is a single process with a clock of its own, and the other a parent with two workers.

@@ -16,6 +16,7 @@ _LOG_TABLES = ("streams", "events", "secrets", "feed", "outbox", "notices")
 READ_MODELS = (
     *("scoreboards", "scoreboard_members", "standing_sources", "standings", "rating_sources", "ratings"),
     *("dispute_queue", "ledger_sources", "ledger_entries", "ledger_postings", "ledger_balances"),
+    *("ledger_debts", "ledger_tree"),
 )
 CLUBS_READ_MODELS = ("club_members", "club_results", "sheets")
 
@@ -33,6 +34,8 @@ class Answer(NamedTuple):
     reply: dict
     # The earlier tries that got no answer or a 503. Each may yet take effect, however late.
     unsettled: int = 0
+    # For what the caller had no right to do, the code that it must be refused with.
+    deserves: str | None = None
 
 
 class Sighting(NamedTuple):
@@ -80,6 +83,31 @@ class CatchUp(NamedTuple):
     seconds: float
 
 
+class Head(NamedTuple):
+    """The signed head of a club's book, or under None of the server's."""
+
+    club: str | None
+    note: str
+
+
+class Proof(NamedTuple):
+    """Of the `inclusion` of an entry, or of `consistency` with an earlier size."""
+
+    club: str | None
+    kind: str
+    number: int
+    size: int
+    hashes: list[str]
+
+
+class Restore(NamedTuple):
+    # The streams that changed after the backup, as they were when the database was lost.
+    lost: dict
+    # The last seq of each stream when `kingas restore` had ended, and what that command said.
+    heads: dict[str, int]
+    said: str
+
+
 @dataclass
 class Evidence:
     answers: list[Answer] = field(default_factory=list)
@@ -89,6 +117,17 @@ class Evidence:
     # The headers and the body of each request to the webhook, and the status that it was answered with.
     deliveries: list[tuple[dict, str, int]] = field(default_factory=list)
     webhook_secret: str = ""
+    # The decrypted notice of each push, and the status that it was answered with. One player has the phone.
+    pushes: list[tuple[dict, int]] = field(default_factory=list)
+    phone_owner: str = ""
+    # Public keys: the server's, and by player those of the devices.
+    server_key: str = ""
+    device_keys: dict[str, str] = field(default_factory=dict)
+    # The role of each key that is no player's.
+    staff: dict[str, str] = field(default_factory=dict)
+    heads: list[Head] = field(default_factory=list)
+    proofs: list[Proof] = field(default_factory=list)
+    restores: list[Restore] = field(default_factory=list)
     catch_ups: list[CatchUp] = field(default_factory=list)
     # The payments whose amounts were altered on their way into Redis.
     forged: list[str] = field(default_factory=list)
@@ -115,20 +154,26 @@ class Evidence:
         return look
 
 
-def _read_tables(database_url, wanted):
+def _read_tables(database_url, wanted, where="true", values=None):
     """Rows by table, all as of one moment."""
     with psycopg.connect(database_url) as connection:
         connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
         names = connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").fetchall()
         tables = defaultdict(list)
         for name in sorted(name for (name,) in names if wanted(name)):
-            rows = connection.execute(f"SELECT row_to_json(t) FROM {name} t ORDER BY t")
+            rows = connection.execute(f"SELECT row_to_json(t) FROM {name} t WHERE {where} ORDER BY t", values)
             tables[name] = [row for (row,) in rows]
         return tables
 
 
 def read_log(database_url):
     return _read_tables(database_url, lambda name: name in _LOG_TABLES)
+
+
+def read_streams(database_url, streams):
+    return _read_tables(
+        database_url, lambda name: name in ("events", "secrets"), "stream = ANY(%s)", [streams]
+    )
 
 
 def read_models(database_url):

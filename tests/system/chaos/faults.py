@@ -10,12 +10,13 @@ from hashlib import sha256
 import redis
 
 from tests.support.waiting import eventually
-from tests.system.chaos.processes import children, crash, frozen, send
+from tests.system.chaos.processes import children, crash, frozen, heavy_workers_of, send
+from tests.system.chaos.restoring import lose_and_restore
 
 # In the order in which overlapping faults begin: each finds in working order what it needs to begin.
 TARGETS = (
-    *("planner", "clocks", "feed", "projector", "projections", "receiver"),
-    *("node", "network", "redis", "standby", "postgres"),
+    *("planner", "clocks", "feed", "projector", "projections", "receiver", "phone", "heavy work"),
+    *("node", "network", "redis", "standby", "postgres", "everything"),
 )
 # What ANALYZE leaves behind of a table that was emptied, had one row, or had far more: pages and rows.
 STALE_STATISTICS = ((50, 0), (1, 1), (1, 1_000_000))
@@ -34,6 +35,10 @@ class Fault:
     lasting: bool
     inject: object
 
+    @property
+    def is_alone(self):
+        return self.target == "everything"
+
 
 def fault(target, lasting=False):
     def register(inject):
@@ -42,24 +47,16 @@ def fault(target, lasting=False):
     return register
 
 
-def _node_to_end(cluster, random):
-    node = random.choice(cluster.nodes)
-    node.ended_by_us = True
-    return node
-
-
 @fault("node")
 def kill_a_node(cluster, random):
-    node = _node_to_end(cluster, random)
-    with frozen(node.server.process.pid) as family:
-        send(signal.SIGKILL, *family)
-    node.server.kill()
+    random.choice(cluster.nodes).kill()
     yield
 
 
 @fault("node")
 def stop_a_node(cluster, random):
-    node = _node_to_end(cluster, random)
+    node = random.choice(cluster.nodes)
+    node.ended_by_us = True
     node.server.process.terminate()
     yield
     if (code := node.server.process.wait(60)) != 0:
@@ -77,6 +74,37 @@ def kill_a_worker(cluster, random):
 def freeze_a_node(cluster, random):
     with frozen(random.choice(cluster.nodes).server.process.pid):
         yield
+
+
+@contextmanager
+def _heavy_work_frozen(cluster):
+    """Such a process starts with its first job, and the treasurers keep giving them some."""
+    nodes = [node.server.process.pid for node in cluster.nodes]
+    pids = eventually(lambda: time.sleep(0.1) or [it for node in nodes for it in heavy_workers_of(node)], 60)
+    with ExitStack() as stack:
+        for pid in pids:
+            stack.enter_context(frozen(pid))
+        yield pids
+
+
+@fault("heavy work", lasting=True)
+def freeze_the_heavy_work(cluster, random):
+    with _heavy_work_frozen(cluster):
+        yield
+
+
+@fault("heavy work", lasting=True)
+def kill_the_heavy_work(cluster, random):
+    """It is frozen first, so that it dies with a job in hand."""
+    with _heavy_work_frozen(cluster) as pids:
+        yield
+        send(signal.SIGKILL, *pids)
+
+
+@fault("everything")
+def restore_from_the_repository(cluster, random):
+    lose_and_restore(cluster, random)
+    yield
 
 
 @fault("postgres")
@@ -176,6 +204,19 @@ def delay_webhooks(cluster, random):
         yield
 
 
+@fault("phone", lasting=True)
+def refuse_pushes(cluster, random):
+    cluster.phone.answer = random.choice([429, 500])
+    yield
+    cluster.phone.answer = 201
+
+
+@fault("phone", lasting=True)
+def delay_pushes(cluster, random):
+    with cluster.to_phone.stalled():
+        yield
+
+
 @fault("redis", lasting=True)
 def kill_redis(cluster, random):
     cluster.redis.kill()
@@ -213,6 +254,7 @@ def trim_redis(cluster, random):
 @fault("network")
 def cut_every_connection(cluster, random):
     cluster.to_receiver.cut()
+    cluster.to_phone.cut()
     for node in cluster.nodes:
         for wire in (node.from_clients, node.to_postgres, node.to_redis):
             wire.cut()

@@ -9,7 +9,7 @@ from http.client import HTTPConnection, HTTPException
 from websockets import WebSocketException
 
 from kingas_local.server import HOST
-from tests.system.chaos.client import RECONNECT_S, RETRIED, authorization, open_socket
+from tests.system.chaos.client import RECONNECT_S, RETRIED, open_socket
 from tests.system.chaos.evidence import Answer, Sighting, Subscription
 
 # Two heartbeats and a half.
@@ -63,8 +63,9 @@ class StreamFollower(Follower):
 
     def _listen(self, port):
         with closing(HTTPConnection(HOST, port, SILENCE_S)) as connection:
-            headers = authorization(self._caller) | {"Last-Event-ID": self.last_id}
-            connection.request("GET", f"/v1/partijas/{self.partija}/stream", headers=headers)
+            path = f"/v1/partijas/{self.partija}/stream"
+            headers = self._caller.headers("GET", path, b"") | {"Last-Event-ID": self.last_id}
+            connection.request("GET", path, headers=headers)
             self._socket = connection.sock
             response = connection.getresponse()
             if response.status != 200:

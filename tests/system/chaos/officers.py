@@ -30,6 +30,15 @@ class Secretary(Role):
         return True
 
 
+def _rows(form, figures):
+    return [figures] if form == "totals" else figures
+
+
+def _signed(player, sheet, rows):
+    agreed = {"player": player.id, "players": sheet["players"], "stake": sheet["stake"], "rows": rows}
+    return player.signed(sheet, type="confirm_sheet", **agreed)
+
+
 class Scorer(Role):
     """Enters a sheet and has it confirmed. In turn, it is then left, corrected, disputed or voided."""
 
@@ -43,20 +52,19 @@ class Scorer(Role):
         body |= {"per_point": random.choice([None, *range(1, 10)]), form: self._figures(form)}
         sheet = command(random.choice([owner, *players]), f"/v1/clubs/{club.id}/sheets", body, keyed=True)
         path, figures = f"/v1/sheets/{sheet['id']}", self._figures(form, but=body[form])
-        self._confirm(sheet, players)
+        sheet = self._confirm(sheet, players, _rows(form, body[form]))
         match self.rounds % self.fewest_rounds:
             case 1 | 2 as turn:
                 # The owner's word is binding, and a player's is a proposal.
-                author, correction = (owner, players[0])[turn - 1], {form: figures, "reason": self.text()}
-                self._confirm(command(author, f"{path}/corrections", correction, keyed=True), players)
+                author = (owner, players[0])[turn - 1]
+                self._amend(author, sheet, players, "corrections", {form: figures}, _rows(form, figures))
             case 3:
                 dispute = command(
                     players[0], f"{path}/disputes", {"deal": 1, "reason": self.text()}, keyed=True
                 )
                 self.rule(dispute, owner, voids=0.2)
             case 4:
-                author = random.choice([owner, *players])
-                self._confirm(command(author, f"{path}/void", {"reason": self.text()}, keyed=True), players)
+                self._amend(random.choice([owner, *players]), sheet, players, "void", {}, None)
         self.rest(2 * PAUSE_S)
         return True
 
@@ -65,16 +73,23 @@ class Scorer(Role):
         figures = rows if form == "scores" else [sum(column) for column in zip(*rows, strict=True)]
         return self._figures(form, but) if figures == but else figures
 
-    def _confirm(self, sheet, players):
+    def _amend(self, author, sheet, players, route, body, rows):
+        body |= {"reason": self.text()} | (_signed(author, sheet, rows) if author in players else {})
+        amended = self.client.command(author, f"/v1/sheets/{sheet['id']}/{route}", body, keyed=True)
+        self._confirm(amended, players, rows)
+
+    def _confirm(self, sheet, players, rows):
+        """Gives the sheet as it is then. All sign what they saw before any of them had confirmed."""
+        path, latest = f"/v1/sheets/{sheet['id']}/confirmations", sheet
         for player in (player for player in players if player.id in sheet["awaited"]):
-            body = {"player": player.id, "version": sheet["version"]}
-            path = f"/v1/sheets/{sheet['id']}/confirmations"
-            self.client.command(player, path, body, keyed=self.random.random() < 0.5)
+            body = {"player": player.id, "version": sheet["version"]} | _signed(player, sheet, rows)
+            latest = self.client.command(player, path, body, keyed=self.random.random() < 0.5)
             self.rest(PAUSE_S / 4)
+        return latest
 
 
 class Treasurer(Role):
-    """Closes a period and pays its transfers. Two of them race for the same clubs."""
+    """Closes a period and has its transfers paid, whole or in parts. Two of them race for the same clubs."""
 
     fewest_rounds = 3
 
@@ -104,7 +119,16 @@ class Treasurer(Role):
             row |= {"key": f"{random.getrandbits(128):032x}-0", "paid_on": "2026-01-05"}
             self.client.command(owner, f"/v1/clubs/{club.id}/bank-bookings", {"bookings": [row]})
             return False
-        path = f"/v1/statements/{statement['id']}/transfers/{transfer['reference']}/payment"
-        payment = self.client.command(owner, path, keyed=True)
-        self.perhaps_reverse(owner, payment)
-        return payment is not None
+        path = f"/v1/statements/{statement['id']}/transfers/{transfer['reference']}"
+        payer, payee = self.members.player(transfer["from"]), self.members.player(transfer["to"])
+        if payer and random.random() < 0.4:
+            self.client.overstep(payer, f"{path}/payment", deserves="forbidden")
+            self.client.command(payer, f"{path}/report")
+        part = {"amount": random.randint(1, transfer["amount"])}
+        paid = False
+        for body in random.choice([[None], [part], [part, None]]):
+            recorder = random.choice([owner, payee or owner])
+            if payment := self.client.command(recorder, f"{path}/payment", body, keyed=True):
+                self.follow_up(owner, payment)
+                paid = True
+        return paid

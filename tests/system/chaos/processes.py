@@ -23,11 +23,21 @@ def children(pid):
 
 def workers_of(pid):
     """A supervisor's children, without the resource tracker that multiprocessing starts beside them."""
+    return _running(b"spawn_main", children(pid))
+
+
+def heavy_workers_of(pid):
+    """The processes in which a node, or each of its workers, does heavy work."""
+    near = children(pid)
+    return _running(b"core.worker_process", [*near, *(far for child in near for far in children(child))])
+
+
+def _running(program, pids):
     found = []
-    for child in children(pid):
+    for pid in pids:
         with suppress(OSError):
-            if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes():
-                found.append(child)
+            if program in Path(f"/proc/{pid}/cmdline").read_bytes():
+                found.append(pid)
     return found
 
 

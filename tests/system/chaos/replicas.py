@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 from contextlib import ExitStack, suppress
+from urllib.parse import urlsplit
 
 import psycopg
 
@@ -25,6 +26,9 @@ class Replicas:
         self.primary, self.standby = (Postgres(directory / name, SETTINGS) for name in ("first", "second"))
         self._connection, self._primary_is_lost = None, False
         stack.callback(self._end)
+        self._pair_up()
+
+    def _pair_up(self):
         self.primary.start()
         make_signing_in_cheap(self.primary.url)
         # The standby must have this too, or it would wait for nobody once it is promoted.
@@ -48,6 +52,21 @@ class Replicas:
     def lose_primary(self):
         self._primary_is_lost = True
         _destroy(self.primary)
+
+    def lose_both(self):
+        _destroy(self.standby)
+        _destroy(self.primary)
+
+    def begin_anew(self, restored):
+        """With the cluster in another directory, which gets the port and the password that the nodes know."""
+        home, password = self.primary.directory, urlsplit(self.primary.url).password
+        shutil.rmtree(home / "data")
+        for name in ("data", "password"):
+            shutil.move(restored / name, home / name)
+        self.primary.start()
+        self.sql(f"ALTER ROLE kingas PASSWORD '{password}'")
+        (home / "password").write_text(password)
+        self._pair_up()
 
     def revive(self, lead_to):
         """Start what has ended, or promote the standby. `lead_to` is then told the new primary's URL."""

@@ -2,17 +2,19 @@
 
 import time
 import traceback
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, field
 from random import Random
 
 import psycopg
 
+from tests.support.api import Caller
 from tests.system.chaos.client import Crowd
 from tests.system.chaos.cluster import Cluster
 from tests.system.chaos.evidence import WORD, CatchUp, Evidence, read_log
-from tests.system.chaos.members import SEE_OUT_S, Browser, Cashier, Members, Table
+from tests.system.chaos.members import Browser, Cashier, Members, Watcher
 from tests.system.chaos.officers import Scorer, Secretary, Treasurer
+from tests.system.chaos.tables import SEE_OUT_S, Table
 
 RECOVER_S = 60
 FINISH_S = 2 * SEE_OUT_S
@@ -29,7 +31,7 @@ _REACHED = """
 """
 _UNDELIVERED = """
     SELECT 1 FROM webhooks w JOIN notices n USING (reader)
-    WHERE n.id > sent_id OR n.id IN (SELECT notice FROM webhook_retries) LIMIT 1
+    WHERE n.id > sent_id OR (w.id, n.id) IN (SELECT webhook, notice FROM webhook_retries) LIMIT 1
 """
 
 
@@ -54,8 +56,10 @@ def simulate(seed, episodes, *, tables=4, command=None, patience_s=RECOVER_S, sa
         ]
         evidence.credentials.update(WORD.findall(evidence.webhook_secret))
         members = Members.enrol(server, crowd)
-        for role in [Table] * tables + [Cashier, Browser, Secretary, Scorer, Treasurer, Treasurer]:
-            crowd.spawn(role(crowd, members, random.getrandbits(32)).run)
+        _subscribe_a_phone(cluster, members.players[-1])
+        [evidence.server_key] = (it["key"] for it in server.admin.items("/v1/signing-keys"))
+        roles = [Table] * tables + [Cashier, Browser, Watcher, Secretary, Scorer, Treasurer, Treasurer]
+        threads = [crowd.spawn(role(crowd, members, random.getrandbits(32)).run) for role in roles]
         _await_recovery(cluster, crowd, "the start")
         for episode in episodes:
             if evidence.stalls:
@@ -71,9 +75,16 @@ def simulate(seed, episodes, *, tables=4, command=None, patience_s=RECOVER_S, sa
             _await_recovery(cluster, crowd, episode)
             run.recoveries.append((episode, time.monotonic() - healed))
             say(f"{episode}: well again after {run.recoveries[-1][1]:.1f} s")
-        _finish(cluster, crowd, members)
+        _finish(cluster, crowd, members, threads)
         run.retries = dict(crowd.retries)
     return run
+
+
+def _subscribe_a_phone(cluster, player):
+    subscription = cluster.phone.subscription | {"endpoint": cluster.to_phone.url}
+    caller = Caller(cluster.nodes[0].server, player.token)
+    caller.post(f"/v1/players/{player.id}/push-subscriptions", subscription)
+    cluster.evidence.phone_owner = player.id
 
 
 def _strike(cluster, crowd, episode):
@@ -82,7 +93,8 @@ def _strike(cluster, crowd, episode):
         cluster.set_clock(0)
     with ExitStack() as harm:
         for fault in episode.faults:
-            harm.enter_context(fault.inject(cluster, victims))
+            with crowd.lull() if fault.is_alone else nullcontext():
+                harm.enter_context(fault.inject(cluster, victims))
         edge_s = min(BUSY_S, episode.seconds / 2)
         time.sleep(edge_s)
         with crowd.lull():
@@ -143,17 +155,18 @@ def _holds_within(seconds, condition):
     return True
 
 
-def _finish(cluster, crowd, members):
+def _finish(cluster, crowd, members, threads):
     evidence = cluster.evidence
     cluster.set_clock(0)
     crowd.closing.set()
-    _await(crowd, "the last partijas", lambda: not any(it.is_alive() for it in crowd.threads), FINISH_S)
+    _await(crowd, "the last partijas", lambda: not any(it.is_alive() for it in threads), FINISH_S)
     crowd.abandoned.set()
     _await_readers(cluster, crowd, "the last command")
     _await(crowd, "the last deliveries", lambda: not cluster.sql(_UNDELIVERED), DELIVER_S)
     cluster.snapshot()
     evidence.log = read_log(cluster.postgres.url)
     evidence.deliveries = [(it.headers, it.body.decode(), it.answer) for it in cluster.receiver.got]
+    evidence.pushes = [(cluster.phone.decrypt(it.body), it.answer) for it in cluster.phone.got]
     auditor = {"url": cluster.nodes[0].server.url, "token": members.auditor.token}
     for number, book in enumerate([[], *(["--club", club.id] for club in members.clubs)]):
         saved = cluster.folder / f"checkpoint-{number}.json"

@@ -31,9 +31,19 @@ def test_the_judge_finds_nothing_after_a_fault_of_every_kind(run):
 
 def test_the_faults_were_felt_and_there_was_play_and_money_to_judge(run):
     types = {event["type"] for event in History(run.evidence.log).events.values()}
-    assert types >= {"deal_scored", "dispute_ruled", "payment_recorded", "payment_reversed"}
+    assert types >= {
+        "deal_scored",
+        "dispute_ruled",
+        "payment_recorded",
+        "payment_confirmed",
+        "payment_reversed",
+    }
     assert types >= {"seat_went_away", "seat_came_back", "vote_cast"}
     assert types >= {"member_left", "sheet_amended", "statement_carried_over", "transfer_paid"}
+    assert {answer.deserves for answer in run.evidence.answers} >= {"paused", "forbidden"}
+    assert any(
+        '"signed":' in row["body"] and "card_played" in row["body"] for row in run.evidence.log["events"]
+    )
     assert run.evidence.moves_by_socket > 0
     assert run.retries["no answer"] > 0
     assert run.retries["503"] > 0
@@ -68,6 +78,7 @@ def test_the_judge_fails_a_server_with_planted_bugs():
     assert re.search(r"the log of node . holds [0-9a-f]{64}", verdict["secrecy"])
     assert "ledger_balances at position" in verdict["projections"]
     assert "in vain for the projections after the last command" in verdict["recovery"]
+    assert "of another book than the stored one" in verdict["trees"]
     assert "closes with" in verdict["statements"]
     assert re.search(r"'partija_started', .* was never delivered", verdict["notices"])
     assert "kingas audit ended with status 1" in verdict["audit"]
@@ -80,13 +91,11 @@ def test_a_seed_always_gives_the_same_faults_and_as_many_as_asked():
 
 
 def test_the_judge_imports_nothing_of_the_server():
-    for path in [*(HERE / "judge").glob("*.py"), HERE / "evidence.py"]:
-        imports = [
-            node
-            for node in ast.walk(ast.parse(path.read_text()))
-            if isinstance(node, ast.Import | ast.ImportFrom)
-        ]
-        assert imports
-        assert not any(
-            "kingas_" in ast.unparse(node) or "tests.support" in ast.unparse(node) for node in imports
-        )
+    imports = [
+        ast.unparse(node)
+        for path in [*(HERE / "judge").glob("*.py"), HERE / "evidence.py"]
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+    ]
+    assert imports
+    assert [line for line in imports if "kingas_" in line or "tests.support" in line] == []

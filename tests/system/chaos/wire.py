@@ -24,7 +24,7 @@ class Wire:
         self._sockets, self._forgotten = set(), set()
         self._flowing = threading.Event()
         self._flowing.set()
-        self._losing, self._alter = False, None
+        self._losing, self._severed, self._alter = False, False, None
 
     def __enter__(self):
         threading.Thread(target=self._accept, daemon=True).start()
@@ -57,6 +57,16 @@ class Wire:
             self._flowing.set()
 
     @contextmanager
+    def severed(self):
+        """Every connection breaks, and so does each new one in the block. Nothing arrives later."""
+        self._severed = True
+        self.cut()
+        try:
+            yield
+        finally:
+            self._severed = False
+
+    @contextmanager
     def losing_answers(self):
         """Requests arrive and take effect, but each connection breaks in place of its answer."""
         self._losing = True
@@ -78,7 +88,10 @@ class Wire:
         with suppress(OSError):
             while True:
                 near, _ = self._listener.accept()
-                threading.Thread(target=self._connect, args=[near], daemon=True).start()
+                if self._severed:
+                    near.close()
+                else:
+                    threading.Thread(target=self._connect, args=[near], daemon=True).start()
 
     def _connect(self, near):
         with near, suppress(OSError), socket.create_connection(self._target) as far:
@@ -97,7 +110,7 @@ class Wire:
 
     def _carry(self, source, sink, look):
         with suppress(OSError):
-            while chunk := source.recv(65536):
+            while (chunk := source.recv(65536)) and not self._severed:
                 self._flowing.wait()
                 if source not in self._forgotten:
                     look(chunk)

@@ -1,13 +1,17 @@
 """The judge. It imports nothing of Kingas: it reads rows, bytes and logs, and works the rest out itself."""
 
 from tests.system.chaos.judge.commands import check_answers, check_commands
+from tests.system.chaos.judge.consent import check_consent
 from tests.system.chaos.judge.history import History, check_log
 from tests.system.chaos.judge.leaving import check_leaving
-from tests.system.chaos.judge.notices import check_notices
+from tests.system.chaos.judge.notices import check_notices, check_pushes
 from tests.system.chaos.judge.projections import check_projections
+from tests.system.chaos.judge.restores import check_restores
 from tests.system.chaos.judge.secrecy import check_secrecy
+from tests.system.chaos.judge.signatures import check_signatures
 from tests.system.chaos.judge.statements import check_statements
 from tests.system.chaos.judge.subscribers import check_subscribers
+from tests.system.chaos.judge.trees import check_trees
 
 # A node gives up on a silent connection after 10 s, and another takes the relay over within 5 s.
 CATCH_UP_S = 15
@@ -37,7 +41,12 @@ CHECKS = {
     "subscribers": check_subscribers,
     "projections": check_projections,
     "statements": check_statements,
+    "consent": check_consent,
+    "signatures": check_signatures,
+    "trees": check_trees,
+    "restores": check_restores,
     "notices": check_notices,
+    "pushes": check_pushes,
     "secrecy": check_secrecy,
     "recovery": check_recovery,
     "catching up": check_catching_up,

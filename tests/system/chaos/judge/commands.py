@@ -9,18 +9,23 @@ from collections import Counter
 
 from tests.system.chaos.judge.history import MOVES, move_of
 from tests.system.chaos.judge.leaving import is_leaving
+from tests.system.chaos.judge.restores import closed_by_a_restore
 
 # A clock or a bot moved first, a ruling ended the partija, or the seat has disputed that deal already.
 FAIR_REFUSALS = {
     "moves": ("stale_turn", "not_playing"),
     "disputes": ("already_open",),
     "away": ("not_playing",),
-    "ending": ("not_playing",),
+    # A vote is signed for one deal.
+    "ending": ("not_playing", "stale_signature"),
     # The other treasurer closed a later period first.
     "statements": ("already_closed",),
     # Another payment between the pair has paid the transfer, or a part of it.
     "payment": ("carried_over", "already_paid", "transfer_mismatch"),
+    "report": ("carried_over", "already_paid"),
+    "restoration": ("already_paid",),
 }
+AFTER_A_RESTORE = ("not_open", "not_playing", "already_void")
 # A worker was killed or started without Postgres, or a node was stopped while requests waited for Postgres.
 FAIR_ERRORS = re.compile(
     r"died, and is replaced|cannot go on.*(PoolTimeout|OperationalError)|graceful shutdown"
@@ -62,6 +67,8 @@ def _stored(history):
             case "payment_recorded" | "club_payment_recorded":
                 money = [data[name] for name in ("from", "to", "amount")]
                 yield "pay", stream, data.get("club"), *money, secret.get("reference")
+            case "payment_confirmed":
+                yield "confirm payment", stream, data["by"]
             case "payment_reversed":
                 yield "reverse", stream, secret.get("reason")
             case "club_created":
@@ -87,7 +94,7 @@ def _stored(history):
 
 
 def _acknowledged(answer):
-    _, caller, method, path, body, _, reply, _ = answer
+    _, caller, method, path, body, _, reply, *_ = answer
     match path.split("/")[2:]:
         case ["partijas"]:
             return "open", reply["id"], caller
@@ -108,7 +115,11 @@ def _acknowledged(answer):
         case ["payments"]:
             return _payment(reply["id"], body.get("club"), body)
         case ["statements", _, "transfers", reference, "payment"]:
-            return _payment(reply["id"], reply["club"], reply | {"reference": reference})
+            return _payment(reply["id"], reply["club"], reply | (body or {}) | {"reference": reference})
+        case ["payments", _, "restoration"]:
+            return _payment(reply["id"], reply["club"], reply)
+        case ["payments", payment, "confirmation"]:
+            return "confirm payment", payment, caller
         case ["clubs", club, "bank-bookings"]:
             [row] = reply["rows"]
             return (
@@ -153,31 +164,78 @@ def _text(command):
     return json.dumps(command, sort_keys=True)
 
 
+def _is_report(answer):
+    return answer.path.endswith("/report")
+
+
+def _check_reports(history, evidence):
+    """A report has no key and lapses with a payment, so a late copy may be stored anew."""
+    stored = {
+        f"/v1/statements/{stream}/transfers/{event['data']['reference']}/report"
+        for (stream, _), event in history.events.items()
+        if event["type"] == "transfer_reported"
+    }
+    asked = [answer for answer in evidence.answers if _is_report(answer)]
+    for path in {answer.path for answer in asked if answer.status < 300} - stored:
+        yield f"acknowledged but not stored: {path}"
+    for path in stored - {answer.path for answer in asked if answer.status < 300 or answer.unsettled}:
+        yield f"stored more often than acknowledged: {path}"
+
+
+def _cancelled_by_a_restore(history):
+    """A cancellation of such a table is answered as a repeat, and a repeated rematch opens another."""
+    ends = (history.streams[stream][-1] for stream in closed_by_a_restore(history))
+    return {event["stream"] for event in ends if event["type"] == "partija_cancelled"}
+
+
 def check_commands(history, evidence):
+    def counts(command):
+        return command[0] not in ("cancel", "rematch") or cancelled.isdisjoint(command)
+
     # A request that was sent twice under one key is one command, whatever its two answers say.
-    told = {}
+    told, cancelled = {}, _cancelled_by_a_restore(history)
     for answer in evidence.answers:
-        if answer.status < 300 and not is_leaving(answer):
-            command = _text(_acknowledged(answer))
-            if told.setdefault(answer.request, command) != command:
-                yield f"a retry was answered {command}, but its first try {told[answer.request]}"
-    acknowledged, stored = Counter(told.values()), Counter(map(_text, _stored(history)))
-    # A bank's row that was refused, in an answer of 200.
+        if answer.status >= 300 or is_leaving(answer) or _is_report(answer):
+            continue
+        # A bank's row may be refused in an answer of 200.
+        text = _text(command := _acknowledged(answer))
+        if (command is None or counts(command)) and told.setdefault(answer.request, text) != text:
+            yield f"a retry was answered {text}, but its first try {told[answer.request]}"
+    acknowledged, stored = Counter(told.values()), Counter(map(_text, filter(counts, _stored(history))))
     del acknowledged[_text(None)]
     for command in acknowledged - stored:
         yield f"acknowledged but not stored: {command}"
     for command in stored - acknowledged:
         yield f"stored more often than acknowledged: {command}"
+    yield from _check_reports(history, evidence)
+
+
+def _table_of(answer):
+    return answer.path.split("/")[3].partition("-")[0] if answer.path.count("/") > 2 else None
+
+
+def _check_refusals(history, evidence):
+    accepted = {answer.request for answer in evidence.answers if answer.status < 300}
+    closed = closed_by_a_restore(history)
+    # A copy of going away or coming back that was given up may arrive at any later time.
+    unsure = {_table_of(it) for it in evidence.answers if it.path.endswith("/away") and it.unsettled}
+    for answer in evidence.answers:
+        code, table = answer.reply.get("code"), _table_of(answer)
+        if answer.deserves:
+            is_fair = code == answer.deserves or (answer.deserves == "paused" and table in unsure)
+        else:
+            may_differ = answer.request not in accepted or is_leaving(answer) or _is_report(answer)
+            is_fair = (
+                answer.status < 300
+                or (may_differ and code in FAIR_REFUSALS.get(answer.path.rpartition("/")[2], ()))
+                or (table in unsure and code in ("seat_away", "paused"))
+            )
+        if not (is_fair or (table in closed and code in AFTER_A_RESTORE)):
+            yield f"{answer.method} {answer.path} was answered {answer.status} {code}"
 
 
 def check_answers(history, evidence):
-    accepted = {answer.request for answer in evidence.answers if answer.status < 300}
-    for answer in evidence.answers:
-        code, fair = answer.reply.get("code"), FAIR_REFUSALS.get(answer.path.rpartition("/")[2], ())
-        if answer.status >= 300 and (
-            code not in fair or (answer.request in accepted and not is_leaving(answer))
-        ):
-            yield f"{answer.method} {answer.path} was answered {answer.status} {code}"
+    yield from _check_refusals(history, evidence)
     for seen in evidence.sightings:
         if history.events.get((seen.partija, seen.seq), {}).get("hash") != seen.hash:
             yield f"a view of {seen.partija} at seq {seen.seq} is of no stored event"

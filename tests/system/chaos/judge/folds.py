@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from itertools import permutations
 
 from tests.system.chaos.judge.history import GENESIS, digest
 
@@ -197,6 +198,19 @@ def _bookings(event, sheet, standing):
     if kind == "partija_settled" and sheet["scores"]:
         return [*reversal, ("settlement", list(zip(sheet["players"], data["amounts"], strict=True)))]
     return {"partija_voided": reversal, "dispute_ruled": [("memo", [])]}.get(kind, [])
+
+
+def debts(entries):
+    """What the first of each pair owes the second, which is negative the other way round."""
+    owed = Counter()
+    for entry in entries:
+        for one, other in permutations(entry["postings"], 2):
+            # A payment moves its amount. In a partija, each result counts the difference from all three others.
+            share = 4 if entry["partija"] else 2
+            owed[one["account"], other["account"], entry["currency"]] += (
+                other["amount"] - one["amount"]
+            ) // share
+    return owed
 
 
 def _negated(postings):

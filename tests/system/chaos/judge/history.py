@@ -5,14 +5,28 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from hashlib import sha256
 
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
 GENESIS = "0" * 64
 MOVES = ("pack_cut", "trump_requested", "card_played", "passed")
 
 
+def canonical(value):
+    """RFC 8785, which for values without floats and with ASCII keys is this."""
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
 def digest(value):
-    """SHA-256 of RFC 8785, which for values without floats and with ASCII keys is this."""
-    text = json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    return sha256(text.encode()).hexdigest()
+    return sha256(canonical(value)).hexdigest()
+
+
+def is_signature(key, signature, message):
+    try:
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
+    except InvalidSignature:
+        return False
+    return True
 
 
 def move_of(event):

@@ -49,19 +49,21 @@ def _check_asked(history, evidence):
 def _check_effects(history, stream, missed_at):
     events, seats = history.streams[stream], history.seats[stream]
     people = {seat for seat, player in seats.items() if player}
-    away, votes, missed = set(), set(), [()] * 4
+    away, votes, missed, is_paused = set(), set(), [()] * 4, False
     for event, following in zip(events, [*events[1:], None], strict=True):
         kind, data, place = event["type"], event["data"], f"{stream} at seq {event['seq']}"
+        # No break is as long as the notice that the first one back starts, so a pause lasts until all are back.
+        if is_paused and (kind in (*MOVES, "vote_cast") or (kind == "partija_ended" and away != people)):
+            yield f"{place} has {kind} during a pause"
         if kind in MOVES:
             seat, by = data["seat"], data["by"]
-            if away and away == people:
-                yield f"{place} has a move while everyone was away"
             if seat in away and by != ("clock" if events[0]["data"]["stake"] else "bot"):
                 yield f"{place} has a move by the {by} for an away seat"
             missed[seat] = () if by == "player" else (*missed[seat], (data["turn"], move_of(event), by))
         elif kind in ("seat_went_away", "seat_came_back"):
             away ^= {data["seat"]}
             votes -= away
+            is_paused = bool(away) and (is_paused or away == people)
         elif kind in ("vote_cast", "vote_withdrawn"):
             votes ^= {data["seat"]}
         elif kind == "deal_scored":

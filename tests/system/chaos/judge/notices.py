@@ -1,4 +1,7 @@
-"""Every notice that the log calls for reached the webhook at least once, signed, and always under one id."""
+"""Every notice that the log calls for reached the webhook at least once, signed, and always under one id.
+
+Those that need a person also reached their phone.
+"""
 
 import hmac
 import json
@@ -10,6 +13,14 @@ from tests.system.chaos.judge.history import MOVES
 _FOR_ALL = ("partija_started", "partija_settled", "partija_voided", "dispute_opened", "dispute_ruled")
 # Who is told of the others depends on the state when the notifier gets to them. They must still be delivered.
 _FROM_THE_LOG = (*_FOR_ALL, "marked_away", "rematch_offered", "vote_cast", "payment_due")
+_OF_PAYMENTS = {
+    "payment_recorded": "payment_recorded",
+    "club_payment_recorded": "payment_recorded",
+    "payment_reversed": "payment_reversed",
+}
+_FROM_THE_LOG += tuple(_OF_PAYMENTS)
+_ALWAYS_PUSHED = (*_OF_PAYMENTS, "partija_voided", "dispute_ruled", "marked_away")
+_NEVER_PUSHED = ("partija_started", "partija_settled", "vote_cast", "rematch_offered")
 
 
 def _due(history):
@@ -27,6 +38,9 @@ def _due(history):
             told = [("rematch_offered", it, None) for it in data["players"] if it != first["opened_by"]]
         elif kind == "statement_closed":
             told = [("payment_due", it["from"], it["reference"]) for it in data["contents"]["transfers"]]
+        elif kind in _OF_PAYMENTS:
+            # Every player here acts through the frontend, and so is told even of their own payments.
+            told = [(_OF_PAYMENTS[kind], data[party], None) for party in ("from", "to")]
         else:
             continue
         for notice, player, detail in told:
@@ -35,7 +49,7 @@ def _due(history):
 
 
 def _occasion(notice):
-    stream = notice["partija"] or notice["sheet"] or notice["statement"]
+    stream = notice["partija"] or notice["sheet"] or notice["statement"] or notice["payment"]
     return notice["type"], notice["player"], notice["at"], stream, notice["dispute"] or notice["reference"]
 
 
@@ -75,3 +89,19 @@ def check_notices(history, evidence):
             and movers.get((it["partija"], it["turn"]), it["player"]) != it["player"]
         ):
             yield f"notice {id} gives a turn to the wrong player"
+
+
+def check_pushes(history, evidence):
+    rows = (row for row in history.tables["notices"] if row["reader"] == evidence.phone_owner)
+    stored = {str(row["id"]): json.loads(row["body"]) for row in rows}
+    for notice, _ in evidence.pushes:
+        # A turn's notice is deleted when the turn is over.
+        is_turn = (notice["type"], notice["player"]) == ("your_turn", evidence.phone_owner)
+        if not is_turn and stored.get(notice["id"]) != notice:
+            yield f"push {notice['id']} is no notice of the phone's owner"
+        if notice["type"] in _NEVER_PUSHED:
+            yield f"push {notice['id']} makes a phone ring for {notice['type']}"
+    pushed = {notice["id"]: _occasion(notice) for notice, status in evidence.pushes if status == 201}
+    due = Counter(it for it in _due(history) if it[0] in _ALWAYS_PUSHED and it[1] == evidence.phone_owner)
+    for occasion in due - Counter(pushed.values()):
+        yield f"{occasion} was never pushed"

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from tests.system.chaos.judge import folds
+from tests.system.chaos.judge.trees import Tree
 
 
 def _documents(tables, table):
@@ -88,6 +89,28 @@ def _ledger(tables, placed):
         (row["book"], row["account"], row["currency"]): row["amount"] for row in tables["ledger_balances"]
     }
     yield "ledger_balances", stored, balances
+    yield (
+        "ledger_debts",
+        {
+            (row["book"], row["payer"], row["payee"], row["currency"]): row["amount"]
+            for row in tables["ledger_debts"]
+        },
+        {
+            (club or "", *pair): amount
+            for club, entries in books.items()
+            for pair, amount in folds.debts(entries).items()
+            if pair[0] < pair[1]
+        },
+    )
+    yield (
+        "ledger_tree",
+        {(row["book"], row["last"], row["leaves"]): row["hash"] for row in tables["ledger_tree"]},
+        {
+            (club or "", *subtree): hash
+            for club, entries in books.items()
+            for subtree, hash in Tree(entries).whole_subtrees().items()
+        },
+    )
 
 
 def _clubs(tables, placed):

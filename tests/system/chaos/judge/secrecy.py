@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from tests.system.chaos.evidence import CARD, WORD
+from tests.system.chaos.judge.history import History
 
 _REVEALING = ("partija_started", "deal_scored", "partija_ended", "partija_voided")
 _ENVELOPE = re.compile(r'\{"hash":"[0-9a-f]{64}",')
@@ -37,17 +38,20 @@ class Knowledge(NamedTuple):
 
 
 class Secrets:
-    def __init__(self, history, credentials):
+    def __init__(self, history, evidence):
+        # By the hash of each event. Redis was also sent those that a restore then lost.
         self.history, self.known = history, {}
-        self.words = set(credentials)
+        self.words = set(evidence.credentials)
+        for each in (history, *(History(restore.lost) for restore in evidence.restores)):
+            self._learn(each)
+
+    def _learn(self, history):
         for secret in history.secrets.values():
             self.words.update(WORD.findall(json.dumps(secret)))
-        for stream, events in history.streams.items():
+        for events in history.streams.values():
             knowledge = Knowledge()
             for event in events:
-                knowledge = self.known[stream, event["seq"]] = knowledge.after(
-                    event, history.secret_of(event)
-                )
+                knowledge = self.known[event["hash"]] = knowledge.after(event, history.secret_of(event))
 
     def betrayed(self, text, cards=frozenset(), words=()):
         """What a text holds beyond the given cards and words."""
@@ -57,7 +61,7 @@ class Secrets:
 
     def betrayed_by_event(self, text, seat=None):
         event = json.loads(text)
-        known, words = self.known.get((event["stream"], event["seq"]), Knowledge()), []
+        known, words = self.known.get(event["hash"], Knowledge()), []
         if event["type"] in _REVEALING and self.history.seats[event["stream"]]:
             # It may show the pack and the seed of its own deal, and no other.
             seeds = self.history.secrets[event["stream"], 1]["seeds"]
@@ -67,7 +71,7 @@ class Secrets:
 
 
 def check_secrecy(history, evidence):
-    secrets = Secrets(history, evidence.credentials)
+    secrets = Secrets(history, evidence)
     for place, leaks in (*_to_clients(secrets, evidence), *_to_redis(secrets, evidence)):
         if leaks:
             yield f"{place} holds {', '.join(leaks)}"
@@ -79,7 +83,7 @@ def check_secrecy(history, evidence):
 def _to_clients(secrets, evidence):
     seat_of = secrets.history.seat_of
     for seen in evidence.sightings:
-        known = secrets.known.get((seen.partija, seen.seq), Knowledge())
+        known = secrets.known.get(seen.hash, Knowledge())
         leaks = secrets.betrayed(f"{seen.cards} {seen.words}", known.of(seat_of(seen.partija, seen.reader)))
         leaks += secrets.betrayed(seen.previous_cards, known.shown_before)
         yield f"the view of {seen.partija} at seq {seen.seq} for {seen.reader}", leaks
@@ -100,6 +104,8 @@ def _to_clients(secrets, evidence):
         yield f"the answer to {answer.path}", leaks
     for headers, body, _ in evidence.deliveries:
         yield f"notice {headers['webhook-id']}", secrets.betrayed(body)
+    for notice, _ in evidence.pushes:
+        yield f"push {notice['id']}", secrets.betrayed(json.dumps(notice))
 
 
 def _to_redis(secrets, evidence):
