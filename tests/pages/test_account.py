@@ -144,7 +144,7 @@ def test_a_scanned_code_signs_a_phone_in_and_the_laptop_revokes_it(visit, server
     scanned = zxingcpp.read_barcode(memoryview(bytes(pixels)).cast("B", (240, 240))).text
     assert scanned == f"{server.url}/#/sign-in?code={laptop.page.locator('.link-code').inner_text()}"
 
-    phone = visit(scanned, width=390, tolerating="status of 401")
+    phone = visit(scanned, width=390, tolerating="status of 40[14]")
     assert phone.page.url == f"{server.url}/#/sign-in"
     phone.button("Sign in with the code").click()
     expect(phone.page.locator(".near .name")).to_contain_text("A")

@@ -159,4 +159,4 @@ def test_a_statement_is_added_answered_and_withdrawn_and_so_is_the_dispute(visit
 
     record = partija.players[0].send("GET", f"{partija.path}/record").text
     check = "record => import('/static/js/check/record.js').then(it => it.checkRecord(JSON.parse(record)))"
-    assert ona.page.evaluate(check, record)["passed"] == ["chain", "receipt", "shuffle"]
+    assert ona.page.evaluate(check, record)["passed"] == ["chain", "receipt", "shuffle", "signatures"]

@@ -115,7 +115,10 @@ def test_the_shuffle_gives_the_published_vectors(page):
 )
 def test_a_frozen_record_is_sound(check, name, deals):
     verdict = check((RECORDS / f"{name}.json").read_bytes())
-    assert verdict == {"passed": CHECKS, "skipped": [], "failure": None, "deals": deals}
+    is_staked = frozen(f"{name}.json")["events"][0]["data"]["stake"] is not None
+    assert [seat["signed"] for seat in verdict.pop("signatures")] == [0] * 4 * is_staked
+    passed = CHECKS + ["signatures"] * is_staked
+    assert verdict == {"passed": passed, "skipped": [], "failure": None, "deals": deals}
 
 
 @pytest.mark.parametrize("forgery", FORGERIES)
@@ -163,7 +166,7 @@ def test_layout_and_encoding_make_no_difference(check, encoding):
     text = json.dumps(frozen("ruled.json"), indent=2, sort_keys=True, ensure_ascii=False).replace(
         "\n", "\r\n"
     )
-    assert check(text.encode(encoding))["passed"] == CHECKS
+    assert check(text.encode(encoding))["passed"] == [*CHECKS, "signatures"]
 
 
 @pytest.mark.parametrize(

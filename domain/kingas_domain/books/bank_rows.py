@@ -3,9 +3,10 @@
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 import regex
+from msgspec import Meta
 
 from kingas_domain.books.references import references_in
 from kingas_domain.canonical import digest
@@ -17,7 +18,7 @@ LONGEST_TEXT = 500
 # A `returned` row sends an earlier payment back, and that payment is then `refunded`.
 RowState = Literal["booked", "pending", "returned", "refunded", "unclear"]
 # Which of a bank's ways of numbering payments, and the number.
-Number = tuple[str, str]
+Number = Annotated[tuple[str, ...], Meta(min_length=2, max_length=2)]
 
 # Unicode does not split these into a letter and an accent, but banks do.
 STROKED = str.maketrans("łøđħı", "lodhi")

@@ -2045,7 +2045,7 @@ export interface PreviewRow {
   iban: string;
   text: string;
   state: "booked" | "pending" | "refunded" | "returned" | "unclear";
-  number: [string, string] | null;
+  number: string[] | null;
   status: "booked" | "doubtful" | "left" | "matched";
   matched_by: "iban" | "name" | "reference" | null;
   doubt: "already_paid" | "ambiguous" | "carried_over" | "no_transfer" | "other_amount" | "other_currency" | "other_name" | "part_of_name" | "pending" | "returned" | "reversed" | "too_early" | "unclear_state" | "unknown" | "wrong_direction" | null;

@@ -66,6 +66,8 @@ class Aims:
                     case.body[member] = f"{self.receiver.url}/{case.body[member]}"
         if plausible or self.random.random() < 0.7:
             return aim.caller
+        if case.operation.path == "/v1/me/key":
+            return self.server.anonymous
         return self.random.choice([self.admin, self.playing.players[0], self.server.anonymous])
 
     def use_up(self, operation):
@@ -119,6 +121,10 @@ class Aims:
             return Aim(self.admin, path, {"outcome": "dismissed", "scores": None})
         opener.post(f"/v1/disputes/{dispute}/remarks", {"text": "So"})
         return Aim(opener, path)
+
+    def _me(self, what):
+        # A token that has been bound to a key is good for nothing else here.
+        return Aim(self.server.player())
 
     def _inbox(self, what):
         return Aim(self.playing.players[0], body={"cursor": "1"})

@@ -215,10 +215,12 @@ def test_another_node_repeats_what_a_killed_one_had_not_heard_answered(start_ser
     first = start_server(webhook_networks=LOOPBACK, timeouts=QUICK)
     frontend = new_frontend(first)
     receiver, players = hook(frontend), players_of(frontend)
+    # The first is the sender by now, and will not give up on an answer while the others start.
+    noticed(first)
+    others = [start_server(beside=first, webhook_networks=LOOPBACK, timeouts=QUICK) for _ in range(2)]
     receiver.answering.clear()
     Partija(first, players)
     unanswered = sorted(it.body for it in receiver.wait_for(5))
-    others = [start_server(beside=first, webhook_networks=LOOPBACK, timeouts=QUICK) for _ in range(2)]
     first.kill()
     receiver.answering.set()
     all_tried(others[0], receiver)

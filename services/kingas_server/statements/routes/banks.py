@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from litestar import delete, get, post, put
-from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter, RawBody
 
 from kingas_bankfiles.dates import DateOrder
 from kingas_bankfiles.statement import LARGEST_FILE, ReadingOptions
@@ -102,7 +102,7 @@ async def preview_bank_statement(
     bank_files: Injected[BankFiles],
     caller: Injected[Caller],
     id: FromPath[str],
-    body: bytes,
+    body: RawBody,
     statement: Checked = None,
     encoding: Encoding = None,
     decimal_mark: FromQuery[Literal[".", ","] | None] = None,
@@ -139,7 +139,7 @@ async def read_first_rows(
     bank_files: Injected[BankFiles],
     caller: Injected[Caller],
     id: FromPath[str],
-    body: bytes,
+    body: RawBody,
     encoding: Encoding = None,
 ) -> FirstRows:
     """The top of a bank file as cells, for a person to say which column is which."""

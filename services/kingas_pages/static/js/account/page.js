@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { confirmed, download, notify } from "../core/feedback.js";
 import { t } from "../core/language.js";
 import { go, reload } from "../core/navigation.js";
-import { player, signIn, signOut } from "../core/session.js";
+import { player, signIn, signingOut, signOut } from "../core/session.js";
 import { actions, button, field, form, hint, link, sheet } from "../core/widgets.js";
 import { signInPage } from "../pages/sign-in.js";
 import { appList } from "./apps.js";
@@ -51,7 +51,7 @@ function dataButtons(me) {
 async function leave(me, account, devices) {
   const own = devices.find(({ current }) => current);
   // A guest's token stays good, since they may have a copy of it and nothing else.
-  if (hasWayBack(account)) await api(me).revokeDevice(me.id, String(own?.id));
+  if (hasWayBack(account)) await signingOut(() => api(me).revokeDevice(me.id, String(own?.id)));
   else if (!(await mayLeavePlayer(t("sign.out"), { always: true }))) return;
   forget(me);
 }

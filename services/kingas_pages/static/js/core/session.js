@@ -26,6 +26,7 @@ function lose(why) {
 /** @param {Caller} caller */
 export function signIn(caller) {
   lostBy = null;
+  kept.set("signingOut", null);
   if (caller.role === "player") kept.set("player", caller);
   else keptInTab.set("staff", caller);
   dispatchEvent(new Event("callerchange"));
@@ -39,11 +40,22 @@ export function signOut(caller) {
   dispatchEvent(new Event("callerchange"));
 }
 
+/** Another tab may hear of the revocation before this one does. @param {() => Promise<unknown>} revoke */
+export async function signingOut(revoke) {
+  kept.set("signingOut", true);
+  try {
+    await revoke();
+  } catch (error) {
+    kept.set("signingOut", null);
+    throw error;
+  }
+}
+
 /** For a token that the server no longer knows. @param {Caller} caller */
 export function dropRevoked(caller) {
   if (![player()?.token, staff()?.token].includes(caller.token)) return;
   signOut(caller);
-  lose("revoked");
+  lose(kept.get("signingOut") ? "tab" : "revoked");
 }
 
 // A browser tells only the other tabs of a change, and gives no key when everything was cleared.
