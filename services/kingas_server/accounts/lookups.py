@@ -39,7 +39,7 @@ class Lookups(Generic[K, V]):
 
     async def find(self, key: K) -> V | None:
         """The query always begins after the call, so it sees every revocation that came before."""
-        if self._running < MOST_QUERIES_AT_ONCE and time.monotonic() >= self._calm_at:
+        if not self._shared and self._running < MOST_QUERIES_AT_ONCE and time.monotonic() >= self._calm_at:
             self._running += 1
             try:
                 return (await self._find_all([key])).get(key)

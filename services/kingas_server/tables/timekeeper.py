@@ -109,21 +109,25 @@ class Timekeeper:
         ready = (partija for partija, when in self._to_review.items() if when <= at)
         for partija in list(islice(ready, REVIEWS_AT_ONCE)):
             del self._to_review[partija]
-            self._tend_soon(partija)
+            self._tend_soon(partija, is_review=True)
 
     def _review_when_reserve_begins(self, state: Partija) -> None:
         """An interrupted turn gets its time afresh just as it would begin to draw on the reserve."""
         if (clock := state.terms.clock) and deadline(state) and state.turn_began < self._serving_since:
             self._to_review[state.id] = later(state.turn_began, 1000 * clock.move_s + 1)
 
-    def _tend_soon(self, partija: str) -> None:
+    def _tend_soon(self, partija: str, *, is_review: bool = False) -> None:
         if partija not in self._tending:
-            self._tending[partija] = asyncio.create_task(self._tend(partija), context=Context())
+            self._tending[partija] = asyncio.create_task(self._tend(partija, is_review), context=Context())
 
-    async def _tend(self, partija: str) -> None:
+    async def _tend(self, partija: str, is_review: bool) -> None:
         lane.set("clocks")
         try:
             began = now()
+            # After a restart every running table is reviewed, and for most this one read is all it takes.
+            if is_review and not self._plan(state := (await self._partijas.current(partija)).state, now()):
+                self._review_when_reserve_begins(state)
+                return
             table = self._partijas.cached(partija) or await self._partijas.current(partija)
             while True:
                 await self._yield_to_people(table.state)
