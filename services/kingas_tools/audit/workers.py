@@ -29,7 +29,8 @@ def check_all(
     # One more than the cores, since each waits for the server at times.
     workers = usable_cores() + 1
     # Forking this process would copy the progress bar's thread in mid-step, so a fresh one does the imports for all.
-    multiprocessing.set_forkserver_preload([__name__])
+    # httpx would import httpcore in each worker, as it makes a client.
+    multiprocessing.set_forkserver_preload([__name__, "httpcore"])
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     # No process starts before it is given work.
     pool = ProcessPoolExecutor(

@@ -49,7 +49,7 @@ def record_from(document: Any) -> Record:
         raise Unreadable(f"It is {_describe(document)}, not a Kingas record.")
     if document["format"] != FORMAT:
         raise Unreadable(f"Its format is {quote(document['format'])}, not {quote(FORMAT)}.")
-    events = _shaped(document.get("events"), tuple[dict[str, Any], ...], "events")
+    events = _shaped(document.get("events"), tuple[Any, ...], "events")
     if not events:
         raise Unreadable("It has no events.")
     for number, event in enumerate(events, start=1):
@@ -91,7 +91,9 @@ def _shaped(value: object, shape: type[T], member: str) -> T:
         raise Unreadable(f"Its {member} cannot be read. {error}.") from None
 
 
-def _require_known(number: int, event: dict[str, Any]) -> None:
+def _require_known(number: int, event: object) -> None:
+    if not isinstance(event, dict):
+        raise Unreadable(f"Its events cannot be read. Event {number} is not an object.")
     if event.keys() != _MEMBERS and (odd := (event.keys() - {"secret"}) ^ _MEMBERS):
         name = min(odd)
         fault = "lacks the member" if name in _MEMBERS else "has the unknown member"
