@@ -57,7 +57,8 @@ def test_any_cent_is_four_clicks_from_the_balances(visit, server):
     server.caught_up()
     auditor = visit("/#/auditor")
     auditor.give_key(server.staff("auditor"))
-    expect(auditor.page.locator(".listing > li", has_text="Payer A")).to_contain_text("✓ Sound")
+    partijas = auditor.page.locator(".listing > li", has_text="Finished")
+    expect(partijas.filter(has_text="Payer A")).to_contain_text("✓ Sound")
     auditor.show_all_balances()
 
     auditor.link("Payer A").click()

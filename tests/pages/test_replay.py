@@ -17,7 +17,9 @@ def test_a_public_replay_opens_without_signing_in_and_shows_all_four_hands(visit
     assert guest.cards(".trick") == ["7D", "8D"]
     assert sorted(guest.cards(".facts")) == sorted(move["card"] for move in frame["view"]["legal_moves"])
     guest.sees("Rūta plays the eight of diamonds.")
-    expect(guest.page.locator(".facts")).to_contain_text(re.compile(r"the playerTook[\d.]+\ss"))
+    expect(guest.page.locator(".facts")).to_contain_text(
+        re.compile(r"the playerSigned bynobodyTook[\d.]+\ss")
+    )
     expect(guest.row("Money")).to_have_text(["+€0.56", "−€0.48", "−€0.20", "+€0.12"])
     expect(guest.page.get_by_role("img", name="Running totals: Ona +16, Žilvinas −10")).to_be_visible()
     expect(guest.button("Dispute this move")).to_have_count(0)
