@@ -137,7 +137,8 @@ class Repository:
     def _follow(self, process: subprocess.Popen[bytes], seconds: int) -> list[str]:
         """Wait for restic's end, and give its complaints. A mere look ends at the first that it would try again."""
         assert process.stderr is not None
-        self._running, overdue, complaints = process, threading.Timer(seconds, _signal, [process]), []
+        self._running, overdue = process, threading.Timer(seconds, _signal, [process])
+        complaints: list[str] = []
         overdue.daemon = True
         overdue.start()
         try:

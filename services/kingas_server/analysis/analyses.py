@@ -15,6 +15,7 @@ from kingas_server.core.worker_process import LOWEST_PRIORITY
 from kingas_server.core.workers import Caps, Workers
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import Database
+from kingas_store.errors import Unavailable
 
 log = logging.getLogger("kingas.node")
 
@@ -36,6 +37,8 @@ class Analyses:
         await asyncio.sleep(COMPILE_AFTER_S)
         try:
             await self._solvers.run(load_core)
+        except Unavailable:
+            pass  # The node is stopping, or the process has died and that is logged.
         except Exception as error:
             log.warning("The solver was not compiled ahead of the first analysis", exc_info=error)
         self._solvers.retire_idle()

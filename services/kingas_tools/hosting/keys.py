@@ -1,5 +1,6 @@
 """The admin key and the signing key: from the settings, or else from files in the data directory."""
 
+import os
 import re
 import secrets
 from collections.abc import Callable
@@ -45,7 +46,9 @@ def with_keys(
 def _vouch(connection: Connection[Any], signing_key: str, old_key: str, data_dir: Path, say: Say) -> None:
     """Members' devices trust a new key only on the word of one that they know."""
     key = _public(signing_key)
-    for old in (old_key, _read(data_dir / "signing.key.old"), _read(data_dir / "signing.key")):
+    # A node that is given its keys need have no data directory, nor the right to look for one.
+    files = filter(os.path.isfile, (data_dir / "signing.key.old", data_dir / "signing.key"))
+    for old in (old_key, *map(_read, files)):
         if (
             old
             and re.fullmatch("[0-9a-fA-F]{64}", old)
