@@ -10,7 +10,6 @@ import pytest
 
 from tests.support.api import Partija, refusal
 from tests.support.server import ADMIN_KEY, SIGNING_KEY, Server
-from tests.support.waiting import eventually
 from tests.system.chaos.evidence import Evidence, read_log
 from tests.system.chaos.judge import judge
 from tests.system.faults.checks import deals_scored, following, log_lines, next_move, open_transaction
@@ -64,18 +63,12 @@ def test_a_failure_is_logged_with_its_place_under_the_request_id(talkative):
 def test_a_stream_that_an_outage_cuts_is_a_warning_and_no_error(start_server):
     server = start_server()
     partija = Partija(server)
-    # A stream needs this table only after it has begun, once the node has forgotten the names.
-    server.sql("UPDATE identity_version SET version = gen_random_uuid()")
-
-    def cut():
-        try:
-            with following(server.admin, partija) as events:
-                next(events)
-        except httpx.RemoteProtocolError:
-            return True
-
-    with open_transaction(server, "LOCK players"):
-        eventually(cut)
+    with following(server.admin, partija) as events, open_transaction(server, "LOCK players"):
+        # The next view needs that table, once the node has forgotten the names.
+        server.sql("UPDATE identity_version SET version = gen_random_uuid()")
+        with pytest.raises(httpx.RemoteProtocolError):
+            for turn, _ in enumerate(events):
+                partija.seed_play(until=lambda state, turn=turn: state.turn > turn)
     assert log_lines(server, level="warning", message="A stream broke")
     assert log_lines(server, level="error") == []
 
