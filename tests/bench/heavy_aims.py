@@ -19,6 +19,7 @@ from tests.support.offline import OfflinePartija
 from tests.support.seeding import store_by_command
 
 DISPUTES, LONG_LIST, PARTIJAS, MEMBERS = size((500, 1000, 60, 100), (2, 3, 2, 4))
+CAMT_ENTRIES, ROWS = size((4000, 5000), (4, 5))
 VIEW = b"event: view"
 _HANDSHAKE = (
     b"GET /v1/socket HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -158,9 +159,9 @@ class HeavyAims:
             "list_partijas without a token": get(nobody, "/v1/partijas", limit=1000),
             "openapi": get(nobody, "/openapi.json"),
             "page": get(nobody, "/"),
-            "preview_bank_statement as camt.053": partial(bank_statement, as_camt, 4000),
-            "preview_bank_statement as CSV": partial(bank_statement, as_csv, 5000),
-            "preview_bank_statement as XLSX": partial(bank_statement, as_xlsx, 5000),
+            "preview_bank_statement as camt.053": partial(bank_statement, as_camt, CAMT_ENTRIES),
+            "preview_bank_statement as CSV": partial(bank_statement, as_csv, ROWS),
+            "preview_bank_statement as XLSX": partial(bank_statement, as_xlsx, ROWS),
             "socket": partial(socket, b'"type":"view"', type="follow"),
         }
 

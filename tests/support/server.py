@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from pathlib import Path
 
 import httpx
@@ -88,7 +89,11 @@ class Server:
         self.projections = set(PROJECTIONS)
         # Nothing here speaks TLS, and loading the certificates would take longer than many a test.
         limits = httpx.Limits(max_connections=None)
-        self.http = httpx.Client(base_url=self.url, timeout=60, limits=limits, verify=False, trust_env=False)
+        # All callers share this client, so it keeps nobody's cookies.
+        jar = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+        self.http = httpx.Client(
+            base_url=self.url, timeout=60, limits=limits, cookies=jar, verify=False, trust_env=False
+        )
         self.anonymous = Caller(self)
         self.admin = Caller(self, self.settings["admin_key"], "admin")
         self._command, self._forking = command, {"timeouts": timeouts, "forks": forks}

@@ -93,7 +93,8 @@ class Scene:
                     body,
                 )
         elif "club" in [it["name"] for it in operation["parameters"]]:
-            yield path, {"club": self.club.id}, body
+            required = {it["name"]: 1 for it in operation["parameters"] if it["required"]}
+            yield path, required | {"club": self.club.id}, body
         elif isinstance(body, dict) and "club" in body:
             yield path, {}, body
 

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, field
 
+from kingas_domain.proof.signatures import DeviceKey
 from tests.api.accounts.authenticator import Authenticator
 from tests.api.accounts.signing_in import link_code, sign_in
 from tests.api.notices.hearing import new_frontend, notices, players_of
@@ -15,6 +16,7 @@ from tests.support.pushing import PushService
 REASON = {"reason": "So"}
 SEASON = {"name": "Ruduo", "since": "2026-09-01", "before": "2026-12-01"}
 BANK_ACCOUNT = {"iban": IBAN, "name": "Ona"}
+BANK_FILE = as_csv([("2026-01-05", "0.48", "B", IBAN, "Kingas")])
 
 
 @dataclass
@@ -97,7 +99,8 @@ class Aims:
         bodies = {
             "POST clubs": {"name": "Kingas", "time_zone": "Europe/Vilnius", "currency": "EUR"},
             "PUT bank-account": BANK_ACCOUNT,
-            "POST bank-statements": as_csv([("2026-01-05", "0.48", "B", IBAN, "Kingas")]),
+            "POST bank-statements": BANK_FILE,
+            "POST first-rows": BANK_FILE,
             "POST members": {"name": "Guest", "invite": None},
             "POST seasons": SEASON,
             "POST sheets": self.club.sheet_body(totals=None, scores=EXAMPLE_ROWS, rules={}),
@@ -124,7 +127,7 @@ class Aims:
 
     def _me(self, what):
         # A token that has been bound to a key is good for nothing else here.
-        return Aim(self.server.player())
+        return Aim(self.server.player(), body={"key": DeviceKey(bytes(32)).public})
 
     def _inbox(self, what):
         return Aim(self.playing.players[0], body={"cursor": "1"})
@@ -166,10 +169,18 @@ class Aims:
         return Aim(caller, path | {"id": partija.id}, body)
 
     def _payments(self, what):
-        body = {"from": "house", "to": self.settled.players[0].id, "currency": "EUR", "club": None}
-        if what == "POST reversal":
-            return Aim(self.admin, {"id": self.admin.post("/v1/payments", body | {"amount": 1})["id"]})
-        return Aim(self.admin, body=body | {"paid_on": None})
+        payer, payee, *_ = self.settled.players
+        body = {"from": payer.id, "to": payee.id, "currency": "EUR", "club": None}
+        if what.endswith(" payments"):
+            return Aim(self.admin, body=body | {"paid_on": None})
+        path = {"id": self.admin.post("/v1/payments", body | {"amount": 1})["id"]}
+        if what == "POST confirmation":
+            return Aim(payee, path, {"signed": None})
+        if what == "POST restoration":
+            payee.post(f"/v1/payments/{path['id']}/confirmation")
+            self.admin.post(f"/v1/payments/{path['id']}/reversal", REASON)
+            return Aim(payer, path)
+        return Aim(self.admin, path)
 
     def _players(self, what):
         if what == "GET players":
@@ -215,10 +226,12 @@ class Aims:
         return Aim(self.admin, body=others | {"code": link_code(self.server.player())})
 
     def _statements(self, what):
-        self.club.pay(self.club.owner, "house", 1)
+        self.club.pay("house", self.club.owner, 1)
         statement = close(self.club)
-        path = {"id": statement["id"], "reference": statement["transfers"][0]["reference"]}
-        return Aim(self.club.owner, path, {"paid_on": None})
+        members = {member.id: member for member in self.club.members}
+        transfer = next(it for it in statement["transfers"] if it["from"] in members)
+        caller = members[transfer["from"]] if what == "POST report" else self.club.owner
+        return Aim(caller, {"id": statement["id"], "reference": transfer["reference"]}, {"paid_on": None})
 
     def _webhooks(self, what):
         self.server.sql("DELETE FROM webhooks WHERE starts_with(url, %s)", [self.receiver.url])

@@ -104,13 +104,14 @@ def test_periods_and_dated_balances_go_by_each_entrys_own_time(club, random_book
     ledger, player = entries(club), random_books[0][0].id
     times = [entry["at"] for entry in ledger]
     assert times != sorted(times)
+    before = {1: "0" * 64} | {entry["number"] + 1: entry["hash"] for entry in ledger}
     for moment in ["2020-01-01T00:00:00.000Z", *times[:8], *times[8::12], "2999-01-01T00:00:00.000Z"]:
         older = [entry for entry in ledger if entry["at"] < moment]
         newer = [entry for entry in ledger if entry["at"] >= moment]
         assert club.admin.items("/v1/ledger/entries", before=moment) == older
         assert club.admin.items("/v1/ledger/entries", since=moment) == newer
         own = club.admin.items("/v1/ledger/entries", since=moment, player=player)
-        assert own == [entry for entry in newer if player in entry["names"]]
+        assert own == [it | {"prev": before[it["number"]]} for it in newer if player in it["names"]]
         sums = Counter()
         for entry in older:
             sums.update({(p["account"], entry["currency"]): p["amount"] for p in entry["postings"]})

@@ -84,7 +84,9 @@ def a_transfer_passed_through_a_third_member(evidence):
 
 @found_by("consent", "payment_recorded at seq 1")
 def a_payment_recorded_by_its_payer(evidence):
-    alter_event(evidence, "club_payment_recorded", lambda data: data.update(recorded_by=data["from"]))
+    alter_event(
+        evidence, "club_payment_recorded", lambda data: data.update(recorded_by=data["from"]), every=True
+    )
 
 
 @found_by("consent", "payment_recorded at seq 1")
@@ -161,7 +163,7 @@ def a_head_with_another_size(evidence):
 
 @found_by("trees", "of another book than the stored one")
 def a_payment_rewritten_under_a_signed_head(evidence):
-    alter_event(evidence, "payment_recorded", lambda data: data.update(amount=data["amount"] + 1))
+    alter_event(evidence, "payment_recorded", lambda data: data.update(amount=data["amount"] + 1), every=True)
 
 
 @found_by("trees", "is shorter than")

@@ -28,11 +28,13 @@ def first_row(rows, text):
     return next(row for row in rows if text in row["body"])
 
 
-def alter_event(evidence, type, alter):
-    row = first_row(evidence.log["events"], f'"type":"{type}"')
-    event = json.loads(row["body"])
-    alter(event["data"])
-    row["body"] = json.dumps(event)
+def alter_event(evidence, type, alter, every=False):
+    """`every` is for a change that is a fault in only some of a run's events."""
+    rows = [row for row in evidence.log["events"] if f'"type":"{type}"' in row["body"]]
+    for row in rows if every else [rows[0]]:
+        event = json.loads(row["body"])
+        alter(event["data"])
+        row["body"] = json.dumps(event)
 
 
 def store_twice(evidence, text):
