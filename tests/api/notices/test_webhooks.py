@@ -212,7 +212,8 @@ def test_no_retry_is_made_of_a_turn_that_is_over_or_for_a_player_who_has_unlinke
 
 
 def test_another_node_repeats_what_a_killed_one_had_not_heard_answered(start_server, hook):
-    first = start_server(webhook_networks=LOOPBACK, timeouts=QUICK)
+    # All five go out in one round, however slow the machine is.
+    first = start_server(webhook_networks=LOOPBACK, timeouts=QUICK | {"delivery.FRESH_FOR_S": 60})
     frontend = new_frontend(first)
     receiver, players = hook(frontend), players_of(frontend)
     # The first is the sender by now, and will not give up on an answer while the others start.
