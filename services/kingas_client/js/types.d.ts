@@ -739,7 +739,7 @@ export interface ClubSettings {
   default_terms: DefaultTerms;
   highest_stake: number | null;
   settles_with: SettlesWith;
-  requires_signatures: boolean;
+  requires_signatures?: boolean;
 }
 
 /** What rulings changed in a partija or a sheet that an earlier statement had counted. */

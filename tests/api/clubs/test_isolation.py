@@ -93,8 +93,11 @@ class Scene:
                     body,
                 )
         elif "club" in [it["name"] for it in operation["parameters"]]:
-            required = {it["name"]: 1 for it in operation["parameters"] if it["required"]}
-            yield path, required | {"club": self.club.id}, body
+            query = {
+                it["name"]: 1 for it in operation["parameters"] if it["required"] and it["in"] == "query"
+            }
+            url = path.format(payer=self.member, payee=self.club.owner.id, currency="EUR")
+            yield url, query | {"club": self.club.id}, body
         elif isinstance(body, dict) and "club" in body:
             yield path, {}, body
 

@@ -11,7 +11,7 @@ from litestar.openapi.spec import Reference
 from litestar.openapi.spec import Schema as LitestarSchema
 from litestar.plugins import OpenAPISchemaPlugin
 from litestar.typing import FieldDefinition
-from msgspec import Struct, inspect, json
+from msgspec import UNSET, Struct, inspect, json, structs
 from msgspec.structs import astuple
 
 from kingas_client.wire.common import Problem
@@ -141,11 +141,10 @@ def _as_request(component: Schema) -> Schema:
 
 def _as_response(component: Schema, cls: type[Struct]) -> Schema:
     component = _without(rewrite(component, lambda part: _without(part, "default")), "additionalProperties")
-    return (
-        component
-        if cls.__struct_config__.omit_defaults
-        else component | {"required": list(component["properties"])}
-    )
+    if cls.__struct_config__.omit_defaults:
+        return component
+    unset = {field.encode_name for field in structs.fields(cls) if field.default is UNSET}
+    return component | {"required": [name for name in component["properties"] if name not in unset]}
 
 
 def _generate(shapes: Iterable[Any]) -> tuple[list[Schema], dict[str, Schema]]:
