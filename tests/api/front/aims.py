@@ -202,9 +202,9 @@ class Aims:
                 aim.body = {"endpoint": "fuzzed", "keys": service.subscription["keys"]}
             own = aim.body | {"endpoint": self.receiver.url}
             aim.path["subscription"] = player.post(f"/v1/players/{player.id}/push-subscriptions", own)["id"]
-        elif what == "DELETE frontends":
+        elif what in ("PUT frontends", "DELETE frontends"):
             sign_in(self.server.staff("frontend"), code=link_code(player), external_id=player.id)
-            aim.query = {"name": "frontend"}
+            aim.query, aim.body = {"name": "frontend"}, {"allow": []}
         return aim
 
     def _sheets(self, what):
