@@ -87,8 +87,7 @@ class HeavyAims:
         name = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
         schema = self.document["components"]["schemas"][name]
         given = {name: it for name, it in aim.body.items() if name in schema["properties"]}
-        if "url" in given:
-            given["url"] = f"{self.receiver.url}/hammered"
+        given |= dict.fromkeys(given.keys() & {"url", "endpoint"}, f"{self.receiver.url}/hammered")
         return {name: _MEMBERS[name] for name in schema.get("required", ()) if name not in given} | given
 
     def _disputed(self):
