@@ -56,11 +56,14 @@ _REQUESTS = """
     ), NULL), notice
     FROM notice_requests asked ORDER BY id LIMIT %s
 """
+# Times need not rise with ids. Expiry stops at the first young notice, so that its id is still a good cursor.
 _EXPIRE = f"""
     WITH gone AS (
         DELETE FROM notices WHERE ctid = ANY(ARRAY(
-            SELECT ctid FROM (SELECT ctid, at FROM notices ORDER BY id + 0 LIMIT {EXPIRED_AT_ONCE}) AS oldest
-            WHERE at < %s
+            SELECT ctid FROM (
+                SELECT ctid, max(at) OVER (ORDER BY id) AS latest
+                FROM (SELECT ctid, id, at FROM notices ORDER BY id + 0 LIMIT {EXPIRED_AT_ONCE}) AS first
+            ) AS oldest WHERE latest < %s
         )) RETURNING id
     )
     UPDATE notice_progress SET expired_id = greatest(expired_id, (SELECT max(id) FROM gone))

@@ -119,6 +119,19 @@ def test_a_player_hears_of_being_marked_away_and_notices_expire_after_30_days(st
         assert "30 days" in answer.json()["detail"]
 
 
+def test_a_late_notice_of_something_old_does_not_spoil_the_cursors_of_those_before_it(start_server, clock):
+    server = start_server(clock=clock, timeouts=SHORT | {"EXPIRE_EVERY_S": 0, "IDLE_STEP_S": 0.02})
+    clock.advance(days=400)
+    frontend = new_frontend(server)
+    partija = Partija(server, players_of(frontend))
+    started = notices(frontend, "partija_started")
+    store(server, OfflinePartija(1, players=[it.id for it in partija.players]).play())
+    noticed(server)
+    # The notifier has been round once more when this move's notice is there.
+    move(partija)
+    assert notices(frontend, limit=1)[:4] == started
+
+
 def test_all_four_hear_of_a_dispute_and_its_ruling_without_the_reasons(server):
     partija = example_partija(server)
     player = partija.players[2]
