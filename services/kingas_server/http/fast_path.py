@@ -1,4 +1,4 @@
-"""The one way round Litestar: a plain move goes straight to its use case. docs/performance.md has the gain.
+"""The one way round Litestar: a plain move goes straight to its use case. `make bench ARGS=moves` shows the gain.
 
 It shares the route's admission, policy, decoding, problems and log. Any other request, and a move that has a query
 or a body of unknown or excessive length, takes the ordinary route.
