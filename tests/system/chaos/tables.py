@@ -82,7 +82,7 @@ class Table(Role):
         ends_at = random.randrange(ENDS_BY_TURN) if random.random() < ENDS_EARLY else math.inf
         pauses_at = random.choice(PAUSES_AT) if random.random() < PAUSES else math.inf
         if not self.rounds:
-            # Even the shortest run has a break.
+            # Even the shortest run has a vote and a break.
             pauses_at, ends_at = PAUSES_AT.start, max(ends_at, PAUSES_AT.stop)
         while view["status"] == "playing":
             if view["resumes_at"]:
@@ -90,6 +90,7 @@ class Table(Role):
                 view = self.client.view(players[0], partija)
                 continue
             if view["turn"] >= pauses_at:
+                self._vote_and_think_better(view, players)
                 for seat in _present(view, players):
                     self.client.command(
                         players[seat], f"/v1/partijas/{partija}/seats/{seat}/away", method="PUT"
@@ -118,6 +119,12 @@ class Table(Role):
                 moved = None
             view = moved["view"] if moved else self.client.view(mover, partija)
         return view
+
+    def _vote_and_think_better(self, view, players):
+        path = f"/v1/partijas/{view['id']}/ending"
+        for seat in [it for it in _present(view, players) if it not in view["votes"]][:1]:
+            self.client.command(players[seat], path, _signed(players[seat], view, type="vote", seat=seat))
+            self.client.command(players[seat], path, method="DELETE")
 
     def _end_the_pause(self, view, players):
         """The first one back tries to end the partija alone. The notice is long, so the others come back."""
