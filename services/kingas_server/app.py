@@ -1,5 +1,6 @@
 """The Litestar application: every feature's routes, and what is injected into them."""
 
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -34,8 +35,8 @@ from kingas_server.operations import routes as operations
 from kingas_server.routing.parameters import ClubInQuery, Cursor, Limit
 from kingas_server.screening import routes as screening
 from kingas_server.sheets import routes as sheets
-from kingas_server.socket.routes.handler import socket_handler
-from kingas_server.socket.routes.session import SocketParts
+from kingas_server.socket.endpoint import serve_socket
+from kingas_server.socket.session import SocketParts
 from kingas_server.statements.routes import banks, statements
 from kingas_server.tables.routes import leaving, playing, records, replay, scoreboards, seating
 from kingas_server.webhooks import routes as webhooks
@@ -211,7 +212,6 @@ def create_app(node: Node) -> FastPath:
             *chain(*API.values()),
             description_handler(API, dependencies),
             page_handler(),
-            socket_handler(sockets, proxies),
         ],
         state=State({"node": node}),
         dependencies=dependencies(),
@@ -227,7 +227,7 @@ def create_app(node: Node) -> FastPath:
         logging_config=None,
     )
     logged = RequestLog(HeadAsGet(app), node.metrics, proxies)
-    return FastPath(logged, admission, node.playing.make_move, cors)
+    return FastPath(logged, admission, node.playing.make_move, cors, partial(serve_socket, sockets, proxies))
 
 
 async def _before_request(request: Request[Any, Any, Any]) -> Response[None] | None:

@@ -52,13 +52,15 @@ def fold(log: Sequence[PartijaEnvelope], secret: Secret) -> Partija:
     # A state shows the cards of its last two deals only, so earlier ones need not be laid out again.
     starts = [index for index, envelope in enumerate(log) if type(envelope.data) is e.DealStarted]
     shown = starts[-2] if len(starts) > 1 else 1
+    # Without their seeds, they are not even shuffled.
+    state = replace(state, secret=replace(secret, seeds=("",) * len(secret.seeds)))
     for envelope in log[1:shown]:
         event = envelope.data
         if type(event) is e.CardPlayed:
             state = _moved(state, event, envelope.at, _deal_of(state))
         elif type(event) not in (e.TrickTaken, e.CardsDealt):
             state = evolve(state, event, envelope.seq, envelope.at)
-    return advance(state, log[shown:])
+    return advance(replace(state, secret=secret), log[shown:])
 
 
 def advance(state: Partija, log: Iterable[PartijaEnvelope]) -> Partija:

@@ -23,6 +23,8 @@ from kingas_domain.values import ZEROS, left_of, put
 
 EIGHT_EACH = (8, 8, 8, 8)
 
+MoveEvent = e.CardPlayed | e.Passed | e.PackCut | e.TrumpRequested
+
 
 def make_move(decision: PartijaDecision, command: MakeMove) -> None:
     state, turn, seat, move, by = decision.state, command.turn, command.seat, command.move, command.by
@@ -38,7 +40,7 @@ def make_move(decision: PartijaDecision, command: MakeMove) -> None:
 
     due, left = deadline(state), reserve_left(state, seat, decision.at)
 
-    def emit(event: e.CardPlayed | e.Passed | e.PackCut | e.TrumpRequested) -> None:
+    def emit(event: MoveEvent) -> None:
         decision.emit(replace(event, via=command.via, signed=command.signed) if command.signed else event)
 
     match move:

@@ -1,6 +1,7 @@
 """The check of an act's signature before it is stored, and of whether the act may go without one."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from kingas_domain.errors import AgainstTheRules
@@ -14,6 +15,8 @@ from kingas_server.clubs.access import Clubs
 from kingas_server.core.callers import Caller
 from kingas_store.loader import Snapshot
 from kingas_store.streams import Streams, Vet
+
+_AtTheTable = Moved | VoteCast
 
 
 def kept(signed: Signed | None, state: Signing) -> Signed | None:
@@ -30,15 +33,22 @@ class Signatures:
         self._identities = identities
 
     def of(self, caller: Caller) -> Vet[Any]:
-        async def vet(before: Snapshot[Any], facts: Sequence[Fact]) -> None:
-            for place, fact in enumerate(facts) if has_money(before.state) else ():
-                if isinstance(event := fact.event, Signable):
-                    if event.signed:
-                        await self._check(caller, before, facts[:place], event, event.signed)
-                    else:
-                        await self._allow_unsigned(caller, before.state, event)
+        return partial(self._vet, caller)
 
-        return vet
+    async def _vet(self, caller: Caller, before: Snapshot[Any], facts: Sequence[Fact]) -> None:
+        state = before.state
+        for place, fact in enumerate(facts) if has_money(state) else ():
+            if not isinstance(event := fact.event, Signable):
+                continue
+            if event.signed:
+                await self._check(caller, before, facts[:place], event, event.signed)
+            elif caller.key:
+                raise policy.players.signature_needed()
+            # Whoever sat down before a club required signatures plays on without, or the clock would play for them.
+            elif not isinstance(event, _AtTheTable) or state.seats[event.seat].signed:
+                club = await self._clubs.load(state.terms.club if isinstance(state, Sheet) else state.club)
+                if policy.players.must_sign(caller, club):
+                    raise policy.players.signature_required()
 
     async def _check(
         self, caller: Caller, before: Snapshot[Any], earlier: Sequence[Fact], event: Signable, signed: Signed
@@ -55,13 +65,3 @@ class Signatures:
             return []
         log = (await self._streams.loader.history(before.state.id))[: before.head.seq]
         return next(([it.data for it in log[each.seq :]] for each in log if each.hash == seen), None)
-
-    async def _allow_unsigned(self, caller: Caller, state: Any, event: Signable) -> None:
-        if caller.key:
-            raise policy.players.signature_needed()
-        # Whoever sat down before a club required signatures plays on without, or the clock would play for them.
-        if isinstance(event, Moved | VoteCast) and not state.seats[event.seat].signed:
-            return
-        club = await self._clubs.load(state.terms.club if isinstance(state, Sheet) else state.club)
-        if policy.players.must_sign(caller, club):
-            raise policy.players.signature_required()

@@ -34,9 +34,6 @@ class Admission(ASGIMiddleware):
 
     async def handle(self, scope: Any, receive: Any, send: Any, next_app: Any) -> None:
         handler = scope["route_handler"]
-        if scope["type"] != "http":
-            await next_app(scope, receive, send)
-            return
         if not handler.resolve_guards():
             with within(self._limits.share_of(f"files for {address_of(scope, self._proxies)}")):
                 await next_app(scope, receive, send)

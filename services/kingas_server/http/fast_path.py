@@ -1,6 +1,6 @@
-"""The one way round Litestar: a plain move goes straight to its use case. `make bench ARGS=moves` shows the gain.
+"""The way round Litestar, for sockets and for plain moves. `make bench ARGS=moves` shows the gain.
 
-It shares the route's admission, policy, decoding, problems and log. Any other request, and a move that has a query
+A move shares the route's admission, policy, decoding, problems and log. Any other request, and a move that has a query
 or a body of unknown or excessive length, takes the ordinary route.
 """
 
@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 from litestar.config.cors import CORSConfig
+from litestar.types import ASGIApp
 from msgspec.json import encode
 
 from kingas_client.wire.tables import MoveAnswer, MoveRequest
@@ -31,14 +32,19 @@ MakeMove = Callable[[Caller, str, MoveRequest], Awaitable[MoveAnswer]]
 class FastPath:
     """An ASGI application in front of the logged one."""
 
-    def __init__(self, app: RequestLog, admission: Admission, make_move: MakeMove, cors: CORSConfig) -> None:
+    def __init__(
+        self, app: RequestLog, admission: Admission, make_move: MakeMove, cors: CORSConfig, sockets: ASGIApp
+    ) -> None:
         self._app = app
+        self._sockets = sockets
         self._admission = admission
         self._make_move = make_move
         self._cors_headers = lru_cache(256)(lambda origin: _cors_headers(cors, origin))
 
     def __call__(self, scope: Any, receive: Any, send: Any) -> Awaitable[None]:
-        if scope.get("method") == "POST" and (match := _match_path(scope["path"])):
+        if scope["type"] == "websocket":
+            return self._sockets(scope, receive, send)
+        if scope["method"] == "POST" and (match := _match_path(scope["path"])):
             named = dict(scope["headers"])
             length = named.get(b"content-length")
             if length and int(length) <= LARGEST_BODY and not scope["query_string"]:

@@ -39,9 +39,6 @@ class RequestLog:
         self._omitted = Counter[int]()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] != "http":
-            await self._app(scope, receive, send)
-            return
         began, id_header, answered = time.perf_counter(), self.begin(scope), False
 
         def sending(message: Any) -> Any:

@@ -11,14 +11,14 @@ from contextvars import Context
 from itertools import islice
 
 from kingas_domain.bot import choose_move
-from kingas_domain.partija.clock import clock_move, deadline, overtime_ms, stand_in
+from kingas_domain.partija.clock import clock_move, deadline, stand_in
 from kingas_domain.partija.commands import Abandon, Cancel, Command, End, MakeMove, RestartClock, Resume
 from kingas_domain.partija.due import due_at, is_servers_turn
 from kingas_domain.partija.leaving import idle_end
 from kingas_domain.partija.seating import expiry
 from kingas_domain.partija.state import Partija
 from kingas_domain.terms import DAY_S
-from kingas_domain.timestamps import Timestamp, later
+from kingas_domain.timestamps import Timestamp, later, to_ms
 from kingas_server.core.rate_limits import RateLimits
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import OUTAGES, lane
@@ -77,11 +77,11 @@ class Timekeeper:
 
     def owes_time(self, state: Partija, at: Timestamp) -> bool:
         """Whether an outage may be why this turn has run over."""
-        if state.terms.clock is None or (due := deadline(state)) is None:
+        clock = state.terms.clock
+        if clock is None or to_ms(at) - to_ms(state.turn_began) < 1000 * clock.move_s:
             return False
-        if at < due and not overtime_ms(state, at):
-            return False
-        return self._was_interrupted(state) or at > later(due, OVERDUE_MS)
+        due = deadline(state)
+        return due is not None and (self._was_interrupted(state) or at > later(due, OVERDUE_MS))
 
     def _was_interrupted(self, state: Partija) -> bool:
         return self._was_away() or state.turn_began < self._serving_since
@@ -102,32 +102,33 @@ class Timekeeper:
         self._heard_at = time.monotonic()
         for partija in due:
             self._tend_soon(partija)
-        self._review()
+        await self._review()
 
-    def _review(self) -> None:
+    async def _review(self) -> None:
+        """After a restart every running table is looked at, and for most one shared read is all it takes."""
         at = now()
-        ready = (partija for partija, when in self._to_review.items() if when <= at)
-        for partija in list(islice(ready, REVIEWS_AT_ONCE)):
+        ready = list(islice((it for it, when in self._to_review.items() if when <= at), REVIEWS_AT_ONCE))
+        tables = await self._partijas.current_of_many(ready)
+        for partija in ready:
             del self._to_review[partija]
-            self._tend_soon(partija, is_review=True)
+            if (table := tables.get(partija)) and not self._plan(table.state, now()):
+                self._review_when_reserve_begins(table.state)
+            else:
+                self._tend_soon(partija)
 
     def _review_when_reserve_begins(self, state: Partija) -> None:
         """An interrupted turn gets its time afresh just as it would begin to draw on the reserve."""
         if (clock := state.terms.clock) and deadline(state) and state.turn_began < self._serving_since:
             self._to_review[state.id] = later(state.turn_began, 1000 * clock.move_s + 1)
 
-    def _tend_soon(self, partija: str, *, is_review: bool = False) -> None:
+    def _tend_soon(self, partija: str) -> None:
         if partija not in self._tending:
-            self._tending[partija] = asyncio.create_task(self._tend(partija, is_review), context=Context())
+            self._tending[partija] = asyncio.create_task(self._tend(partija), context=Context())
 
-    async def _tend(self, partija: str, is_review: bool) -> None:
+    async def _tend(self, partija: str) -> None:
         lane.set("clocks")
         try:
             began = now()
-            # After a restart every running table is reviewed, and for most this one read is all it takes.
-            if is_review and not self._plan(state := (await self._partijas.current(partija)).state, now()):
-                self._review_when_reserve_begins(state)
-                return
             table = self._partijas.cached(partija) or await self._partijas.current(partija)
             while True:
                 await self._yield_to_people(table.state)

@@ -7,7 +7,6 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any, assert_never, cast
 
-from litestar.exceptions import WebSocketDisconnect
 from msgspec import MsgspecError, Raw, Struct
 from msgspec.json import decode, encode
 
@@ -273,7 +272,7 @@ class Session:
     async def _send(self, text: bytes) -> None:
         try:
             await self._transmit({"type": "websocket.send", "text": text.decode()})
-        except (OSError, RuntimeError, WebSocketDisconnect):
+        except (OSError, RuntimeError):
             # The client has gone. The reader finds that out too, and ends the session.
             return
 
