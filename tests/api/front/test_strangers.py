@@ -92,6 +92,22 @@ def test_false_tokens_shut_out_no_true_credential_from_their_address(server, sta
         assert next(messages).kind == "event"
 
 
+def test_a_crowd_that_comes_one_by_one_shares_its_queries(monkeypatch):
+    monkeypatch.setattr(lookups, "LOOKUPS_A_SECOND", 1)
+    queries = []
+
+    async def find_all(keys):
+        queries.append(keys)
+        return {key: -key for key in keys}
+
+    async def crowd():
+        found = lookups.Lookups(find_all)
+        return await asyncio.gather(*map(found.find, range(300)))
+
+    assert asyncio.run(crowd()) == [-key for key in range(300)]
+    assert list(map(len, queries)) == [1] * lookups.BURST + [300 - lookups.BURST]
+
+
 def test_a_flood_of_false_credentials_shares_few_queries_and_a_true_one_is_still_found():
     queries = []
 
