@@ -13,6 +13,7 @@ END_OF_TIME = "9999-12-31T23:59:59.999Z"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_FRACTIONS = [f".{ms:03}Z" for ms in range(1000)]
 
 
 @lru_cache(maxsize=512)
@@ -21,7 +22,7 @@ def _second(seconds: int) -> str:
 
 
 def from_ms(ms: int) -> Timestamp:
-    return f"{_second(ms // 1000)}.{ms % 1000:03}Z"
+    return _second(ms // 1000) + _FRACTIONS[ms % 1000]
 
 
 @lru_cache(maxsize=512)

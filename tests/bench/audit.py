@@ -16,7 +16,7 @@ from tests.support.server import KINGAS, Server, environment
 from tests.support.stores import shared_stores
 from tests.system.compatibility.release import LATEST, release_program
 
-SMALL, LARGE, NEW, ROUNDS = size((80, 800, 5, 3), (1, 3, 1, 1))
+SMALL, LARGE, NEW, ROUNDS, PAIRS = size((80, 800, 5, 3, 7), (1, 3, 1, 1, 1))
 
 # A child's peak counts the memory of whoever forked it, so a bare interpreter does that and not this one.
 _MEASURE = """
@@ -38,24 +38,34 @@ def _audit(server, program, count, *options):
     return seconds, peak
 
 
-def _full(name, node, program, count, *options):
+def _full(node, program, count, *options):
     """Each release audits its own node, whose cache is as empty as months of other play would have left it."""
     with node(program) as server:
-        seconds, peak = _audit(server, program, count, *options)
-    rate = 3600 * count / seconds
-    print(
-        f"  {name:8} {count:5,} partijas: {seconds:5.1f} s, {rate:9,.0f} an hour, at most {peak:.0f} MiB a process"
-    )
-    return seconds
+        return _audit(server, program, count, *options)
 
 
-def _incremental(node, state):
+def _compare(node, count):
+    """The median of pairs that take turns, since the machine's speed drifts by more than the two differ."""
+    programs, runs = {LATEST: release_program(), "today": KINGAS}, defaultdict(list)
+    for number in range(PAIRS):
+        for name in list(programs)[:: 1 if number % 2 else -1]:
+            runs[name].append(_full(node, programs[name], count))
+    for name, results in runs.items():
+        seconds, peak = median(it[0] for it in results), max(it[1] for it in results)
+        rate = 3600 * count / seconds
+        print(
+            f"  {name:8} {count:5,} partijas: {seconds:5.1f} s, {rate:9,.0f} an hour, at most {peak:.0f} MiB"
+        )
+    return median(old[0] / new[0] for old, new in zip(runs[LATEST], runs["today"], strict=True))
+
+
+def _incremental(node, state, stored):
     times = []
     with node(KINGAS) as server:
         for _ in range(ROUNDS):
             fill(server, NEW)
             times.append(_audit(server, KINGAS, NEW, "--state", state)[0])
-    print(f"           and {NEW} new ones, from the saved state: {median(times):.2f} s")
+    print(f"  {NEW} new partijas after {stored:,}, from a saved state: {median(times):.2f} s")
     return median(times)
 
 
@@ -72,12 +82,12 @@ def main(small=SMALL, large=LARGE):
             if count == large:
                 with node(release_program(), rate_limit=0) as server:
                     fill(server, count)
-                released = _full(LATEST, node, release_program(), count)
+                ratio = _compare(node, count)
             with tempfile.TemporaryDirectory() as state:
-                today = _full("today", node, KINGAS, count, "--state", state)
-                incremental.append(_incremental(node, state))
+                _full(node, KINGAS, count, "--state", state)
+                incremental.append(_incremental(node, state, count))
             stored = count + ROUNDS * NEW
-    show_aim(f"A full audit, today ÷ {LATEST}", released / today, at_least=1.4)
+    show_aim(f"A full audit, today ÷ {LATEST}", ratio, at_least=1.4)
     show_aim("From a saved state, large to small", incremental[1] / incremental[0], at_most=1.5)
 
 

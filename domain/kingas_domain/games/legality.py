@@ -31,6 +31,12 @@ def legal_moves(deal: Deal) -> tuple[Move, ...]:
             return ()
 
 
+def is_legal(deal: Deal, move: Move) -> bool:
+    if deal.phase == "play" and type(move) is Play:
+        return move.card in GAMES[deal.number].playable(deal)
+    return move in legal_moves(deal)
+
+
 def objection(deal: Deal, move: Move) -> AgainstTheRules:
     """Why a move is not among the legal ones."""
     game = GAMES[deal.number]

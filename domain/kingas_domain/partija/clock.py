@@ -15,14 +15,11 @@ def deadline(state: Partija) -> Timestamp | None:
     return later(state.turn_began, 1000 * clock.move_s + state.reserves_ms[deal.to_move])
 
 
-def overtime_ms(state: Partija, at: Timestamp) -> int:
-    """How far this turn has run past the time for a move."""
-    clock = state.terms.clock
-    return max(0, to_ms(at) - to_ms(state.turn_began) - 1000 * clock.move_s) if clock else 0
-
-
 def reserve_left(state: Partija, seat: int, at: Timestamp) -> int | None:
-    return max(0, state.reserves_ms[seat] - overtime_ms(state, at)) if state.terms.clock else None
+    if (clock := state.terms.clock) is None:
+        return None
+    overtime_ms = to_ms(at) - to_ms(state.turn_began) - 1000 * clock.move_s
+    return max(0, state.reserves_ms[seat] - overtime_ms) if overtime_ms > 0 else state.reserves_ms[seat]
 
 
 def stand_in(state: Partija) -> Mover:

@@ -57,7 +57,7 @@ def fold(log: Sequence[PartijaEnvelope], secret: Secret) -> Partija:
     for envelope in log[1:shown]:
         event = envelope.data
         if type(event) is e.CardPlayed:
-            state = _moved(state, event, envelope.at, _deal_of(state))
+            state = _moved(state, event, envelope.at, deal_of(state))
         elif type(event) not in (e.TrickTaken, e.CardsDealt):
             state = evolve(state, event, envelope.seq, envelope.at)
     return advance(replace(state, secret=secret), log[shown:])
@@ -72,27 +72,27 @@ def advance(state: Partija, log: Iterable[PartijaEnvelope]) -> Partija:
 def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Partija:
     match event:
         case e.CardPlayed():
-            return _moved(state, event, at, _laid(_deal_of(state), event.seat, event.card))
+            return _moved(state, event, at, _laid(deal_of(state), event.seat, event.card))
         case e.TrickTaken():
-            return replace(state, deal=_trick_taken(_deal_of(state), Trick(event.cards, event.seat)))
+            return replace(state, deal=_trick_taken(deal_of(state), Trick(event.cards, event.seat)))
         case e.Passed():
-            return _moved(state, event, at, _passed(_deal_of(state), event))
+            return _moved(state, event, at, _passed(deal_of(state), event))
         case e.PackCut():
-            deal = _deal_of(state)
+            deal = deal_of(state)
             return _moved(state, event, at, replace(deal, pack=cut(deal.pack, event.at)))
         case e.TrumpRequested():
-            return _moved(state, event, at, replace(_deal_of(state), request=event.request))
+            return _moved(state, event, at, replace(deal_of(state), request=event.request))
         case e.TrumpFixed():
-            return replace(state, deal=replace(_deal_of(state), trump=event.trump, turned=event.turned))
+            return replace(state, deal=replace(deal_of(state), trump=event.trump, turned=event.turned))
         case e.CardsDealt():
-            return replace(state, deal=_dealt(_deal_of(state), event, state.turn))
+            return replace(state, deal=_dealt(deal_of(state), event, state.turn))
         case e.DealStarted():
             pack = state.pack_for(event.deal)
             return replace(
                 state, deal=Deal(event.deal, event.dealer, state.turn, pack, "cut", right_of(event.dealer))
             )
         case e.DealScored():
-            return _scored(state, _deal_of(state), event)
+            return _scored(state, deal_of(state), event)
         case e.ClubAssigned():
             return replace(state, club=event.club)
         case e.SeatTaken():
@@ -145,7 +145,7 @@ def evolve(state: Partija, event: e.PartijaEvent, seq: int, at: Timestamp) -> Pa
             assert_never(event)
 
 
-def _deal_of(state: Partija) -> Deal:
+def deal_of(state: Partija) -> Deal:
     if state.deal is None:
         raise UnknownEvent("An event of a deal comes before any deal has started.")
     return state.deal

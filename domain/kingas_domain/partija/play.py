@@ -8,13 +8,14 @@ from kingas_domain.errors import AgainstTheRules, WrongMoment
 from kingas_domain.events import Fact, Secret
 from kingas_domain.games import GAMES
 from kingas_domain.games.deal import Deal, scores_of
-from kingas_domain.games.legality import legal_moves, objection
+from kingas_domain.games.legality import is_legal, objection
 from kingas_domain.games.moves import Cut, NameTrump, Pass, Play, TurnForHighest, TurnForSuit
 from kingas_domain.games.tricks import winner
 from kingas_domain.games.trumps import fix_trump
 from kingas_domain.partija import events as e
 from kingas_domain.partija.clock import clock_move, deadline, reserve_left, stand_in
 from kingas_domain.partija.commands import MakeMove, RestartClock
+from kingas_domain.partija.evolve import deal_of
 from kingas_domain.partija.state import Partija, PartijaDecision
 from kingas_domain.settlement.results import settle
 from kingas_domain.terms import DEALS
@@ -32,7 +33,7 @@ def make_move(decision: PartijaDecision, command: MakeMove) -> None:
     if seat != deal.to_move:
         raise WrongMoment("not_your_turn", f"It is seat {deal.to_move}'s move.")
     _check_mover(decision, deal, command)
-    honest = move in legal_moves(deal)
+    honest = is_legal(deal, move)
     if not honest:
         refusal = objection(deal, move)
         if refusal.code != "must_lay" or state.terms.rules.false_pass == "refuse":
@@ -151,18 +152,18 @@ def _deal_cards(decision: PartijaDecision, number: int, dealer: int) -> None:
 def _hand_out(decision: PartijaDecision, number: int, counts: tuple[int, ...]) -> None:
     decision.emit(dealt := e.CardsDealt(number, counts))
     # The secret is the new cards, which are known only once the event has been folded.
-    hands = _deal_at(decision.state, decision.state.turn).just_dealt
+    hands = deal_of(decision.state).just_dealt
     decision.facts[-1] = Fact(dealt, Secret(hands=hands))
 
 
 def _after_card(decision: PartijaDecision, turn: int) -> None:
-    deal = _deal_at(decision.state, turn + 1)
+    deal = deal_of(decision.state)
     game, rules = GAMES[deal.number], decision.state.terms.rules
     if game.has_tricks:
         if len(deal.table) < 4:
             return
         decision.emit(e.TrickTaken(winner(deal.table, deal.trump), deal.table))
-        deal = _deal_at(decision.state, turn + 1)
+        deal = deal_of(decision.state)
     if not game.is_over(deal, rules):
         return
     charges = tuple(game.charges(deal, rules, turn))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
 from msgspec import ValidationError, convert, to_builtins
@@ -19,6 +20,8 @@ is_hash = re.compile("[0-9a-f]{64}").fullmatch
 _is_salt = re.compile("[0-9a-f]{32}").fullmatch
 # The years leave room to add a deadline or a dispute window.
 _TIME = re.compile(r"(19[7-9]\d|[2-8]\d{3})-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d\.\d{3}Z", re.ASCII)
+# Where an event's data begins in what is hashed, once its time is known to be well formed.
+_DATA_BEGINS = len('{"at":"2000-01-01T00:00:00.000Z","data":')
 _ENVELOPES = {name: envelope_class(event) for name, event in EVENT_TYPES.items()}
 
 
@@ -29,9 +32,11 @@ def check_chain(events: Sequence[dict[str, Any]]) -> tuple[list[PartijaEnvelope]
     envelope = None
     for seq, event in enumerate(events, start=1):
         public = event.copy()
-        secret, sealed = public.pop("secret", None), event["sealed"]
-        _check_link(seq, public, envelope)
-        log.append(envelope := _decode(seq, public))
+        secret, stated, sealed = public.pop("secret", None), public.pop("hash"), event["sealed"]
+        body = canonical(public)
+        public["hash"] = stated
+        _check_link(seq, public, body, envelope)
+        log.append(envelope := _decode(seq, public, body))
         if bool(envelope.data.secret_members) != (sealed is not None):
             has = "must have a" if sealed is None else "has no"
             raise Fault("chain", seq, f"`sealed` is wrong: a {event['type']} event {has} secret.")
@@ -52,13 +57,12 @@ def is_time(at: object) -> bool:
     return True
 
 
-def _check_link(seq: int, event: dict[str, Any], before: PartijaEnvelope | None) -> None:
+def _check_link(seq: int, event: dict[str, Any], body: bytes, before: PartijaEnvelope | None) -> None:
     if event["seq"] != seq:
         raise Fault(
             "chain", seq, f"The event here has seq {quote(event['seq'])}: one is missing or misplaced."
         )
-    hashed = event.copy()
-    if hashed.pop("hash") != digest(hashed):
+    if event["hash"] != sha256(body).hexdigest():
         raise Fault("chain", seq, "The event does not match its hash: it has been changed.")
     if event["prev"] != (before.hash if before else GENESIS):
         raise Fault("chain", seq, "The event is not linked to the one before it.")
@@ -71,7 +75,7 @@ def _check_link(seq: int, event: dict[str, Any], before: PartijaEnvelope | None)
         raise Fault("chain", seq, f"Time goes back, from {before.at} to {event['at']}.")
 
 
-def _decode(seq: int, event: dict[str, Any]) -> PartijaEnvelope:
+def _decode(seq: int, event: dict[str, Any], body: bytes) -> PartijaEnvelope:
     try:
         envelope: PartijaEnvelope = convert(event, _ENVELOPES[event["type"]])
     except ValidationError as error:
@@ -79,7 +83,7 @@ def _decode(seq: int, event: dict[str, Any]) -> PartijaEnvelope:
             "chain", seq, f"The {event['type']} event is malformed: {quote(str(error), 120)}."
         ) from None
     # Decoding fills in defaults, and spells a suit in capitals. Later checks see only what it kept.
-    if canonical(envelope.data) != canonical(event["data"]):
+    if not body.startswith(canonical(envelope.data), _DATA_BEGINS):
         wrong = difference(event["data"], to_builtins(envelope.data))
         raise Fault("chain", seq, f"The {event['type']} event is malformed: {wrong}.")
     return envelope

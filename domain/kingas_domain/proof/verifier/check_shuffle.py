@@ -62,8 +62,6 @@ class _Dealing:
 
     def follow(self, seq: int, event: e.PartijaEvent) -> None:
         match event:
-            case e.CardPlayed() | e.TrickTaken():
-                pass  # Nearly all events are these, and need not be held against each case below.
             case e.SeatTaken() if not self.seeds[0]:
                 self.entropy[event.seat] = event.entropy
             case e.PartijaStarted():

@@ -20,6 +20,8 @@ from kingas_domain.proof.verifier.verdict import Check, Fault, Verdict, Verified
 from kingas_domain.receipt import Receipt
 from kingas_domain.values import SEATS
 
+_CARDS = frozenset({e.CardPlayed, e.TrickTaken})
+
 
 def verify(record: Record, *, keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> Verdict:
     """Check a record. `keys` are the public keys that you trust, in hex; `receipts` were saved earlier."""
@@ -31,8 +33,10 @@ def verify(record: Record, *, keys: Iterable[str] = (), receipts: Iterable[Recei
         checks.append(_chain_holds(log, secrets))
         receipt = check_receipt(log, record.receipt, trusted, earlier)
         checks.append(_receipt_holds(receipt, bool(trusted), earlier))
-        revealed = check_shuffle(log, secrets)
-        checks.append(_shuffle_holds(revealed, log))
+        # Nearly all events are cards and tricks, and most of the checks have no use for those.
+        outline = [envelope for envelope in log if type(envelope.data) not in _CARDS]
+        revealed = check_shuffle(outline, secrets)
+        checks.append(_shuffle_holds(revealed, outline))
         state = check_rules(log, revealed, secrets)
         signatures = check_signatures(state, log)
     except Fault as fault:
@@ -50,7 +54,7 @@ def verify(record: Record, *, keys: Iterable[str] = (), receipts: Iterable[Recei
         stake=view.stake,
         seats=view.seats,
         scores=state.scores,
-        rulings=tuple(_rulings(log, secrets)),
+        rulings=tuple(_rulings(outline, secrets)),
         settlement=view.settlement,
         notes=(*_notes(state, log, receipt, bool(trusted)), *_added(record)),
         signatures=signatures,
@@ -110,14 +114,13 @@ def _moves_hold(state: Partija, log: Sequence[PartijaEnvelope]) -> Check:
     detail = f"{counted(state.turn, 'move')}, and nothing against the rules."
     away, by_clock, for_away = set[int](), 0, 0
     for envelope in log:
-        match event := envelope.data:
-            case e.Moved():
-                if event.seat in away:
-                    for_away += 1
-                elif event.by == "clock":
-                    by_clock += 1
-            case e.SeatWentAway() | e.SeatCameBack():
-                away ^= {event.seat}
+        if isinstance(event := envelope.data, e.Moved):
+            if event.seat in away:
+                for_away += 1
+            elif event.by == "clock":
+                by_clock += 1
+        elif isinstance(event, (e.SeatWentAway, e.SeatCameBack)):
+            away ^= {event.seat}
     if by_clock:
         detail += f" The clock made {by_clock}, never before time ran out."
     if for_away:
@@ -175,7 +178,7 @@ def _notes(state: Partija, log: Sequence[PartijaEnvelope], receipt: Receipt, pro
             yield f"Seat {seat} was away at the end."
     if state.terms.shuffle == "arranged":
         yield "The packs were arranged by an arbiter, not shuffled."
-    if restarts := sum(isinstance(envelope.data, e.ClockRestarted) for envelope in log):
+    if restarts := sum(type(envelope.data) is e.ClockRestarted for envelope in log):
         yield f"The server reports {counted(restarts, 'outage')}, after which a move's time started afresh."
     if state.open_disputes and state.status != "void":
         yield f"The result may still change, with {counted(state.open_disputes, 'dispute')} open."
