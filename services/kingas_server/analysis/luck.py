@@ -14,6 +14,7 @@ from kingas_server.core.callers import Caller
 from kingas_server.core.workers import Workers
 from kingas_store.database import Database
 from kingas_store.log import Log
+from kingas_store.shares import next_part
 
 MOST_PARTIJAS = 30
 
@@ -35,7 +36,8 @@ class LuckReports:
         policy.players.see_players(caller, open_signup=self._open_signup)
         await existing_player(self._database, player)
         seats = await self._latest_seats(caller, club, player)
-        events = await self._log.data_of(list(seats), [DealStarted.type, DealScored.type])
+        async with next_part():
+            events = await self._log.data_of(list(seats), [DealStarted.type, DealScored.type])
         costs: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
         for partija, deal, seat, cost in await self._database.read(_COSTS, [list(seats), METHOD]):
             costs[partija, deal][seat] = cost

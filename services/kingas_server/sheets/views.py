@@ -15,6 +15,7 @@ from kingas_domain.sheet.possible import possible_rows
 from kingas_domain.sheet.state import Change, Confirmation, Refused, Sheet
 from kingas_server.accounts.identities import Identities
 from kingas_store.log import Log
+from kingas_store.shares import in_slices
 
 _Secrets = Mapping[tuple[str, int], Secret]
 
@@ -25,7 +26,7 @@ async def sheet_views(
     names = await identities.names({person for sheet in sheets for person in _people(sheet)})
     secrets = await log.secrets([(sheet.id, it.seq) for sheet in sheets for it in _explained(sheet)])
     hashes = await log.last_hashes([sheet.id for sheet in sheets])
-    return [_view(sheet, club, names, secrets, guests, hashes[sheet.id]) for sheet in sheets]
+    return await in_slices(_view(sheet, club, names, secrets, guests, hashes[sheet.id]) for sheet in sheets)
 
 
 def _changes(sheet: Sheet) -> tuple[Change, ...]:

@@ -22,9 +22,9 @@ from kingas_store.database import Database
 from kingas_store.loader import Snapshot
 from kingas_store.log import Log, Stored, with_member
 from kingas_store.now import now
-from kingas_store.shares import in_slices
+from kingas_store.shares import in_slices, next_part
 
-EVENTS_AT_A_TIME = 400
+EVENTS_AT_A_TIME = 200
 
 
 class Records:
@@ -56,8 +56,9 @@ class Records:
         async def make() -> PartijaRecord:
             events: list[Any] = []
             for after in range(0, head.seq, EVENTS_AT_A_TIME):
-                stored = await self._log.stored(partija, after, min(after + EVENTS_AT_A_TIME, head.seq))
-                events += await in_slices(map(shown, stored))
+                async with next_part():
+                    stored = await self._log.stored(partija, after, min(after + EVENTS_AT_A_TIME, head.seq))
+                    events += await in_slices(map(shown, stored))
             return PartijaRecord("kingas-record/1", events, self._receipt_for(current), names)
 
         # Erasure removes a text and leaves the head as it is.
