@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from datetime import UTC
 from pathlib import Path
 
 import click
@@ -38,12 +39,18 @@ def backup(file: Path, data_dir: Path | None) -> None:
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 @click.option("--from", "location", metavar="REPOSITORY", help="A restic repository, as in KINGAS_BACKUP_TO.")
 @click.option("--snapshot", metavar="ID", help="With --from: an older backup than the newest.")
+@click.option("--list", "only_list", is_flag=True, help="With --from: only show each backup's ID and time.")
 @data_dir_option
 @click.option(
     "--keep-tables", is_flag=True, help="For a move of a stopped server: nothing was played after the backup."
 )
 def restore(
-    file: Path | None, location: str | None, snapshot: str | None, data_dir: Path | None, keep_tables: bool
+    file: Path | None,
+    location: str | None,
+    snapshot: str | None,
+    only_list: bool,
+    data_dir: Path | None,
+    keep_tables: bool,
 ) -> None:
     """Restore a backup FILE, or a repository's newest, into a data directory that has no database.
 
@@ -64,8 +71,13 @@ def restore(
         if not (password or sys.stdin.isatty()):
             raise UserError("Set KINGAS_BACKUP_PASSWORD to the repository's password")
         password = password or click.prompt("The backups' password", hide_input=True, err=True).strip()
-        manifest = restore_from(Repository(location, password), data_dir, prepare, snapshot)
-    elif file and not (location or snapshot):
+        repository = Repository(location, password)
+        if only_list:
+            for it in repository.snapshots():
+                click.echo(f"{it.id[:8]}  {it.time.astimezone(UTC):%Y-%m-%d %H:%M} UTC")
+            return
+        manifest = restore_from(repository, data_dir, prepare, snapshot)
+    elif file and not (location or snapshot or only_list):
         manifest = restore_backup(file, data_dir, prepare)
     else:
         raise UserError("Give either a FILE or --from REPOSITORY")

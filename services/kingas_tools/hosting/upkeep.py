@@ -136,7 +136,8 @@ class Upkeep:
             repository.create()
             snapshots = []
         # New backups of an empty server would push out those of the lost one.
-        if snapshots and ours.isdisjoint(snapshots[-1].tags):
+        # Any of ours will do: after a restore of an older backup, the newest may have a later signing key.
+        if snapshots and ours.isdisjoint(tag for it in snapshots for tag in it.tags):
             raise UserError(
                 f"{repository} holds another server's backups. Restore them with `kingas restore --from`, "
                 "or name another repository"

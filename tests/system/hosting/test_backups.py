@@ -98,6 +98,28 @@ def test_only_a_change_is_saved_and_another_server_does_not_push_the_backups_out
     assert repository.snapshots() == kept
 
 
+def test_backups_go_on_after_a_restore_of_one_from_before_the_signing_key_was_replaced(tmp_path):
+    data, older, location = tmp_path / "data", tmp_path / "older", tmp_path / "repository"
+    repository = Repository(str(location), PASSWORD)
+    with backing_up(data, location, backup_every_s=None):
+        until(data, lambda it: it.current_at)
+    with backing_up(data, location, backup_every_s=None, signing_key="ab" * 32):
+        eventually(lambda: len(repository.snapshots()) == 2, within_s=90)
+
+    def restore(*arguments):
+        result = run_kingas(
+            "restore", "--from", location, *arguments, data_dir=older, backup_password=PASSWORD
+        )
+        assert (result.returncode, result.stderr) == (0, "")
+        return result.stdout
+
+    first, _ = restore("--list").splitlines()
+    restore("--snapshot", first.split()[0])
+    assert (older / "signing.key").read_text().strip() == SIGNING_KEY
+    with backing_up(older, location, backup_every_s=None):
+        assert until(older, lambda it: it.current_at or it.failure).failure is None
+
+
 def test_the_drill_audits_each_club_and_reports_a_backup_that_is_not_sound(tmp_path):
     data, location = tmp_path / "data", tmp_path / "repository"
     with Server(None, None, data_dir=data) as server:
