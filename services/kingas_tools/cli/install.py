@@ -115,7 +115,8 @@ def _require_a_fit_machine(service: Service) -> None:
 
 def _plan_backups(service: Service, settings: dict[str, str], changes: dict[str, str]) -> str | None:
     """Adds the repository and its password to `changes`. Gives the password if it is a new one."""
-    password = settings.get("KINGAS_BACKUP_PASSWORD")
+    kept = service.settings()
+    password = settings.get("KINGAS_BACKUP_PASSWORD") or kept.get("KINGAS_BACKUP_PASSWORD")
     repository = Repository(
         settings.get("KINGAS_BACKUP_TO") or str(LOCAL_BACKUPS), password or secrets.token_hex(16)
     )
@@ -131,8 +132,9 @@ def _plan_backups(service: Service, settings: dict[str, str], changes: dict[str,
                 f"{directory} holds other files. Name a new directory, such as {directory / 'kingas'}"
             )
         repository.location = str(here)
+    planned = {"KINGAS_BACKUP_TO": location, "KINGAS_BACKUP_PASSWORD": repository.password}
     # Only the service's user has the key to an SFTP server, so only the service finds out about that.
-    if service.settings().get("KINGAS_BACKUP_TO") != location and not location.startswith("sftp:"):
+    if not planned.items() <= kept.items() and not location.startswith("sftp:"):
         os.environ.update({name: value for name, value in settings.items() if name.startswith("AWS_")})
         try:
             is_used = bool(repository.snapshots())
@@ -147,7 +149,7 @@ def _plan_backups(service: Service, settings: dict[str, str], changes: dict[str,
                 f"{repository} holds backups, and this machine has no data. "
                 "Run `sudo kingas restore --from REPOSITORY` first, or name a new repository"
             )
-    changes |= {"KINGAS_BACKUP_TO": location, "KINGAS_BACKUP_PASSWORD": repository.password}
+    changes |= planned
     return None if password else repository.password
 
 

@@ -60,6 +60,14 @@ def test_it_makes_a_user_and_a_hardened_unit_may_be_repeated_and_is_undone_witho
     assert kept.exists() and Service(tmp_path).settings() == settings
 
 
+def test_the_password_that_opens_the_backups_is_not_replaced(kingas, tmp_path):
+    Repository(str(tmp_path / "mnt/old"), "its own").create()
+    arguments = ("install", "--domain", "club.test", "--backup-to", "/mnt/old")
+    for password, status in (("its own", 0), ("another", 2), ("", 0)):
+        assert kingas(*arguments, backup_password=password).returncode == status
+        assert Service(tmp_path).settings()["KINGAS_BACKUP_PASSWORD"] == "its own"
+
+
 def test_what_would_go_wrong_later_is_refused_before_anything_is_written(kingas, tmp_path):
     (tmp_path / "srv/photos").mkdir(parents=True)
     Repository(str(tmp_path / "mnt/old"), "its own").create()
