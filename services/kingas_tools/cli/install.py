@@ -17,14 +17,15 @@ from kingas_local.restic import NoRepositoryError, Repository, WrongPasswordErro
 from kingas_server.core.settings import read_settings
 from kingas_server.operations.doctor import examine
 from kingas_server.operations.machine import read_machine
+from kingas_store.memory import memory_mb
 from kingas_tools.cli.doctor import show_findings
 from kingas_tools.hosting.service import DATA, HIDDEN, LOCAL_BACKUPS, SETTINGS, Service
-from kingas_tools.hosting.settings import checked_domain, read_hosting
+from kingas_tools.hosting.settings import CLIENTS_VARIABLES, checked_domain, read_hosting, unknown_variables
 
 # A first start downloads Postgres, Redis and Caddy.
 START_S, CERTIFICATE_S, FIRST_BACKUP_S = 900, 120, 180
 # These are of the shell in which the command is run, and not of the service.
-_NOT_KEPT = ("KINGAS_DATA_DIR", "KINGAS_URL", "KINGAS_TOKEN")
+_NOT_KEPT = ("KINGAS_DATA_DIR", *CLIENTS_VARIABLES)
 
 root_option = click.option(
     "--root",
@@ -47,6 +48,8 @@ def install(domain: str | None, backup_to: str | None, root: Path) -> None:
 
     KINGAS_* and AWS_* variables become the service's settings. Run it again to change any, or after an upgrade.
     """
+    if unknown := unknown_variables():
+        raise UserError(f"There is no setting {', '.join(unknown)}")
     service = Service(root)
     changes = {
         name: value
@@ -66,7 +69,7 @@ def install(domain: str | None, backup_to: str | None, root: Path) -> None:
     if not all(value.isprintable() for value in changes.values()):
         raise UserError("A setting must be one line of printable characters")
     settings |= changes
-    hosting, _ = read_hosting(settings), read_settings(settings)
+    hosting, _, _ = read_hosting(settings), read_settings(settings), memory_mb()
     assert hosting.https is not None
     service.change_settings(changes)
     if password:

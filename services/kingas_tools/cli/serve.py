@@ -7,7 +7,7 @@ import click
 from kingas_local.data_dir import data_directory
 from kingas_server.core.settings import read_settings
 from kingas_tools.cli.options import data_dir_option
-from kingas_tools.hosting.settings import read_hosting
+from kingas_tools.hosting.settings import read_hosting, unknown_variables
 from kingas_tools.hosting.start import run_system
 
 
@@ -24,6 +24,9 @@ from kingas_tools.hosting.start import run_system
 def serve(host: str, port: int, data_dir: Path | None, workers: int, domain: str | None) -> None:
     """Run the server, with embedded stores unless the settings name others."""
     settings, hosting = read_settings(), read_hosting(domain=domain)
+    # Only a warning, since a platform may add such names, as Kubernetes does for a Service called kingas.
+    for name in unknown_variables():
+        click.echo(f"There is no setting {name}, so it is ignored", err=True)
 
     def announce(url: str) -> None:
         url = hosting.https.url if hosting.https else url

@@ -13,6 +13,14 @@ from kingas_local.restic import Repository
 from kingas_local.server import HOST
 
 _LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
+_NAMES = """
+    DATA_DIR DATABASE_URL REDIS_URL REDIS_AT_START STANDBY MEMORY_MB ADMIN_KEY SIGNING_KEY OLD_SIGNING_KEY SIGNUP
+    DOMAIN HTTPS_HOST HTTPS_PORT HTTP_PORT ACME_URL ACME_ROOT PUBLIC_URL BACKUP_TO BACKUP_PASSWORD BACKUP_EVERY_S
+    CORS_ORIGINS RATE_LIMIT TABLES_PER_CALLER STREAMS_PER_CALLER ANALYSIS_PROCESSES TRUSTED_PROXIES
+    METRICS_NETWORKS WEBHOOK_NETWORKS LOG_LEVEL
+"""
+SERVERS_VARIABLES = {f"KINGAS_{name}" for name in _NAMES.split()}
+CLIENTS_VARIABLES = {"KINGAS_URL", "KINGAS_TOKEN", "KINGAS_DEVICE_KEY"}
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,12 @@ def read_hosting(environment: Mapping[str, str] = os.environ, domain: str | None
             )
         repository = Repository(get("BACKUP_TO"), get("BACKUP_PASSWORD"))
     return Hosting(https, repository, number("BACKUP_EVERY_S", 3600, 7 * 86_400))
+
+
+def unknown_variables() -> list[str]:
+    """A misspelt KINGAS_SIGNUP would leave sign-up open, and nobody would know."""
+    given = {name for name, value in os.environ.items() if name.startswith("KINGAS_") and value.strip()}
+    return sorted(given - SERVERS_VARIABLES - CLIENTS_VARIABLES)
 
 
 def checked_domain(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from kingas_tools.hosting.settings import SERVERS_VARIABLES
 from tests.support.programs import program
 from tests.support.server import environment, run_kingas
 
@@ -55,4 +56,4 @@ def test_the_operations_guide_has_every_setting():
     for other in ("kingas_local/data_dir.py", "kingas_store/memory.py"):
         read |= set(re.findall(r'"(KINGAS_\w+)"', (ROOT / "services" / other).read_text()))
     guide = (ROOT / "docs/operations.md").read_text()
-    assert read == set(re.findall(r"^\| `(KINGAS_\w+)` \|", guide, re.MULTILINE))
+    assert read == SERVERS_VARIABLES == set(re.findall(r"^\| `(KINGAS_\w+)` \|", guide, re.MULTILINE))

@@ -75,6 +75,8 @@ def test_what_would_go_wrong_later_is_refused_before_anything_is_written(kingas,
     for cause, arguments, settings in [
         ("Give --domain", (), {}),
         ("KINGAS_SIGNUP must be", named, {"signup": "maybe"}),
+        ("no setting KINGAS_SINGUP", named, {"singup": "closed"}),
+        ("KINGAS_MEMORY_MB must be", named, {"memory_mb": "1G"}),
         ("holds other files", (*named, "--backup-to", "/srv"), {}),
         ("cannot be kept in", (*named, "--backup-to", "/tmp/backups"), {}),
         ("password does not open", (*named, "--backup-to", "/mnt/old"), {}),
