@@ -31,6 +31,8 @@ x-node: &node
     KINGAS_TRUSTED_PROXIES: &proxy-address 172.29.86.10
     KINGAS_REDIS_AT_START: optional
     # Passed on when .env sets them.
+    KINGAS_OLD_SIGNING_KEY:
+    KINGAS_MEMORY_MB:
     KINGAS_SIGNUP:
     KINGAS_CORS_ORIGINS:
     KINGAS_PUBLIC_URL:

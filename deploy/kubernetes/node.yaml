@@ -33,6 +33,8 @@ spec:
               valueFrom: {secretKeyRef: {name: kingas-secrets, key: KINGAS_ADMIN_KEY}}
             - name: KINGAS_SIGNING_KEY
               valueFrom: {secretKeyRef: {name: kingas-secrets, key: KINGAS_SIGNING_KEY}}
+            - name: KINGAS_OLD_SIGNING_KEY
+              valueFrom: {secretKeyRef: {name: kingas-secrets, key: KINGAS_OLD_SIGNING_KEY, optional: true}}
             - name: NODE_PASSWORD
               valueFrom: {secretKeyRef: {name: kingas-secrets, key: NODE_PASSWORD}}
             - name: REDIS_PASSWORD

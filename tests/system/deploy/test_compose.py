@@ -33,6 +33,14 @@ def test_the_nodes_share_their_keys_trust_the_proxy_alone_and_lack_the_owners_pa
     assert services["node1"]["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
 
 
+def test_the_old_signing_key_reaches_the_nodes_of_either_set_of_files(tmp_path):
+    deployment, name = Deployment.copied_to(tmp_path), "KINGAS_OLD_SIGNING_KEY"
+    with (deployment.directory / ".env").open("a") as file:
+        file.write(f"{name}={'ab' * 32}\n")
+    assert deployment.compose()["node1"]["environment"][name] == "ab" * 32
+    assert f"'key': '{name}'" in str([it for it in deployment.kubernetes() if it["kind"] == "Deployment"])
+
+
 def test_the_projector_has_the_nodes_role_and_no_other_secret(services, deployment):
     projector, node = services["projector"], services["node1"]
     assert projector["environment"]["KINGAS_DATABASE_URL"] == node["environment"]["KINGAS_DATABASE_URL"]

@@ -47,7 +47,7 @@ def test_every_secret_setting_and_variable_that_a_pod_names_exists(objects):
         defined = set()
         for variable in container(pod).get("env", []):
             if source := variable.get("valueFrom", {}).get("secretKeyRef"):
-                assert source["key"] in secrets[source["name"]]["data"]
+                assert source.get("optional") or source["key"] in secrets[source["name"]]["data"]
             assert set(re.findall(r"\$\((\w+)\)", variable.get("value", ""))) <= defined
             defined.add(variable["name"])
         maps = [source["configMapRef"] for source in container(pod).get("envFrom", [])]
