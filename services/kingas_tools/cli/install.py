@@ -17,14 +17,15 @@ from kingas_local.restic import NoRepositoryError, Repository, WrongPasswordErro
 from kingas_server.core.settings import read_settings
 from kingas_server.operations.doctor import examine
 from kingas_server.operations.machine import read_machine
+from kingas_store.memory import memory_mb
 from kingas_tools.cli.doctor import show_findings
 from kingas_tools.hosting.service import DATA, HIDDEN, LOCAL_BACKUPS, SETTINGS, Service
-from kingas_tools.hosting.settings import checked_domain, read_hosting
+from kingas_tools.hosting.settings import CLIENTS_VARIABLES, checked_domain, read_hosting, unknown_variables
 
 # A first start downloads Postgres, Redis and Caddy.
 START_S, CERTIFICATE_S, FIRST_BACKUP_S = 900, 120, 180
 # These are of the shell in which the command is run, and not of the service.
-_NOT_KEPT = ("KINGAS_DATA_DIR", "KINGAS_URL", "KINGAS_TOKEN")
+_NOT_KEPT = ("KINGAS_DATA_DIR", *CLIENTS_VARIABLES)
 
 root_option = click.option(
     "--root",
@@ -47,6 +48,8 @@ def install(domain: str | None, backup_to: str | None, root: Path) -> None:
 
     KINGAS_* and AWS_* variables become the service's settings. Run it again to change any, or after an upgrade.
     """
+    if unknown := unknown_variables():
+        raise UserError(f"There is no setting {', '.join(unknown)}")
     service = Service(root)
     changes = {
         name: value
@@ -66,7 +69,7 @@ def install(domain: str | None, backup_to: str | None, root: Path) -> None:
     if not all(value.isprintable() for value in changes.values()):
         raise UserError("A setting must be one line of printable characters")
     settings |= changes
-    hosting, _ = read_hosting(settings), read_settings(settings)
+    hosting, _, _ = read_hosting(settings), read_settings(settings), memory_mb()
     assert hosting.https is not None
     service.change_settings(changes)
     if password:
@@ -115,7 +118,8 @@ def _require_a_fit_machine(service: Service) -> None:
 
 def _plan_backups(service: Service, settings: dict[str, str], changes: dict[str, str]) -> str | None:
     """Adds the repository and its password to `changes`. Gives the password if it is a new one."""
-    password = settings.get("KINGAS_BACKUP_PASSWORD")
+    kept = service.settings()
+    password = settings.get("KINGAS_BACKUP_PASSWORD") or kept.get("KINGAS_BACKUP_PASSWORD")
     repository = Repository(
         settings.get("KINGAS_BACKUP_TO") or str(LOCAL_BACKUPS), password or secrets.token_hex(16)
     )
@@ -131,8 +135,9 @@ def _plan_backups(service: Service, settings: dict[str, str], changes: dict[str,
                 f"{directory} holds other files. Name a new directory, such as {directory / 'kingas'}"
             )
         repository.location = str(here)
+    planned = {"KINGAS_BACKUP_TO": location, "KINGAS_BACKUP_PASSWORD": repository.password}
     # Only the service's user has the key to an SFTP server, so only the service finds out about that.
-    if service.settings().get("KINGAS_BACKUP_TO") != location and not location.startswith("sftp:"):
+    if not planned.items() <= kept.items() and not location.startswith("sftp:"):
         os.environ.update({name: value for name, value in settings.items() if name.startswith("AWS_")})
         try:
             is_used = bool(repository.snapshots())
@@ -147,7 +152,7 @@ def _plan_backups(service: Service, settings: dict[str, str], changes: dict[str,
                 f"{repository} holds backups, and this machine has no data. "
                 "Run `sudo kingas restore --from REPOSITORY` first, or name a new repository"
             )
-    changes |= {"KINGAS_BACKUP_TO": location, "KINGAS_BACKUP_PASSWORD": repository.password}
+    changes |= planned
     return None if password else repository.password
 
 
