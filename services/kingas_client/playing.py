@@ -3,6 +3,7 @@
 import inspect
 import time
 from collections.abc import Awaitable, Callable
+from copy import copy
 
 from msgspec.structs import replace
 
@@ -23,7 +24,10 @@ _LOOK_FOR_TABLES_S = 5
 
 async def play(client: TableMethods, table: str | None, choose: AsyncChoose | None) -> View | list[View]:
     async with client._socket() as socket:
-        seats = _Seats(client, socket, choose or Bot())
+        # The socket outlasts any outage, so the requests beside it must too, or the seats are left to the clock.
+        patient = copy(client)
+        patient.retry_for_s, patient._reached = float("inf"), True
+        seats = _Seats(patient, socket, choose or Bot())
         if table is not None:
             await seats.add(table)
             await seats.play(until=float("inf"))

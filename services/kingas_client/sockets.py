@@ -86,13 +86,21 @@ class AsyncTableSocket:
     """Made by `AsyncClient.socket`. One task reads it, and any task may call its other methods."""
 
     def __init__(
-        self, url: str, token: str | None, line: type[Line], sign: SignMove, *, direct: bool
+        self,
+        url: str,
+        token: str | None,
+        line: type[Line],
+        sign: SignMove,
+        *,
+        direct: bool,
+        retry_for_s: float,
     ) -> None:
         self._url = f"ws{url.rstrip('/')[4:]}/v1/socket"
         self._token = token
         self._kind = line
         self._sign = sign
         self._direct = direct
+        self._retry_for_s = retry_for_s
         # For the threads of a `TableSocket`. Tasks share a thread, so it holds none of them up.
         self._lock = RLock()
         self._ids = count()
@@ -145,8 +153,17 @@ class AsyncTableSocket:
         await self._disconnect()
 
     async def __aenter__(self) -> Self:
-        await self._connect()
-        return self
+        give_up = time.monotonic() + self._retry_for_s
+        while True:
+            try:
+                await self._connect()
+            except ClientError as error:
+                wait_s = pause_s(error)
+                if not _may_pass(error) or time.monotonic() + wait_s >= give_up:
+                    raise
+                await self._kind.sleep(wait_s)
+            else:
+                return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
@@ -165,8 +182,7 @@ class AsyncTableSocket:
         except (ConnectionClosed, ClientError) as error:
             await self._disconnect()
             self._reconnect_at = time.monotonic() + pause_s(error)
-            outage = isinstance(error, ConnectionClosed | _NotOpened)
-            if not (outage or (isinstance(error, ApiError) and error.transient)):
+            if not _may_pass(error):
                 raise
         raise TimeoutError
 
@@ -254,6 +270,12 @@ class AsyncTableSocket:
 
 class _NotOpened(ClientError):
     pass
+
+
+def _may_pass(error: Exception) -> bool:
+    return (
+        error.transient if isinstance(error, ApiError) else isinstance(error, ConnectionClosed | _NotOpened)
+    )
 
 
 def _error(message: dict[str, Any]) -> ApiError:

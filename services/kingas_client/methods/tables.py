@@ -150,4 +150,7 @@ class TableMethods(Connection):
                 yield cursor.take_view(message.json())
 
     def _socket(self) -> AsyncTableSocket:
-        return AsyncTableSocket(self.url, self.token, self._line, self._sign_move, direct=self._direct)
+        retry_for_s = self.retry_for_s if self._reached else 0
+        return AsyncTableSocket(
+            self.url, self.token, self._line, self._sign_move, direct=self._direct, retry_for_s=retry_for_s
+        )

@@ -72,6 +72,35 @@ def test_it_plays_on_after_the_server_is_killed(start_server):
     assert [it.exception() for it in starting] == [None]
 
 
+def test_without_a_table_it_outlasts_an_outage_longer_than_its_retries(start_server, monkeypatch):
+    monkeypatch.setattr("kingas_client.playing._LOOK_FOR_TABLES_S", 0.05)
+    server = start_server()
+    ona, _ = seated(server)
+    ona.retry_for_s = 0
+    starting = []
+    with ThreadPoolExecutor(1) as pool:
+
+        def choose(view):
+            if not starting:
+                server.kill()
+                starting.append(pool.submit(server.start))
+            return view.legal_moves[0]
+
+        assert [view.status for view in ona.play(choose=ending_at(2, ona, choose))] == ["finished"]
+
+
+def test_it_can_begin_while_the_server_restarts_but_not_at_an_address_that_never_answered(start_server):
+    server = start_server()
+    ona, table = seated(server)
+    ona.retry_for_s = 120
+    server.kill()
+    with pytest.raises(ClientError, match="Cannot reach"):
+        Client(server.url, ona.token, retry_for_s=float("inf")).play(table)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(server.start)
+        assert ona.play(table, ending_at(1, ona)).status == "finished"
+
+
 def test_without_a_table_it_plays_all_of_the_callers_and_one_that_comes_meanwhile(server):
     ona, *tables = seated(server, 2)
     ona.open_table()
