@@ -44,7 +44,11 @@ _FAILURES = f"""
     FROM webhook_retries, LATERAL (SELECT body FROM notices n WHERE id = notice AND {READABLE} LIMIT 1) AS found
     WHERE webhook = %(id)s AND notice > %(after)s AND attempts > 0 ORDER BY notice LIMIT %(limit)s
 """
-_RESUME = "UPDATE webhooks SET stopped_at = NULL, paused_until = NULL WHERE id = %(id)s"
+# What got a 410 is due again too, or a bot would never hear of a turn that came as its webhook stopped.
+_RESUME = """
+    WITH resumed AS (UPDATE webhooks SET stopped_at = NULL, paused_until = NULL WHERE id = %(id)s)
+    UPDATE webhook_retries SET next_at = %(now)s WHERE webhook = %(id)s AND status = 410
+"""
 _SEND_AGAIN = f"""
     INSERT INTO webhook_retries (webhook, notice, first_at, next_at)
     SELECT %(id)s, n.id, %(now)s, %(now)s FROM notices n WHERE id = %(notice)s AND {READABLE}
@@ -143,6 +147,6 @@ class Webhooks:
         names = await self._own(caller, webhook)
         number = int(notice) if notice.isdigit() and len(notice) <= 18 else 0
         async with self._database.transaction() as connection:
-            await connection.fetch(_RESUME, names)
+            await connection.fetch(_RESUME, names | {"now": now()})
             if not await connection.fetch(_SEND_AGAIN, names | {"notice": number, "now": now()}):
                 raise NotFound("notice")

@@ -168,6 +168,20 @@ def test_410_stops_a_webhook_until_a_failure_is_sent_again(server, hook):
     assert [it["stopped_at"] for it in frontend.items("/v1/webhooks")] == [None, None]
 
 
+def test_resuming_a_stopped_webhook_sends_all_that_got_410(server, hook):
+    frontend = new_frontend(server)
+    gone = hook(frontend, "partija_started", answer=500)
+    Partija(server, players_of(frontend, "AB"), bots=2)
+    eventually(lambda: len(failures(frontend, gone)) == 2)
+    gone.answer = 410
+    stopping = eventually(lambda: [it for it in failures(frontend, gone) if it["status"] == 410])
+    [other] = [it for it in failures(frontend, gone) if it["notice"] != stopping[0]["notice"]]
+
+    gone.answer = 204
+    frontend.post(f"{gone.path}/failures/{other['notice']['id']}/retry")
+    eventually(lambda: not failures(frontend, gone))
+
+
 def test_429_and_retry_after_pause_the_whole_webhook(start_server, clock, hook):
     server = start_server(clock=clock, webhook_networks=LOOPBACK, timeouts=QUICK | {"FIRST_RETRY_S": 100})
     for status, header, least_s, most_s in (
