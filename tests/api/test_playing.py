@@ -25,8 +25,9 @@ def test_refusals_come_in_their_order_and_change_nothing(server):
     assert partija.view() == before
 
 
-def test_a_table_that_is_not_in_play_takes_no_move(server):
-    partija = Partija(server, [server.player()])
+@pytest.mark.parametrize("clock", [None, {"move_s": 30}])
+def test_a_table_that_is_not_in_play_takes_no_move(server, clock):
+    partija = Partija(server, [server.player()], clock=clock)
     assert refusal(attempt(partija.players[0], partija, 0, "cut:5")) == (409, "not_playing")
     assert refusal(attempt(server.player(), partija, 0, "cut:5")) == (404, "not_found")
 

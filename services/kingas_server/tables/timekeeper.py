@@ -77,11 +77,11 @@ class Timekeeper:
 
     def owes_time(self, state: Partija, at: Timestamp) -> bool:
         """Whether an outage may be why this turn has run over."""
-        clock = state.terms.clock
-        if clock is None or to_ms(at) - to_ms(state.turn_began) < 1000 * clock.move_s:
+        if (clock := state.terms.clock) is None or (due := deadline(state)) is None:
             return False
-        due = deadline(state)
-        return due is not None and (self._was_interrupted(state) or at > later(due, OVERDUE_MS))
+        if to_ms(at) - to_ms(state.turn_began) < 1000 * clock.move_s:
+            return False
+        return self._was_interrupted(state) or at > later(due, OVERDUE_MS)
 
     def _was_interrupted(self, state: Partija) -> bool:
         return self._was_away() or state.turn_began < self._serving_since
