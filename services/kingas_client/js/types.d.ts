@@ -53,7 +53,7 @@ export interface Methods {
   revokeDevice(id: string, device: string): Promise<null>;
   /** Say what a frontend of yours may do. It holds for the tokens and streams that the frontend has, too. */
   allowFrontend(id: string, body: NewAllowances, options: { name: string }): Promise<null>;
-  /** Take back all that a frontend is allowed, and let it get no more tokens. Those it has are among your devices. */
+  /** Take back all that a frontend is allowed, and revoke its tokens. It gets no more. */
   unlinkFrontend(id: string, options: { name: string }): Promise<null>;
   /** All that is kept about you, as one file. The moves of each partija are in its record. */
   downloadData(id: string): Promise<PlayerData>;

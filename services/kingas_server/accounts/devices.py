@@ -34,8 +34,10 @@ class Devices:
         self._tell = tell
 
     async def add(self, caller: Caller, player: str, user_agent: str | None) -> PlayerToken:
-        policy.players.issue_token(caller, await existing_player(self._database, player))
         async with self._database.transaction() as connection:
+            # With the lock, an unlinking comes wholly before this token, or ends it.
+            await lock_player(connection, player)
+            policy.players.issue_token(caller, await existing_player(connection, player))
             method: SignInMethod = "frontend" if policy.players.frontend_of(caller) else "token"
             return await add_device(connection, player, method, user_agent, caller)
 

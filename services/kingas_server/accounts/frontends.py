@@ -42,11 +42,13 @@ _LINKS = f"""
     WHERE p.id = %(player)s ORDER BY created DESC, every.name, every.external_id
 """
 _ALLOW = "INSERT INTO allowances VALUES (%s, %s, %s) ON CONFLICT (player, via) DO UPDATE SET allow = excluded.allow"
+# The frontend that made the player keeps what it has.
 _TAKE_BACK = """
-    DELETE FROM allowances WHERE player = %(player)s
-        AND via = ANY(ARRAY(SELECT actor FROM staff_keys WHERE frontend = %(frontend)s))
-        AND %(frontend)s IS DISTINCT FROM (SELECT frontend FROM players WHERE id = %(player)s)
-    RETURNING 1
+    WITH keys AS (
+        SELECT actor FROM staff_keys WHERE frontend = %(frontend)s
+            AND frontend IS DISTINCT FROM (SELECT frontend FROM players WHERE id = %(player)s)
+    ), signed_out AS (DELETE FROM tokens WHERE owner = %(player)s AND via = ANY(ARRAY(TABLE keys)))
+    DELETE FROM allowances WHERE player = %(player)s AND via = ANY(ARRAY(TABLE keys)) RETURNING 1
 """
 
 

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from tests.api.accounts.signing_in import THROTTLED, WRONG, account_of, attempt, link_code, sign_in
-from tests.support.api import refusal
+from tests.support.api import Caller, refusal
 from tests.support.racing import at_once
 
 pytestmark = pytest.mark.slow
@@ -75,11 +75,15 @@ def test_the_code_is_in_the_links_fragment_which_no_server_is_sent(server):
     assert made["qr"].startswith("data:image/svg+xml")
 
 
-def test_a_frontend_that_is_unlinked_gets_no_more_tokens(server):
-    player, chat = server.player(), server.staff("frontend", "chat")
-    sign_in(chat, code=link_code(player), external_id="unlinked")
-    assert account_of(player)["secured"]
+def test_a_frontend_that_is_unlinked_loses_its_tokens_and_gets_no_more(server):
+    player, chat, other = server.player(), server.staff("frontend", "chat"), server.staff("frontend", "other")
+    first = sign_in(chat, code=link_code(player), external_id="unlinked")
+    second = Caller(server, chat.post(f"/v1/players/{player.id}/tokens")["token"])
+    kept = sign_in(other, code=link_code(player))
     player.delete(f"/v1/players/{player.id}/frontends", name="chat")
+    assert [it.send("GET", "/v1/me").status_code for it in (first, second, kept)] == [401, 401, 200]
+    player.delete(f"/v1/players/{player.id}/frontends", name="other")
+    assert kept.send("GET", "/v1/me").status_code == 401
     assert not account_of(player)["secured"]
     assert refusal(chat.send("POST", f"/v1/players/{player.id}/tokens")) == (403, "forbidden")
     assert chat.post("/v1/players", {"name": "Ona", "external_id": "unlinked"})["id"] != player.id

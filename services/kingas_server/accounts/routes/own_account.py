@@ -99,7 +99,7 @@ async def allow_frontend(
 async def unlink_frontend(
     frontends: Injected[Frontends], caller: Injected[Caller], id: FromPath[str], name: FrontendName
 ) -> None:
-    """Take back all that a frontend is allowed, and let it get no more tokens. Those it has are among your devices."""
+    """Take back all that a frontend is allowed, and revoke its tokens. It gets no more."""
     await frontends.unlink(caller, id, name)
 
 

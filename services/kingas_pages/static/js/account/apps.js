@@ -38,13 +38,10 @@ function linkApp(me) {
   ]);
 }
 
-/** @param {Caller} me @param {Api.FrontendLink} frontend @param {Api.Device[]} devices */
-function app(me, { name, created_player, allow, club, held_by }, devices) {
+/** @param {Caller} me @param {Api.FrontendLink} frontend */
+function app(me, { name, created_player, allow, club, held_by }) {
   const own = club ? name.slice(club.length + 1) : name;
-  const unlink = async () => {
-    await api(me).unlinkFrontend(me.id, { name });
-    for (const { id, frontend } of devices) if (frontend === name) await api(me).revokeDevice(me.id, id);
-  };
+  const unlink = () => api(me).unlinkFrontend(me.id, { name });
   const save = async (/** @type {FormData} */ data) => {
     await api(me).allowFrontend(me.id, chosen(data), { name });
     notify(t("app.saved"));
@@ -63,12 +60,12 @@ function app(me, { name, created_player, allow, club, held_by }, devices) {
   });
 }
 
-/** @param {Caller} me @param {Api.Account} account @param {Api.Device[]} devices */
-export async function appList(me, { frontends }, devices) {
+/** @param {Caller} me @param {Api.Account} account */
+export async function appList(me, { frontends }) {
   // A frontend may know one player by several ids.
   const each = new Map(frontends.toReversed().map((frontend) => [frontend.name, frontend]));
   return [
-    await Promise.all([...each.values()].reverse().map((frontend) => app(me, frontend, devices))),
+    await Promise.all([...each.values()].reverse().map((frontend) => app(me, frontend))),
     actions(button(t("app.link"), () => linkApp(me))),
   ];
 }

@@ -90,7 +90,7 @@ export async function ownAccountPage(visit) {
         ]
       : hint(t("me.through")),
     section(t("devices"), deviceList(me, devices)),
-    isOwnDevice && section(t("apps"), await appList(me, account, devices)),
+    isOwnDevice && section(t("apps"), await appList(me, account)),
     recoveries.length > 0 && section(t("recoveries"), recoveries),
     section(t("me.name"), nameForm(me, account.name)),
     section(t("data"), dataButtons(me)),
