@@ -23,8 +23,7 @@ from kingas_domain.books.references import references_in
 
 LARGEST_FILE = 2 * 2**20
 FIRST_ROWS = 30
-# Banks further west write Windows-1252.
-_LIKELY = (*ENCODINGS, "cp1252")
+_BALTIC = ("Europe/Vilnius", "Europe/Riga", "Europe/Tallinn")
 
 
 class ReadingOptions(Struct, frozen=True):
@@ -39,6 +38,11 @@ class ReadingOptions(Struct, frozen=True):
     named: Mapping[str, str] = {}
     time_zone: str = "UTC"
 
+    @property
+    def likely(self) -> tuple[str, ...]:
+        """Banks further west write Windows-1252, which a few rows cannot tell from a Baltic bank's 1257."""
+        return ENCODINGS if self.time_zone in _BALTIC else (*ENCODINGS, "cp1252")
+
 
 def read_bank_statement(data: bytes, currency: str, options: ReadingOptions) -> list[BankRow]:
     """`currency` is that of rows that give none. Raises `Unreadable`."""
@@ -50,7 +54,7 @@ def read_bank_statement(data: bytes, currency: str, options: ReadingOptions) -> 
         if files:
             table = table_of_sheets(_sheets(data, files, options), layout)
         else:
-            table = table_of_text(read_text(data, options.encoding, _LIKELY), layout)
+            table = table_of_text(read_text(data, options.encoding, options.likely), layout)
         rows = read_table(table, currency, options.time_zone, options.decimal_mark, options.date_order)
     else:
         rows = _camt_rows(files or {"": data}, options)
@@ -66,7 +70,7 @@ def first_rows(data: bytes, options: ReadingOptions) -> list[list[str]]:
     if is_workbook(files):
         rows = max(_sheets(data, files, options), key=lambda it: sum(len(row) for _, row in it), default=[])
     elif not (files or is_xml(data)):
-        rows = widest_split(read_text(data, options.encoding, _LIKELY))[1]
+        rows = widest_split(read_text(data, options.encoding, options.likely))[1]
     return [[_short(cell)[:80] for cell in cells[:40]] for _, cells in rows if any(cells)][:FIRST_ROWS]
 
 

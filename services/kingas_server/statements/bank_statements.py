@@ -47,7 +47,7 @@ class BankFiles:
     workers: Workers
 
     async def first_rows(self, caller: Caller, club: str, file: bytes, options: ReadingOptions) -> FirstRows:
-        await self._club(caller, club)
+        options = replace(options, time_zone=(await self._club(caller, club)).time_zone)
         return FirstRows(await self.workers.run(bank_preview.top_of, file, options))
 
     async def preview(

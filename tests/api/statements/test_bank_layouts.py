@@ -25,6 +25,13 @@ def test_a_saved_file_gives_its_payments(name):
     assert all(it["text_has"] in row.text for row, it in zip(rows, EXPECTED[name], strict=True))
 
 
+@pytest.mark.parametrize("name", ["ŽILVINAS ŠIMKUS", "ONA KAZLAUSKIENĖ"])
+def test_one_row_in_windows_1257_keeps_its_letters_in_a_baltic_club(name):
+    file = f"Date;Name;Amount;Description\r\n2026-02-03;{name};12,40;\r\n".encode("cp1257")
+    [row] = read_bank_statement(file, "EUR", ReadingOptions(time_zone="Europe/Vilnius"))
+    assert row.name == name
+
+
 # In each, Ona pays 12.40 for "Sausis" on 3 February, and Jonas is paid 5.60 the day after.
 WITH_IBANS = {
     "SEB": f""""SĄSKAITOS  ({OWN}) IŠRAŠAS (UŽ LAIKOTARPĮ: 2026-02-01-2026-02-28)";

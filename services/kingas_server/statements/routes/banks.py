@@ -29,7 +29,10 @@ Header = Annotated[
     ),
 ]
 Encoding = Annotated[
-    str | None, QueryParameter(max_length=40, description="If it is not UTF-8, UTF-16, Windows-1257 or 1252.")
+    str | None,
+    QueryParameter(
+        max_length=40, description="If it is not UTF-8, UTF-16, Windows-1257 or, outside the Baltics, 1252."
+    ),
 ]
 Checked = Annotated[
     str | None, QueryParameter(max_length=64, description="Hold this statement's payments against the file.")

@@ -20,6 +20,7 @@ const STATUSES = ["matched", "doubtful", "left", "booked"];
 const CAUSES = /** @type {const} */ ([
   [/Give `date_order`/, "date.order"],
   [/`decimal_mark`/, "decimal.mark"],
+  [/`encoding`/, "encoding"],
   [/is not a date/, "date"],
   [/is not an amount|more decimals/, "amount"],
   [/has no (date|amount)/, "empty.cell"],

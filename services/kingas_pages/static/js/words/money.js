@@ -288,6 +288,7 @@ export const MONEY = {
     "“{value}” could be two amounts. Choose above how amounts are written.",
     "„{value}“ gali reikšti dvi sumas. Aukščiau pasirinkite, kaip rašomos sumos.",
   ],
+  "bank.fault.encoding": ["Choose its letters above.", "Aukščiau pasirinkite raidžių koduotę."],
   "bank.fault.date": ["“{value}” is not a date.", "„{value}“ nėra data."],
   "bank.fault.amount": ["“{value}” is not an amount of money.", "„{value}“ nėra pinigų suma."],
   "bank.fault.empty.cell": ["Its date or its amount is missing.", "Trūksta datos arba sumos."],
