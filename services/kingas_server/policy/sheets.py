@@ -80,6 +80,9 @@ def amend_sheet(caller: Caller, sheet: Sheet, club: Club, *, is_void: bool) -> b
         )
     if sheet.terms.stake or not (is_seated or is_author):
         bind_money(caller)
+    # Each correction wipes the confirmations, so a loser could otherwise undo a ruling until the sheet lapses.
+    if sheet.status == "pending" and not is_binding and any(it.dispute for it in sheet.changes):
+        raise Forbidden("An arbiter has ruled on these scores, so only an arbiter may change them.")
     if is_void and sheet.status == "pending" and not is_binding:
         # A loser, or a friend whom they appoint, could otherwise do away with a sheet before it is booked.
         is_neutral = is_treasurer and not is_seated and club.held(caller.id, sheet.entered_at, "treasurer")

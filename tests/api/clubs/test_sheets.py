@@ -187,6 +187,24 @@ def test_an_arbiter_who_did_not_play_corrects_and_voids_at_once(club):
     assert_sound(club, path)
 
 
+def test_a_ruling_ends_a_losers_corrections_of_a_pending_sheet(club):
+    a, b, c, d, _, arbiter, _ = club.members
+    path = f"/v1/sheets/{b.post(f'{club.path}/sheets', club.sheet_body(scores=CORRECTED))['id']}"
+    b.post(f"{path}/corrections", {"scores": EXAMPLE_ROWS} | WHY)
+    opened = a.post(f"{path}/disputes", {"deal": 6} | WHY)
+    arbiter.post(f"/v1/disputes/{opened['id']}/ruling", {"outcome": "adjusted", "scores": CORRECTED[5]} | WHY)
+    assert refusal(b.send("POST", f"{path}/corrections", {"scores": EXAMPLE_ROWS} | WHY)) == (
+        403,
+        "forbidden",
+    )
+    assert refusal(b.send("POST", f"{path}/void", WHY)) == (403, "forbidden")
+    assert refusal(b.send("POST", f"{path}/refusals", WHY)) == (409, "already_confirmed")
+    for each in (a, c, d):
+        each.post(f"{path}/confirmations")
+    assert booked(club) == CORRECTED_AMOUNTS
+    assert_sound(club, path)
+
+
 @pytest.mark.parametrize(
     ("figures", "deal", "before", "after"),
     [

@@ -66,6 +66,7 @@ function offers(seen) {
   const mayVoid = isPending
     ? arbiter || (holds(club, "treasurer") && !seated) || (isKeeper && isAlone)
     : isKeeper || seated;
+  const mayChange = arbiter || !(isPending && sheet.changes.some(({ dispute }) => dispute));
   const source = api(caller);
   const deal = select(
     [["", "–"], ...rowsOf(sheet).map((_, at) => [String(at + 1), place(at + 1, null)])],
@@ -74,7 +75,7 @@ function offers(seen) {
   deal.required = true;
   const standing = sheet.scores ? { scores: sheet.scores } : { totals: sheet.totals };
   return actions(
-    (isKeeper || seated) && link(t("paper.correct"), `/sheets/${sheet.id}/correct`, "button"),
+    mayChange && (isKeeper || seated) && link(t("paper.correct"), `/sheets/${sheet.id}/correct`, "button"),
     (arbiter || (seated && (!sheet.settlement || mayStillDispute(sheet.settlement)))) &&
       withReason(
         t("paper.dispute"),
@@ -95,7 +96,8 @@ function offers(seen) {
         t("paper.decline"),
         (reason) => source.correctSheet(sheet.id, { ...standing, reason }),
       ),
-    mayVoid &&
+    mayChange &&
+      mayVoid &&
       withReason(
         t("paper.annul"),
         () => hint(isPending ? "" : `${effectOfChange(seen)} `, t("paper.annul.warning")),
@@ -162,6 +164,7 @@ export async function sheetPage({ params: [id], query, signal }) {
       ),
       sheet.lapses_at && hint(t("paper.lapses", { time: moment(sheet.lapses_at, zone) })),
       refusalList(seen),
+      sheet.status === "pending" && sheet.changes.length > 0 && hint(t("paper.deadlock")),
       offers(seen),
     ),
     h(

@@ -50,6 +50,10 @@ export const PAPER = {
     "What all four have not confirmed by {time} lapses.",
     "Kas iki {time} nebus patvirtinta visų keturių, nustos galioti.",
   ],
+  "paper.deadlock": [
+    "If you cannot agree, dispute the sheet. Once a ruling has set its scores, only an arbiter can change them.",
+    "Jei nesutariate, lapą ginčykite. Teisėjo sprendimu nustatytus taškus pakeisti gali tik teisėjas.",
+  ],
   "paper.lapsed": ["Lapsed unconfirmed", "Nepatvirtintas laiku"],
   "paper.reason.optional": ["Reason, if you like", "Priežastis (nebūtina)"],
   "paper.correct": ["Correct", "Taisyti"],
