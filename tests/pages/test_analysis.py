@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kingas_domain.analysis.results import METHOD
-from tests.support.api import EURO_CENT, Partija, example_partija
+from tests.support.api import Partija, example_partija
 
 pytestmark = pytest.mark.slow
 
@@ -78,8 +78,8 @@ def test_the_analysis_opens_with_the_luck_and_the_partijas_three_costliest_moves
 
 
 def test_the_clocks_cost_is_previewed_as_a_ruling_and_is_not_offered_twice(visit, server):
-    partija = Partija(server, [server.player(name) for name in NAMES], stake=EURO_CENT)
-    partija.seed_play(lambda state: state.turn == 5).leave(0)
+    partija = example_partija(server, [server.player(name) for name in NAMES], moves=5)
+    partija.leave(0)
     view = partija.view()
     while not view["scores"]:
         seat = view["to_move"]
@@ -87,29 +87,35 @@ def test_the_clocks_cost_is_previewed_as_a_ruling_and_is_not_offered_twice(visit
         if seat and view["legal_moves"]:
             body = {"turn": view["turn"], "move": view["legal_moves"][0]}
             view = partija.players[seat].post(f"{partija.path}/moves", body)["view"]
-    # The deal is random, so a ruling first gives the seat a score that leaves room for what is given back.
     played = view["scores"][0]
+    assert played[0] < 0
     frames = partija.players[0].items(f"{partija.path}/replay", deal=1)
     frame = next(it for it in frames if it["move"]["by"] == "clock" and "card" in it["move"]["move"])
     keep_analysis(server, partija, 1, [analysed(frame, 1.4)])
     body = {"deal": 1, "reason": "The line dropped"}
-    first = server.admin.post(f"{partija.path}/disputes", body)
-    lowered = {"outcome": "adjusted", "scores": [-9, *played[1:]], "reason": "So"}
-    server.admin.post(f"/v1/disputes/{first['id']}/ruling", lowered)
     dispute = partija.players[0].post(f"{partija.path}/disputes", body)
-    offered = min(played[0] + 1, 0)
 
+    def adjust(scores):
+        own = server.admin.post(f"{partija.path}/disputes", body)
+        ruling = {"outcome": "adjusted", "scores": scores, "reason": "So"}
+        server.admin.post(f"/v1/disputes/{own['id']}/ruling", ruling)
+
+    adjust([-20, *played[1:]])
     arbiter = visit("/#/arbiter", width=390)
     arbiter.give_key(server.staff("arbiter"))
     arbiter.open(f"/#/replay/{partija.id}?deal=1&dispute={dispute['id']}")
     expect(arbiter.page.locator(".clock-costs .cost")).to_have_text("−1.4 points−€0.04away")
+    arbiter.sees("A ruling has lowered this score.")
+    expect(arbiter.button("Preview this ruling")).to_have_count(0)
+    adjust(played)
+    arbiter.page.reload()
     arbiter.button("Preview this ruling").click()
-    expect(arbiter.page.locator(".preview tbody td").first).to_have_text(f"+€0.{3 * (offered + 9):02}")
+    expect(arbiter.page.locator(".preview tbody td").first).to_have_text("+€0.03")
     assert arbiter.page.evaluate(FITS)
     expect(arbiter.page.locator(".preview")).to_be_in_viewport()
     arbiter.button("Make the ruling").click()
     arbiter.sees("A ruling has already made up for this.")
-    assert partija.view()["scores"][0] == [offered, *played[1:]]
+    assert partija.view()["scores"][0] == [played[0] + 1, *played[1:]]
 
 
 def test_a_players_page_splits_the_result_and_sets_the_cards_beside_a_fair_shuffle(visit, server):

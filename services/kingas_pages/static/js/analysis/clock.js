@@ -61,10 +61,14 @@ export function clockCosts(deal, moves, present, { frames, turns, offer }) {
   });
   // Points are added to the scores as played, so that a second ruling does not give them twice.
   const [played, standing] = [scoresAsPlayed(present, deal), present.scores[deal - 1]];
-  const scores = standing.map((now, seat) => {
-    const points = Math.round(costs[seat]);
-    return points ? Math.max(now, Math.min(played[seat] + points, bestScore(deal))) : now;
-  });
+  const points = costs.map(Math.round);
+  // Where a ruling has lowered a score, that would give back the penalty too.
+  const lowered = standing.map((now, seat) => points[seat] > 0 && now < played[seat]);
+  const scores = standing.map((now, seat) =>
+    points[seat] && !lowered[seat]
+      ? Math.max(now, Math.min(played[seat] + points[seat], bestScore(deal)))
+      : now,
+  );
   const changes = scores.flatMap((score, seat) =>
     score === standing[seat]
       ? []
@@ -77,7 +81,8 @@ export function clockCosts(deal, moves, present, { frames, turns, offer }) {
   );
   const whyNothing = () => {
     if (!bySeat.flat().length) return "clock.forced";
-    if (!costs.some(Math.round)) return "clock.little";
+    if (!points.some(Boolean)) return "clock.little";
+    if (lowered.includes(true)) return "clock.lowered";
     return present.ruled_deals.some((ruled) => ruled.deal === deal) ? "clock.given" : "clock.best";
   };
   const ruling = changes.length

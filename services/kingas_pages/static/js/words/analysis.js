@@ -69,6 +69,10 @@ export const ANALYSIS = {
     "Tai mažiau nei pusė taško, todėl grąžinti nėra ko.",
   ],
   "clock.given": ["A ruling has already made up for this.", "Teisėjo sprendimu tai jau atlyginta."],
+  "clock.lowered": [
+    "A ruling has lowered this score. To give points back, change the scores yourself.",
+    "Teisėjo sprendimu šis rezultatas sumažintas. Norėdami grąžinti taškų, pakeiskite juos patys.",
+  ],
   "clock.best": [
     "The score is as good as the deal allows, so there is nothing to give back.",
     "Daugiau taškų šiame žaidime gauti neįmanoma, todėl grąžinti nėra ko.",
