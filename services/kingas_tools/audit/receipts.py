@@ -1,5 +1,6 @@
 """The receipts, records, checkpoints and heads that players have kept."""
 
+import json
 from collections.abc import Collection
 
 from kingas_domain import Receipt, Unreadable, read_receipt, read_record, verify
@@ -9,9 +10,15 @@ from kingas_domain.proof.verifier.strict_json import read_json
 from kingas_domain.receipt import is_signed
 
 
+def as_note(data: bytes) -> str:
+    """Without what a shell, an editor or a mail program does to a text."""
+    text = data.decode(json.detect_encoding(data), "replace")
+    return "".join(f"{line.strip()}\n" for line in text.strip().splitlines())
+
+
 def read_kept(data: bytes, keys: Collection[str]) -> list[Receipt | SignedHead]:
     """A head counts only if one of these keys has signed it, since anybody can make one up with a key of their own."""
-    if is_note(text := data.decode("utf-8-sig", "replace").replace("\r\n", "\n").strip() + "\n"):
+    if is_note(text := as_note(data)):
         notes = [text]
     elif is_heads(document := read_json(data)):
         file = read_heads(document)

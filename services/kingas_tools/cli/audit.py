@@ -22,7 +22,7 @@ from kingas_domain.text import harmless_line
 from kingas_tools.audit.bundle import Bundle, recording, sha256_of
 from kingas_tools.audit.files import log_checkpoint, save_checkpoint, write_whole
 from kingas_tools.audit.page import as_page
-from kingas_tools.audit.receipts import read_kept
+from kingas_tools.audit.receipts import as_note, read_kept
 from kingas_tools.audit.report import show_report
 from kingas_tools.audit.run import Audit
 from kingas_tools.audit.scope import Period, Scope, read_checkpoint
@@ -193,7 +193,7 @@ def _is_head(path: Path) -> bool:
     if not path.is_file():
         return False
     with os_error_as(f"Cannot read {path}"), path.open("rb") as file:
-        return b"kingas/ledger" in file.read(20)
+        return as_note(file.read(100)).startswith("kingas/ledger")
 
 
 def _files_in(path: str) -> list[str]:

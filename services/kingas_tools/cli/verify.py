@@ -43,7 +43,7 @@ MOST_FILES = 50_000
 )
 @json_option
 def verify(records: tuple[str, ...], keys: tuple[str, ...], receipts: tuple[str, ...], as_json: bool) -> None:
-    """Check record files from the shuffle to the last cent, clubs' statements or a book's heads, with no server.
+    """Check record files from the shuffle to the last cent, clubs' statements or a page's evidence, with no server.
 
     RECORD is a file, or - for standard input. One file is shown in full, and of many each gets a line. Exits
     with 0 if all are sound, 1 if one is not, and otherwise 2 if one cannot be read.

@@ -115,8 +115,9 @@ def test_an_audit_holds_members_heads_against_the_book(club, book, tmp_path):
 
     (heads := tmp_path / "heads").mkdir()
     (heads / "notes.txt").write_text("From the members")
-    for size in (0, 6, SIZE):
-        (heads / f"{size}.txt").write_text("\ufeff" + book.heads[size], newline="\r\n")
+    for size, encoding, end in ((0, "utf-8-sig", "\r\n"), (6, "utf-16", "\r"), (SIZE, "utf-8", " \n")):
+        (heads / f"{size}.txt").write_bytes(book.heads[size].replace("\n", end).encode(encoding))
+    assert "audit --receipt" in club.run("verify", heads / "0.txt").stderr
     status, report = audit("--club", book.id, "--receipt", heads)
     assert (status, report["receipts"]) == (0, 3)
 

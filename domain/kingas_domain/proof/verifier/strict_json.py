@@ -77,6 +77,8 @@ def _not_json(error: json.JSONDecodeError) -> str:
     text = error.doc.strip()
     if not text:
         return "It is empty."
+    if text.startswith("kingas/ledger"):
+        return "It begins like a book's signed head. Only `kingas audit --receipt` reads one, if it is whole."
     where = f"line {error.lineno}, column {error.colno}"
     ran_out = error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip()
     if text[0] == "{" and error.msg != "Extra data" and (ran_out or text[-1] != "}"):
