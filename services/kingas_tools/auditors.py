@@ -25,5 +25,8 @@ def auditors_client(club: str | None) -> Client:
         if not {"auditor", "treasurer"} & set(client.club(club).roles):
             raise UserError("KINGAS_TOKEN must be that of the club's auditor, treasurer or owner.")
     elif me["role"] not in ("auditor", "admin"):
-        raise UserError(f"KINGAS_TOKEN has the role {me['role']}. This needs an auditor's or an admin's key.")
+        raise UserError(
+            f"KINGAS_TOKEN has the role {me['role']}. The server's book needs an auditor's or an admin's key. "
+            "For a club's book, give --club."
+        )
     return client

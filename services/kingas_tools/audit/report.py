@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
+from kingas_domain.books.ledger import ledger_stream
 from kingas_domain.books.payments import HOUSE
 from kingas_domain.proof.audit.findings import Finding
 from kingas_domain.proof.audit.review import ReviewItem
@@ -60,6 +61,8 @@ def passed(report: AuditReport) -> Iterator[tuple[str, str]]:
 
 
 def notes(report: AuditReport) -> Iterator[str]:
+    if report.checkpoint.stream == ledger_stream(None):
+        yield "This is the server's own book. Each club has its own, which needs --club."
     if period := report.period:
         ends = (f" {word} {at}" for word, at in (("from", period.since), ("until", period.before)) if at)
         yield f"Records and the review cover only the period{''.join(ends)}."

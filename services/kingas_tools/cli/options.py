@@ -25,7 +25,9 @@ keys_option = click.option(
     "--key", "keys", metavar="HEX", multiple=True, help="A public key that you trust. Repeatable."
 )
 club_option = click.option(
-    "--club", metavar="ID", help="A club's book in place of the server's. An officer's own token will do."
+    "--club",
+    metavar="ID",
+    help="A club's book in place of the server's. Its auditor's, treasurer's or owner's own token will do.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

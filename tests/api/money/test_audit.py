@@ -47,6 +47,7 @@ def test_an_audit_saves_a_checkpoint_that_the_next_one_continues(start_server, t
 
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.startswith("SOUND: 2 staked partijas, 1 payment and 4 balances, up to entry 2,")
+    assert "Each club has its own" in result.stdout
     assert list(tmp_path.iterdir()) == [first]
     assert json.loads(first.read_text())["seq"] == 2
 
