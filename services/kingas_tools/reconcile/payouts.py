@@ -129,11 +129,11 @@ class PayoutReader:
         return None
 
     def _partija(self, cell: str) -> str | None:
-        """An id, its beginning, or a link that holds it."""
+        """A partija's or a sheet's id, its beginning, or a link that holds it."""
         word = plain(cell).strip("'…")
         if not word.strip("-–—"):
             return None
-        if whole := re.search(r"\b[0-9a-f]{32}\b", word):
+        if whole := re.search(r"\b([0-9a-f]{32}|sh[0-9a-f]{24})\b", word):
             return whole[0]
         found = self._owed.partijas_beginning(word) if len(word) >= SHORTEST_ID else []
         if len(found) > 1:

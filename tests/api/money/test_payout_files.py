@@ -270,6 +270,12 @@ def test_without_partijas_each_player_is_held_against_their_total():
     }
 
 
+def test_a_sheet_is_known_by_its_link():
+    sheet = "sh" + "0a" * 12
+    file = f"player;amount;partija\nu1;0,56;https://club.example/#/sheets/{sheet}"
+    assert [it.partija for it in read(file, [entry(sheet, u1=56, u2=-56)]).payouts] == [sheet]
+
+
 def test_with_partijas_each_is_held_apart_and_a_row_without_one_covers_the_rest():
     rows = [
         f"u1;0,56;{FIRST}",
