@@ -4,6 +4,7 @@ import asyncio
 import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import get_args
@@ -68,13 +69,16 @@ def after_restore(data_dir: Path | None) -> None:
 
 @click.command()
 @click.argument("projection", required=False, type=click.Choice(list(PROJECTIONS)))
+@click.option(
+    "--force", is_flag=True, help="Replace ledger entries that differ from what the log gives. Audit first."
+)
 @data_dir_option
-def rebuild(projection: str | None, data_dir: Path | None) -> None:
+def rebuild(projection: str | None, force: bool, data_dir: Path | None) -> None:
     """Fold the read models, or one of them, again from the log. Play can go on meanwhile."""
 
     async def work(database: Database) -> None:
         names, failures = [projection] if projection else list(PROJECTIONS), []
-        chosen = [PROJECTIONS[name] for name in names]
+        chosen = [replace(PROJECTIONS[it], check_rebuilt=None) if force else PROJECTIONS[it] for it in names]
         try:
             async for name, outcome in rebuild_projections(database, StoredFeed(database), chosen):
                 names.remove(name)

@@ -78,8 +78,7 @@ def test_the_guides_way_back_from_a_changed_entry_works(club, example):
     club.caught_up()
     club.sql("UPDATE ledger_entries SET hash = reverse(hash) WHERE number = 1")
     assert club.run("rebuild", "ledger").returncode != 0
-    club.sql(re.search(r"`(TRUNCATE .*?)`", (DOCS / "auditor.md").read_text())[1])
-    assert club.run("rebuild", "ledger").returncode == 0
+    assert club.run("rebuild", "ledger", "--force").returncode == 0
     assert audit(club)["faults"] == []
 
 

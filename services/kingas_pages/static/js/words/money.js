@@ -164,7 +164,7 @@ export const MONEY = {
     "That is not an IBAN. Check it for a mistyped or a missing digit.",
     "Tai ne IBAN. Patikrinkite, ar nepraleidote ir nesupainiojote skaitmens.",
   ],
-  "bank.statement": ["Bank statement", "Banko išrašas"],
+  "bank.statement": ["Bank file", "Banko išrašas"],
   "bank.about": [
     "ISO 20022 XML (camt) or a ZIP of it, CSV or XLSX, up to 2 MB. The file is not kept.",
     "ISO 20022 XML (camt) ar jų ZIP, CSV arba XLSX, iki 2 MB. Failas nesaugomas.",
