@@ -62,4 +62,4 @@ def test_namesakes_who_pay_each_other_are_told_apart_and_so_are_you(visit, serve
     winner, loser = (f"#{player.id[:5]} Ona" for player in partija.players[:2])
     ona = visit(f"/#/table/{partija.id}", player=partija.players[0])
     ona.sees(f"{winner} (you) wins the partija")
-    expect(ona.page.locator("li.sum").first).to_have_text(f"{loser} pays {winner} you€0.48")
+    expect(ona.page.locator("li.sum").first).to_have_text(f"{loser} pays {winner} you€0.26")

@@ -25,6 +25,16 @@ def test_a_public_replay_opens_without_signing_in_and_shows_all_four_hands(visit
     expect(guest.button("Dispute this move")).to_have_count(0)
 
 
+def test_a_settlement_asks_for_the_same_payments_as_the_books(visit, example):
+    expect(visit(f"/#/replay/{example.id}").page.locator("li.sum")).to_have_count(6)
+    ruta = visit(f"/#/table/{example.id}", player=example.players[2])
+    debts = ["Žilvinas pays Rūta you€0.07", "Rūta you pays Ona€0.19", "Rūta you pays Jonas€0.08"]
+    expect(ruta.page.locator("li.sum")).to_have_text(debts)
+    ruta.link("My account").click()
+    for debt in debts:
+        expect(ruta.page.locator(".transfers")).to_contain_text(debt)
+
+
 def test_keys_buttons_and_the_slider_move_through_it_and_every_turn_has_its_link(visit, example):
     guest = visit(f"/#/replay/{example.id}")
     for key, turn in [

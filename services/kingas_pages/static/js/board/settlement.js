@@ -6,7 +6,8 @@ import { moment, tone } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 import { seatName, seatTag } from "../core/names.js";
-import { grid, hint, panel } from "../core/widgets.js";
+import { player } from "../core/session.js";
+import { grid, hint, link, panel } from "../core/widgets.js";
 import { howItEnded, whyAbandoned } from "./absence.js";
 import { score, seatHeadings } from "./score-sheet.js";
 
@@ -14,10 +15,24 @@ import { score, seatHeadings } from "./score-sheet.js";
 export const signedMoney = (amount, currency) =>
   h("span", { class: tone(amount) }, money(amount, currency, { sign: true }));
 
-/** @param {Child} from @param {Child} to @param {number} amount @param {string} currency */
-export function payment(from, to, amount, currency) {
-  const parties = h("span", {}, from, ` ${t("pays")} `, to);
-  return h("li", { class: "sum" }, parties, h("b", {}, money(amount, currency)));
+/**
+ * The books keep debts between pairs. Whoever paid the settlement's netted `transfers` could still owe somebody else.
+ * @param {Seats} seats @param {number[]} amounts @param {string} currency
+ */
+function debts(seats, amounts, currency) {
+  const own = seats.findIndex((seat) => seat?.player && seat.player === player()?.id);
+  const items = seats.flatMap((_, from) =>
+    seats.map((_, to) => {
+      const amount = (amounts[to] - amounts[from]) / seats.length;
+      if (amount <= 0 || ![-1, from, to].includes(own)) return null;
+      const parties = h("span", {}, seatTag(seats, from), ` ${t("pays")} `, seatTag(seats, to));
+      return h("li", { class: "sum" }, parties, h("b", {}, money(amount, currency)));
+    }),
+  );
+  return [
+    h("ul", { class: "plain" }, items),
+    own >= 0 && h("p", {}, t("settlement.account"), " ", link(t("account.mine"), `/account/${player()?.id}`)),
+  ];
 }
 
 /** Whether the players' window is open. An arbiter has none. @param {Api.Settlement} settlement */
@@ -45,16 +60,7 @@ export function settlementPanel(view, zone) {
       { class: "wide", tabindex: 0 },
       grid(["", ...seatHeadings(seats)], rows, "scores settled summed"),
     ),
-    currency && view.club && h("p", {}, t("settlement.club")),
-    currency &&
-      !view.club &&
-      h(
-        "ul",
-        { class: "plain" },
-        settlement.transfers.map(({ from, to, amount }) =>
-          payment(seatTag(seats, from), seatTag(seats, to), amount, currency),
-        ),
-      ),
+    currency && (view.club ? h("p", {}, t("settlement.club")) : debts(seats, amounts, currency)),
     howItEnded(view),
     hint(
       revision > 1 && `${t("settlement.revision", { n: revision })} `,

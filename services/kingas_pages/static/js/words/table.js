@@ -142,6 +142,10 @@ export const TABLE = {
     "This goes into the club’s book. The club’s next statement says whom to pay.",
     "Sumos įrašomos į klubo apskaitą. Kam mokėti, nurodys kita klubo ataskaita.",
   ],
+  "settlement.account": [
+    "Other partijas and payments change what is due. Before you pay, see:",
+    "Kitos partijos ir mokėjimai keičia skolas. Prieš mokėdami pasitikrinkite:",
+  ],
   "settlement.until": ["Players may dispute it until {time}.", "Žaidėjai gali ginčyti iki {time}."],
   "settlement.closed": [
     "The players’ time for disputes ended on {time}.",
