@@ -97,6 +97,14 @@ def test_a_deal_still_in_play_keeps_the_other_hands_hidden(visit, server):
     assert sorted(ona.cards(".hand")) == sorted(partija.view(0)["deal"]["hand"])
 
 
+def test_a_notice_of_a_dispute_opens_the_disputed_move_or_deal(visit, server):
+    partija = example_partija(server)
+    ona = visit(player=partija.players[0])
+    for seat, place, turn in ((1, {"deal": 2, "turn": 40}, 40), (2, {"deal": 2}, 32)):
+        dispute = partija.players[seat].post(f"{partija.path}/disputes", place | {"reason": "Look"})
+        ona.open(f"/#/replay/{partija.id}?dispute={dispute['id']}").at_turn(turn)
+
+
 def test_a_move_by_the_clock_or_a_bot_is_told_apart(visit, server):
     partija = Partija(server, bots=3, clock={"move_s": 1, "reserve_s": 0})
 

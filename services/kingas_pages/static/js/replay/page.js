@@ -54,8 +54,12 @@ export async function replayPage({ params: [id, asked], query, signal }) {
   const named = query.get("dispute");
   let [reel, disputes] = await Promise.all([reelOf(caller, present), disputesOf(caller, present, named)]);
 
+  // A notice names only the dispute, which then gives the place.
+  const start = query.has("deal")
+    ? { deal: Number(query.get("deal")), turn: null }
+    : disputes.find((dispute) => dispute.id === named);
   let turn = Math.min(
-    asked ? Number(asked) : (reel.deals[Number(query.get("deal")) - 1] ?? 0),
+    Number(asked || (start?.turn ?? reel.deals[(start?.deal ?? 1) - 1] ?? 0)),
     reel.frames.length - 1,
   );
   let seat = /^[0-3]$/.test(query.get("seat") ?? "") ? Number(query.get("seat")) : null;
@@ -70,7 +74,7 @@ export async function replayPage({ params: [id, asked], query, signal }) {
     seek,
     signal,
   );
-  const dealChoice = select([], "", (start) => seek(Number(start)));
+  const dealChoice = select([], "", (first) => seek(Number(first)));
   const eyes = [["", t("eyes.all")], ...present.seats.map((_, n) => [String(n), seatName(present.seats, n)])];
   const eyesChoice = select(eyes, String(seat ?? ""), (chosen) => {
     seat = chosen ? Number(chosen) : null;
