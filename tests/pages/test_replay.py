@@ -25,6 +25,16 @@ def test_a_public_replay_opens_without_signing_in_and_shows_all_four_hands(visit
     expect(guest.button("Dispute this move")).to_have_count(0)
 
 
+def test_a_settlement_asks_for_the_same_payments_as_the_books(visit, example):
+    expect(visit(f"/#/replay/{example.id}").page.locator("li.sum")).to_have_count(6)
+    ruta = visit(f"/#/table/{example.id}", player=example.players[2])
+    debts = ["Žilvinas pays Rūta you€0.07", "Rūta you pays Ona€0.19", "Rūta you pays Jonas€0.08"]
+    expect(ruta.page.locator("li.sum")).to_have_text(debts)
+    ruta.link("My account").click()
+    for debt in debts:
+        expect(ruta.page.locator(".transfers")).to_contain_text(debt)
+
+
 def test_keys_buttons_and_the_slider_move_through_it_and_every_turn_has_its_link(visit, example):
     guest = visit(f"/#/replay/{example.id}")
     for key, turn in [
@@ -85,6 +95,14 @@ def test_a_deal_still_in_play_keeps_the_other_hands_hidden(visit, server):
     ona = visit(f"/#/replay/{partija.id}/33?seat=2", player=partija.players[0])
     ona.sees("Other hands stay hidden until this deal is scored.")
     assert sorted(ona.cards(".hand")) == sorted(partija.view(0)["deal"]["hand"])
+
+
+def test_a_notice_of_a_dispute_opens_the_disputed_move_or_deal(visit, server):
+    partija = example_partija(server)
+    ona = visit(player=partija.players[0])
+    for seat, place, turn in ((1, {"deal": 2, "turn": 40}, 40), (2, {"deal": 2}, 32)):
+        dispute = partija.players[seat].post(f"{partija.path}/disputes", place | {"reason": "Look"})
+        ona.open(f"/#/replay/{partija.id}?dispute={dispute['id']}").at_turn(turn)
 
 
 def test_a_move_by_the_clock_or_a_bot_is_told_apart(visit, server):
