@@ -22,7 +22,11 @@ class Transfer(Value, frozen=True):
 
 
 class Settlement(Value, frozen=True):
-    """The result table. Without a stake, `amounts` are zeros and `currency` is null."""
+    """The result table. Without a stake, `amounts` are zeros and `currency` is null.
+
+    `transfers` are netted, for cash at the table. Do not ask players to pay by them: a server's books keep each
+    pair's `differences` times the stake.
+    """
 
     revision: int
     totals: BySeat[int]

@@ -2432,7 +2432,7 @@ export interface SettledRecords {
   records: Record<string, PartijaRecord>;
 }
 
-/** The result table. Without a stake, `amounts` are zeros and `currency` is null. */
+/** The result table. Without a stake, `amounts` are zeros and `currency` is null. `transfers` are netted, for cash at the table. Do not ask players to pay by them: a server's books keep each pair's `differences` times the stake. */
 export interface Settlement {
   revision: number;
   totals: number[];

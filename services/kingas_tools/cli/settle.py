@@ -25,7 +25,7 @@ def settle(totals: tuple[str, ...], per_point: int | None, currency: str) -> Non
         settlement = settle_totals(points, per_point=per_point, currency=currency)
     except ValueError as error:
         raise UserError(f"{error}.") from None
-    console().print(settlement_sheet(settlement, "ABCD"))
+    console().print(settlement_sheet(settlement, "ABCD", netted=True))
 
 
 def _total(text: str) -> int:

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from itertools import permutations
 
 from msgspec.structs import replace
 from rich.text import Text
@@ -12,9 +11,7 @@ from kingas_domain.partija.envelopes import PartijaEnvelope
 from kingas_domain.partija.events import Moved, SeatCameBack, SeatWentAway
 from kingas_domain.partija.replay import Frame, FrameMove, transactions
 from kingas_domain.partija.view import View
-from kingas_domain.settlement.results import Settlement, Transfer
 from kingas_domain.timestamps import to_ms
-from kingas_domain.values import SEATS
 from kingas_tools.play import leaving
 from kingas_tools.play.choices import HELP, offer, read_choice
 from kingas_tools.play.links import ShareLink
@@ -196,19 +193,14 @@ class TerminalGame:
         if view.scores:
             self._show_scores()
         if view.settlement and view.scores:
-            self._show_settlement(view.settlement)
+            self._prompt.show(Text(), settlement_sheet(view.settlement, seat_names(view.seats, view.you)))
+            if view.club and view.stake:
+                self._prompt.say(
+                    "This goes into the club's book. The club's next statement says whom to pay."
+                )
         self._prompt.say(f"The partija is {view.status}.")
         if view.turn:
             self._prompt.say(f"Its replay: {self._replay_url}", "dim")
-
-    def _show_settlement(self, settlement: Settlement) -> None:
-        """The books keep debts between pairs. Whoever paid the netted `transfers` could still owe somebody else."""
-        view, amounts = self._view, settlement.amounts
-        pairs = (Transfer(a, b, (amounts[b] - amounts[a]) // len(SEATS)) for a, b in permutations(SEATS, 2))
-        owed = replace(settlement, transfers=tuple(it for it in pairs if it.amount > 0 and not view.club))
-        self._prompt.show(Text(), settlement_sheet(owed, seat_names(view.seats, view.you)))
-        if view.club and settlement.currency:
-            self._prompt.say("This goes into the club's book. The club's next statement says whom to pay.")
 
     def _leave(self) -> None:
         view = self._view

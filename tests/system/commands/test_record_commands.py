@@ -33,7 +33,7 @@ def forged_amounts():
 def test_verify_tells_a_treasurer_what_was_checked_and_who_owes_what(kingas):
     code, out, _ = kingas(f"verify r --key {KEY} --receipt earlier", r=ruled(), earlier=ruled()["receipt"])
     assert (code, out[:6]) == (0, "SOUND:")
-    assert "Žilvinas pays Ona 0.80 EUR." in out
+    assert "Žilvinas owes Ona 0.42 EUR." in out
     assert "adjusted to Ona 0, Žilvinas -8, 李 0, Jonas 0. Reason: Peržiūrėta" in out
     assert "agrees with 1 receipt" in out
     assert "unproven" not in out
@@ -44,7 +44,7 @@ def test_verify_says_where_a_failure_is_and_names_no_debt(kingas):
     last = shuffled()["events"][-1]["seq"]
     assert (code, out[:10]) == (1, "NOT SOUND:")
     assert f"FAILED  outcomes At seq {last}, deal 12, turn " in out
-    assert " pays " not in out
+    assert " owes " not in out
 
 
 def test_verify_prints_json_whatever_it_finds(kingas):
@@ -126,7 +126,7 @@ def test_names_do_nothing_to_a_terminal(kingas, line):
 def test_namesakes_right_to_left_names_and_the_reader_are_marked(kingas):
     record = ruled() | {"names": {"a": "Ona", "b": "ОNА", "c": "דנה", "d": "علي"}}
     out = kingas("verify r", r=record)[1]
-    assert "#b ОNА pays #a Ona 0.80 EUR." in out
+    assert "#b ОNА owes #a Ona 0.42 EUR." in out
     assert "#b ОNА -8, \u2068דנה\u2069 0, \u2068علي\u2069 0." in out
     assert "Deal 1 scores: #a Ona -2, #b ОNА (you) -3," in kingas("replay r --deal 1 --seat 1")[1]
 
@@ -134,7 +134,7 @@ def test_namesakes_right_to_left_names_and_the_reader_are_marked(kingas):
 def test_a_huge_name_is_cut_short(kingas):
     code, out, _ = kingas("verify r", r=ruled() | {"names": {"a": "O" * 10**6}})
     assert (code, len(out) < 20_000) == (0, True)
-    assert "O… 0.80 EUR." in out
+    assert "O… 0.42 EUR." in out
 
 
 def test_output_survives_an_encoding_without_suits_or_lithuanian():
@@ -146,7 +146,7 @@ def test_output_survives_an_encoding_without_suits_or_lithuanian():
         text=True,
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert "\\u017dilvinas pays Ona 0.80 EUR." in done.stdout
+    assert "\\u017dilvinas owes Ona 0.42 EUR." in done.stdout
 
 
 def test_analyse_gives_the_figures_of_the_python_api_and_refuses_a_forgery(kingas):
