@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from kingas_client.wire.notices import CredentialsChange, MembershipChange, NoticeType
 from tests.api.notices.hearing import noticed
-from tests.support.api import Partija
+from tests.support.api import Partija, example_partija
 from tests.support.clubs import Club
 
 pytestmark = pytest.mark.slow
@@ -76,6 +76,13 @@ def test_a_sheet_is_counted_on_every_page_until_it_is_confirmed_and_news_until_i
     phone.page.get_by_role("button", name="Confirm").first.click()
     expect(count(phone)).to_have_count(0)
     phone.open("/#/inbox").sees("Nothing needs your answer.")
+
+
+def test_the_front_page_shows_debts_that_add_up_to_nothing(visit, server):
+    _, payer, _, me = example_partija(server).players
+    server.admin.post("/v1/payments", {"from": payer.id, "to": me.id, "amount": 12, "currency": "EUR"})
+    server.caught_up()
+    expect(visit(player=me).page.locator("li.sum b")).to_have_text(["€0.00"])
 
 
 def test_the_front_page_has_turns_then_the_inbox_then_balances_and_only_then_a_new_game(visit, server):

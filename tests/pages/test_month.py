@@ -130,7 +130,7 @@ class Club:
 
     def correct_sheet(self, name, deal, row):
         person = self.open_sheet(name)
-        person.link("Correct").click()
+        person.link("Correct the scores").click()
         write(person, deal, map(str, row))
         person.page.get_by_label("Reason").fill("The wrong column")
         person.button("Send the correction").click()

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import example_partija
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -65,8 +66,13 @@ def test_a_closed_window_offers_no_dispute_and_a_turns_link_is_copied_on_a_phone
     ona.page.clock.install()
     ona.open(f"/#/replay/{partija.id}/31?seat=0")
     expect(ona.button("Dispute this move")).to_be_visible()
-    ona.page.clock.fast_forward("10:01")
-    ona.sees("The time for disputes has run out.")
+
+    def has_run_out():
+        # An answer that arrives after the jump sets the page's clock back to the server's.
+        ona.page.clock.fast_forward("10:01")
+        return ona.page.get_by_text("The time for disputes has run out.").is_visible()
+
+    eventually(has_run_out)
     expect(ona.button("Dispute this move")).to_have_count(0)
     expect(ona.page.locator(".bubble.score")).to_have_count(4)
     assert ona.page.evaluate(COVERED) == []

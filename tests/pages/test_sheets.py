@@ -69,7 +69,7 @@ def test_totals_are_corrected_by_agreement_then_disputed_and_voided(visit, serve
     path = club.sheet(totals=[16, -10, -3, 5])
     page = f"/#{path.removeprefix('/v1')}"
     jonas = visit(page, player=club.members[3], width=390, tolerating="status of 422")
-    jonas.link("Correct").click()
+    jonas.link("Correct the scores").click()
     write(jonas, 1, ["24", "-17"])
     jonas.page.get_by_label("Reason").fill("<b>The king</b>")
     jonas.button("Send the correction").click()

@@ -29,8 +29,10 @@ async function balancesPanel(me, clubs) {
     const balances = await api(me).allBalances({ club: club?.id, player: me.id });
     const book = h("bdi", {}, club ? clubName(club) : t("home.no.club"));
     const path = withQuery(`/account/${me.id}`, { club: club?.id });
+    // Debts that add up to nothing must still be paid. In a club, the inbox tells of them.
+    const debts = !club && balances.some(({ amount }) => !amount) ? await api(me).allTransfers() : [];
     return balances
-      .filter(({ amount }) => amount)
+      .filter(({ amount, currency }) => amount || debts.some((debt) => debt.currency === currency))
       .map(({ amount, currency }) =>
         h("li", { class: "sum" }, link(book, path), h("b", {}, signedMoney(amount, currency))),
       );

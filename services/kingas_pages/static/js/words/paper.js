@@ -56,7 +56,7 @@ export const PAPER = {
   ],
   "paper.lapsed": ["Lapsed unconfirmed", "Nepatvirtintas laiku"],
   "paper.reason.optional": ["Reason, if you like", "Priežastis (nebūtina)"],
-  "paper.correct": ["Correct", "Taisyti"],
+  "paper.correct": ["Correct the scores", "Taisyti taškus"],
   "paper.correct.send": ["Send the correction", "Pateikti pataisą"],
   "paper.unchanged": ["No score has been changed.", "Nepakeistas nė vienas skaičius."],
   "paper.reason": ["Reason", "Priežastis"],
