@@ -49,6 +49,8 @@ def read_hosting(environment: Mapping[str, str] = os.environ, domain: str | None
         is_local = domain.rpartition(".")[2] == "localhost"
         if get("ACME_URL") and not get("ACME_URL").startswith("https://"):
             raise UserError("KINGAS_ACME_URL must be the https:// address of a CA's ACME directory")
+        if get("ACME_ROOT") and not Path(get("ACME_ROOT")).is_file():
+            raise UserError(f"KINGAS_ACME_ROOT must be a certificate's file, not {get('ACME_ROOT')!a}")
         https = Https(
             domain,
             get("HTTPS_HOST") or (HOST if is_local else ""),
