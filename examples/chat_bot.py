@@ -70,7 +70,9 @@ class ChatBot:
         client, view = person.client, person.view
         match word.lower(), rest:
             case "new", []:
-                table = await client.open_table()
+                # A club's key opens tables only in its club, whose usual stake nobody here has been shown.
+                clubs = [it.id async for it in self.frontend.clubs()]
+                table = await (client.open_table(club=clubs[0], stake=None) if clubs else client.open_table())
                 person.view = await client.sit(table.id)
                 return f"Say `bots`, or have friends say `join {table.id} {table.invite}`."
             case "join", [id, invite]:

@@ -10,6 +10,7 @@ import pytest
 
 from kingas_client import Client
 from tests.api.front.guide import ROOT
+from tests.support.clubs import Club
 from tests.support.server import environment
 from tests.support.waiting import eventually
 
@@ -45,10 +46,11 @@ class Chat:
 
 @pytest.fixture
 def running(server, tmp_path):
-    env = environment(url=server.url, token=server.staff("frontend", tmp_path.name).token)
+    servers_key = server.staff("frontend", tmp_path.name).token
 
     @contextmanager
-    def running():
+    def running(key=servers_key):
+        env = environment(url=server.url, token=key)
         with (
             (output := tmp_path / "output").open("w") as file,
             subprocess.Popen(
@@ -69,6 +71,8 @@ def linked(server, chat, user, allow=()):
 
 def test_two_people_link_sit_and_play_and_go_on_after_a_restart(server, running):
     assert len(BOT.read_text().splitlines()) < 160
+    # The server's own frontend must not take it for its club.
+    Club(server, "A")
     with running() as chat:
         chat.ask("ona", "new", "link CODE")
         ona, ruta = (linked(server, chat, user) for user in ("ona", "ruta"))
@@ -105,3 +109,15 @@ def test_it_confirms_a_sheet_only_for_a_player_who_has_allowed_money(server, run
         chat.ask("ona", "confirm", "Confirmed")
         chat.ask("ruta", "confirm", "not allowed")
     assert owner.sheet(sheet.id).awaited == ids[2:]
+
+
+def test_with_a_clubs_key_it_opens_a_table_of_the_club_for_no_stake(server, running):
+    club = Club(server, "AB")
+    club.owner.put(f"{club.path}/settings", {"default_terms": {"per_point": 5}})
+    ona = Client(server.url, club.members[1].token)
+    with running(club.owner.post(f"{club.path}/keys", {"name": "Chat"})["token"]) as chat:
+        chat.ask("ona", f"link {ona.link_code(allow=['money']).code}", "You are linked")
+        table = chat.ask("ona", "new", r"`join (\w+) ")[1]
+        chat.ask("ona", "bots", "seated")
+    view = ona.view(table)
+    assert (view.club, view.stake, view.status) == (club.id, None, "playing")
