@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.money.books import dispute, four_players, played, store
-from tests.api.statements.months import close, mark_paid, transfer_of
+from tests.api.statements.months import close, mark_paid, settle_with_house, transfer_of
 from tests.pages.test_money import NAMES, fits
 from tests.support.clubs import Club
 
@@ -106,3 +106,28 @@ def test_an_export_has_the_dates_that_are_typed_and_the_figures_of_the_page(visi
     auditor.button("Rodyti").click()
     expect(auditor.row("Jonas")).to_contain_text(["0,00", "+0,12", "+0,12"])
     assert fits(auditor)
+
+
+def test_a_statement_says_why_a_debt_has_not_gone_through_the_cash_box(visit, server):
+    club = Club(server, NAMES)
+    club.sheet()
+    close(club)
+    settle_with_house(club)
+    page, why = f"/#/clubs/{club.id}/money/", "A debt stays between two members"
+    jonas = visit(page + close(club)["id"], player=club.members[3], width=360)
+    jonas.sees(why)
+    club.sheet()
+    jonas.open(page + close(club)["id"]).sees("Each settles with the cash box")
+    expect(jonas.page.locator("main")).not_to_contain_text(why)
+
+
+def test_an_arbiter_is_told_that_correcting_a_pending_sheet_is_no_ruling(visit, server):
+    club = Club(server, [*NAMES, "Teisėja"], Teisėja=["arbiter"])
+    path, arbiter = club.sheet(confirmed=False), club.members[4]
+    page = f"/#{path.removeprefix('/v1')}/correct"
+    visitor = visit(page, player=arbiter, width=360)
+    visitor.sees("This is no ruling")
+    opened = arbiter.post(f"{path}/disputes", {"deal": 6, "reason": "Not hers"})["id"]
+    ruling = {"outcome": "adjusted", "scores": [0, -8, 0, 0], "reason": "His"}
+    arbiter.post(f"/v1/disputes/{opened}/ruling", ruling)
+    visitor.open(f"{page}?again").sees("All four players then confirm anew.")

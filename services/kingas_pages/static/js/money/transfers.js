@@ -102,7 +102,7 @@ function offers(caller, club, statement, transfer) {
 
 /** @param {Caller} caller @param {Club} club @param {Statement} statement */
 export function transferList(caller, club, statement) {
-  const { names, currency, next, left_out, settles_with } = statement;
+  const { names, currency, next, left_out, settles_with, debts, netted } = statement;
   const isOwn = (/** @type {Api.StatementTransfer} */ { from, to }) => [from, to].includes(caller.id);
   /** @param {Api.StatementTransfer} transfer */
   function item(transfer) {
@@ -138,6 +138,9 @@ export function transferList(caller, club, statement) {
       offers(caller, club, statement, transfer),
     );
   }
+  // The first statements name no debts, and netted everybody's.
+  const hasPairs =
+    debts && statement.transfers.some(({ from, to }) => !(netted?.includes(from) && netted.includes(to)));
   const ownFirst = [...statement.transfers].sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
   const none = left_out.length
     ? "transfer.none.counted"
@@ -149,6 +152,6 @@ export function transferList(caller, club, statement) {
     ownFirst.length
       ? h("ul", { class: "listing transfers" }, ownFirst.map(item))
       : h("p", { class: "empty" }, t(none)),
-    settles_with !== "opponents" && wayOfSettling(settles_with),
+    settles_with !== "opponents" && [wayOfSettling(settles_with), hasPairs && hint(t("club.settles.pairs"))],
   ];
 }

@@ -17,7 +17,7 @@ import { mayRule, rulingForm } from "../desks/ruling.js";
 import { disputeText, place } from "../replay/disputes.js";
 import { changeText, confirmationList, personName, refusalList } from "./changes.js";
 import { rowTitle } from "./pad.js";
-import { effectOfChange, loadSheet, rowsOf, sheetBadges, waitsFor } from "./sheet.js";
+import { effectOfChange, isRuled, loadSheet, rowsOf, sheetBadges, waitsFor } from "./sheet.js";
 
 /** @typedef {import("./sheet.js").Seen} Seen */
 
@@ -66,7 +66,7 @@ function offers(seen) {
   const mayVoid = isPending
     ? arbiter || (holds(club, "treasurer") && !seated) || (isKeeper && isAlone)
     : isKeeper || seated;
-  const mayChange = arbiter || !(isPending && sheet.changes.some(({ dispute }) => dispute));
+  const mayChange = arbiter || !(isPending && isRuled(sheet));
   const source = api(caller);
   const deal = select(
     [["", "–"], ...rowsOf(sheet).map((_, at) => [String(at + 1), place(at + 1, null)])],

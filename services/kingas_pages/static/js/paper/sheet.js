@@ -26,9 +26,13 @@ export async function loadSheet(id) {
 /** @param {Sheet} sheet */
 export const rowsOf = ({ scores, totals }) => scores ?? [totals];
 
+/** @param {Sheet} sheet */
+export const isRuled = ({ changes }) => changes.some(({ dispute }) => dispute);
+
 /** @param {Seen} seen */
 export function effectOfChange({ sheet, arbiter }) {
-  if (sheet.status === "pending") return t("paper.effect.pending");
+  if (sheet.status === "pending")
+    return t(arbiter && !isRuled(sheet) ? "paper.effect.unruled" : "paper.effect.pending");
   return t(arbiter ? "paper.effect.binding" : "paper.effect.proposal");
 }
 

@@ -154,8 +154,8 @@ export const CLUBS = {
   "club.limits": ["Limits", "Ribos"],
   "club.highest": ["Set a highest stake", "Riboti taško vertę"],
   "club.highest.note": [
-    "No table of the club may play for more.",
-    "Nė prie vieno klubo stalo nebus galima žaisti iš daugiau.",
+    "No new table or sheet may be for more.",
+    "Naujo stalo ar lapo taško vertė negalės būti didesnė.",
   ],
   "club.highest.point": ["The most for a point", "Didžiausia taško vertė"],
   "club.highest.is": [
@@ -172,6 +172,10 @@ export const CLUBS = {
   "club.settles.change": [
     "Every member is told of a change. If something has been played in the open period, it holds from the next one.",
     "Apie pakeitimą pranešama visiems nariams. Jei einamuoju laikotarpiu jau žaista, jis įsigalios nuo kito.",
+  ],
+  "club.settles.pairs": [
+    "A debt stays between two members until both have played under this choice.",
+    "Skola lieka tarp dviejų narių, kol abu nėra žaidę pagal šią tvarką.",
   ],
   "club.settles.opponents": ["Each pays those they lost to", "Kiekvienas moka tiems, kam pralošė"],
   "club.settles.note.opponents": [

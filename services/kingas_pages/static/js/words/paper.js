@@ -70,6 +70,10 @@ export const PAPER = {
   "paper.decline": ["Drop the proposal", "Atmesti siūlymą"],
   "paper.decline.note": ["The sheet stays as it is.", "Lapas liks toks, koks yra."],
   "paper.effect.pending": ["All four players then confirm anew.", "Visi keturi žaidėjai tvirtins iš naujo."],
+  "paper.effect.unruled": [
+    "This is no ruling: all four players confirm anew, and may correct it again. To prevent that, dispute the sheet and rule on it.",
+    "Tai ne sprendimas: visi keturi žaidėjai tvirtins iš naujo ir galės vėl taisyti. Kad to išvengtumėte, lapą užginčykite ir priimkite sprendimą.",
+  ],
   "paper.effect.binding": [
     "You are an arbiter and did not play, so this takes effect at once.",
     "Esate teisėjas ir nežaidėte, todėl tai įsigalios iš karto.",
