@@ -63,8 +63,9 @@ class Inboxes:
         )
         turns, asked, latest, unseen = ([decode_notice(body) for body in bodies] for bodies in lists)
         waiting = await self._still_waiting(caller.id, asked)
-        shown = {it.id: it for it in ([it for it in latest if it not in waiting][:MOST_NEWS] + unseen)}
-        news = sorted((it for it in shown.values() if it not in waiting), key=lambda it: -int(it.id))
+        open_ids = {it.id for it in waiting}
+        shown = {it.id: it for it in ([it for it in latest if it.id not in open_ids][:MOST_NEWS] + unseen)}
+        news = sorted((it for it in shown.values() if it.id not in open_ids), key=lambda it: -int(it.id))
         if len(unseen) == MOST_WAITING:
             # Marking this as seen must not pass over those that found no room.
             cursor = unseen[-1].id

@@ -189,6 +189,13 @@ def test_each_payer_hears_of_their_transfers_when_a_statement_is_closed(start_se
         (it["from"], it["to"], it["amount"], it["reference"]) for it in statement["transfers"]
     )
 
+    owner, loser = club.members[:2]
+    club.pay(loser, owner.id, 7)
+    club.server.caught_up()
+    inbox = loser.get("/v1/inbox")
+    assert [it["amount"] for it in inbox["waiting"] if it["to"] == owner.id] == [26 - 7]
+    assert "payment_due" not in [it["type"] for it in inbox["news"]]
+
 
 def test_a_member_hears_of_what_others_change_in_their_club(server):
     club = Club(server, "ABC")

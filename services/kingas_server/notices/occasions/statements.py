@@ -49,7 +49,10 @@ class StatementOccasions:
         # A report answers the payer's question, and is the payee's.
         if state.next or (reference in state.reported) != (notice.type == "payment_reported"):
             return False
-        return bool((await self.instalments.left(state))[reference])
+        left = (await self.instalments.left(state))[reference]
+        if left and notice.type == "payment_due":
+            notice.amount = left
+        return bool(left)
 
 
 def _about(state: StatementState, transfer: OrderedTransfer) -> dict[str, Any]:

@@ -27,7 +27,10 @@ class Occasions(Protocol):
         """The notices of these consecutive events. The stream may have moved on since."""
 
     async def awaits(self, stream: str, notice: Notice) -> bool:
-        """Whether a notice of a type in `asks` still needs its player's answer. Once it does not, it never will."""
+        """Whether a notice of a type in `asks` still needs its player's answer. Once it does not, it never will.
+
+        If the notice asks for money, its `amount` is brought down to what is left to pay.
+        """
 
 
 def tell(players: Iterable[str | None], kind: NoticeType, event: FeedEvent, **about: Any) -> list[Notice]:
