@@ -193,6 +193,18 @@ def test_an_admins_code_is_shown_to_the_player_and_lets_them_set_a_new_password(
     expect(old_device.page.locator("#alert")).to_be_empty()
 
 
+def test_a_newer_code_does_not_hide_that_an_older_one_was_used(visit, server):
+    player = server.player()
+    older, _ = (link_code(player, server.admin) for _ in range(2))
+    phone = visit("/#/rules", player=player)
+    phone.button("Got it").click()
+    sign_in(server.anonymous, code=older)
+    phone.page.reload()
+    expect(phone.page.locator("#alert")).to_contain_text("It was used on")
+    phone.button("Got it").click()
+    expect(phone.page.locator("#alert")).to_be_empty()
+
+
 def test_a_player_renames_downloads_signs_out_and_is_erased(visit, server):
     player = with_password(server.player())
     phone = visit("/#/me", player=player, width=390)

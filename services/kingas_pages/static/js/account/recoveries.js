@@ -11,8 +11,8 @@ import { accountOf } from "./securing.js";
 
 const ASK_EVERY_MS = 60_000;
 
-/** @type {{token: string, at: number, newest?: Api.Recovery}} */
-let asked = { token: "", at: 0 };
+/** @type {{token: string, at: number, recoveries: Api.Recovery[]}} */
+let asked = { token: "", at: 0, recoveries: [] };
 
 /** @param {Api.Recovery} recovery */
 export function describeRecovery({ issued_by, issuer_role, issuer_name, issued_at, used_at }) {
@@ -28,15 +28,17 @@ function draw() {
   const why = whyLost();
   if (why) return fill(byId("alert"), h("div", { class: "paper" }, h("p", {}, term("lost", why))));
   const me = player();
-  const recovery = asked.token === me?.token ? asked.newest : undefined;
+  // A newer code must not hide that an older one was used.
+  const told = asked.token === me?.token ? asked.recoveries.filter((it, at) => !at || it.used_at) : [];
   // A code that has been used since it was seen is news again.
-  const state = `${recovery?.id} ${recovery?.used_at}`;
-  if (!recovery || kept.get("recovery") === state) return fill(byId("alert"));
+  const state = (/** @type {Api.Recovery} */ { id, used_at }) => `${id} ${used_at}`;
+  const news = told.filter((recovery) => !kept.get("recovery")?.includes(state(recovery)));
+  if (!news.length) return fill(byId("alert"));
   const seen = () => {
-    kept.set("recovery", state);
+    kept.set("recovery", told.map(state).join());
     draw();
   };
-  const text = h("p", {}, describeRecovery(recovery), " ", t("recovery.advice"));
+  const text = h("p", {}, news.map(describeRecovery).join(" "), " ", t("recovery.advice"));
   const choices = actions(link(t("me"), "/me", "button"), button(t("recovery.seen"), seen));
   fill(byId("alert"), h("div", { class: "paper" }, text, choices));
 }
@@ -45,11 +47,11 @@ function draw() {
 export function watchAccount() {
   const me = player();
   if (me && (me.token !== asked.token || Date.now() - asked.at > ASK_EVERY_MS)) {
-    asked = { token: me.token, at: Date.now() };
+    asked = { token: me.token, at: Date.now(), recoveries: [] };
     const heard = (/** @type {Api.Account | null} */ account) => {
       if (!account || player()?.token !== me.token) return;
       const { name, recoveries } = account;
-      asked.newest = recoveries[0];
+      asked.recoveries = recoveries;
       if (name !== me.name && player()?.name === me.name) signIn({ ...me, name });
       draw();
     };
