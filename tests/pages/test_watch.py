@@ -69,7 +69,8 @@ def test_a_restore_shows_and_stays_until_the_change_is_accepted(visit, club):
     again(visitor).sees("Entries that this device saw are gone")
     expect(visitor.page.locator("#books")).to_be_empty()
     assert verdict_on(visitor) == (1, False)
-    visitor.open("/").sees("Something is wrong with the books: Kauno kingas")
+    for path in ("/#/inbox", "/"):
+        visitor.open(path).sees("Something is wrong with the books: Kauno kingas")
     visitor.button("Accept the change").click()
     visitor.page.get_by_role("dialog").get_by_role("button", name="Accept the change").click()
     visitor.sees(WELL)

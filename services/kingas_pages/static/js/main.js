@@ -56,7 +56,11 @@ function failure(error) {
 
 /** Not at a table or in a form, where a warning would move things under a finger. @param {string} path @param {AbortSignal} signal */
 function watchBooks(path, signal) {
-  if (!player() || !navigator.onLine || !/^\/?$|^\/account\/|^\/clubs(\/\w+(\/money.*)?)?$/.test(path))
+  if (
+    !player() ||
+    !navigator.onLine ||
+    !/^\/?$|^\/inbox$|^\/account\/|^\/clubs(\/\w+(\/money.*)?)?$/.test(path)
+  )
     return;
   import("./watch/books.js").then(
     (module) => module.watchBooks(/account|money/.test(path), signal),
