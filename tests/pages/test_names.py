@@ -57,6 +57,17 @@ def test_a_mark_grows_until_it_differs_and_no_name_can_pose_as_one(page):
     ]
 
 
+def test_names_that_are_cut_to_the_same_start_are_marked_at_a_table_but_not_in_a_list(page):
+    names = {
+        "u1111": "Žydrūnė Kazlauskaitė",
+        "u2222": "Žydrūnė Kazlauskienė",
+        "u3333": "Jonas A",
+        "u4444": "Jonas B",
+    }
+    assert [it[0] for it in page.evaluate(LABELS, names)] == [*"##JJ"]
+    assert page.evaluate(LABELS, names | {"u5555": "Ona"}) == [*names.values(), "Ona"]
+
+
 def test_namesakes_who_pay_each_other_are_told_apart_and_so_are_you(visit, server):
     partija = example_partija(server, [server.player(name) for name in ("Ona", "Ona", "Rūta", "Jonas")])
     winner, loser = (f"#{player.id[:5]} Ona" for player in partija.players[:2])

@@ -5,6 +5,8 @@ import { t, WORDS } from "./language.js";
 import { player } from "./session.js";
 
 const MARK_LENGTH = 5;
+// On a phone, a seat or the head of its column has room for about so many letters.
+const LETTERS_SHOWN = 7;
 // Each Latin letter, then the digits and the Cyrillic and Greek letters that pass for it in either case.
 const TWINS = "aаα bвβь cсϲ dԁ eеε hнηһ i1lіӏιı jј kкκ mмμ nν o0оο pрρ sѕ tтτ wԝ xхχ yуυү zζ".split(" ");
 const LATIN = new Map(TWINS.flatMap((twins) => [...twins].map((twin) => [twin, twins[0]])));
@@ -45,8 +47,10 @@ const worked = new WeakMap();
 function marksAmong(names) {
   /** @type {Map<string, string[]>} */
   const alike = new Map();
+  // The four of a table have their names cut short. A longer list shows them whole.
+  const shown = Object.keys(names).length <= 4 ? LETTERS_SHOWN : undefined;
   for (const [id, name] of Object.entries(names)) {
-    const look = skeleton(name ?? "");
+    const look = skeleton(name ?? "").slice(0, shown);
     alike.set(look, [...(alike.get(look) ?? []), id]);
   }
   /** @type {Map<string, string>} */
@@ -55,7 +59,8 @@ function marksAmong(names) {
     let length = MARK_LENGTH;
     while (new Set(ids.map((id) => id.slice(0, length))).size < ids.length) length++;
     for (const id of ids) {
-      if (ids.length > 1 || !look || RESERVED.has(look) || posesAsMarked(names[id] ?? ""))
+      const name = names[id] ?? "";
+      if (ids.length > 1 || !look || RESERVED.has(skeleton(name)) || posesAsMarked(name))
         marks.set(id, id.slice(0, length));
     }
   }

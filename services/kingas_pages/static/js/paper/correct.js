@@ -5,7 +5,7 @@ import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { signed } from "../core/format.js";
 import { t } from "../core/language.js";
-import { accountName } from "../core/names.js";
+import { seatName } from "../core/names.js";
 import { go } from "../core/navigation.js";
 import { keptInTab } from "../core/storage.js";
 import { actions, field, form, hint, link } from "../core/widgets.js";
@@ -22,7 +22,7 @@ export async function correctSheetPage({ params: [id] }) {
   const draft = keptInTab.get(key) ?? { texts: standing.map((row) => row.map(signed)), reason: "" };
   const keep = () => keptInTab.set(key, draft);
   const setting = {
-    names: sheet.players.map((player) => accountName(player, sheet.names)),
+    names: sheet.seats.map((_, seat) => seatName(sheet.seats, seat)),
     possible: await api(caller).getPossibleScores(club.id),
     lastTrick: sheet.rules.last_trick_penalty,
     standing,

@@ -58,8 +58,9 @@ export async function newSheetPage({ params: [id], signal }) {
   let pad = drawPad();
 
   function drawPad() {
+    const four = Object.fromEntries(Object.entries(names).filter(([id]) => draft.players.includes(id)));
     const seated = draft.players.map((id, seat) =>
-      id ? accountName(id, names) : t("pad.player", { n: seat + 1 }),
+      id ? accountName(id, four) : t("pad.player", { n: seat + 1 }),
     );
     const setting = { names: seated, possible, lastTrick: draft.lastTrick };
     const made = scorePad(draft.onlyTotals ? draft.totals : draft.scores, setting, keep);
