@@ -105,6 +105,11 @@ def test_a_notice_of_a_dispute_opens_the_disputed_move_or_deal(visit, server):
         ona.open(f"/#/replay/{partija.id}?dispute={dispute['id']}").at_turn(turn)
 
 
+def test_a_link_to_a_shuffled_deal_opens_where_there_are_cards(visit, server):
+    partija = Partija(server).seed_play(until=lambda state: state.turn > 70)
+    assert len(visit(f"/#/replay/{partija.id}?deal=2", player=partija.players[0]).cards(".far")) == 8
+
+
 def test_a_move_by_the_clock_or_a_bot_is_told_apart(visit, server):
     partija = Partija(server, bots=3, clock={"move_s": 1, "reserve_s": 0})
 

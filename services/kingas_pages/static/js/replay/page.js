@@ -58,10 +58,12 @@ export async function replayPage({ params: [id, asked], query, signal }) {
   const start = query.has("deal")
     ? { deal: Number(query.get("deal")), turn: null }
     : disputes.find((dispute) => dispute.id === named);
-  let turn = Math.min(
-    Number(asked || (start?.turn ?? reel.deals[(start?.deal ?? 1) - 1] ?? 0)),
-    reel.frames.length - 1,
+  // A deal opens after its cut, where there are cards to see.
+  const dealt = reel.frames.find(
+    ({ view: { deal } }) => deal && deal.number === start?.deal && deal.phase !== "cut",
   );
+  const first = start?.turn ?? dealt?.turn ?? reel.deals[(start?.deal ?? 1) - 1] ?? 0;
+  let turn = Math.min(Number(asked || first), reel.frames.length - 1);
   let seat = /^[0-3]$/.test(query.get("seat") ?? "") ? Number(query.get("seat")) : null;
   let addressTimer = 0;
   const [board, facts, sums, below] = [h("div"), h("div"), h("div"), h("div", { class: "below" })];
