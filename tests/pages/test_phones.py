@@ -72,6 +72,7 @@ def test_every_kind_of_move_fits_short_screens_and_no_name_or_amount_breaks(visi
         "cut": lambda deal: deal.phase == "cut",
         "trick": lambda deal: len(deal.table) == 3,
         "count": lambda deal: deal.number == 7 and len(deal.table) == 7,
+        "one-row": lambda deal: deal.number == 8 and len(deal.table) == 1,
         "rows": lambda deal: deal.number == 8 and len(deal.table) == 6,
         "trump": lambda deal: deal.phase == "trump",
         "trumps": lambda deal: deal.trump and len(deal.table) == 3,
