@@ -10,6 +10,7 @@ from contextvars import Context
 from typing import Generic, TypeVar
 
 from kingas_server.core.rate_limits import Buckets
+from kingas_server.core.shielding import shielded
 from kingas_store.errors import Unavailable
 
 K = TypeVar("K")
@@ -57,7 +58,7 @@ class Lookups(Generic[K, V]):
         self._gathered.append(key)
         # Moves wait for this too, so it must not run on the account of whoever came first.
         self._shared = self._shared or asyncio.create_task(self._find_gathered(), context=Context())
-        return (await asyncio.shield(self._shared)).get(key)
+        return (await shielded(self._shared)).get(key)
 
     async def _find_gathered(self) -> Mapping[K, V]:
         await asyncio.sleep(GATHER_S)

@@ -11,6 +11,7 @@ from kingas_domain.analysis.transcript import transcripts
 from kingas_domain.errors import WrongMoment
 from kingas_domain.partija.state import Partija
 from kingas_server.core.callers import Caller
+from kingas_server.core.shielding import shielded
 from kingas_server.core.worker_process import LOWEST_PRIORITY
 from kingas_server.core.workers import Caps, Workers
 from kingas_server.tables.partijas import Partijas
@@ -53,7 +54,7 @@ class Analyses:
             return decode(kept[0][0], type=Analysis)
         task = self._running.get((state.id, number)) or self._start(state, number)
         # Others may be waiting for it too, and a client that gave up will find it kept.
-        return await asyncio.shield(task)
+        return await shielded(task)
 
     def _start(self, state: Partija, number: int) -> asyncio.Task[Analysis]:
         task = self._running[state.id, number] = asyncio.create_task(self._make(state, number))

@@ -14,6 +14,7 @@ from typing import TypeVar, TypeVarTuple
 from kingas_domain.errors import AgainstTheRules
 from kingas_server.core import worker_process
 from kingas_server.core.errors import Throttled
+from kingas_server.core.shielding import shielded
 from kingas_server.core.worker_process import LENGTH, LOWEST_PRIORITY, OUT_OF_MEMORY, OUT_OF_TIME
 from kingas_store.errors import Unavailable
 from kingas_store.shares import Share, share
@@ -83,15 +84,12 @@ class Workers:
             line.jobs.remove(job)
             if not line.jobs:
                 del self._lines[caller]
-            # Nobody may be left to take the error.
-            if not job.cancelled():
-                job.exception()
 
         line.jobs.add(job := asyncio.create_task(self._in_turn(line, call)))
         job.add_done_callback(done)
         # A caller who hangs up must not cost the next one the start of a new process.
         result: T
-        result, failure = pickle.loads(await asyncio.shield(job))
+        result, failure = pickle.loads(await shielded(job))
         if failure:
             kind, error_arguments, members = failure
             error = kind.__new__(kind, *error_arguments)

@@ -4,6 +4,7 @@ import asyncio
 from contextvars import Context
 
 from kingas_domain.partija.state import Partija
+from kingas_server.core.shielding import shielded
 from kingas_server.tables.partijas import Partijas
 from kingas_store.database import lane
 from kingas_store.loader import Snapshot
@@ -22,10 +23,9 @@ class Arrivals:
         """The read begins after the call, so the table is as new as if it had been read alone."""
         self._wanted.add(partija)
         if self._next is None:
-            # It must not run on the account of whoever came first, who may also be gone before it fails.
+            # It must not run on the account of whoever came first.
             self._next = asyncio.create_task(self._read(), context=Context())
-            self._next.add_done_callback(lambda read: read.cancelled() or read.exception())
-        return (await asyncio.shield(self._next)).get(partija) or await self._partijas.current(partija)
+        return (await shielded(self._next)).get(partija) or await self._partijas.current(partija)
 
     async def _read(self) -> dict[str, Snapshot[Partija]]:
         lane.set("requests")

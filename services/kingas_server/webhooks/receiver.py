@@ -16,6 +16,7 @@ import httpx
 
 from kingas_domain.timestamps import to_ms
 from kingas_server.core.rate_limits import Networks
+from kingas_server.core.shielding import shielded
 from kingas_server.webhooks.addresses import may_call, target_of
 from kingas_store.now import now
 
@@ -112,7 +113,7 @@ class Receiver:
             )
             thread.shutdown(wait=False)
             self._lookup_until = time.monotonic() + ADDRESSES_KEPT_S
-        found = (str(entry[4][0]) for entry in await asyncio.shield(lookup))
+        found = (str(entry[4][0]) for entry in await shielded(lookup))
         return [address for address in found if may_call(ip_address(address), self._networks)]
 
 

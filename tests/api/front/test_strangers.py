@@ -1,6 +1,7 @@
 """What one careless or ill-meaning caller sends must cost the others nothing."""
 
 import asyncio
+import gc
 import json
 
 import pytest
@@ -106,6 +107,26 @@ def test_a_crowd_that_comes_one_by_one_shares_its_queries(monkeypatch):
 
     assert asyncio.run(crowd()) == [-key for key in range(300)]
     assert list(map(len, queries)) == [1] * lookups.BURST + [300 - lookups.BURST]
+
+
+def test_an_outage_that_nobody_waits_for_any_more_is_not_logged_as_a_bug(monkeypatch, caplog):
+    monkeypatch.setattr(lookups, "MOST_QUERIES_AT_ONCE", 0)
+
+    async def hang_up():
+        asked = asyncio.Event()
+
+        async def find_all(keys):
+            asked.set()
+            raise ConnectionError
+
+        waiting = asyncio.create_task(lookups.Lookups(find_all).find("key"))
+        await asyncio.sleep(0)
+        waiting.cancel()
+        await asked.wait()
+
+    asyncio.run(hang_up())
+    gc.collect()
+    assert "never retrieved" not in caplog.text
 
 
 def test_a_flood_of_false_credentials_shares_few_queries_and_a_true_one_is_still_found():
