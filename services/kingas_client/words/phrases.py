@@ -135,11 +135,11 @@ PHRASES = {
         "Pasikeitė prisijungimas prie jūsų paskyros. Jei tai ne jūs, patikrinkite paskyrą.",
     ),
     "change.frontend_linked": (
-        "A front end was linked to your account.",
+        "An app was linked to your account.",
         "Su jūsų paskyra susieta programa.",
     ),
     "change.frontend_allowed": (
-        "What a front end may do for you has changed.",
+        "What an app may do for you has changed.",
         "Pasikeitė, ką programa gali daryti jūsų vardu.",
     ),
     "change.bank_account": (

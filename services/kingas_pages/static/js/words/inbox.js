@@ -147,11 +147,11 @@ export const INBOX = {
     "Pašalintas prieigos raktas. Jei tai ne jūs, patikrinkite paskyrą.",
   ],
   "notice.credentials_changed.frontend_linked": [
-    "A front end was linked to your account.",
+    "An app was linked to your account.",
     "Su jūsų paskyra susieta programa.",
   ],
   "notice.credentials_changed.frontend_allowed": [
-    "What a front end may do for you has changed.",
+    "What an app may do for you has changed.",
     "Pasikeitė, ką programa gali daryti jūsų vardu.",
   ],
   "notice.credentials_changed.device_key": [
