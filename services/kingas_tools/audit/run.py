@@ -26,7 +26,7 @@ from kingas_tools.audit.scope import Checkpoint, Period, Scope, Seen
 from kingas_tools.audit.source import Source
 from kingas_tools.audit.spool import Progress, Spool
 from kingas_tools.audit.statements import StatementScan, review_netting
-from kingas_tools.audit.workers import check_all, prepare_for
+from kingas_tools.audit.workers import check_all
 
 # How much of the old an audit with a state reads again.
 REREAD_ENTRIES = 500
@@ -89,7 +89,6 @@ class Audit:
         source, scope, since = self._source, self._scope, self._since
         documents = list(source.read("statements"))
         position = self._list_sources()
-        prepare_for(self._spool.count())
         reread_stream = self._ask_for_known_streams()
         floor, balances = self._signed("floor").seq, list(source.read("balances"))
         checkpoint, scan = self._signed("checkpoint"), LedgerScan(floor, balances, self._earlier)

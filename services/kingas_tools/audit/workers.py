@@ -4,11 +4,11 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from multiprocessing import forkserver
 
 from kingas_domain.errors import UserError
 from kingas_tools.audit.cases import Checked, Checker
@@ -23,26 +23,19 @@ WORTH_WORKERS = 60
 _worker: tuple[Source, Checker, bool]
 
 
-def prepare_for(count: int) -> None:
-    """Forking this process would copy the progress bar's thread in mid-step, so a fresh one does the imports for all.
-
-    It does them on another core, while the ledger is read.
-    """
-    # httpx would import httpcore in each worker, as it makes a client.
-    multiprocessing.set_forkserver_preload([__name__, "httpcore"])
-    if count >= WORTH_WORKERS:
-        forkserver.ensure_running()
-
-
 def check_all(
     source: Source, checker: Checker, cases: Iterable[AuditCase], count: int
 ) -> Iterator[tuple[AuditCase, Checked]]:
     # One more than the cores, since each waits for the server at times.
     workers = usable_cores() + 1
+    # Forking this process would copy the progress bar's thread in mid-step, so a fresh one does the imports for all.
+    # httpx would import httpcore in each worker, as it makes a client.
+    multiprocessing.set_forkserver_preload([__name__, "httpcore"])
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     # No process starts before it is given work.
     pool = ProcessPoolExecutor(
         workers,
-        multiprocessing.get_context("forkserver"),
+        context,
         _start_worker,
         (source.reopener(), checker, source.keeps_records),
     )
