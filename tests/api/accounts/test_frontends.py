@@ -122,7 +122,7 @@ def test_a_linked_key_binds_money_only_while_the_player_allows_it(club):
     assert through.get("/v1/me")["allow"] == account_of(member)["frontends"][0]["allow"] == ["money"]
     assert sit(tables[0]).is_success and through.send("POST", f"{sheet}/confirmations").is_success
     member.delete(f"/v1/players/{member.id}/frontends", name=f"{club.id}/chat")
-    assert refusal(sit(tables[1])) == FORBIDDEN
+    assert refusal(sit(tables[1])) == (401, "unauthenticated")
 
 
 def test_a_linked_key_cannot_free_a_seat_to_take_it_again_or_use_an_officers_rights(club):
