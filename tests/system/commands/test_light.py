@@ -78,7 +78,7 @@ def test_its_dependencies_are_some_of_the_wholes():
 
 
 def test_it_checks_and_replays_a_record_and_settles_totals(kingas):
-    assert "pays Ona" in kingas("verify", RECORD)
+    assert "owes Ona" in kingas("verify", RECORD)
     assert "plays A♦" in kingas("replay", RECORD, "--deal", "1")
     assert "+56" in kingas("settle", "16", "-10", "-3", "5")
 
