@@ -117,6 +117,8 @@ def test_a_reason_is_hidden_from_other_seats_during_play_whatever_the_ruling(ser
     )
     waiting = dispute(a, partija, 1, reason="And the king")
     partija.seed_play()
+    # The list learns from the scoreboards that play is over.
+    server.caught_up()
     assert [places_with_it(reader) for reader in (b, server.player())] == [3, 0]
     assert b.get(f"/v1/disputes/{waiting['id']}")["reason"] == "And the king"
 
