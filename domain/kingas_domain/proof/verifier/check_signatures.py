@@ -13,8 +13,6 @@ from kingas_domain.proof.signatures import Signing, check_signature
 from kingas_domain.proof.verifier.verdict import Fault, SeatSignatures
 from kingas_domain.values import SEATS
 
-_Act = e.Moved | e.VoteCast | e.SeatTaken
-
 
 def check_stored(state: Signing, log: Sequence[Envelope[Any]], seq: int) -> None:
     """Check the signature of event `seq`, if it has one. Raises `Refusal`."""
@@ -27,26 +25,18 @@ def check_signatures(state: Partija, log: Sequence[PartijaEnvelope]) -> tuple[Se
     """Gives the counts of each seat's own acts, by whoever sits there at the end."""
     keys: list[list[str | None]] = [[] for _ in SEATS]
     for envelope in log:
-        event = envelope.data
-        if type(event) is e.SeatLeft:
-            keys[event.seat].clear()
-        elif isinstance(event, _Act):
-            try:
-                if event.signed:
-                    check_stored(state, log, envelope.seq)
-            except Refusal as refusal:
-                raise Fault(
-                    "moves", envelope.seq, f"This {event.type} event is falsely signed. {refusal}"
-                ) from None
-            if _is_a_persons(event):
+        try:
+            check_stored(state, log, envelope.seq)
+        except Refusal as refusal:
+            raise Fault(
+                "moves", envelope.seq, f"This {envelope.data.type} event is falsely signed. {refusal}"
+            ) from None
+        match event := envelope.data:
+            case e.Moved(by="player") | e.VoteCast() | e.SeatTaken(player=str()):
                 keys[event.seat].append(event.signed.key if event.signed else None)
+            case e.SeatLeft():
+                keys[event.seat].clear()
     return tuple(
         SeatSignatures(len(own) - own.count(None), own.count(None), tuple(dict.fromkeys(filter(None, own))))
         for own in keys
     )
-
-
-def _is_a_persons(act: _Act) -> bool:
-    if isinstance(act, e.Moved):
-        return act.by == "player"
-    return isinstance(act, e.VoteCast) or act.player is not None

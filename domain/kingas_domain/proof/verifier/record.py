@@ -54,7 +54,7 @@ def record_from(document: Any) -> Record:
         raise Unreadable("It has no events.")
     for number, event in enumerate(events, start=1):
         _require_known(number, event)
-    if len(events) > MAX_DISPUTES and sum(it["type"] == DisputeOpened.type for it in events) > MAX_DISPUTES:
+    if sum(event["type"] == DisputeOpened.type for event in events) > MAX_DISPUTES:
         raise Unreadable(f"It has more than {MAX_DISPUTES:,} disputes.")
     receipt = document.get("receipt")
     return Record(
