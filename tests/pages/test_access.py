@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.api.statements.months import close
 from tests.pages.visitor import CHOICES
 from tests.support.api import EURO_CENT, Partija, example_partija
 from tests.support.clubs import Club
@@ -17,8 +18,14 @@ FAULTS = """async () => {
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
     const { scrollWidth, clientWidth } = document.documentElement;
-    return scrollWidth > clientWidth ? [...faults, `${scrollWidth} px wide`] : faults;
+    if (scrollWidth <= clientWidth) return faults;
+    const widest = [...document.querySelectorAll("body *")]
+        .findLast(it => it.getBoundingClientRect().right > scrollWidth - 1);
+    return [...faults, `${scrollWidth} px wide: ${widest?.parentElement.outerHTML.slice(0, 300)}`];
 }"""
+SPILLING = """() => [...document.querySelectorAll("main :is(td, dd)")]
+    .filter(cell => cell.scrollWidth > cell.clientWidth + 1)
+    .map(cell => cell.outerHTML)"""
 
 
 @pytest.fixture
@@ -166,3 +173,21 @@ def test_the_pages_of_paper_sheets_fit_a_phone_and_pass_axe(visit, server, fault
     phone = visit(player=club.owner, width=360, locale="lt-LT")
     for address in (sheets, f"{sheets}/new", page, f"{page}/correct"):
         assert faults(phone.open(f"/#{address}")) == [], address
+
+
+def test_the_largest_amounts_fit_a_phone_and_lie_over_no_other(visit, server, faults):
+    club = Club(server, [LONG_NAME] * 4)
+    ona, jonas = club.members[:2]
+    partija = club.played(stake={"per_point": 10**6, "currency": "EUR"})
+    sheet = club.sheet(per_point=10**6).removeprefix("/v1")
+    club.pay(jonas, ona, 10**12)
+    server.caught_up()
+    statement, home = close(club), f"/clubs/{club.id}"
+    books = [f"/auditor?club={club.id}", f"/account/{ona.id}?club={club.id}"]
+    paths = ["/", "/inbox", "/history", sheet, *books, *(f"{it}&since=2020-01-01" for it in books)]
+    paths += [f"/{page}/{partija.id}" for page in ("table", "settlement")]
+    paths += [f"{home}{page}" for page in ("", "/members", "/history", "/standings", "/sheets", "/money")]
+    paths += [f"{home}/money?show=payments", f"{home}/money/{statement['id']}"]
+    phone = visit("/#/rules", player=ona, width=360, locale="lt-LT")
+    for path in paths:
+        assert faults(phone.open(f"/#{path}")) + phone.page.evaluate(SPILLING) == [], path

@@ -7,7 +7,7 @@ import { locale } from "../core/format.js";
 import { t } from "../core/language.js";
 import { money } from "../core/money.js";
 import { accountTag, namesIn } from "../core/names.js";
-import { actions, button, grid, link } from "../core/widgets.js";
+import { actions, button, link } from "../core/widgets.js";
 import { figureTable, PERIOD_FIGURES } from "../money/figures.js";
 import { owedList } from "../money/owed.js";
 import { partijaList } from "../pages/partijas.js";
@@ -27,7 +27,7 @@ function balanceTable(balances, period) {
     signedMoney(amount, currency),
     money(contestable, currency),
   ]);
-  return grid([t("account"), t("balance"), t("contestable")], rows, "figures balances");
+  return figureTable([t("account"), t("balance"), t("contestable")], rows);
 }
 
 /** @param {Api.PeriodBalance[]} totals @param {import("./period.js").Period} period */
