@@ -15,6 +15,14 @@ pytestmark = pytest.mark.slow
 
 NO_NETWORK = "ERR_CONNECTION_REFUSED|ERR_INTERNET_DISCONNECTED"
 LOADED = """() => performance.getEntriesByType("resource").map(it => new URL(it.name).pathname)"""
+# A tab has a refusal only at `hear()`, which returns when all that follows from it has run.
+SLOW_TO_HEAR = """const read = Response.prototype.json;
+Response.prototype.json = async function () {
+    const body = await read.call(this);
+    if (this.status === 422)
+        await new Promise(heard => window.hear = () => new Promise(done => { heard(); setTimeout(done); }));
+    return body;
+};"""
 
 
 def installed(visitor):
@@ -144,6 +152,7 @@ def test_sheets_are_filled_in_without_a_signal_and_each_is_sent_once_or_comes_ba
     eventually(lambda: f"pad.{club.id}" in phone.kept("remembered")["answers"])
     phone.page.context.set_offline(True)
     node.stop()
+    phone.page.context.add_init_script(SLOW_TO_HEAR)
     phone.page.reload()
     waiting = phone.page.locator(".home .outbox li")
     # No play gives the second sheet's totals, which only the server can tell.
@@ -156,10 +165,13 @@ def test_sheets_are_filled_in_without_a_signal_and_each_is_sent_once_or_comes_ba
     node.start()
     phone.page.context.set_offline(False)
     expect(waiting).to_have_count(1)
-    expect(phone.button("Taisyti lapą")).to_be_visible()
+    eventually(lambda: all(tab.evaluate("'hear' in window") for tab in (phone.page, other_tab)), within_s=60)
+    phone.page.evaluate("hear()")
     phone.button("Taisyti lapą").click()
     expect(phone.page.locator(".pad input").first).to_have_value("+17")
-    assert phone.kept("outbox") is None
+    expect(other_tab.locator(".outbox li")).to_have_count(0)
+    other_tab.evaluate("hear()")
+    assert [it for it in other_tab.evaluate("Object.keys(localStorage)") if "outbox" in it] == []
     assert [it["totals"] for it in club.owner.items(f"{club.path}/sheets")] == [[16, -10, -3, 5]]
 
 

@@ -14,6 +14,14 @@ function store(area) {
         return null;
       }
     },
+    /** The keys that begin so. @param {string} prefix */
+    keys(prefix) {
+      const keys = new Set(unsaved.keys());
+      try {
+        for (const key of Object.keys(area())) keys.add(key.replace("kingas.", ""));
+      } catch {}
+      return [...keys].filter((key) => key.startsWith(prefix));
+    },
     /** @param {string} key @param {unknown} value */
     set(key, value) {
       try {

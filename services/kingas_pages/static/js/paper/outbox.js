@@ -14,20 +14,23 @@ const PATIENCE_MS = 8000;
 
 /**
  * `draft` is what was on the pad, and `refusal` the server's, if it came when nobody was waiting for it.
- * @typedef {{key: string, by: string, club: string, clubName: string, body: Api.NewSheet, draft: {day: string},
+ * @typedef {{key: string, at: number, by: string, club: string, clubName: string, body: Api.NewSheet, draft: {day: string},
  *   refusal?: {status: number, code: string, detail: string}}} Unsent
  */
 
 /** Where a pad's figures are kept while they are typed. @param {string} club @param {string} by */
 export const draftKey = (club, by) => `pad.${club}.${by}`;
 
-/** @returns {Unsent[]} */
-const all = () => kept.get("outbox") ?? [];
+/** Each has its own entry, so that a tab which changes one cannot undo another tab's change to the rest. */
+const all = () =>
+  kept
+    .keys("outbox.")
+    .flatMap((key) => /** @type {Unsent | null} */ (kept.get(key)) ?? [])
+    .sort((a, b) => a.at - b.at);
 
-/** @param {Unsent} sheet @param {Unsent[]} instead */
-function replace({ key }, ...instead) {
-  const sheets = [...all().filter((other) => other.key !== key), ...instead];
-  kept.set("outbox", sheets.length ? sheets : null);
+/** @param {Unsent} sheet @param {Unsent | null} instead */
+function replace({ key }, instead = null) {
+  kept.set(`outbox.${key}`, instead);
   dispatchEvent(new Event("outboxchange"));
 }
 
@@ -47,6 +50,8 @@ async function send(caller, sheet) {
     return entered;
   } catch (error) {
     if (!isRefusal(error)) return null;
+    // Another tab may have heard first, and put the sheet back on the pad.
+    if (!kept.get(`outbox.${sheet.key}`)) return null;
     replace(sheet, { ...sheet, refusal: { status: error.status, code: error.code, detail: error.message } });
     return error;
   } finally {
@@ -60,10 +65,10 @@ const announce = (outcome) =>
 
 /**
  * Takes a sheet off the pad, and gives it as entered, or "later" if no answer comes soon. A refusal puts it back.
- * @param {Caller} caller @param {Omit<Unsent, "key" | "by">} given
+ * @param {Caller} caller @param {Omit<Unsent, "key" | "at" | "by">} given
  */
 export async function enterSheet(caller, given) {
-  const sheet = { ...given, key: randomToken(), by: caller.id };
+  const sheet = { ...given, key: randomToken(), at: Date.now(), by: caller.id };
   replace(sheet, sheet);
   kept.set(draftKey(sheet.club, sheet.by), null);
   const sending = send(caller, sheet);
