@@ -20,13 +20,15 @@ from kingas_local.conda import installed
 
 # On Ctrl-C it writes one more row before it lets go of the stores.
 SCRIPT = """
-import json, pathlib, signal, sys, psycopg, redis
+import json, pathlib, select, signal, sys, psycopg, redis
 from kingas_local import embedded_stores
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with embedded_stores(pathlib.Path(sys.argv[1])) as stores, psycopg.connect(stores.database_url) as connection:
     try:
         print(json.dumps([stores.database_url, stores.redis_url]), flush=True)
-        sys.stdin.read()
+        # Python would not notice a signal that came just before a read without end.
+        while not select.select([sys.stdin], [], [], 0.1)[0]:
+            pass
     except KeyboardInterrupt:
         redis.from_url(stores.redis_url).ping()
         connection.execute("CREATE TABLE farewell AS SELECT 'viso gero'")

@@ -12,6 +12,7 @@ import redis
 
 from kingas_domain.errors import UserError
 from kingas_local import Postgres, Redis, embedded_stores, existing_stores, scratch_data_dir
+from kingas_local.watchdog import PATIENCE_S
 from tests.support.waiting import eventually
 from tests.system.embedded.parent import ordinary_user, parent
 from tests.system.embedded.probes import listening, sql
@@ -140,7 +141,7 @@ def test_postgres_stops_when_its_watchdog_is_killed_too(tmp_path):
 def test_ctrl_c_leaves_the_stores_up_until_the_parent_has_finished(tmp_path):
     with parent(tmp_path) as (process, *urls):
         os.killpg(process.pid, signal.SIGINT)
-        assert process.wait(30) == 0
+        assert process.wait(4 * PATIENCE_S) == 0
     assert not any(listening(url) for url in urls)
     with existing_stores(tmp_path) as stores:
         assert sql(stores.database_url, "TABLE farewell") == "viso gero"
