@@ -136,8 +136,9 @@ def _plan_backups(service: Service, settings: dict[str, str], changes: dict[str,
             )
         repository.location = str(here)
     planned = {"KINGAS_BACKUP_TO": location, "KINGAS_BACKUP_PASSWORD": repository.password}
-    # Only the service's user has the key to an SFTP server, so only the service finds out about that.
-    if not planned.items() <= kept.items() and not location.startswith("sftp:"):
+    replaces_password = kept.get("KINGAS_BACKUP_PASSWORD") not in (None, "", repository.password)
+    # Root need have no key to an SFTP server, so the service finds out about that, unless a password could be lost.
+    if replaces_password or not (planned.items() <= kept.items() or location.startswith("sftp:")):
         os.environ.update({name: value for name, value in settings.items() if name.startswith("AWS_")})
         try:
             is_used = bool(repository.snapshots())

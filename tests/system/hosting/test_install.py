@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from kingas_local.restic import Repository
+from kingas_local.server import free_port
 from kingas_tools.hosting.service import Service
 from tests.support.programs import program
 from tests.support.server import environment
@@ -64,6 +65,19 @@ def test_the_password_that_opens_the_backups_is_not_replaced(kingas, tmp_path):
     Repository(str(tmp_path / "mnt/old"), "its own").create()
     arguments = ("install", "--domain", "club.test", "--backup-to", "/mnt/old")
     for password, status in (("its own", 0), ("another", 2), ("", 0)):
+        assert kingas(*arguments, backup_password=password).returncode == status
+        assert Service(tmp_path).settings()["KINGAS_BACKUP_PASSWORD"] == "its own"
+
+
+def test_a_password_that_an_sftp_server_has_not_accepted_replaces_none(kingas, tmp_path):
+    arguments = (
+        "install",
+        "--domain",
+        "club.test",
+        "--backup-to",
+        f"sftp://me@127.0.0.1:{free_port()}//kingas",
+    )
+    for password, status in (("its own", 0), ("another", 2), ("its own", 0)):
         assert kingas(*arguments, backup_password=password).returncode == status
         assert Service(tmp_path).settings()["KINGAS_BACKUP_PASSWORD"] == "its own"
 
