@@ -104,6 +104,8 @@ def _contents(manifest: Manifest) -> str:
 
 def _warn_of_missing_keys(manifest: Manifest) -> None:
     for name in KEY_FILES:
+        setting = f"KINGAS_{name.upper().replace('.', '_')}"
         if name not in manifest.keys:
-            setting = f"KINGAS_{name.upper().replace('.', '_')}"
             click.echo(f"The backup has no {name}: keep the value of {setting} with it", err=True)
+        elif os.environ.get(setting, "").strip():
+            click.echo(f"{setting} overrides the backup's {name}: keep its value with the backup", err=True)

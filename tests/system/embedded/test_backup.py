@@ -191,10 +191,13 @@ def test_a_backup_names_no_file_but_the_keys(saved, tmp_path):
 def test_a_key_that_is_only_a_setting_is_said_to_be_missing(tmp_path):
     with embedded_stores(tmp_path / "data", redis=False):
         (tmp_path / "data/admin.key").write_bytes(KEYS["admin.key"])
-        settings = {"KINGAS_DATA_DIR": str(tmp_path / "data")}
+        settings = {"KINGAS_DATA_DIR": str(tmp_path / "data"), "KINGAS_ADMIN_KEY": "another"}
         result = CliRunner().invoke(backup, [str(tmp_path / "backup.zip")], env=settings)
     assert result.exit_code == 0
-    assert result.stderr == "The backup has no signing.key: keep the value of KINGAS_SIGNING_KEY with it\n"
+    assert result.stderr.splitlines() == [
+        "KINGAS_ADMIN_KEY overrides the backup's admin.key: keep its value with the backup",
+        "The backup has no signing.key: keep the value of KINGAS_SIGNING_KEY with it",
+    ]
 
 
 @pytest.mark.parametrize("command", [backup, restore])
