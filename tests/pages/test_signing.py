@@ -84,3 +84,14 @@ def test_the_javascript_client_signs_sheets_payments_votes_and_rematches(server,
     }"""
     given = [[it.token for it in club.members], club.id, club.sheet_body(), payment["id"]]
     assert visit().page.evaluate(script, given) == [3, 3, True, 3]
+
+
+def test_a_host_who_cannot_sign_is_told_so_and_leaves_no_empty_table(server, visit):
+    club = Club(server)
+    club.owner.put(f"{club.path}/settings", {"requires_signatures": True, "default_terms": {"per_point": 1}})
+    host = visit(f"/#/clubs/{club.id}/new", player=club.owner, tolerating="status of 403")
+    host.page.evaluate("id => localStorage.setItem('kingas.unsecured', JSON.stringify(id))", club.owner.id)
+    host.page.locator("form button.primary").click()
+    expect(host.page.locator("form .fault")).to_contain_text("sign")
+    server.caught_up()
+    assert [it["status"] for it in club.owner.items("/v1/partijas", club=club.id)] == ["cancelled"]

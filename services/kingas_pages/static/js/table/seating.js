@@ -26,6 +26,10 @@ export const seatBot = (caller, id, seat) => api(caller).seatBot(id, { seat });
 export async function openTable(caller, terms) {
   const table = await api(caller).openPartija(terms);
   keepInvite(table.id, table.invite);
-  await sit(caller, table, 0);
+  await sit(caller, table, 0).catch(async (error) => {
+    // A table whose opener was refused a seat would stay listed, with nobody at it.
+    if (!error.passing) await api(caller).cancelPartija(table.id);
+    throw error;
+  });
   return table.id;
 }
