@@ -40,10 +40,10 @@ export function noticeList(notices, inbox, clubs) {
     const club = clubs.find(({ id }) => id === notice.club);
     const facts = [
       inbox.unread.includes(notice.id) && h("b", { class: "unread" }, t("inbox.new")),
-      moment(notice.at, club?.time_zone),
+      moment(notice.at),
       club && h("bdi", {}, clubName(club)),
       notice.partija && partijaTitle(notice.partija),
-      notice.deadline && t("inbox.until", { time: moment(notice.deadline, club?.time_zone) }),
+      notice.deadline && t("inbox.until", { time: moment(notice.deadline) }),
     ].filter(Boolean);
     const about = hint(facts.map((fact, place) => [place > 0 && " · ", fact]));
     return h("li", {}, link([h("p", {}, sentence(notice, inbox.names)), about], pathOf(notice)));
