@@ -13,18 +13,19 @@ from tests.support.cases import EXAMPLE_MOVES
 pytestmark = pytest.mark.slow
 
 NAMES = ("Žygimantas Augustinavičius", "Gabrielė Kazlauskaitė-Petrauskienė", "Konstantinas", "Ona")
-SHORT_SCREENS = [(800, 340), (375, 553), (568, 320), (360, 640), (1366, 650), (390, 740)]
+SHORT_SCREENS = [(800, 340), (375, 553), (568, 320), (667, 375), (360, 640), (1366, 650), (390, 740)]
 # What a player needs at once and cannot see: it is off the screen, or something else covers it.
 OUT_OF_SIGHT = """() => {
     const all = what => [...document.querySelectorAll(what)];
-    const needed = all(".near .card, .near .clock, .centre :is(.card, button, .track), .prompt > *");
+    const needed = all(".goal, .near .card, .near .clock, .centre :is(.card, button, .track), .prompt > *");
     const box = it => it.getBoundingClientRect();
     const meet = (a, b) => a.left < b.right - 2 && b.left < a.right - 2 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
     const around = all(".plate, .near .card, .prompt > *").map(box);
     return needed.filter(it => {
         const { top, bottom, left, right } = box(it);
         const covered = it.closest(".centre") && around.some(other => meet(box(it), other));
-        return covered || top < 0 || left < 0 || bottom > innerHeight || right > innerWidth;
+        const clipped = it.matches(".goal") && it.scrollHeight > it.clientHeight + 1;
+        return covered || clipped || top < 0 || left < 0 || bottom > innerHeight || right > innerWidth;
     }).map(it => it.outerHTML.slice(0, 80));
 }"""
 # Amounts anywhere, and words in a sheet's headings, that run over two lines.
