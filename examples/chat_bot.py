@@ -151,4 +151,8 @@ class Console:
 
 
 if __name__ == "__main__":
-    asyncio.run(ChatBot(AsyncClient.from_environment(), Console()).run())
+    try:
+        asyncio.run(ChatBot(AsyncClient.from_environment(), Console()).run())
+    except* ClientError as errors:
+        print(errors.exceptions[0], file=sys.stderr)
+        sys.exit(1)

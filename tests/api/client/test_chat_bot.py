@@ -121,3 +121,11 @@ def test_with_a_clubs_key_it_opens_a_table_of_the_club_for_no_stake(server, runn
         chat.ask("ona", "bots", "seated")
     view = ona.view(table)
     assert (view.club, view.stake, view.status) == (club.id, None, "playing")
+
+
+def test_a_revoked_key_ends_it_with_one_line(server):
+    key = server.staff("frontend", "revoked")
+    server.admin.delete(f"/v1/keys/{key.id}")
+    env = environment(url=server.url, token=key.token)
+    ended = subprocess.run([sys.executable, BOT], env=env, input="", capture_output=True, text=True)
+    assert (ended.returncode, len(ended.stderr.splitlines())) == (1, 1)
