@@ -58,7 +58,8 @@ async def flood(server, token):
 def test_overload_gets_503_with_bounded_memory_and_then_play_goes_on(start_server):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 2 * CLIENTS)), hard))
-    server = start_server(log_level="warning")
+    # The requests that were let in open their tables once the lock is gone, and could use up the opener's limit.
+    server = start_server(log_level="warning", tables_per_caller=0)
     partija, before = Partija(server), peak_mb(server)
     with open_transaction(server, "LOCK streams IN SHARE MODE"):
         answers = asyncio.run(flood(server, partija.opener.token))
